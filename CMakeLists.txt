@@ -1,0 +1,62 @@
+cmake_minimum_required(VERSION 3.18)
+project(meshpack VERSION 0.1.0 DESCRIPTION "Scaffold, validate, pack, import and verify Meshery models" LANGUAGES C)
+
+option(MESHPACK_TESTS "Build the unit tests" OFF)
+option(MESHPACK_WERROR "Treat compiler warnings as errors" ON)
+option(MESHPACK_COVERAGE "Count the lines that run" OFF)
+set(MESHPACK_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+
+include(third_party/dependencies.cmake)
+
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 MESHPACK_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
+                    -Wwrite-strings -Wundef -Wno-overlength-strings -Wno-missing-field-initializers
+                    -fstack-protector-strong)
+if(MESHPACK_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(MESHPACK_SANITIZE)
+  add_compile_options(-fsanitize=${MESHPACK_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -O1)
+  add_link_options(-fsanitize=${MESHPACK_SANITIZE})
+endif()
+if(MESHPACK_COVERAGE)
+  add_compile_options(--coverage -fprofile-update=atomic -O0)
+  add_link_options(--coverage)
+endif()
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS pkg/*.c)
+add_library(meshpack_library STATIC ${library_sources})
+target_include_directories(meshpack_library PUBLIC pkg)
+target_link_libraries(meshpack_library PUBLIC
+  PkgConfig::archive PkgConfig::curl PkgConfig::cjson PkgConfig::crypto PkgConfig::yaml PkgConfig::deflate
+  PkgConfig::isal PkgConfig::sqlite PkgConfig::microhttpd PkgConfig::pcre2 Threads::Threads m)
+
+# Each file of cmd/commands/ is one row of the command table.
+file(GLOB command_sources CONFIGURE_DEPENDS cmd/commands/*.c)
+foreach(source ${command_sources})
+  get_filename_component(command ${source} NAME_WE)
+  string(APPEND command_declarations "extern const struct mp_command mp_command_${command};\n")
+  string(APPEND command_rows "&mp_command_${command},\n")
+endforeach()
+file(CONFIGURE OUTPUT command_table.c CONTENT
+  "#include \"command.h\"\n${command_declarations}const struct mp_command *const mp_commands[] = {\n${command_rows}NULL};\n")
+
+file(GLOB program_sources CONFIGURE_DEPENDS cmd/*.c)
+add_executable(meshpack ${program_sources} ${command_sources} ${CMAKE_BINARY_DIR}/command_table.c)
+target_include_directories(meshpack PRIVATE cmd)
+target_link_libraries(meshpack PRIVATE meshpack_library)
+
+if(MESHPACK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+include(scripts/cmake/install.cmake OPTIONAL)

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "cli.h"
+#include "oci/image.h"
+#include "source/source.h"
+#include "validate/validate.h"
+
+/* Opening and validating a SOURCE, the same way for every command. An option that a command lacks has its default. */
+
+extern const struct mp_option mp_check_options[];  /* --strict, --with, --disable, --baseline, --report */
+extern const struct mp_option mp_target_options[]; /* --target */
+extern const struct mp_option
+    mp_source_options[]; /* --plain-http, --ca-cert, --insecure, --timeout, --username, --password-stdin */
+
+int mp_cli_source_options(struct mp_source_options *out, struct mp_cli *cli, struct mp_error *err);
+/* With `created` from SOURCE_DATE_EPOCH, and --compression. */
+int mp_cli_image_options(struct mp_image_options *out, const struct mp_cli *cli, struct mp_error *err);
+/* From --target, --disable, --with and --verbose. The run owns them. */
+int mp_cli_validate_options(const struct mp_validate_options **out, struct mp_cli *cli, struct mp_error *err);
+
+/* The run owns the catalog. */
+int mp_cli_open(const struct mp_catalog **out, struct mp_cli *cli, const char *source, struct mp_error *err);
+
+/* Loads the one model of a source with its `packed` trees, reporting no findings. The caller frees it. */
+int mp_cli_load(struct mp_package **out, struct mp_cli *cli, const char *source, struct mp_error *err);
+
+/* Takes a model whose findings and counts were just added to the run; it is freed afterwards. -1 stops the run. */
+typedef int mp_model_visitor(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,
+                             struct mp_error *err);
+
+/*
+ * Validates every model of a catalog on all cores, within itself, and visits each in order, one at a time. It goes on
+ * past a bad model. `visit` may be NULL.
+ */
+int mp_cli_check_each(struct mp_cli *cli, const struct mp_catalog *catalog, mp_model_visitor *visit, void *context,
+                      struct mp_error *err);
+
+/*
+ * Loads and validates the one model of a source, adding its findings and counts to the run. *out is NULL if it did
+ * not pass, which needs no further error; else the caller frees it.
+ */
+int mp_cli_check_one(struct mp_package **out, struct mp_cli *cli, const char *source, struct mp_error *err);
+
+void mp_checks_free(struct mp_checks *checks);

@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+#include <stdbool.h>
+
+/* Joins with one slash; an empty or "." folder adds nothing, and an absolute name stands alone. */
+const char *mp_path_join(struct mp_arena *arena, const char *folder, const char *name);
+const char *mp_path_base(const char *path);
+/* "" when the path has no folder. */
+const char *mp_path_folder(struct mp_arena *arena, const char *path);
+/* Whether `path` is `folder` or lies below it, by their text. Everything lies below "". */
+bool mp_path_within(const char *path, const char *folder);
+
+bool mp_fs_exists(const char *path);
+bool mp_fs_is_folder(const char *path);
+/* Appends the file, or standard input for "-". A missing file is MP_ERR_USAGE; one past `limit` is MP_ERR_INVALID. */
+int mp_fs_read(struct mp_buffer *out, const char *path, size_t limit, struct mp_error *err);
+/* The names in a folder, sorted by byte value. */
+int mp_fs_list(struct mp_strings *out, struct mp_arena *arena, const char *folder, struct mp_error *err);
+int mp_fs_make_folders(const char *path, struct mp_error *err);
+/* Removes a file or a whole folder, following no links. */
+void mp_fs_remove_tree(const char *path);

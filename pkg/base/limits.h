@@ -1,0 +1,12 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <stddef.h>
+
+/* Each is far above real use; past one, the answer is a quick error that names it. */
+#define MP_LIMIT_FILE_BYTES ((size_t)64 << 20) /* also bounds growth through YAML aliases and $ref */
+#define MP_LIMIT_MODEL_BYTES ((size_t)1 << 30) /* one model unpacked, or one server reply */
+enum {
+    MP_LIMIT_FILES = 100000, /* in one model */
+    MP_LIMIT_DEPTH = 512,    /* bounds every recursion over a tree */
+};

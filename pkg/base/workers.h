@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <stddef.h>
+
+/* The cores that this process may use, or MESHPACK_THREADS. */
+size_t mp_workers_count(void);
+
+/*
+ * Calls job(context, i) for each i below `count` on all cores, and returns when all are done. Jobs start in order.
+ * A call from inside a job runs on that job's thread.
+ */
+void mp_workers_run(size_t count, void (*job)(void *context, size_t index), void *context);

@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "model/entries.h"
+
+/*
+ * The models that one source holds, listed but not yet read, so that a catalog of any size takes little memory. A model
+ * is the topmost folder with a model file, or with definitions in components/ or relationships/. There is always at
+ * least one, though it may turn out to be empty. Loading is safe from several threads.
+ */
+struct mp_catalog;
+
+/* A folder, or one JSON or YAML file. */
+int mp_catalog_open_path(struct mp_catalog **out, const char *path, struct mp_error *err);
+/*
+ * The files of an archive called `display`. The catalog takes over `arena`, which holds them. With `one_model`, as for
+ * an image, they are never split into several models.
+ */
+MP_NEVER_NULL struct mp_catalog *mp_catalog_from_entries(const char *display, struct mp_entries entries,
+                                                         struct mp_arena *arena, bool one_model);
+void mp_catalog_free(struct mp_catalog *catalog);
+
+/* Models are in the order of their paths. */
+size_t mp_catalog_count(const struct mp_catalog *catalog);
+const char *mp_catalog_display(const struct mp_catalog *catalog, size_t index);
+/* The paths of a model's files, for a guess at what it holds without reading it. */
+struct mp_strings mp_catalog_paths(struct mp_arena *arena, const struct mp_catalog *catalog, size_t index);
+
+/* Reads and parses a model on all cores. The caller frees the package, which may outlive the catalog. */
+int mp_catalog_load(struct mp_package **out, const struct mp_catalog *catalog, size_t index, struct mp_error *err);
+/* The same with only its model file, where that has the usual name: a cheap way to its name and version. */
+int mp_catalog_peek(struct mp_package **out, const struct mp_catalog *catalog, size_t index, struct mp_error *err);
+/* Loads the only model; several are MP_ERR_USAGE. */
+int mp_catalog_load_only(struct mp_package **out, const struct mp_catalog *catalog, struct mp_error *err);

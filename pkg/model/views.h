@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "model/package.h"
+
+/* Typed views. They borrow from the tree, which stays the truth. Absent text is "", and an absent node is NULL. */
+
+struct mp_model_view {
+    const char *name;
+    const char *display_name;
+    const char *version;            /* model.version */
+    const char *definition_version; /* the top-level version */
+    const char *status;
+    const char *registrant; /* its kind */
+};
+struct mp_model_view mp_model_view(const struct mp_node *root);
+
+struct mp_component_view {
+    const char *kind;
+    const char *api_version;
+    const char *display_name;
+    const char *status;
+    const struct mp_node *schema; /* a string that holds JSON */
+    bool is_annotation;
+};
+struct mp_component_view mp_component_view(const struct mp_node *root);
+
+struct mp_relationship_view {
+    const char *kind;
+    const char *type;
+    const char *sub_type;
+    const char *status;
+    struct mp_node *selectors; /* the sets, each with `allow` and `deny`, each of those with `from` and `to` */
+    bool is_annotation;
+};
+struct mp_relationship_view mp_relationship_view(const struct mp_node *root);
+
+/* One item of a `from` or `to` list. */
+struct mp_selector_view {
+    const char *kind;
+    const char *model;       /* its name */
+    struct mp_node *sources; /* patch.mutatorRef */
+    struct mp_node *sinks;   /* patch.mutatedRef */
+    struct mp_node *match;
+};
+struct mp_selector_view mp_selector_view(const struct mp_node *item);
+
+/* A path's segments joined by dots, for messages. */
+const char *mp_path_text(struct mp_arena *arena, const struct mp_node *path);
+/* A model or component that the server skips. */
+bool mp_definition_is_ignored(const struct mp_definition *definition);

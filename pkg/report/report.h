@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "validate/findings.h"
+
+/* Something that was checked, and so a JUnit case: it fails if an error (or under `strict` a warning) names its file.
+ */
+struct mp_report_case {
+    const char *suite; /* the model */
+    const char *name;
+    const char *file;
+};
+
+struct mp_report {
+    const char *command;
+    bool ok;
+    bool strict;
+    bool colour;
+    const struct mp_finding *const *findings;
+    size_t finding_count;
+    const struct mp_report_case *cases;
+    size_t case_count;
+    const struct mp_node *summary;  /* an object of counts */
+    const struct mp_node *result;   /* an object of the command's own keys */
+    const struct mp_error *failure; /* what stopped the command, or NULL */
+};
+
+struct mp_report_format {
+    const char *name;
+    void (*write)(struct mp_buffer *out, const struct mp_report *report);
+};
+
+/* text, json, sarif, junit or github; NULL for any other name. */
+const struct mp_report_format *mp_report_format_find(const char *name);
+
+void mp_report_text(struct mp_buffer *out, const struct mp_report *report);
+void mp_report_json(struct mp_buffer *out, const struct mp_report *report);
+void mp_report_sarif(struct mp_buffer *out, const struct mp_report *report);
+void mp_report_junit(struct mp_buffer *out, const struct mp_report *report);
+void mp_report_github(struct mp_buffer *out, const struct mp_report *report);

@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "validate/findings.h"
+
+struct mp_library;
+
+/* The zero value checks for today's servers, with no other models loaded. */
+struct mp_validate_options {
+    enum mp_target target;
+    bool verbose;               /* also the rules that are only shown on request */
+    struct mp_strings disabled; /* ids of warnings and notes */
+    struct mp_library *library; /* the other models that selectors may name, or NULL */
+};
+
+/*
+ * The only place that judges a definition. Appends every finding of the package, sorted, and sets each definition's
+ * `packed` and `rewrite`. Uses all cores.
+ */
+void mp_validate(struct mp_findings *findings, struct mp_package *package, const struct mp_validate_options *options);

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "base/error.h"
+#include "doc/node.h"
+
+/* Relationship evaluation as Meshery's two engines do it. Everything lives in the caller's arena. */
+
+/* The zero value is what a stock server runs. */
+enum mp_engine { MP_ENGINE_REGO, MP_ENGINE_GO };
+enum { MP_ENGINE_COUNT = 2 };
+
+/* "rego" and "go". */
+const char *mp_engine_name(enum mp_engine engine);
+bool mp_engine_parse(enum mp_engine *out, const char *name);
+
+struct mp_eval_definition {
+    const struct mp_node *root;  /* a relationship as it is registered */
+    const struct mp_node *model; /* the definition of the model that owns it; NULL means root's own `model` */
+    const char *origin;          /* names it in messages; may be NULL */
+};
+
+/* An enabled component. `root` is NULL when there is none. */
+struct mp_eval_component {
+    const struct mp_node *root;
+    const struct mp_node *model; /* NULL means root's own `model` */
+};
+
+/* What is registered. The trees must outlive the result. */
+struct mp_eval_registry {
+    MP_VEC(struct mp_eval_definition) definitions; /* those of enabled models; the engine picks the ones in scope */
+    /* The first hit; an empty model or API version does not filter. Asked once for each question. May be NULL. */
+    struct mp_eval_component (*find_component)(void *context, const char *kind, const char *model,
+                                               const char *api_version);
+    void *context;
+};
+
+/* One value that a relationship wrote. */
+struct mp_eval_copy {
+    const char *triple;
+    const char *source_id, *source_path; /* a component's id, and a dotted path */
+    const char *sink_id, *sink_path;
+    const struct mp_node *value; /* NULL when the sink was removed */
+};
+
+struct mp_eval_result {
+    struct mp_node *response; /* the body of the server's answer: design, actions, trace */
+    MP_VEC(struct mp_eval_copy) copies;
+    size_t definitions_in_scope;
+    size_t passes;
+    bool settled; /* false when the last allowed pass still asked for another */
+};
+
+/* Whether a server could decode the design; if not, MP_ERR_INVALID with a JSON pointer. A server answers 400. */
+int mp_eval_check_design(struct mp_arena *arena, const struct mp_node *design, struct mp_error *err);
+
+/*
+ * Checks and evaluates the `design` of a request, which stays unchanged. For a design that passes the check, a failure
+ * (MP_ERR_INVALID) is a definition that stops the rego engine or a result past the limit. A server answers 500.
+ */
+int mp_eval_run(struct mp_eval_result *out, struct mp_arena *arena, const struct mp_node *design,
+                const struct mp_eval_registry *registry, enum mp_engine engine, struct mp_error *err);

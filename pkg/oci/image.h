@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "base/digest.h"
-#include "model/entries.h"
+#include "oci/archive.h"
 
 enum mp_compression { MP_COMPRESSION_FAST, MP_COMPRESSION_BEST };
 
@@ -11,7 +10,17 @@ struct mp_image_options {
     long long created; /* seconds since 1970, for every time in the archive */
 };
 
-/* Appends the archive of a validated package, and gives its manifest's digest. The same content gives the same bytes.
- */
+/* Appends the archive of a validated package, and gives its manifest's digest. Equal content gives equal bytes. */
 int mp_image_pack(struct mp_buffer *archive, struct mp_digest *digest, const struct mp_package *package,
                   const struct mp_image_options *options, struct mp_error *err);
+/* The same for any files, as the model `name` at `version`. */
+int mp_image_pack_entries(struct mp_buffer *archive, struct mp_digest *digest, struct mp_entries entries,
+                          const char *name, const char *version, const struct mp_image_options *options,
+                          struct mp_error *err);
+
+/* Appends the archive of an image whose parts exist already, such as a pulled one. */
+int mp_image_write(struct mp_buffer *archive, const struct mp_image *image, const char *name, long long created,
+                   struct mp_error *err);
+
+/* A version as a valid tag: what a tag cannot hold, such as the + of semver, becomes _. */
+const char *mp_image_tag(struct mp_arena *arena, const char *version);

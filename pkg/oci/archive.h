@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "base/digest.h"
+#include "model/entries.h"
+
+enum mp_archive_form {
+    MP_ARCHIVE_NONE,         /* not an archive */
+    MP_ARCHIVE_DUAL_IMAGE,   /* both of the next two at once, as meshpack builds it */
+    MP_ARCHIVE_DOCKER_IMAGE, /* docker-save: mesheryctl's archives and a server's exports */
+    MP_ARCHIVE_OCI_LAYOUT,   /* with no manifest.json, so Meshery refuses it */
+    MP_ARCHIVE_TAR,          /* of plain files; Meshery does not unpack it */
+    MP_ARCHIVE_TAR_GZ,
+    MP_ARCHIVE_ZIP,
+};
+
+struct mp_blob {
+    const char *media_type;
+    struct mp_digest digest;
+    const char *data;
+    size_t size;
+};
+
+/* The parts of an image. A docker-save archive holds no manifest; it gets the one that a push would send. */
+struct mp_image {
+    struct mp_blob manifest;
+    struct mp_blob config;
+    MP_VEC(struct mp_blob) layers;
+    const char *tag; /* or "" */
+};
+
+struct mp_archive {
+    enum mp_archive_form form;  /* of the innermost archive, which holds the files */
+    enum mp_archive_form outer; /* of the bytes given; it differs when they only wrap another archive */
+    struct mp_image *image;     /* NULL unless `form` is an image */
+    struct mp_entries entries;  /* sorted by path, without folders; of an image, those of all its layers */
+};
+
+/* What the first bytes say: NONE, TAR (an image too), TAR_GZ or ZIP. */
+enum mp_archive_form mp_archive_sniff(const void *data, size_t size);
+/* Such as "tar.gz" or "oci-layout". */
+const char *mp_archive_form_name(enum mp_archive_form form);
+
+/*
+ * Reads an archive of any form and checks every digest in it. All that it gives lives in `arena`; `data` is not needed
+ * afterwards. A failure is MP_ERR_INVALID, and the caller adds the archive's name to it.
+ */
+int mp_archive_read(struct mp_archive *out, struct mp_arena *arena, const void *data, size_t size,
+                    struct mp_error *err);
+
+/* Appends a reproducible tar.gz of the entries, in their order. `created` is in seconds since 1970. */
+int mp_archive_write_tar_gz(struct mp_buffer *out, struct mp_entries entries, long long created, struct mp_error *err);

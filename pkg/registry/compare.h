@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "model/package.h"
+
+/*
+ * Two packages, definition by definition, as a server would store them. A component is its kind and API version; a
+ * relationship is its triple and the kinds in its selectors. Equal definitions are paired first.
+ */
+
+enum mp_pairing {
+    MP_PAIR_EQUAL,
+    MP_PAIR_CHANGED,
+    MP_PAIR_MISSING,    /* only in `wanted` */
+    MP_PAIR_EXTRA,      /* only in `held` */
+    MP_PAIR_DUPLICATED, /* one copy more in `held` than `wanted` has */
+};
+
+/* One place where two definitions differ. A side that lacks the value is NULL. */
+struct mp_difference {
+    const char *pointer; /* goes on into a schema string: /component/schema/properties/spec/type */
+    bool in_schema;
+    const struct mp_node *wanted;
+    const struct mp_node *held;
+    const struct mp_node *place; /* the nearest value in the wanted definition's `packed` tree */
+};
+
+struct mp_pair {
+    enum mp_pairing state;
+    enum mp_kind kind;
+    const char *label;                  /* for people: "component Widget (acme.example.com/v1)" */
+    const struct mp_definition *wanted; /* NULL for an extra, and for a copy of an extra */
+    const struct mp_definition *held;   /* NULL for a missing one */
+    MP_VEC(struct mp_difference) differences;
+};
+
+/* The zero value compares a package with what a server holds. */
+struct mp_compare_options {
+    bool partial;    /* no extras, and a relationship that equals none is missing, not changed */
+    bool both_files; /* icons count, and so do ignored components and the model's name */
+};
+
+struct mp_comparison {
+    MP_VEC(struct mp_pair) pairs; /* the model, then in the order of `wanted`, then what is left of `held` */
+    size_t equal, changed, missing, extra, duplicated;
+};
+
+/* `held` may be NULL: all is then missing. The result lives in `arena` and borrows from both packages. */
+struct mp_comparison mp_compare(struct mp_arena *arena, const struct mp_package *wanted, const struct mp_package *held,
+                                struct mp_compare_options options);
+
+/* A side of a difference for a message: short JSON on one line, or "nothing". */
+const char *mp_difference_text(struct mp_arena *arena, const struct mp_node *value);

@@ -10,3 +10,23 @@ MP_NEVER_NULL struct mp_library *mp_library_new(void);
 /* Reads nothing yet. The catalog must outlive the library. */
 void mp_library_add(struct mp_library *library, const struct mp_catalog *catalog);
 void mp_library_free(struct mp_library *library);
+
+/* What the library knows of one kind. It lives in the caller's arena. */
+struct mp_library_component {
+    bool has_model;
+    bool has_kind;
+    bool is_annotation;
+    const char *version;       /* of the model that answered */
+    struct mp_strings schemas; /* one for each component of that kind; see mp_schema_parse() */
+};
+
+/*
+ * Asks the model of that name: in the given version if that is loaded, else the newest version that has the kind.
+ * `library` and `version` may be NULL.
+ */
+struct mp_library_component mp_library_find(struct mp_arena *arena, struct mp_library *library, const char *model,
+                                            const char *version, const char *kind);
+/* The kinds of the newest version of a model, sorted; none if it is not loaded. */
+struct mp_strings mp_library_kinds(struct mp_arena *arena, struct mp_library *library, const char *model);
+/* The name of a model that has this kind, or NULL. In a large catalog it goes by the names of the files. */
+const char *mp_library_owner(struct mp_arena *arena, struct mp_library *library, const char *kind);

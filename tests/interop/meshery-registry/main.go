@@ -23,7 +23,8 @@ import (
 const (
 	runFolder  = "server/cmd"
 	rootFolder = "../../"
-	iconFolder = rootFolder + "ui/public/static/img/meshmodels"
+	iconPath   = "ui/public/static/img/meshmodels"
+	iconFolder = rootFolder + iconPath
 )
 
 // enterWorkFolder keeps all that the library writes (icons, unpacked uploads) under root.

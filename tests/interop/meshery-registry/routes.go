@@ -89,6 +89,7 @@ func (s *store) routes() http.Handler {
 	mux.HandleFunc("GET /api/system/version", version)
 	mux.HandleFunc("GET /healthz/live", healthy)
 	mux.HandleFunc("GET /healthz/ready", healthy)
+	mux.Handle("GET /"+iconPath+"/", http.FileServer(http.Dir(rootFolder)))
 	mux.HandleFunc("GET /provider", webPage)
 	mux.HandleFunc("GET /", signedIn(webPage)) // an unknown path gets the user interface, never a 404
 

@@ -18,6 +18,7 @@ struct mp_node {
     const char *key;   /* in an object; else NULL */
     const char *text;  /* a string's value, a number as JSON writes it, "true", "false" or "null"; "" in a container */
     const char *plain; /* how an unquoted YAML scalar was spelt (`0x1F`, `no`, `~`); else NULL */
+    uint32_t index;    /* among its siblings in an array */
     uint32_t key_len;
     uint32_t len; /* of text */
     /* Byte offsets into the document's text. A node that was made, not read, has end == 0. */

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "base/fs.h"
+
+#include "base/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { READ_STEP = 64 << 10, OPEN_FOLDERS = 16 };
+
+const char *mp_path_join(struct mp_arena *arena, const char *folder, const char *name) {
+    if (!*folder || mp_text_equal(folder, ".") || *name == '/')
+        return mp_arena_strdup(arena, *name ? name : folder);
+    return mp_arena_printf(arena, "%s%s%s", folder, !*name || mp_text_ends_with(folder, "/") ? "" : "/", name);
+}
+
+const char *mp_path_base(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *mp_path_folder(struct mp_arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? mp_arena_strndup(arena, path, slash == path ? 1 : (size_t)(slash - path)) : "";
+}
+
+bool mp_path_within(const char *path, const char *folder) {
+    size_t len = strlen(folder);
+    return len == 0 || (strncmp(path, folder, len) == 0 && (folder[len - 1] == '/' || !path[len] || path[len] == '/'));
+}
+
+bool mp_fs_exists(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+bool mp_fs_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static int past_limit(const char *name, size_t limit, struct mp_error *err) {
+    struct mp_arena arena = {0};
+    mp_error_format(err, MP_ERR_INVALID, "%s is larger than the limit of %s", name, mp_text_size(&arena, limit));
+    mp_arena_free(&arena);
+    return -1;
+}
+
+static int read_all(struct mp_buffer *out, int fd, const char *name, size_t limit, struct mp_error *err) {
+    struct stat status;
+    if (fstat(fd, &status) < 0)
+        return mp_error_errno(err, "cannot read %s", name);
+    if (S_ISDIR(status.st_mode))
+        return mp_error_set(err, MP_ERR_USAGE, "%s is a folder, not a file", name);
+    if (S_ISREG(status.st_mode) && (uintmax_t)status.st_size > limit)
+        return past_limit(name, limit, err);
+    size_t start = out->len;
+    mp_buffer_reserve(out, S_ISREG(status.st_mode) ? (size_t)status.st_size + 1 : READ_STEP);
+    for (;;) {
+        char *end = mp_buffer_reserve(out, 1);
+        ssize_t got = read(fd, end, out->capacity - out->len - 1);
+        if (got == 0)
+            return 0;
+        if (got < 0 && errno != EINTR)
+            return mp_error_errno(err, "cannot read %s", name);
+        mp_buffer_set_len(out, out->len + (got > 0 ? (size_t)got : 0));
+        if (out->len - start > limit)
+            return past_limit(name, limit, err);
+    }
+}
+
+int mp_fs_read(struct mp_buffer *out, const char *path, size_t limit, struct mp_error *err) {
+    if (mp_text_equal(path, "-"))
+        return read_all(out, STDIN_FILENO, "standard input", limit, err);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0 && (errno == ENOENT || errno == ENOTDIR))
+        return mp_error_set(err, MP_ERR_USAGE, "%s does not exist", path);
+    if (fd < 0)
+        return mp_error_errno(err, "cannot read %s", path);
+    int rc = read_all(out, fd, path, limit, err);
+    close(fd);
+    return rc;
+}
+
+int mp_fs_list(struct mp_strings *out, struct mp_arena *arena, const char *folder, struct mp_error *err) {
+    *out = (struct mp_strings){0};
+    DIR *dir = opendir(*folder ? folder : ".");
+    if (!dir)
+        return mp_error_errno(err, "cannot list %s", folder);
+    const struct dirent *entry;
+    while (errno = 0, (entry = readdir(dir)))
+        if (!mp_text_equal(entry->d_name, ".") && !mp_text_equal(entry->d_name, ".."))
+            MP_PUSH(arena, out, mp_arena_strdup(arena, entry->d_name));
+    int rc = errno ? mp_error_errno(err, "cannot list %s", folder) : 0;
+    closedir(dir);
+    mp_strings_sort(out);
+    return rc;
+}
+
+int mp_fs_make_folders(const char *path, struct mp_error *err) {
+    if (!*path || mp_fs_is_folder(path))
+        return 0;
+    struct mp_arena arena = {0};
+    int rc = mp_fs_make_folders(mp_path_folder(&arena, path), err);
+    if (rc == 0 && mkdir(path, 0777) < 0 && !(errno == EEXIST && mp_fs_is_folder(path)))
+        rc = mp_error_errno(err, "cannot make the folder %s", path);
+    mp_arena_free(&arena);
+    return rc;
+}
+
+static int remove_one(const char *path, const struct stat *status, int type, struct FTW *walk) {
+    (void)status, (void)type, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void mp_fs_remove_tree(const char *path) {
+    nftw(path, remove_one, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}

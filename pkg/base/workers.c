@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "base/workers.h"
+
+#include "base/text.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MOST_WORKERS = 64 };
+
+struct batch {
+    void (*job)(void *context, size_t index);
+    void *context;
+    size_t count;
+    atomic_size_t next;
+};
+
+static _Thread_local bool inside_job;
+
+static size_t usable_cores(void) {
+#ifdef CPU_COUNT
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) == 0)
+        return (size_t)CPU_COUNT(&cores);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (size_t)online : 1;
+}
+
+size_t mp_workers_count(void) {
+    size_t count = 0;
+    if (!mp_text_to_size(&count, getenv("MESHPACK_THREADS")) || count == 0)
+        count = usable_cores();
+    return count < MOST_WORKERS ? count : MOST_WORKERS;
+}
+
+static void drain(struct batch *batch) {
+    for (size_t index; (index = atomic_fetch_add(&batch->next, 1)) < batch->count;)
+        batch->job(batch->context, index);
+}
+
+static void *work(void *batch) {
+    inside_job = true;
+    drain(batch);
+    inside_job = false;
+    return NULL;
+}
+
+void mp_workers_run(size_t count, void (*job)(void *context, size_t index), void *context) {
+    struct batch batch = {.job = job, .context = context, .count = count};
+    if (count < 2 || inside_job) {
+        drain(&batch);
+        return;
+    }
+    pthread_t threads[MOST_WORKERS];
+    size_t wanted = mp_workers_count(), started = 0;
+    /* A thread that cannot start only makes the run slower. */
+    while (started + 1 < wanted && started + 1 < count && pthread_create(&threads[started], NULL, work, &batch) == 0)
+        started++;
+    work(&batch);
+    while (started)
+        pthread_join(threads[--started], NULL);
+}

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: Apache-2.0
+/* What an unquoted YAML scalar means: the 1.2 core schema, but 0644 is octal, as Kubernetes and Meshery read it. */
+#include "base/text.h"
+#include "doc/json_scan.h"
+#include "doc/readers.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+static const char decimal_digits[] = "0123456789";
+
+static bool consists_of(const char *text, const char *allowed) {
+    return *text && !text[strspn(text, allowed)];
+}
+
+static const char *based_integer(struct mp_arena *arena, const char *sign, const char *text) {
+    if (text[0] != '0' || !text[1])
+        return NULL;
+    bool is_hex = text[1] == 'x';
+    const char *digits = text + (is_hex || text[1] == 'o' ? 2 : 1);
+    if (!consists_of(digits, is_hex ? "0123456789abcdefABCDEF" : "01234567"))
+        return NULL;
+    errno = 0;
+    unsigned long long value = strtoull(digits, NULL, is_hex ? 16 : 8);
+    return errno ? NULL : mp_arena_printf(arena, "%s%llu", sign, value);
+}
+
+/* Such as +1, .5, 2. and 09, as JSON writes them. */
+static const char *decimal(struct mp_arena *arena, const char *sign, const char *text) {
+    while (text[0] == '0' && mp_json_is_digit(text[1]))
+        text++;
+    int whole_len = (int)strspn(text, decimal_digits);
+    const char *rest = text + whole_len;
+    if (whole_len == 0 && !(rest[0] == '.' && mp_json_is_digit(rest[1])))
+        return NULL;
+    if (rest[0] == '.' && (!rest[1] || rest[1] == 'e' || rest[1] == 'E'))
+        rest++;
+    const char *number = mp_arena_printf(arena, "%s%s%.*s%s", sign, whole_len ? "" : "0", whole_len, text, rest);
+    const char *end = mp_json_skip_number(number);
+    return end && !*end ? number : NULL;
+}
+
+static const char *number_text(struct mp_arena *arena, const char *text) {
+    const char *sign = *text == '-' ? "-" : "";
+    text += *text == '-' || *text == '+';
+    const char *integer = based_integer(arena, sign, text);
+    return integer ? integer : decimal(arena, sign, text);
+}
+
+static void become(struct mp_node *node, enum mp_type type, const char *text) {
+    node->type = type;
+    node->text = text;
+    node->len = (uint32_t)strlen(text);
+}
+
+void mp_yaml_resolve_plain(struct mp_arena *arena, struct mp_node *node) {
+    static const char *const nulls[] = {"", "~", "null", "Null", "NULL", NULL};
+    static const char *const trues[] = {"true", "True", "TRUE", NULL};
+    static const char *const falses[] = {"false", "False", "FALSE", NULL};
+    const char *number;
+    node->plain = node->text;
+    if (mp_text_in(node->plain, nulls))
+        become(node, MP_NULL, "null");
+    else if (mp_text_in(node->plain, trues))
+        become(node, MP_BOOL, "true");
+    else if (mp_text_in(node->plain, falses))
+        become(node, MP_BOOL, "false");
+    else if ((number = number_text(arena, node->plain)))
+        become(node, MP_NUMBER, number);
+}

@@ -39,7 +39,7 @@ struct mp_http_body {
 struct mp_http_request {
     const char *method; /* NULL is GET */
     const char *url;    /* http or https */
-    /* One with no name or no value is left out. None of them follows a redirect to another scheme, host or port. */
+    /* One with no name or no value is left out. Only Accept follows a redirect to another scheme, host or port. */
     struct mp_http_header headers[MP_HTTP_MAX_HEADERS];
     struct mp_http_body body;
     const char *label;     /* with one, the upload (or with no body, the download) shows its progress */

@@ -14,3 +14,5 @@ const char *mp_url_origin(struct mp_arena *arena, const char *url);
 bool mp_url_same_origin(const char *a, const char *b);
 /* Where `reference`, such as a Location header, points from `base`; NULL if that is no valid http or https URL. */
 const char *mp_url_resolve(struct mp_arena *arena, const char *base, const char *reference);
+/* Whether the host is this machine: localhost, 127.x.x.x or [::1]. No proxy is used for it. */
+bool mp_url_is_loopback(const char *url);

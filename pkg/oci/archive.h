@@ -16,6 +16,7 @@ enum mp_archive_form {
 
 struct mp_blob {
     const char *media_type;
+    const char *title; /* its file name, or NULL */
     struct mp_digest digest;
     const char *data;
     size_t size;
@@ -26,7 +27,8 @@ struct mp_image {
     struct mp_blob manifest;
     struct mp_blob config;
     MP_VEC(struct mp_blob) layers;
-    const char *tag; /* or "" */
+    const char *tag;   /* or "" */
+    bool has_diff_ids; /* without them it is a mere artifact, such as `oras push` makes of files */
 };
 
 struct mp_archive {
@@ -47,6 +49,9 @@ const char *mp_archive_form_name(enum mp_archive_form form);
  */
 int mp_archive_read(struct mp_archive *out, struct mp_arena *arena, const void *data, size_t size,
                     struct mp_error *err);
+
+/* The same for an image whose blobs are at hand and match their digests. */
+int mp_archive_read_image(struct mp_archive *out, struct mp_arena *arena, struct mp_image *image, struct mp_error *err);
 
 /* Appends a reproducible tar.gz of the entries, in their order. `created` is in seconds since 1970. */
 int mp_archive_write_tar_gz(struct mp_buffer *out, struct mp_entries entries, long long created, struct mp_error *err);

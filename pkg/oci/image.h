@@ -18,6 +18,9 @@ int mp_image_pack_entries(struct mp_buffer *archive, struct mp_digest *digest, s
                           const char *name, const char *version, const struct mp_image_options *options,
                           struct mp_error *err);
 
+/* Makes the parts of that archive in `arena`. */
+int mp_image_make(struct mp_image *out, struct mp_arena *arena, struct mp_entries entries, const char *name,
+                  const char *version, const struct mp_image_options *options, struct mp_error *err);
 /* Appends the archive of an image whose parts exist already, such as a pulled one. */
 int mp_image_write(struct mp_buffer *archive, const struct mp_image *image, const char *name, long long created,
                    struct mp_error *err);

@@ -1,0 +1,331 @@
+// SPDX-License-Identifier: Apache-2.0
+/* Every call into libcurl is in this file. */
+#include "http/transfer.h"
+
+#include "base/fs.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "http/url.h"
+
+#include <arpa/inet.h>
+#include <curl/curl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    MAX_HEADER_BYTES = 1 << 20, /* of one reply; stops endless headers */
+    IO_BUFFER_BYTES = 1 << 18,
+};
+
+struct transfer {
+    const struct mp_http *http;
+    const struct mp_http_request *request;
+    struct mp_http_reply *reply;
+    size_t limit;
+    size_t offset; /* in the request's body */
+    size_t header_bytes;
+    bool headers_ended;
+    bool too_large;
+    long long moved;    /* bytes in both directions, when last seen */
+    long long moved_at; /* milliseconds */
+    long stalled_ms;    /* the wait that ran out, or 0 */
+    char detail[CURL_ERROR_SIZE];
+};
+
+static long long now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
+}
+
+static const char *url_part(struct mp_arena *arena, CURLU *url, CURLUPart part, unsigned flags) {
+    char *text = NULL;
+    if (curl_url_get(url, part, &text, flags) != CURLUE_OK)
+        return NULL;
+    const char *copy = mp_arena_strdup(arena, text);
+    curl_free(text);
+    return copy;
+}
+
+/* A part of the URL that `reference`, which may be NULL, leads to from `base`. */
+static const char *parse_url(struct mp_arena *arena, const char *base, const char *reference, CURLUPart part) {
+    CURLU *url = curl_url();
+    if (!url)
+        mp_memory_exhausted();
+    bool valid = mp_url_is_http(base) && curl_url_set(url, CURLUPART_URL, base, 0) == CURLUE_OK &&
+                 (!reference || curl_url_set(url, CURLUPART_URL, reference, 0) == CURLUE_OK);
+    const char *text = valid ? url_part(arena, url, part, part == CURLUPART_PORT ? CURLU_DEFAULT_PORT : 0) : NULL;
+    curl_url_cleanup(url);
+    return text;
+}
+
+const char *mp_url_origin(struct mp_arena *arena, const char *url) {
+    const char *scheme = parse_url(arena, url, NULL, CURLUPART_SCHEME);
+    const char *host = parse_url(arena, url, NULL, CURLUPART_HOST);
+    const char *port = parse_url(arena, url, NULL, CURLUPART_PORT);
+    return scheme && host && port ? mp_arena_printf(arena, "%s://%s:%s", scheme, host, port) : NULL;
+}
+
+const char *mp_url_resolve(struct mp_arena *arena, const char *base, const char *reference) {
+    const char *url = parse_url(arena, base, reference, CURLUPART_URL);
+    return url && mp_url_is_http(url) ? url : NULL;
+}
+
+bool mp_url_is_loopback(const char *url) {
+    struct mp_arena arena = {0};
+    const char *host = parse_url(&arena, url, NULL, CURLUPART_HOST);
+    unsigned char address[4];
+    bool loopback = host && (mp_text_equal_nocase(host, "localhost") || mp_text_equal(host, "[::1]") ||
+                             (inet_pton(AF_INET, host, address) == 1 && address[0] == 127));
+    mp_arena_free(&arena);
+    return loopback;
+}
+
+int mp_http_open(struct mp_http **out, const struct mp_http_options *options, struct mp_error *err) {
+    *out = NULL;
+    if (options->ca_cert && !mp_fs_exists(options->ca_cert))
+        return mp_error_set(err, MP_ERR_USAGE, "the certificate file %s does not exist", options->ca_cert);
+    CURL *curl = curl_easy_init();
+    if (!curl)
+        return mp_error_set(err, MP_ERR_SYSTEM, "cannot start libcurl");
+    *out = mp_alloc(1, sizeof **out);
+    **out = (struct mp_http){.options = *options, .curl = curl};
+    if (options->timeout_ms <= 0)
+        (*out)->options.timeout_ms = MP_HTTP_TIMEOUT_MS;
+    return 0;
+}
+
+void mp_http_free(struct mp_http *http) {
+    if (http)
+        curl_easy_cleanup(http->curl);
+    free(http);
+}
+
+static size_t on_read(char *out, size_t size, size_t count, void *context) {
+    struct transfer *transfer = context;
+    const struct mp_http_body *body = &transfer->request->body;
+    size_t left = body->size - transfer->offset;
+    size_t len = size * count < left ? size * count : left;
+    if (len && body->read)
+        len = body->read(body->context, transfer->offset, out, len);
+    else if (len)
+        memcpy(out, (const char *)body->data + transfer->offset, len);
+    transfer->offset += len;
+    return len;
+}
+
+static int on_seek(void *context, curl_off_t offset, int origin) {
+    if (offset != 0 || origin != SEEK_SET)
+        return CURL_SEEKFUNC_CANTSEEK;
+    ((struct transfer *)context)->offset = 0;
+    return CURL_SEEKFUNC_OK;
+}
+
+static size_t on_write(char *data, size_t size, size_t count, void *context) {
+    struct transfer *transfer = context;
+    transfer->too_large = size * count > transfer->limit - transfer->reply->body.len;
+    if (transfer->too_large)
+        return 0;
+    mp_buffer_add(&transfer->reply->body, data, size * count);
+    return size * count;
+}
+
+static const char *trimmed(struct mp_arena *arena, const char *start, const char *end) {
+    while (start < end && (*start == ' ' || *start == '\t'))
+        start++;
+    while (end > start && (unsigned char)end[-1] <= ' ')
+        end--;
+    return mp_arena_strndup(arena, start, (size_t)(end - start));
+}
+
+static size_t on_header(char *line, size_t size, size_t count, void *context) {
+    struct transfer *transfer = context;
+    struct mp_http_reply *reply = transfer->reply;
+    size_t len = size * count;
+    transfer->header_bytes += len;
+    if (transfer->header_bytes > MAX_HEADER_BYTES)
+        return 0;
+    const char *colon = memchr(line, ':', len);
+    if (len >= 5 && memcmp(line, "HTTP/", 5) == 0) {
+        reply->headers.count = 0; /* those of an interim reply */
+        reply->headers.items = NULL;
+        transfer->headers_ended = false;
+    } else if (colon) {
+        struct mp_http_header header = {trimmed(&reply->arena, line, colon),
+                                        trimmed(&reply->arena, colon + 1, line + len)};
+        MP_PUSH(&reply->arena, &reply->headers, header);
+    } else if (len <= 2) {
+        transfer->headers_ended = true;
+    }
+    return len;
+}
+
+static void show_progress(const struct transfer *transfer, size_t sent, size_t received, size_t expected) {
+    const struct mp_http_request *request = transfer->request;
+    const struct mp_progress *progress = transfer->http->options.progress;
+    if (request->label && request->body.size)
+        mp_progress_update(progress, request->label, MP_PROGRESS_BYTES, sent, request->body.size);
+    else if (request->label && received)
+        mp_progress_update(progress, request->label, MP_PROGRESS_BYTES, received, expected);
+}
+
+/* libcurl calls this at least once a second. */
+static int on_tick(void *context, curl_off_t expected, curl_off_t received, curl_off_t to_send, curl_off_t sent) {
+    (void)to_send;
+    struct transfer *transfer = context;
+    long long moved = received + sent + (long long)transfer->header_bytes;
+    if (moved != transfer->moved) {
+        transfer->moved = moved;
+        transfer->moved_at = now_ms();
+        show_progress(transfer, (size_t)sent, (size_t)received, (size_t)expected);
+    }
+    long wait_ms = transfer->http->options.timeout_ms;
+    bool thinking = (size_t)sent >= transfer->request->body.size && !received;
+    if (thinking && transfer->request->reply_wait_ms > wait_ms)
+        wait_ms = transfer->request->reply_wait_ms;
+    if (now_ms() - transfer->moved_at <= wait_ms)
+        return 0;
+    transfer->stalled_ms = wait_ms;
+    return 1;
+}
+
+static struct curl_slist *add_header(struct curl_slist *list, const char *line) {
+    list = curl_slist_append(list, line);
+    if (!list)
+        mp_memory_exhausted();
+    return list;
+}
+
+static struct curl_slist *header_list(struct mp_arena *arena, const struct mp_http_request *request) {
+    struct curl_slist *list = add_header(NULL, "Expect:"); /* spares a round trip */
+    for (size_t i = 0; i < MP_HTTP_MAX_HEADERS; i++) {
+        const struct mp_http_header *header = &request->headers[i];
+        if (header->name && header->value)
+            list = add_header(list, mp_arena_printf(arena, "%s: %s", header->name, header->value));
+    }
+    return list;
+}
+
+static void set_connection(CURL *curl, const struct mp_http_options *options, const struct mp_http_request *request) {
+    curl_easy_setopt(curl, CURLOPT_URL, request->url);
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "meshpack/" MESHPACK_VERSION);
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, options->timeout_ms);
+    curl_easy_setopt(curl, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)IO_BUFFER_BYTES);
+    /* libcurl silently resends a request that died on a reused connection, or on a refused HTTP/2 stream. */
+    curl_easy_setopt(curl, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    curl_easy_setopt(curl, CURLOPT_FRESH_CONNECT, (long)!request->repeatable);
+    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, options->insecure ? 0L : 1L);
+    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, options->insecure ? 0L : 2L);
+    if (options->ca_cert)
+        curl_easy_setopt(curl, CURLOPT_CAINFO, options->ca_cert);
+    if (mp_url_is_loopback(request->url))
+        curl_easy_setopt(curl, CURLOPT_PROXY, ""); /* a proxy would reach its own loopback, not ours */
+}
+
+static void set_method(CURL *curl, const struct transfer *transfer) {
+    const struct mp_http_request *request = transfer->request;
+    if (mp_text_equal(request->method, "HEAD")) {
+        curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);
+        return;
+    }
+    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method);
+    curl_easy_setopt(curl, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)transfer->limit);
+    if (request->body.size || mp_text_equal(request->method, "POST") || mp_text_equal(request->method, "PUT")) {
+        curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
+        curl_easy_setopt(curl, CURLOPT_INFILESIZE_LARGE, (curl_off_t)request->body.size);
+    }
+}
+
+static void set_callbacks(CURL *curl, struct transfer *transfer) {
+    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, transfer->detail);
+    curl_easy_setopt(curl, CURLOPT_READFUNCTION, on_read);
+    curl_easy_setopt(curl, CURLOPT_READDATA, transfer);
+    curl_easy_setopt(curl, CURLOPT_SEEKFUNCTION, on_seek);
+    curl_easy_setopt(curl, CURLOPT_SEEKDATA, transfer);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_write);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, transfer);
+    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, on_header);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, transfer);
+    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_tick);
+    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, transfer);
+    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+}
+
+static bool was_sent(CURL *curl, CURLcode code) {
+    long request_bytes = 0;
+    long tunnel_status = 0;
+    curl_easy_getinfo(curl, CURLINFO_REQUEST_SIZE, &request_bytes);
+    curl_easy_getinfo(curl, CURLINFO_HTTP_CONNECTCODE, &tunnel_status);
+    /* The request for a proxy's tunnel counts as bytes too. */
+    return request_bytes > 0 && tunnel_status < 300 && code != CURLE_SSL_CONNECT_ERROR &&
+           code != CURLE_PEER_FAILED_VERIFICATION;
+}
+
+static bool is_broken(CURLcode code) {
+    return code == CURLE_SEND_ERROR || code == CURLE_RECV_ERROR || code == CURLE_GOT_NOTHING ||
+           code == CURLE_PARTIAL_FILE;
+}
+
+static const char *help_for(CURLcode code) {
+    switch (code) {
+    case CURLE_PEER_FAILED_VERIFICATION:
+        return "if the server's certificate comes from a private authority, name that with --ca-cert FILE";
+    case CURLE_SSL_CACERT_BADFILE:
+        return "--ca-cert takes a readable file of PEM certificates";
+    case CURLE_SSL_CONNECT_ERROR:
+        return "check that the server speaks TLS on this port";
+    case CURLE_COULDNT_RESOLVE_PROXY:
+        return "check the http_proxy, https_proxy and no_proxy variables";
+    case CURLE_COULDNT_RESOLVE_HOST:
+    case CURLE_COULDNT_CONNECT:
+    case CURLE_OPERATION_TIMEDOUT:
+        return "check the address, and that the server is running";
+    default:
+        return "check the server and the network, then try again";
+    }
+}
+
+static int explain(const struct transfer *transfer, CURLcode code, struct mp_error *err) {
+    if (transfer->too_large || code == CURLE_FILESIZE_EXCEEDED)
+        return mp_error_set(err, MP_ERR_SYSTEM, "the reply is larger than the limit of %s",
+                            mp_text_size(&transfer->reply->arena, transfer->limit));
+    if (transfer->header_bytes > MAX_HEADER_BYTES)
+        return mp_error_set(err, MP_ERR_SYSTEM, "the reply's headers are larger than the limit of 1 MiB");
+    if (transfer->stalled_ms) {
+        mp_error_format(err, MP_ERR_SYSTEM, "timed out: the server was silent for %gs",
+                        (double)transfer->stalled_ms / 1000);
+        return mp_error_help(err, "check the server, or wait longer with --timeout");
+    }
+    const char *detail = transfer->detail[0] ? transfer->detail : curl_easy_strerror(code);
+    mp_error_format(err, MP_ERR_SYSTEM, "%s%s", code == CURLE_PARTIAL_FILE ? "the reply was cut short: " : "", detail);
+    return mp_error_help(err, "%s", help_for(code));
+}
+
+int mp_transfer_run(struct mp_http_reply *reply, struct mp_transfer_outcome *outcome, struct mp_http *http,
+                    const struct mp_http_request *request, struct mp_error *err) {
+    struct transfer transfer = {.http = http, .request = request, .reply = reply, .moved_at = now_ms()};
+    transfer.limit = request->reply_limit ? request->reply_limit : MP_LIMIT_MODEL_BYTES;
+    struct curl_slist *headers = header_list(&reply->arena, request);
+    CURL *curl = http->curl;
+    set_connection(curl, &http->options, request);
+    set_method(curl, &transfer);
+    set_callbacks(curl, &transfer);
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
+
+    CURLcode code = curl_easy_perform(curl);
+    if (code == CURLE_OK && !transfer.headers_ended)
+        code = CURLE_PARTIAL_FILE;
+    curl_off_t retry_after = 0;
+    curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &retry_after);
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply->status);
+    *outcome = (struct mp_transfer_outcome){.broken = is_broken(code), .retry_after_s = (long)retry_after};
+    reply->url = mp_arena_strdup(&reply->arena, request->url);
+    reply->fate = code == CURLE_OK ? MP_HTTP_ANSWERED : was_sent(curl, code) ? MP_HTTP_CUT_OFF : MP_HTTP_NEVER_SENT;
+    curl_easy_reset(curl);
+    curl_slist_free_all(headers);
+    return code == CURLE_OK ? 0 : explain(&transfer, code, err);
+}

@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: Apache-2.0
+/* From an archive of any form down to the files of the model. */
+#include "oci/archive.h"
+
+#include "base/fs.h"
+#include "base/limits.h"
+#include "base/map.h"
+#include "base/text.h"
+#include "oci/layout.h"
+#include "oci/manifest.h"
+#include "oci/unpack.h"
+
+#include <string.h>
+
+enum {
+    MAX_NESTING = 4, /* such as a CI system's zip, of an artifact, of an image */
+    TAR_BLOCK_BYTES = 512,
+    TAR_MAGIC_OFFSET = 257,
+};
+
+struct reading {
+    struct mp_archive *archive;
+    struct mp_arena *arena;
+    struct mp_unpack_budget budget;
+};
+
+enum mp_archive_form mp_archive_sniff(const void *data, size_t size) {
+    static const char empty_tar[TAR_BLOCK_BYTES];
+    if (size >= 2 && memcmp(data, "\x1f\x8b", 2) == 0)
+        return MP_ARCHIVE_TAR_GZ;
+    if (size >= 4 && (memcmp(data, "PK\3\4", 4) == 0 || memcmp(data, "PK\5\6", 4) == 0))
+        return MP_ARCHIVE_ZIP;
+    if (size >= TAR_MAGIC_OFFSET + 5 && memcmp((const char *)data + TAR_MAGIC_OFFSET, "ustar", 5) == 0)
+        return memchr(data, '\0', size < TAR_BLOCK_BYTES ? size : TAR_BLOCK_BYTES) ? MP_ARCHIVE_TAR : MP_ARCHIVE_NONE;
+    return size >= sizeof empty_tar && memcmp(data, empty_tar, sizeof empty_tar) == 0 ? MP_ARCHIVE_TAR
+                                                                                      : MP_ARCHIVE_NONE;
+}
+
+const char *mp_archive_form_name(enum mp_archive_form form) {
+    static const char *const names[] = {
+        [MP_ARCHIVE_NONE] = "none",
+        [MP_ARCHIVE_DUAL_IMAGE] = "oci-layout+docker-save",
+        [MP_ARCHIVE_DOCKER_IMAGE] = "docker-save",
+        [MP_ARCHIVE_OCI_LAYOUT] = "oci-layout",
+        [MP_ARCHIVE_TAR] = "tar",
+        [MP_ARCHIVE_TAR_GZ] = "tar.gz",
+        [MP_ARCHIVE_ZIP] = "zip",
+    };
+    return names[form];
+}
+
+/* A layer that is no archive is one file, as `oras push` makes them. */
+static int unpack_layer(struct mp_entries *out, struct mp_digest *diff_id, struct reading *reading,
+                        const struct mp_blob *layer, struct mp_error *err) {
+    enum mp_archive_form form = mp_archive_sniff(layer->data, layer->size);
+    *diff_id = layer->digest;
+    if (form != MP_ARCHIVE_NONE)
+        return mp_unpack(out, form == MP_ARCHIVE_TAR_GZ ? diff_id : NULL, reading->arena, layer->data, layer->size,
+                         &reading->budget, err);
+    if (!layer->title)
+        return mp_error_set(err, MP_ERR_INVALID, "it is not a tar, tar.gz or zip archive");
+    *out = (struct mp_entries){mp_arena_alloc(reading->arena, 1, sizeof *out->items), 1};
+    *out->items = (struct mp_entry){.data = layer->data, .size = layer->size};
+    return mp_unpack_clean_name(&out->items->path, reading->arena, layer->title, err);
+}
+
+/* A later layer's file replaces an earlier one's. */
+static struct mp_entries merge_layers(struct mp_arena *arena, const struct mp_entries *layers, size_t count) {
+    MP_VEC(struct mp_entry) merged = {0};
+    struct mp_map seen = {0};
+    while (count--)
+        for (size_t i = 0; i < layers[count].count; i++) {
+            struct mp_entry *entry = &layers[count].items[i];
+            void **slot = mp_map_slot(arena, &seen, entry->path);
+            if (!*slot)
+                MP_PUSH(arena, &merged, *entry);
+            *slot = entry;
+        }
+    return (struct mp_entries){merged.items, merged.count};
+}
+
+static int unpack_layers(struct reading *reading, const cJSON *diff_ids, struct mp_error *err) {
+    struct mp_image *image = reading->archive->image;
+    image->has_diff_ids = diff_ids != NULL;
+    bool needed = diff_ids || reading->archive->form != MP_ARCHIVE_OCI_LAYOUT;
+    if (needed && (size_t)cJSON_GetArraySize(diff_ids) != image->layers.count)
+        return mp_error_set(err, MP_ERR_INVALID,
+                            "the config's rootfs.diff_ids does not list one digest for each layer");
+    struct mp_entries *layers = mp_arena_alloc(reading->arena, image->layers.count, sizeof *layers);
+    for (size_t i = 0; i < image->layers.count; i++) {
+        struct mp_digest found;
+        if (unpack_layer(&layers[i], &found, reading, &image->layers.items[i], err) < 0)
+            return mp_error_wrap(err, "layer %zu", i + 1);
+        const char *listed = cJSON_GetStringValue(cJSON_GetArrayItem(diff_ids, (int)i));
+        if (needed && !mp_text_equal(listed, found.text))
+            return mp_error_set(err, MP_ERR_INVALID,
+                                "wrong digest: layer %zu unpacks to %s, but rootfs.diff_ids says %s", i + 1, found.text,
+                                listed ? listed : "nothing");
+    }
+    reading->archive->entries = merge_layers(reading->arena, layers, image->layers.count);
+    return 0;
+}
+
+static int unpack_image(struct reading *reading, struct mp_error *err) {
+    const struct mp_blob *config = &reading->archive->image->config;
+    cJSON *json = NULL;
+    /* The config of a mere artifact may be anything. */
+    if (mp_metadata_parse(&json, config->data, config->size, "the image's config", err) < 0 &&
+        reading->archive->form != MP_ARCHIVE_OCI_LAYOUT)
+        return -1;
+    const cJSON *diff_ids =
+        cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItemCaseSensitive(json, "rootfs"), "diff_ids");
+    reading->budget.files = 0; /* the image's own files are none of the model's */
+    int rc = unpack_layers(reading, cJSON_IsArray(diff_ids) ? diff_ids : NULL, err);
+    cJSON_Delete(json);
+    return rc;
+}
+
+static int unpack_plain(struct reading *reading, const void *data, size_t size, struct mp_error *err) {
+    struct mp_archive *archive = reading->archive;
+    archive->form = mp_archive_sniff(data, size);
+    archive->image = NULL;
+    return mp_unpack(&archive->entries, NULL, reading->arena, data, size, &reading->budget, err);
+}
+
+static bool is_desktop_litter(const char *path) {
+    const char *name = mp_path_base(path);
+    return mp_text_starts_with(name, "._") || mp_text_equal(name, ".DS_Store");
+}
+
+static const struct mp_entry *wrapped_archive(struct mp_entries entries) {
+    const struct mp_entry *only = NULL;
+    for (size_t i = 0; i < entries.count; i++) {
+        if (is_desktop_litter(entries.items[i].path))
+            continue;
+        if (only)
+            return NULL;
+        only = &entries.items[i];
+    }
+    return only && only->data && mp_archive_sniff(only->data, only->size) != MP_ARCHIVE_NONE ? only : NULL;
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(((const struct mp_entry *)a)->path, ((const struct mp_entry *)b)->path);
+}
+
+static void finish_entries(struct mp_entries entries) {
+    for (size_t i = 0; i < entries.count; i++)
+        if (entries.items[i].size > MP_LIMIT_FILE_BYTES)
+            entries.items[i] = (struct mp_entry){.path = entries.items[i].path, .too_large = true};
+    mp_sort(entries.items, entries.count, sizeof *entries.items, compare_paths);
+}
+
+/* Opens the entries for as long as they are an image, or just one archive. */
+static int descend(struct reading *reading, struct mp_error *err) {
+    struct mp_archive *archive = reading->archive;
+    for (int depth = 0; depth <= MAX_NESTING; depth++) {
+        const struct mp_entry *inner = wrapped_archive(archive->entries);
+        if (inner) {
+            if (unpack_plain(reading, inner->data, inner->size, err) < 0)
+                return mp_error_wrap(err, "%s", inner->path);
+        } else if (mp_layout_is_image(archive->entries)) {
+            bool is_outermost = depth == 0 && !archive->image;
+            if (mp_layout_read(archive, reading->arena, archive->entries, err) < 0 || unpack_image(reading, err) < 0)
+                return -1;
+            if (is_outermost && archive->outer == MP_ARCHIVE_TAR)
+                archive->outer = archive->form;
+        } else {
+            finish_entries(archive->entries);
+            return 0;
+        }
+    }
+    return mp_error_set(err, MP_ERR_INVALID, "archives nest deeper than the limit of %d", MAX_NESTING);
+}
+
+static int with_help(struct mp_error *err) {
+    return err->help[0] ? -1 : mp_error_help(err, "get the archive again, or build it anew from the model's folder");
+}
+
+int mp_archive_read(struct mp_archive *out, struct mp_arena *arena, const void *data, size_t size,
+                    struct mp_error *err) {
+    *out = (struct mp_archive){.outer = mp_archive_sniff(data, size)};
+    if (out->outer == MP_ARCHIVE_NONE) {
+        mp_error_format(err, MP_ERR_INVALID, "%s", size ? "it is not a tar, tar.gz or zip archive" : "it is empty");
+        return with_help(err);
+    }
+    struct reading reading = {.archive = out, .arena = arena};
+    return unpack_plain(&reading, data, size, err) < 0 || descend(&reading, err) < 0 ? with_help(err) : 0;
+}
+
+int mp_archive_read_image(struct mp_archive *out, struct mp_arena *arena, struct mp_image *image,
+                          struct mp_error *err) {
+    *out = (struct mp_archive){.form = MP_ARCHIVE_OCI_LAYOUT, .outer = MP_ARCHIVE_OCI_LAYOUT, .image = image};
+    struct reading reading = {.archive = out, .arena = arena};
+    return unpack_image(&reading, err) < 0 || descend(&reading, err) < 0 ? with_help(err) : 0;
+}

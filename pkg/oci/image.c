@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: Apache-2.0
+/* Writes the archive that is an OCI layout and a docker-save archive at once. */
+#include "oci/image.h"
+
+#include "base/map.h"
+#include "oci/manifest.h"
+#include "oci/tar.h"
+
+#include <string.h>
+#include <time.h>
+
+enum { MAX_TAG_BYTES = 128 }; /* of the distribution specification */
+
+static bool is_lower_or_digit(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
+}
+
+const char *mp_image_tag(struct mp_arena *arena, const char *version) {
+    char *tag = mp_arena_strndup(arena, version, strnlen(version, MAX_TAG_BYTES));
+    for (char *c = tag; *c; c++)
+        if (!is_lower_or_digit(*c) && !(*c >= 'A' && *c <= 'Z') && (c == tag || (*c != '.' && *c != '-')))
+            *c = '_';
+    return *tag ? tag : "latest";
+}
+
+/* Runs of lower-case letters and digits, joined by dashes. */
+static const char *repository_name(struct mp_arena *arena, const char *name) {
+    char *clean = mp_arena_alloc(arena, MAX_TAG_BYTES + 1, 1);
+    size_t len = 0;
+    for (; *name && len < MAX_TAG_BYTES; name++) {
+        char c = *name >= 'A' && *name <= 'Z' ? (char)(*name - 'A' + 'a') : *name;
+        if (is_lower_or_digit(c) || len)
+            clean[len++] = is_lower_or_digit(c) ? c : '-';
+    }
+    while (len && clean[len - 1] == '-')
+        clean[--len] = '\0';
+    return len ? clean : "model";
+}
+
+static const char *blob_path(struct mp_arena *arena, const struct mp_blob *blob) {
+    return mp_arena_printf(arena, "blobs/sha256/%s", mp_digest_hex(&blob->digest));
+}
+
+static struct mp_blob make_index(struct mp_arena *arena, const struct mp_image *image, const char *tag) {
+    struct mp_blob manifest = image->manifest;
+    manifest.title = NULL;
+    cJSON *descriptor = mp_metadata_descriptor(&manifest);
+    cJSON_AddStringToObject(cJSON_AddObjectToObject(descriptor, "annotations"), MP_ANNOTATION_TAG, tag);
+    cJSON *index = cJSON_CreateObject();
+    cJSON_AddNumberToObject(index, "schemaVersion", 2);
+    cJSON_AddStringToObject(index, "mediaType", MP_MEDIA_INDEX);
+    cJSON_AddItemToArray(cJSON_AddArrayToObject(index, "manifests"), descriptor);
+    return mp_metadata_blob(arena, MP_MEDIA_INDEX, index);
+}
+
+static struct mp_blob make_docker_list(struct mp_arena *arena, const struct mp_image *image, const char *name,
+                                       const char *tag) {
+    cJSON *item = cJSON_CreateObject();
+    cJSON_AddStringToObject(item, "Config", blob_path(arena, &image->config));
+    cJSON_AddItemToArray(cJSON_AddArrayToObject(item, "RepoTags"),
+                         cJSON_CreateString(mp_arena_printf(arena, "%s:%s", repository_name(arena, name), tag)));
+    cJSON *layers = cJSON_AddArrayToObject(item, "Layers");
+    for (size_t i = 0; i < image->layers.count; i++)
+        cJSON_AddItemToArray(layers, cJSON_CreateString(blob_path(arena, &image->layers.items[i])));
+    cJSON *list = cJSON_CreateArray();
+    cJSON_AddItemToArray(list, item);
+    return mp_metadata_blob(arena, "", list);
+}
+
+struct files {
+    struct mp_arena arena;
+    MP_VEC(struct mp_entry) list;
+    struct mp_map seen;
+};
+
+static void add_file(struct files *files, const char *path, struct mp_blob blob) {
+    if (mp_map_get(&files->seen, path))
+        return;
+    mp_map_put(&files->arena, &files->seen, path, path);
+    MP_PUSH(&files->arena, &files->list, (struct mp_entry){.path = path, .data = blob.data, .size = blob.size});
+}
+
+int mp_image_write(struct mp_buffer *archive, const struct mp_image *image, const char *name, long long created,
+                   struct mp_error *err) {
+    static const char layout[] = "{\"imageLayoutVersion\":\"1.0.0\"}";
+    struct files files = {0};
+    struct mp_arena *arena = &files.arena;
+    const char *tag = mp_image_tag(arena, image->tag);
+    add_file(&files, "oci-layout", (struct mp_blob){.data = layout, .size = strlen(layout)});
+    add_file(&files, "index.json", make_index(arena, image, tag));
+    add_file(&files, "manifest.json", make_docker_list(arena, image, name, tag));
+    add_file(&files, blob_path(arena, &image->manifest), image->manifest);
+    add_file(&files, blob_path(arena, &image->config), image->config);
+    for (size_t i = 0; i < image->layers.count; i++)
+        add_file(&files, blob_path(arena, &image->layers.items[i]), image->layers.items[i]);
+    int rc = mp_tar_write(archive, (struct mp_entries){files.list.items, files.list.count}, created, err);
+    mp_arena_free(arena);
+    return rc;
+}
+
+static const char *timestamp(struct mp_arena *arena, long long seconds) {
+    time_t time = (time_t)seconds;
+    struct tm parts = {0};
+    char text[64] = "";
+    if (gmtime_r(&time, &parts))
+        strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    return mp_arena_strdup(arena, text);
+}
+
+static struct mp_blob make_config(struct mp_arena *arena, const struct mp_digest *diff_id, const char *created) {
+    cJSON *config = cJSON_CreateObject();
+    cJSON_AddStringToObject(config, "architecture", "");
+    cJSON_AddStringToObject(config, "os", "");
+    cJSON_AddStringToObject(config, "created", created);
+    cJSON_AddObjectToObject(config, "config");
+    cJSON *rootfs = cJSON_AddObjectToObject(config, "rootfs");
+    cJSON_AddStringToObject(rootfs, "type", "layers");
+    cJSON_AddItemToArray(cJSON_AddArrayToObject(rootfs, "diff_ids"), cJSON_CreateString(diff_id->text));
+    return mp_metadata_blob(arena, MP_MEDIA_CONFIG, config);
+}
+
+static cJSON *make_annotations(const char *name, const char *version, const char *created) {
+    cJSON *annotations = cJSON_CreateObject();
+    cJSON_AddStringToObject(annotations, "org.opencontainers.image.created", created);
+    cJSON_AddStringToObject(annotations, MP_ANNOTATION_TITLE, name);
+    cJSON_AddStringToObject(annotations, "org.opencontainers.image.version", version);
+    return annotations;
+}
+
+int mp_image_make(struct mp_image *out, struct mp_arena *arena, struct mp_entries entries, const char *name,
+                  const char *version, const struct mp_image_options *options, struct mp_error *err) {
+    struct mp_buffer compressed = {0};
+    struct mp_digest diff_id;
+    int rc = mp_tar_write_gzip(&compressed, &diff_id, entries, options, err);
+    size_t size = compressed.len;
+    struct mp_blob layer = mp_blob_of(MP_MEDIA_LAYER, mp_buffer_finish(&compressed, arena), size);
+    if (rc < 0)
+        return -1;
+    /* `oras pull` saves only layers that have a title. */
+    layer.title = mp_arena_printf(arena, "%s.tar.gz", repository_name(arena, name));
+    const char *created = timestamp(arena, options->created);
+    *out = (struct mp_image){
+        .config = make_config(arena, &diff_id, created), .tag = mp_image_tag(arena, version), .has_diff_ids = true};
+    MP_PUSH(arena, &out->layers, layer);
+    mp_manifest_make(out, arena, make_annotations(name, version, created));
+    return 0;
+}
+
+int mp_image_pack_entries(struct mp_buffer *archive, struct mp_digest *digest, struct mp_entries entries,
+                          const char *name, const char *version, const struct mp_image_options *options,
+                          struct mp_error *err) {
+    struct mp_arena arena = {0};
+    struct mp_image image;
+    int rc = mp_image_make(&image, &arena, entries, name, version, options, err);
+    if (rc == 0) {
+        *digest = image.manifest.digest;
+        rc = mp_image_write(archive, &image, name, options->created, err);
+    }
+    mp_arena_free(&arena);
+    return rc;
+}
+
+int mp_image_pack(struct mp_buffer *archive, struct mp_digest *digest, const struct mp_package *package,
+                  const struct mp_image_options *options, struct mp_error *err) {
+    struct mp_arena arena = {0};
+    int rc = mp_image_pack_entries(archive, digest, mp_package_entries(&arena, package), package->name,
+                                   package->version, options, err);
+    mp_arena_free(&arena);
+    return rc;
+}

@@ -36,11 +36,12 @@ struct mp_path_result {
     enum mp_path_status status;
     unsigned types;               /* of the value, when found */
     const struct mp_node *schema; /* that describes the value (for its enum or default), or NULL */
+    size_t stray_wildcard;        /* the place of the first `_` that stands on something other than an array, or 0 */
     /* The rest says what is wrong. Its text lives in the arena. */
     size_t segment;               /* the first bad one */
     const char *problem;          /* such as "spec.backend has no field `serviceName`" */
     const char *help;             /* such as "use configuration.spec.backend.service.name" */
-    struct mp_strings suggestion; /* a whole path that resolves; may be empty */
+    struct mp_strings suggestion; /* a whole path to use instead; may be empty */
     bool certain;                 /* the suggestion only mends case or adds the root, so it is the one right answer */
 };
 
@@ -51,6 +52,8 @@ struct mp_path_result mp_schema_resolve(struct mp_arena *arena, struct mp_schema
 struct mp_strings mp_path_segments(struct mp_arena *arena, const struct mp_node *path);
 /* The segments of a typed path: `a.b[0].c` and `a.b.0.c` are the same, `[]` is `_`, and `\.` is a dot in a key. */
 struct mp_strings mp_path_parse(struct mp_arena *arena, const char *text);
+/* Whether a segment is an array position: digits, or `_`. */
+bool mp_path_is_index(const char *segment);
 /* The text that mp_path_parse() reads back. */
 const char *mp_path_format(struct mp_arena *arena, const struct mp_strings *path);
 

@@ -7,7 +7,8 @@
 
 /*
  * Meshery's HTTP API. Every request carries the credentials and follows no redirect. A redirect, a login page or a 401
- * is MP_ERR_AUTH; a 404 is MP_ERR_INVALID; any other failure is MP_ERR_SYSTEM. Reads are retried, writes never.
+ * is MP_ERR_AUTH; a download or a model that is not found is MP_ERR_INVALID; any other failure is MP_ERR_SYSTEM. Reads
+ * are retried, writes never.
  */
 struct mp_client;
 
@@ -21,6 +22,19 @@ void mp_client_free(struct mp_client *client);
 const char *mp_client_url(const struct mp_client *client);
 /* The HTTP status of the last reply, or 0 if there was none. */
 long mp_client_status(const struct mp_client *client);
+/* Whether its lists have come in the envelope of the v0.8 line. */
+bool mp_client_is_old(const struct mp_client *client);
+
+/* What a write that failed may have done. */
+enum mp_write_fate {
+    MP_WRITE_NOT_DONE,  /* never sent, or turned down */
+    MP_WRITE_BROKEN,    /* the connection or a gateway failed; the server may still be at work */
+    MP_WRITE_UNCERTAIN, /* the server stalled or failed, and another attempt would only add to that */
+};
+enum mp_write_fate mp_client_fate(const struct mp_client *client);
+
+/* Asks until the registry answers or the deadline (of mp_clock_now()) has passed. */
+int mp_client_wait(struct mp_client *client, long long deadline, struct mp_error *err);
 
 /* Paths start with a slash. These two percent-encode what the user typed. */
 const char *mp_route(struct mp_arena *arena, const char *before, const char *segment, const char *after);

@@ -12,7 +12,7 @@ enum mp_pairing {
     MP_PAIR_EQUAL,
     MP_PAIR_CHANGED,
     MP_PAIR_MISSING,    /* only in `wanted` */
-    MP_PAIR_EXTRA,      /* only in `held` */
+    MP_PAIR_EXTRA,      /* only in `held`, however often */
     MP_PAIR_DUPLICATED, /* one copy more in `held` than `wanted` has */
 };
 
@@ -25,29 +25,39 @@ struct mp_difference {
     const struct mp_node *place; /* the nearest value in the wanted definition's `packed` tree */
 };
 
+struct mp_differences {
+    struct mp_difference *items;
+    size_t count;
+};
+
 struct mp_pair {
     enum mp_pairing state;
     enum mp_kind kind;
     const char *label;                  /* for people: "component Widget (acme.example.com/v1)" */
-    const struct mp_definition *wanted; /* NULL for an extra, and for a copy of an extra */
+    const struct mp_definition *wanted; /* NULL for an extra */
     const struct mp_definition *held;   /* NULL for a missing one */
-    MP_VEC(struct mp_difference) differences;
+    struct mp_differences differences;
 };
 
 /* The zero value compares a package with what a server holds. */
 struct mp_compare_options {
     bool partial;    /* no extras, and a relationship that equals none is missing, not changed */
-    bool both_files; /* icons count, and so do ignored components and the model's name */
+    bool both_files; /* icons count, and so do ignored components, connections and every repeated copy */
+    bool old_server; /* a schemaVersion equals the one that `--target v0.8` packs it as */
 };
 
 struct mp_comparison {
     MP_VEC(struct mp_pair) pairs; /* the model, then in the order of `wanted`, then what is left of `held` */
     size_t equal, changed, missing, extra, duplicated;
+    size_t set_aside; /* the extras that `partial` leaves out */
 };
 
 /* `held` may be NULL: all is then missing. The result lives in `arena` and borrows from both packages. */
 struct mp_comparison mp_compare(struct mp_arena *arena, const struct mp_package *wanted, const struct mp_package *held,
                                 struct mp_compare_options options);
+
+/* One package alone: each definition is equal, or duplicates an earlier one. No pair has a `wanted`. */
+struct mp_comparison mp_compare_with_itself(struct mp_arena *arena, const struct mp_package *held);
 
 /* A side of a difference for a message: short JSON on one line, or "nothing". */
 const char *mp_difference_text(struct mp_arena *arena, const struct mp_node *value);

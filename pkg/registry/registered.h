@@ -11,6 +11,7 @@ struct mp_registered_model {
     const char *name;
     const char *version; /* model.version */
     const char *registrant_id;
+    const char *registrant_kind;
     size_t components; /* attached rows, hidden ones too */
     size_t relationships;
     size_t listed;       /* how often the server lists it: once for each import */
@@ -38,11 +39,12 @@ struct mp_registered_models mp_registered_distinct(struct mp_arena *arena, const
 /* The model with every attached definition, hidden ones too, in one request. The caller frees the package. */
 int mp_registered_load(struct mp_package **out, struct mp_client *client, const char *id, struct mp_error *err);
 
-/* Puts the icons themselves where the server gave their paths, and counts those that it would not give. */
-int mp_registered_fetch_icons(size_t *unavailable, struct mp_package *package, struct mp_client *client,
-                              struct mp_error *err);
+/* Fills a package from a model's row that embeds its definitions, and that lives in the package's arena. */
+void mp_registered_unpack(struct mp_package *package, struct mp_node *row);
+
 /*
- * The same as loading and fetching icons, with what belongs to this server (ids, counts, times) taken out. The package
- * is complete, unlike the export route's, and ready for mp_package_entries() or mp_image_pack().
+ * The model with its icons in place of their paths, and without what belongs to this server (ids, counts, times). The
+ * package is complete, unlike the export route's, and ready for mp_package_entries() or mp_image_pack(). An icon that
+ * the server will not give is left out, and the client's progress is told.
  */
 int mp_registered_export(struct mp_package **out, struct mp_client *client, const char *id, struct mp_error *err);

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "connect.h"
+
+#include <stdlib.h>
+
+const struct mp_option mp_server_options[] = {
+    {"server", 0, "URL", "The Meshery server (default: MESHPACK_SERVER, else mesheryctl's context)"},
+    {"config", 0, "FILE", "mesheryctl's config (default: ~/.meshery/config.yaml)"},
+    {"context", 0, "NAME", "The context to use from that config"},
+    {"token", 0, "FILE", "An auth.json to sign in with (default: MESHPACK_TOKEN, else the context's)"},
+    {"ca-cert", 0, "FILE", "Trust the certificate authorities in this PEM file"},
+    {"insecure", 0, NULL, "Do not verify TLS certificates"},
+    {"timeout", 0, "DURATION", "Give up when nothing moves for this long (default: 30s, and 10m after an upload)"},
+    {NULL},
+};
+
+int mp_cli_connect(struct mp_client **out, struct mp_cli *cli, struct mp_error *err) {
+    const char *server = mp_cli_value(cli, "server");
+    /* An unset variable in a script must not send a release to whichever server comes next. */
+    if (server && !*server)
+        return mp_error_set(err, MP_ERR_USAGE, "--server is empty");
+    struct mp_server_choice choice = {
+        .server = server ? server : getenv("MESHPACK_SERVER"),
+        .config = mp_cli_value(cli, "config"),
+        .context = mp_cli_value(cli, "context"),
+        .token_file = mp_cli_value(cli, "token"),
+        .token = getenv("MESHPACK_TOKEN"),
+        .provider = getenv("MESHPACK_PROVIDER"),
+        .home = getenv("HOME"),
+    };
+    struct mp_server_settings settings = {.ca_cert = mp_cli_value(cli, "ca-cert"),
+                                          .insecure = mp_cli_given(cli, "insecure")};
+    if (mp_cli_duration(&settings.timeout_ms, cli, "timeout", err) < 0 ||
+        mp_server_settings_resolve(&settings, &cli->arena, &choice, err) < 0)
+        return -1;
+    *out = mp_client_new(&settings, &cli->progress);
+    return 0;
+}

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "registry/registered.h"
+
+#include "base/digest.h"
+#include "base/map.h"
+#include "base/text.h"
+#include "model/views.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { LONGEST_STEM = 80 }; /* of a made-up file name, well within what file systems take */
+
+static size_t count_of(const struct mp_node *row, const char *key) {
+    long long count = mp_node_integer(mp_reply_get(row, key), 0);
+    return count > 0 ? (size_t)count : 0;
+}
+
+static struct mp_registered_model model_of(struct mp_node *row) {
+    return (struct mp_registered_model){
+        .id = mp_node_string(row, "id"),
+        .name = mp_node_string(row, "name"),
+        .version = mp_node_string(row, "model.version"),
+        .registrant_id = mp_node_text(mp_reply_get(row, "connection_id"), mp_node_string(row, "registrant.id")),
+        .registrant_kind = mp_node_string(row, "registrant.kind"),
+        .components = count_of(row, "components_count"),
+        .relationships = count_of(row, "relationships_count"),
+        .row = row,
+    };
+}
+
+struct mp_registered_models mp_registered_distinct(struct mp_arena *arena, const struct mp_node *rows) {
+    struct mp_registered_model *all = mp_arena_alloc(arena, mp_node_count(rows) + 1, sizeof *all);
+    struct mp_map seen = {0};
+    size_t count = 0;
+    MP_FOR_EACH (row, rows) {
+        void **slot = mp_map_slot(arena, &seen, mp_node_string(row, "id"));
+        if (!*slot) {
+            all[count] = model_of(row);
+            *slot = &all[count++];
+        }
+        ((struct mp_registered_model *)*slot)->listed++;
+    }
+    return (struct mp_registered_models){all, count};
+}
+
+static const char *route_for(struct mp_arena *arena, struct mp_model_filter filter) {
+    const char *path = MP_REGISTRY_API "/models";
+    /* Routers decode a path before they match it, so some names cannot be a segment. */
+    bool is_segment = filter.name && *filter.name && *filter.name != '.' && !strchr(filter.name, '/');
+    if (is_segment)
+        path = mp_route(arena, MP_REGISTRY_API "/models/", filter.name, "");
+    else
+        path = mp_route_with(arena, mp_route_with(arena, path, "search", filter.name), "id", filter.id);
+    return mp_route_with(arena, path, "version", filter.version && *filter.version ? filter.version : NULL);
+}
+
+static bool matches(const struct mp_registered_model *model, struct mp_model_filter filter) {
+    return (!filter.name || strcmp(model->name, filter.name) == 0) &&
+           (!filter.version || strcmp(model->version, filter.version) == 0) &&
+           (!filter.id || mp_text_equal_nocase(model->id, filter.id));
+}
+
+int mp_registered_find(struct mp_registered_models *out, struct mp_arena *arena, struct mp_client *client,
+                       struct mp_model_filter filter, struct mp_error *err) {
+    struct mp_listing listing;
+    if (mp_client_list(&listing, arena, client, route_for(arena, filter), "models", err) < 0)
+        return -1;
+    struct mp_registered_models all = mp_registered_distinct(arena, listing.rows);
+    *out = (struct mp_registered_models){0};
+    for (size_t i = 0; i < all.count; i++)
+        if (matches(&all.items[i], filter))
+            MP_PUSH(arena, out, all.items[i]);
+    return 0;
+}
+
+struct unpacking {
+    struct mp_package *package;
+    struct mp_map ids;
+    struct mp_map paths; /* in lower case, as some file systems compare them, to how often each was asked for */
+};
+
+static char *stem_of(struct mp_arena *arena, enum mp_kind kind, const struct mp_node *row) {
+    struct mp_relationship_view triple = mp_relationship_view(row);
+    const char *name = kind == MP_KIND_COMPONENT
+                           ? mp_component_view(row).kind
+                           : mp_arena_printf(arena, "%s-%s-%s", triple.kind, triple.type, triple.sub_type);
+    char *stem = mp_arena_printf(arena, "%.*s", LONGEST_STEM, *name ? name : mp_kind_name(kind));
+    for (char *letter = stem; *letter; letter++)
+        if (!isalnum((unsigned char)*letter) && *letter != '-')
+            *letter = '_';
+    return mp_arena_printf(arena, "%s/%s", mp_kind_plural(kind), stem);
+}
+
+/* No stem holds a dot, so a numbered name cannot meet another's. */
+static const char *new_path(struct unpacking *state, enum mp_kind kind, const struct mp_node *row) {
+    struct mp_arena *arena = &state->package->arena;
+    const char *stem = stem_of(arena, kind, row);
+    char *folded = mp_arena_strdup(arena, stem);
+    for (char *letter = folded; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    void **slot = mp_map_slot(arena, &state->paths, folded);
+    if (!*slot)
+        *slot = mp_arena_alloc(arena, 1, sizeof(size_t));
+    size_t number = ++*(size_t *)*slot;
+    return number == 1 ? mp_arena_printf(arena, "%s.json", stem) : mp_arena_printf(arena, "%s.%zu.json", stem, number);
+}
+
+static bool seen_before(struct unpacking *state, const struct mp_node *row) {
+    const char *id = mp_node_string(row, "id");
+    if (!*id || strcmp(id, MP_NIL_UUID) == 0)
+        return false;
+    bool seen = mp_map_get(&state->ids, id) != NULL;
+    mp_map_put(&state->package->arena, &state->ids, id, row);
+    return seen;
+}
+
+static struct mp_node *detach(struct mp_node *node) {
+    mp_node_remove(node);
+    if (node) {
+        node->parent = node->next = NULL;
+        node->key = NULL;
+        node->key_len = 0;
+    }
+    return node;
+}
+
+static void unpack_rows(struct unpacking *state, enum mp_kind kind, struct mp_node *rows) {
+    while (mp_node_first(rows)) {
+        struct mp_node *row = detach(rows->first);
+        if (row->type == MP_OBJECT && !seen_before(state, row))
+            mp_package_add_tree(state->package, new_path(state, kind, row), row);
+    }
+}
+
+void mp_registered_unpack(struct mp_package *package, struct mp_node *row) {
+    struct unpacking state = {.package = package};
+    struct mp_node *components = detach(mp_node_get(row, "components"));
+    struct mp_node *relationships = detach(mp_node_get(row, "relationships"));
+    mp_package_add_tree(package, "model.json", detach(row));
+    unpack_rows(&state, MP_KIND_COMPONENT, components);
+    unpack_rows(&state, MP_KIND_RELATIONSHIP, relationships);
+    mp_package_refresh_names(package);
+}
+
+static int check_complete(const struct mp_node *row, const struct mp_client *client, const char *id,
+                          struct mp_error *err) {
+    if (!mp_text_equal_nocase(mp_node_string(row, "id"), id)) {
+        mp_error_format(err, MP_ERR_SYSTEM, "%s no longer lists the model %s", mp_client_url(client), id);
+        return mp_error_help(err, "someone may be deleting or replacing it; run the command again");
+    }
+    if (mp_node_count(mp_node_get(row, "components")) >= count_of(row, "components_count") &&
+        mp_node_count(mp_node_get(row, "relationships")) >= count_of(row, "relationships_count"))
+        return 0;
+    mp_error_format(err, MP_ERR_SYSTEM, "%s gave fewer definitions of the model %s than it counts",
+                    mp_client_url(client), mp_node_string(row, "name"));
+    return mp_error_help(err, "someone may be deleting or replacing it; run the command again");
+}
+
+/* A model is listed once for each import, each time with all its definitions: a page of one is enough. */
+int mp_registered_load(struct mp_package **out, struct mp_client *client, const char *id, struct mp_error *err) {
+    struct mp_arena arena = {0};
+    struct mp_listing page;
+    const char *path = mp_route_with(&arena, MP_REGISTRY_API "/models?components=true&relationships=true", "id", id);
+    int rc = mp_client_page(&page, &arena, client, path, "models", 0, 1, err);
+    if (rc == 0)
+        rc = check_complete(page.rows->first, client, id, err);
+    if (rc == 0) {
+        struct mp_node *row = page.rows->first;
+        *out = mp_package_new(mp_arena_printf(&arena, "%s:%s/%s", mp_client_url(client), mp_node_string(row, "name"),
+                                              mp_node_string(row, "model.version")));
+        mp_arena_adopt(&(*out)->arena, &arena);
+        mp_registered_unpack(*out, row);
+        return 0;
+    }
+    mp_arena_free(&arena);
+    return -1;
+}

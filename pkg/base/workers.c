@@ -49,9 +49,9 @@ static void *work(void *batch) {
     return NULL;
 }
 
-void mp_workers_run(size_t count, void (*job)(void *context, size_t index), void *context) {
+void mp_workers_run_if(bool worthwhile, size_t count, void (*job)(void *context, size_t index), void *context) {
     struct batch batch = {.job = job, .context = context, .count = count};
-    if (count < 2 || inside_job) {
+    if (!worthwhile || count < 2 || inside_job) {
         drain(&batch);
         return;
     }
@@ -63,4 +63,8 @@ void mp_workers_run(size_t count, void (*job)(void *context, size_t index), void
     work(&batch);
     while (started)
         pthread_join(threads[--started], NULL);
+}
+
+void mp_workers_run(size_t count, void (*job)(void *context, size_t index), void *context) {
+    mp_workers_run_if(true, count, job, context);
 }

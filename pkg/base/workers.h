@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The cores that this process may use, or MESHPACK_THREADS. */
@@ -11,3 +12,6 @@ size_t mp_workers_count(void);
  * A call from inside a job runs on that job's thread.
  */
 void mp_workers_run(size_t count, void (*job)(void *context, size_t index), void *context);
+/* The same, but on this thread alone unless `worthwhile`. */
+void mp_workers_run_if(bool worthwhile, size_t count, void (*job)(void *context, size_t index), void *context);
+enum { MP_WORTHWHILE_BYTES = 128 << 10 }; /* for less text than this, starting a thread costs more than it saves */

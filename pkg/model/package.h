@@ -21,6 +21,7 @@ struct mp_file {
     const char *data; /* the bytes as saved, followed by a NUL; NULL if not read, or added as a tree */
     size_t size;
     struct mp_doc *doc;
+    struct mp_buffer bytes;  /* holds `data`, for a file that was read from disk */
     size_t first_definition; /* its definitions in package->definitions */
     size_t definition_count;
 };
@@ -57,8 +58,8 @@ struct mp_package {
     MP_VEC(struct mp_file *) files; /* sorted by path when loaded */
     struct mp_definitions definitions; /* all, in the order of the files */
     struct mp_definitions models, components, relationships, connections;
-    struct mp_definition *model; /* the first of `models`, or NULL */
-    struct mp_entries_block *contents;
+    struct mp_definition *model;      /* the first of `models`, or NULL */
+    struct mp_shared_arena *contents; /* holds the data of an archive's files */
 };
 
 MP_NEVER_NULL struct mp_package *mp_package_new(const char *display);

@@ -9,6 +9,7 @@ struct mp_library;
 struct mp_validate_options {
     enum mp_target target;
     bool verbose;               /* also the rules that are only shown on request */
+    bool gate_only;             /* only errors and conversions, for a model that is merely read */
     struct mp_strings disabled; /* ids of warnings and notes */
     struct mp_library *library; /* the other models that selectors may name, or NULL */
 };

@@ -1,0 +1,286 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "model/catalog.h"
+
+#include "base/fs.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "base/workers.h"
+#include "model/listing.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct listed_model {
+    const char *root; /* within the source */
+    const char *display;
+    struct mp_listing files;
+};
+
+struct mp_catalog {
+    struct mp_arena arena;
+    const char *source;
+    const char *real_folder;          /* of a folder */
+    struct mp_shared_arena *contents; /* of an archive */
+    bool lone_file;
+    MP_VEC(struct listed_model *) models;
+};
+
+static const char *display_of(struct mp_arena *arena, const struct mp_catalog *catalog, const char *path) {
+    if (catalog->lone_file || !*path)
+        return mp_arena_strdup(arena, catalog->source);
+    return catalog->contents ? mp_arena_printf(arena, "%s:%s", catalog->source, path)
+                             : mp_path_join(arena, catalog->source, path);
+}
+
+static struct listed_model *add_model(struct mp_catalog *catalog, const char *root) {
+    struct listed_model *model = mp_arena_alloc(&catalog->arena, 1, sizeof *model);
+    model->root = root;
+    model->display = display_of(&catalog->arena, catalog, root);
+    MP_PUSH(&catalog->arena, &catalog->models, model);
+    return model;
+}
+
+/* The folders that a file's place shows to be a model's, each mapped to its own path. */
+static struct mp_map find_roots(struct mp_arena *arena, struct mp_listing listing) {
+    struct mp_map roots = {0};
+    for (size_t i = 0; i < listing.count; i++) {
+        enum mp_kind kind = mp_kind_by_place(listing.items[i].path);
+        if (listing.items[i].guess != MP_GUESS_DOCUMENT || kind == MP_KIND_UNKNOWN || kind == MP_KIND_CONNECTION)
+            continue;
+        const char *folder = mp_path_folder(arena, listing.items[i].path);
+        const char *root = kind == MP_KIND_MODEL ? folder : mp_path_folder(arena, folder);
+        mp_map_put(arena, &roots, root, root);
+    }
+    return roots;
+}
+
+static const char *topmost_root(const struct mp_map *roots, const char *path) {
+    const char *root = mp_map_get(roots, "");
+    char *folder = mp_strdup(path);
+    for (char *slash = folder; !root && (slash = strchr(slash, '/')); *slash++ = '/') {
+        *slash = '\0';
+        root = mp_map_get(roots, folder);
+    }
+    free(folder);
+    return root;
+}
+
+/* Gives the files that lie in no model. The listing is sorted, so a model's files are neighbours. */
+static struct mp_listing split_into_models(struct mp_catalog *catalog, struct mp_listing listing) {
+    struct mp_arena scratch = {0};
+    struct mp_map roots = find_roots(&scratch, listing);
+    struct mp_listing strays = {0};
+    struct listed_model *model = NULL;
+    for (size_t i = 0; i < listing.count; i++) {
+        const char *root = topmost_root(&roots, listing.items[i].path);
+        if (root && (!model || !mp_text_equal(model->root, root)))
+            model = add_model(catalog, mp_arena_strdup(&catalog->arena, root));
+        if (root)
+            MP_PUSH(&catalog->arena, &model->files, listing.items[i]);
+        else
+            MP_PUSH(&catalog->arena, &strays, listing.items[i]);
+    }
+    mp_arena_free(&scratch);
+    return strays;
+}
+
+static bool may_belong_to_a_model(const struct mp_catalog *catalog, const struct mp_listed *stray) {
+    return stray->guess == MP_GUESS_DOCUMENT || stray->link || (catalog->contents && stray->guess != MP_GUESS_SKIPPED);
+}
+
+static void arrange(struct mp_catalog *catalog, struct mp_listing listing, bool one_model) {
+    struct mp_listing all_strays = split_into_models(catalog, listing), strays = {0};
+    for (size_t i = 0; i < all_strays.count; i++)
+        if (may_belong_to_a_model(catalog, &all_strays.items[i]))
+            MP_PUSH(&catalog->arena, &strays, all_strays.items[i]);
+    /* A server takes all of an archive for one model, whatever its folders. */
+    size_t count = catalog->models.count;
+    if (count == 0 || (one_model && count > 1) || (catalog->contents && count == 1 && strays.count)) {
+        catalog->models.count = 0;
+        add_model(catalog, "")->files = listing;
+        return;
+    }
+    for (size_t i = 0; i < strays.count; i++) {
+        struct mp_listed skipped = {.path = strays.items[i].path, .guess = MP_GUESS_SKIPPED};
+        skipped.reason = strays.items[i].link ? "it is a symbolic link outside any model's folder"
+                                              : "it lies outside any model's folder";
+        MP_PUSH(&catalog->arena, &catalog->models.items[0]->files, skipped);
+    }
+}
+
+static struct mp_catalog *new_catalog(const char *source) {
+    struct mp_catalog *catalog = mp_alloc(1, sizeof *catalog);
+    catalog->source = mp_arena_strdup(&catalog->arena, source);
+    return catalog;
+}
+
+static int list_path(struct mp_catalog *catalog, struct mp_error *err) {
+    char real[PATH_MAX];
+    struct mp_listing listing = {0};
+    if (!realpath(catalog->source, real)) {
+        if (errno == ENOENT || errno == ENOTDIR)
+            return mp_error_set(err, MP_ERR_USAGE, "%s does not exist", catalog->source);
+        return mp_error_errno(err, "cannot read %s", catalog->source);
+    }
+    if (!mp_fs_is_folder(real)) {
+        catalog->lone_file = true;
+        MP_PUSH(&catalog->arena, &listing, (struct mp_listed){.path = catalog->source, .guess = MP_GUESS_DOCUMENT});
+        add_model(catalog, "")->files = listing;
+        return 0;
+    }
+    catalog->real_folder = mp_arena_strdup(&catalog->arena, real);
+    if (mp_listing_of_folder(&listing, &catalog->arena, catalog->source, real, err) < 0)
+        return -1;
+    arrange(catalog, listing, false);
+    return 0;
+}
+
+int mp_catalog_open_path(struct mp_catalog **out, const char *path, struct mp_error *err) {
+    *out = new_catalog(path);
+    if (list_path(*out, err) == 0)
+        return 0;
+    mp_catalog_free(*out);
+    *out = NULL;
+    return -1;
+}
+
+struct mp_catalog *mp_catalog_from_entries(const char *display, struct mp_entries entries, struct mp_arena *arena,
+                                           bool one_model) {
+    struct mp_catalog *catalog = new_catalog(display);
+    catalog->contents = mp_alloc(1, sizeof *catalog->contents);
+    atomic_init(&catalog->contents->users, 1);
+    mp_arena_adopt(&catalog->contents->arena, arena);
+    arrange(catalog, mp_listing_of_entries(&catalog->arena, entries), one_model);
+    return catalog;
+}
+
+void mp_catalog_free(struct mp_catalog *catalog) {
+    if (!catalog)
+        return;
+    mp_shared_arena_release(catalog->contents);
+    mp_arena_free(&catalog->arena);
+    free(catalog);
+}
+
+size_t mp_catalog_count(const struct mp_catalog *catalog) {
+    return catalog->models.count;
+}
+
+const char *mp_catalog_display(const struct mp_catalog *catalog, size_t index) {
+    return catalog->models.items[index]->display;
+}
+
+static const char *path_in_model(const struct listed_model *model, const char *path) {
+    return *model->root && mp_path_within(path, model->root) ? path + strlen(model->root) + 1 : path;
+}
+
+struct mp_strings mp_catalog_paths(struct mp_arena *arena, const struct mp_catalog *catalog, size_t index) {
+    const struct listed_model *model = catalog->models.items[index];
+    struct mp_strings paths = {0};
+    for (size_t i = 0; i < model->files.count; i++)
+        if (model->files.items[i].guess != MP_GUESS_SKIPPED)
+            MP_PUSH(arena, &paths, path_in_model(model, model->files.items[i].path));
+    return paths;
+}
+
+struct load {
+    const struct mp_catalog *catalog;
+    const struct listed_model *model;
+    struct mp_listing listing;
+    struct mp_file *files;
+    pthread_mutex_t lock;
+    size_t first_failure;
+    struct mp_error *err;
+};
+
+static void load_file(void *context, size_t index) {
+    struct load *load = context;
+    struct mp_error err;
+    if (mp_file_load(&load->files[index], &load->listing.items[index], load->model->root, load->catalog->lone_file,
+                     &err) == 0)
+        return;
+    pthread_mutex_lock(&load->lock);
+    if (index < load->first_failure) {
+        load->first_failure = index;
+        *load->err = err;
+    }
+    pthread_mutex_unlock(&load->lock);
+}
+
+static size_t bytes_to_read(struct mp_listing listing) {
+    size_t total = 0;
+    for (size_t i = 0; i < listing.count; i++)
+        if (listing.items[i].guess != MP_GUESS_SKIPPED && listing.items[i].size <= MP_LIMIT_FILE_BYTES)
+            total += listing.items[i].size;
+    return total;
+}
+
+static struct mp_package *new_package(const struct mp_catalog *catalog, const struct listed_model *model) {
+    struct mp_package *package =
+        mp_package_new(catalog->contents && catalog->models.count == 1 ? catalog->source : model->display);
+    package->lone_file = catalog->lone_file;
+    package->folder = catalog->real_folder ? package->display : NULL;
+    package->root = mp_path_join(&package->arena, catalog->real_folder ? catalog->real_folder : "", model->root);
+    if ((package->contents = catalog->contents))
+        atomic_fetch_add(&package->contents->users, 1);
+    return package;
+}
+
+static int load_files(struct mp_package **out, const struct mp_catalog *catalog, const struct listed_model *model,
+                      struct mp_listing listing, struct mp_error *err) {
+    size_t bytes = bytes_to_read(listing);
+    *out = NULL;
+    if (listing.count > MP_LIMIT_FILES || bytes > MP_LIMIT_MODEL_BYTES) {
+        mp_error_format(err, MP_ERR_INVALID, "%s is past the limit of %s for one model", model->display,
+                        bytes > MP_LIMIT_MODEL_BYTES ? "1 GiB" : "100,000 files");
+        return mp_error_help(err, "split the model, or list what does not belong to it in " MP_IGNORE_FILE);
+    }
+    struct mp_package *package = new_package(catalog, model);
+    struct load load = {catalog,
+                        model,
+                        listing,
+                        mp_arena_alloc(&package->arena, listing.count, sizeof *load.files),
+                        PTHREAD_MUTEX_INITIALIZER,
+                        listing.count,
+                        err};
+    for (size_t i = 0; i < listing.count; i++) {
+        load.files[i].path = mp_arena_strdup(&package->arena, path_in_model(model, listing.items[i].path));
+        load.files[i].display = display_of(&package->arena, catalog, listing.items[i].path);
+        load.files[i].disk_path = catalog->contents ? NULL : load.files[i].display;
+    }
+    mp_workers_run_if(bytes > MP_WORTHWHILE_BYTES, listing.count, load_file, &load);
+    for (size_t i = 0; i < listing.count; i++)
+        mp_package_add_file(package, &load.files[i]);
+    if (load.first_failure < listing.count) {
+        mp_package_free(package);
+        return -1;
+    }
+    *out = package;
+    return 0;
+}
+
+int mp_catalog_load(struct mp_package **out, const struct mp_catalog *catalog, size_t index, struct mp_error *err) {
+    return load_files(out, catalog, catalog->models.items[index], catalog->models.items[index]->files, err);
+}
+
+int mp_catalog_peek(struct mp_package **out, const struct mp_catalog *catalog, size_t index, struct mp_error *err) {
+    const struct listed_model *model = catalog->models.items[index];
+    for (size_t i = 0; i < model->files.count; i++) {
+        struct mp_listed *listed = &model->files.items[i];
+        if (listed->guess == MP_GUESS_DOCUMENT && mp_kind_by_place(listed->path) == MP_KIND_MODEL)
+            return load_files(out, catalog, model, (struct mp_listing){listed, 1}, err);
+    }
+    return mp_catalog_load(out, catalog, index, err);
+}
+
+int mp_catalog_load_only(struct mp_package **out, const struct mp_catalog *catalog, struct mp_error *err) {
+    if (catalog->models.count == 1)
+        return mp_catalog_load(out, catalog, 0, err);
+    *out = NULL;
+    mp_error_format(err, MP_ERR_USAGE, "%s holds %zu models, and one is needed", catalog->source,
+                    catalog->models.count);
+    return mp_error_help(err, "name one, such as %s", mp_catalog_display(catalog, 0));
+}

@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "validate/validate.h"
+
+#include "base/text.h"
+#include "base/workers.h"
+#include "validate/gate/gate.h"
+#include "validate/lint/lint.h"
+
+#include <stdlib.h>
+
+struct run {
+    struct mp_package *package;
+    const struct mp_validate_options *options;
+    struct mp_findings *by_file;
+};
+
+static void check_file(void *context, size_t index) {
+    struct run *run = context;
+    mp_gate_check_file(&run->by_file[index], run->package, run->package->files.items[index], run->options);
+}
+
+static void run_gate(struct mp_findings *findings, struct mp_package *package,
+                     const struct mp_validate_options *options) {
+    struct run run = {package, options, mp_alloc(package->files.count, sizeof *run.by_file)};
+    size_t bytes = 0;
+    for (size_t i = 0; i < package->files.count; i++)
+        bytes += package->files.items[i]->size;
+    mp_workers_run_if(bytes > MP_WORTHWHILE_BYTES, package->files.count, check_file, &run);
+    for (size_t i = 0; i < package->files.count; i++)
+        mp_findings_merge(findings, &run.by_file[i]);
+    free(run.by_file);
+    mp_package_refresh_names(package);
+    mp_gate_check_package(findings, package, options);
+}
+
+static bool is_wanted(const struct mp_finding *finding, const struct mp_validate_options *options) {
+    if (finding->severity == MP_SEVERITY_ERROR)
+        return true;
+    for (size_t i = 0; i < options->disabled.count; i++)
+        if (mp_text_equal(options->disabled.items[i], finding->rule->id))
+            return false;
+    return options->verbose || !finding->rule->verbose_only;
+}
+
+void mp_validate(struct mp_findings *findings, struct mp_package *package, const struct mp_validate_options *options) {
+    struct mp_findings found = {0};
+    run_gate(&found, package, options);
+    if (!options->gate_only)
+        mp_lint_package(&found, package, options);
+    size_t kept = 0;
+    for (size_t i = 0; i < found.count; i++)
+        if (is_wanted(found.items[i], options))
+            found.items[kept++] = found.items[i];
+    found.count = kept;
+    mp_findings_sort(&found);
+    mp_findings_merge(findings, &found);
+}

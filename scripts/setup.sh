@@ -42,6 +42,7 @@ test     zsh                  program  zsh
 test     fish                 program  fish
 test     groff-base           program  groff
 test     file                 program  file
+test     dpkg-dev             program  dpkg-shlibdeps
 coverage gcovr                python   gcovr
 lint     clang-format         program  clang-format
 lint     clang-tidy           program  clang-tidy
@@ -50,9 +51,9 @@ lint     black                python   black
 lint     flake8               python   flake8
 lint     mypy                 python   mypy
 interop  skopeo               program  skopeo
+interop  time                 program  /usr/bin/time
 interop  docker-registry      program  docker-registry
 interop  apache2-utils        program  htpasswd
-interop  dpkg-dev             program  dpkg-shlibdeps
 bench    python3              python   statistics
 bench    jq                   program  jq
 bench    time                 program  /usr/bin/time

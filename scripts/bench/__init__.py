@@ -1,0 +1,1 @@
+"""Measures meshpack beside its peers; `make bench` runs it."""

@@ -53,6 +53,8 @@ struct mp_eval_result {
 
 /* Whether a server could decode the design; if not, MP_ERR_INVALID with a JSON pointer. A server answers 400. */
 int mp_eval_check_design(struct mp_arena *arena, const struct mp_node *design, struct mp_error *err);
+/* Whether each component has an id of its own. A server does not ask, but its result then means nothing. */
+int mp_eval_check_ids(struct mp_arena *arena, const struct mp_node *design, struct mp_error *err);
 
 /*
  * Checks and evaluates the `design` of a request, which stays unchanged. For a design that passes the check, a failure

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "base/text.h"
+#include "eval/state.h"
+#include "eval/value.h"
+
+#include <string.h>
+
+void mp_eval_start_report(struct mp_evaluation *ev) {
+    static const char *const lists[] = {"componentsAdded",     "componentsRemoved",  "componentsUpdated",
+                                        "policyActions",       "relationshipsAdded", "relationshipsRemoved",
+                                        "relationshipsUpdated"};
+    ev->actions = mp_node_new(&ev->arena, MP_ARRAY);
+    ev->trace = mp_node_new(&ev->arena, MP_OBJECT);
+    for (size_t i = 0; i < MP_COUNT(lists); i++)
+        mp_node_ensure(&ev->arena, ev->trace, lists[i], MP_ARRAY);
+}
+
+/* Once for each name and id: the server keeps only the first of such actions. */
+static bool is_unreported(struct mp_evaluation *ev, const char *name, const char *id) {
+    return mp_eval_first_time(&ev->arena, &ev->reported, mp_arena_printf(&ev->arena, "%s %s", name, id));
+}
+
+static void add_trace(struct mp_evaluation *ev, const char *list, const char *id, const struct mp_node *node) {
+    if (is_unreported(ev, list, id))
+        mp_node_append(mp_node_get(ev->trace, list), mp_node_borrow(&ev->arena, node));
+}
+
+/* The value to fill in, or NULL when the action goes unreported. */
+static struct mp_node *add_action(struct mp_evaluation *ev, const char *op, const char *id) {
+    static const char *const ask_for_a_pass[] = {"add_component", "delete_component", "update_component_configuration",
+                                                 NULL};
+    if (ev->quiet)
+        return NULL;
+    ev->needs_pass = ev->needs_pass || mp_text_in(op, ask_for_a_pass);
+    if (!is_unreported(ev, op, id))
+        return NULL;
+    struct mp_node *action = mp_node_append(ev->actions, mp_node_new(&ev->arena, MP_OBJECT));
+    mp_node_set_string(&ev->arena, action, "op", op);
+    struct mp_node *value = mp_node_ensure(&ev->arena, action, "value", MP_OBJECT);
+    if (!mp_text_starts_with(op, "add_"))
+        mp_node_set_string(&ev->arena, value, "id", id);
+    return value;
+}
+
+static void report_whole(struct mp_evaluation *ev, const char *op, const char *key, const char *list,
+                         const struct mp_node *node) {
+    const char *id = mp_node_string(node, "id");
+    struct mp_node *value = add_action(ev, op, id);
+    if (value) {
+        mp_node_set(&ev->arena, value, key, mp_node_borrow(&ev->arena, node));
+        add_trace(ev, list, id, node);
+    }
+}
+
+void mp_eval_keep_instance(struct mp_evaluation *ev, struct mp_node *node) {
+    struct mp_instance *instance = mp_arena_alloc(&ev->arena, 1, sizeof *instance);
+    *instance = (struct mp_instance){
+        .node = node,
+        .relation = mp_relation_of_instance(&ev->arena, node),
+        .id = mp_node_string(node, "id"),
+        .status = mp_node_string(node, "status"),
+    };
+    MP_PUSH(&ev->arena, &ev->instances, instance);
+    mp_map_put(&ev->arena, &ev->instances_by_id, instance->id, instance);
+}
+
+void mp_eval_add_instance(struct mp_evaluation *ev, const struct mp_relation *definition, const char *id,
+                          const char *status, struct mp_node *from, struct mp_node *to) {
+    static const char *const inherited[] = {"schemaVersion", "version",  "kind",        "type",
+                                            "subType",       "metadata", "capabilities"};
+    const struct mp_instance *existing = mp_map_get(&ev->instances_by_id, id);
+    if ((existing && !existing->removed) || !mp_eval_has_room(ev, ev->instances.count))
+        return;
+    struct mp_arena *arena = &ev->arena;
+    struct mp_node *node = mp_node_new(arena, MP_OBJECT);
+    mp_node_set_string(arena, node, "id", id);
+    for (size_t i = 0; i < MP_COUNT(inherited); i++) {
+        const struct mp_node *value = mp_node_get_nocase(definition->root, inherited[i]);
+        if (value)
+            mp_node_set(arena, node, inherited[i], mp_node_borrow(arena, value));
+    }
+    mp_node_set_string(arena, node, "status", status);
+    mp_node_set(arena, node, "model", mp_model_reference(arena, definition->model));
+    struct mp_node *set =
+        mp_node_append(mp_node_ensure(arena, node, "selectors", MP_ARRAY), mp_node_new(arena, MP_OBJECT));
+    struct mp_node *allow = mp_node_ensure(arena, set, "allow", MP_OBJECT);
+    mp_node_set(arena, allow, "from", from);
+    mp_node_set(arena, allow, "to", to);
+    mp_eval_keep_instance(ev, node);
+    if (ev->profile->reports_additions)
+        report_whole(ev, "add_relationship", "item", "relationshipsAdded", node);
+}
+
+void mp_eval_set_status(struct mp_evaluation *ev, struct mp_instance *instance, const char *status) {
+    if (strcmp(instance->status, status) == 0)
+        return;
+    instance->status = status;
+    mp_node_set_string(&ev->arena, instance->node, "status", status);
+    struct mp_node *value = add_action(ev, "update_relationship", instance->id);
+    if (value) {
+        mp_node_set_string(&ev->arena, value, "path", "/status");
+        mp_node_set_string(&ev->arena, value, "value", status);
+        add_trace(ev, "relationshipsUpdated", instance->id, instance->node);
+    }
+}
+
+void mp_eval_remove_instance(struct mp_evaluation *ev, struct mp_instance *instance) {
+    instance->removed = true;
+    report_whole(ev, "delete_relationship", "relationship", "relationshipsRemoved", instance->node);
+}
+
+void mp_eval_remove_part(struct mp_evaluation *ev, struct mp_part *part) {
+    part->removed = true;
+    report_whole(ev, "delete_component", "component", "componentsRemoved", part->node);
+}
+
+void mp_eval_report_part(struct mp_evaluation *ev, const struct mp_part *part) {
+    report_whole(ev, "add_component", "item", "componentsAdded", part->node);
+    add_trace(ev, "componentsAdded", part->id, part->node);
+}
+
+void mp_eval_report_write(struct mp_evaluation *ev, const struct mp_write *write) {
+    const char *op = !write->value                             ? "remove_component_configuration"
+                     : mp_value_in_configuration(&write->path) ? "update_component_configuration"
+                                                               : "update_component";
+    struct mp_node *value = add_action(ev, op, write->part->id);
+    if (!value)
+        return;
+    mp_node_set(&ev->arena, value, "path", mp_path_node(&ev->arena, &write->path));
+    if (write->value)
+        mp_node_set(&ev->arena, value, "value", mp_node_borrow(&ev->arena, write->value));
+    add_trace(ev, "componentsUpdated", write->part->id, write->part->node);
+}
+
+static void strip_part(struct mp_arena *arena, struct mp_node *node) {
+    struct mp_node *model = mp_node_get(node, "model");
+    if (!mp_node_is_null(model))
+        mp_node_set(arena, node, "modelReference", mp_model_reference(arena, model));
+    mp_node_remove(model);
+    mp_node_remove(mp_node_get(node, "capabilities"));
+    mp_node_remove(mp_node_find(node, "component.schema"));
+}
+
+void mp_eval_finish_report(struct mp_evaluation *ev) {
+    struct mp_arena *arena = &ev->arena;
+    struct mp_node *components = mp_node_set(arena, ev->design, "components", mp_node_new(arena, MP_ARRAY));
+    for (size_t i = 0; i < ev->parts.count; i++)
+        strip_part(arena, mp_node_append(components, ev->parts.items[i]->node));
+    struct mp_node *instances = mp_node_set(arena, ev->design, "relationships", mp_node_new(arena, MP_ARRAY));
+    for (size_t i = 0; i < ev->instances.count; i++)
+        mp_node_append(instances, ev->instances.items[i]->node);
+}

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "base/text.h"
+#include "eval/join.h"
+#include "eval/policies.h"
+#include "eval/select.h"
+
+/* The link test of one item's `match` block, whose `from` entry is read on the first component of each pair. */
+static struct mp_part_pairs find_links(struct mp_evaluation *ev, const struct mp_relation *relation,
+                                       const struct mp_item *item, struct mp_parts first, struct mp_parts second) {
+    const struct mp_profile *profile = ev->profile;
+    struct mp_join join = {
+        .paths = mp_refs_pair(&item->match_from.refs, &item->match_to.refs, true),
+        .tests = profile->link_passes_missing ? MP_TEST_EQUAL_OR_MISSING : MP_TEST_EQUAL,
+        .mode = profile->has_first_stage ? MP_READ_FIRST_STAGE : MP_READ_LAST,
+        .missing_source_is_empty = !profile->link_passes_missing,
+        .missing_sink_is_empty = !profile->link_passes_missing,
+    };
+    if (join.paths.count > profile->link_pairs)
+        join.paths.count = profile->link_pairs;
+    if (first.count && second.count) {
+        mp_eval_check_wildcards(ev, relation, join.paths.sources, join.paths.count);
+        mp_eval_check_wildcards(ev, relation, join.paths.sinks, join.paths.count);
+    }
+    return mp_eval_join(ev, &join, first, second);
+}
+
+/* The components on the `to` side, by the id of the third component that is linked to them. */
+static struct mp_map find_ends(struct mp_evaluation *ev, const struct mp_relation *relation, const struct mp_item *to,
+                               struct mp_parts thirds) {
+    struct mp_part_pairs links =
+        find_links(ev, relation, to, thirds, mp_eval_select(ev, ev->profile->binding.kind, to->kind));
+    struct mp_map ends = {0};
+    for (size_t i = 0; i < links.count; i++) {
+        void **slot = mp_map_slot(&ev->scratch, &ends, links.items[i].first->id);
+        if (!*slot)
+            *slot = mp_arena_alloc(&ev->scratch, 1, sizeof(struct mp_parts));
+        MP_PUSH(&ev->scratch, (struct mp_parts *)*slot, links.items[i].second);
+    }
+    return ends;
+}
+
+static void propose_through(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_relation *relation,
+                            const struct mp_selector_set *set, struct mp_proposal proposal, struct mp_parts thirds,
+                            const struct mp_map *ends) {
+    const struct mp_pairing *pairing = &ev->profile->binding;
+    struct mp_part_pairs links =
+        find_links(ev, relation, proposal.from, mp_eval_select(ev, pairing->kind, proposal.from->kind), thirds);
+    for (size_t i = 0; i < links.count && mp_eval_has_room(ev, out->count); i++) {
+        const struct mp_part *from = links.items[i].first, *third = links.items[i].second;
+        const struct mp_parts *linked = mp_map_get(ends, third->id);
+        for (size_t j = 0; linked && j < linked->count; j++) {
+            if (!mp_eval_allows(ev, pairing, relation, set, from->class, linked->items[j]->class))
+                continue;
+            proposal.from_id = from->id;
+            proposal.third_id = third->id;
+            proposal.to_id = linked->items[j]->id;
+            MP_PUSH(&ev->scratch, out, proposal);
+        }
+    }
+}
+
+static const char *to_key(struct mp_evaluation *ev, const struct mp_item *item, const char *third_kind) {
+    return mp_arena_printf(&ev->scratch, "%s\n%s", item->kind, third_kind);
+}
+
+/* Both engines index the items by kind, so that only the last of a kind counts. */
+struct item_index {
+    struct mp_map from, to, third_kinds;
+};
+
+static struct item_index index_items(struct mp_evaluation *ev, const struct mp_selector_set *set) {
+    struct item_index index = {0};
+    for (size_t i = 0; i < set->from.count; i++) {
+        const struct mp_item *item = &set->from.items[i];
+        const char *third_kind = mp_item_third_kind(item, ev->profile->folds_case);
+        if (item->kind)
+            mp_map_put(&ev->scratch, &index.from, item->kind, item);
+        if (third_kind)
+            mp_map_put(&ev->scratch, &index.third_kinds, third_kind, item);
+    }
+    for (size_t i = 0; i < set->to.count; i++) {
+        const struct mp_item *item = &set->to.items[i];
+        const char *third_kind = mp_item_third_kind(item, ev->profile->folds_case);
+        if (item->kind && third_kind)
+            mp_map_put(&ev->scratch, &index.to, to_key(ev, item, third_kind), item);
+    }
+    return index;
+}
+
+void mp_eval_find_bindings(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_relation *relation,
+                           const struct mp_selector_set *set) {
+    struct item_index index = index_items(ev, set);
+    for (size_t i = 0; i < set->to.count; i++) {
+        const struct mp_item *to = &set->to.items[i];
+        const char *third_kind = mp_item_third_kind(to, ev->profile->folds_case);
+        if (!to->kind || !third_kind || !mp_map_get(&index.third_kinds, third_kind) ||
+            mp_map_get(&index.to, to_key(ev, to, third_kind)) != to)
+            continue;
+        struct mp_parts thirds = mp_eval_select(ev, ev->profile->third_kind, third_kind);
+        struct mp_map ends = find_ends(ev, relation, to, thirds);
+        for (size_t j = 0; j < set->from.count; j++) {
+            const struct mp_item *from = &set->from.items[j];
+            if (from->kind && mp_map_get(&index.from, from->kind) == from)
+                propose_through(out, ev, relation, set, (struct mp_proposal){.from = from, .to = to}, thirds, &ends);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "base/text.h"
+#include "eval/policies.h"
+#include "eval/select.h"
+#include "eval/value.h"
+
+#include <string.h>
+
+/* The older half of the rego engine. It knows nothing of aliases, and the server sees none of its actions. */
+
+static bool is_hierarchy(const struct mp_relation *relation) {
+    return mp_text_starts_with(relation->lower_triple, "hierarchical/parent/");
+}
+
+static void patch_inventories(struct mp_evaluation *ev) {
+    for (size_t i = 0; i < ev->instances.count; i++) {
+        struct mp_instance *instance = ev->instances.items[i];
+        const struct mp_relation *relation = instance->relation;
+        bool is_live = strcmp(instance->status, "pending") == 0 || strcmp(instance->status, "approved") == 0;
+        if (is_live && mp_text_equal_nocase(relation->sub_type, "inventory") &&
+            (is_hierarchy(relation) || relation->policy == MP_POLICY_EDGE)) {
+            mp_eval_patch_inventory(ev, instance);
+            mp_eval_set_status(ev, instance, "approved");
+        }
+    }
+    mp_eval_apply_writes(ev);
+}
+
+/* What an instance must share with one that holds now. */
+static const char *identity_of(struct mp_arena *arena, const struct mp_relation *relation, const char *from_id,
+                               const char *to_id) {
+    return mp_arena_printf(arena, "%s\n%s\n%s\n%s\n%s", relation->lower_triple, mp_node_string(relation->model, "name"),
+                           mp_node_string(relation->model, "version"), from_id, to_id);
+}
+
+static const char *identity_of_instance(struct mp_arena *arena, const struct mp_instance *instance) {
+    const struct mp_relation *relation = instance->relation;
+    return identity_of(arena, relation, mp_relation_from(relation)->id, mp_relation_to(relation)->id);
+}
+
+static struct mp_proposals find_in_set(struct mp_evaluation *ev, const struct mp_relation *relation,
+                                       const struct mp_selector_set *set, uint64_t *fingerprint) {
+    struct mp_proposals found = {0}, distinct = {0};
+    mp_eval_check_repeats(ev, relation, &set->from, false);
+    mp_eval_check_repeats(ev, relation, &set->to, !is_hierarchy(relation));
+    (is_hierarchy(relation) ? mp_eval_find_children : mp_eval_find_bindings)(&found, ev, relation, set);
+    struct mp_map seen = {0};
+    for (size_t i = 0; i < found.count; i++) {
+        const char *text = mp_proposal_text(&ev->scratch, &found.items[i]);
+        if (mp_eval_first_time(&ev->scratch, &seen, text)) {
+            *fingerprint += mp_value_hash_text(0, text);
+            MP_PUSH(&ev->scratch, &distinct, found.items[i]);
+        }
+    }
+    return distinct;
+}
+
+static struct mp_proposals find_all(struct mp_evaluation *ev, const struct mp_relation *relation) {
+    struct mp_proposals found = {0};
+    bool says_no_annotation = relation->is_annotation && !mp_node_is_true(relation->is_annotation);
+    if (is_hierarchy(relation) ? !says_no_annotation : relation->policy != MP_POLICY_BINDING)
+        return found;
+    uint64_t expected = 0;
+    for (size_t i = 0; i < relation->sets.count; i++) {
+        uint64_t fingerprint = 0;
+        found = find_in_set(ev, relation, &relation->sets.items[i], &fingerprint);
+        if (i && fingerprint != expected)
+            mp_eval_conflict(ev, relation, "its selector sets do not all give the same result",
+                             "give each selector set a file of its own");
+        expected = fingerprint;
+    }
+    if (relation->policy == MP_POLICY_INVENTORY || relation->policy == MP_POLICY_WALLET)
+        mp_eval_check_overlap(ev, relation, true);
+    return found;
+}
+
+static bool is_exempt(const struct mp_relation *relation) {
+    return mp_text_equal_nocase(relation->sub_type, "annotation") ||
+           mp_text_equal_nocase(relation->sub_type, "alias") || mp_text_equal_nocase(relation->type, "non-binding") ||
+           mp_node_is_true(relation->is_annotation);
+}
+
+static void add_new(struct mp_evaluation *ev, const struct mp_relation *relation, const struct mp_map *approved,
+                    struct mp_map *reproduced) {
+    struct mp_arena *arena = &ev->arena;
+    struct mp_proposals found = find_all(ev, relation);
+    for (size_t i = 0; i < found.count && !ev->failed; i++) {
+        const struct mp_proposal *proposal = &found.items[i];
+        const char *identity = identity_of(arena, relation, proposal->from_id, proposal->to_id);
+        mp_map_put(arena, reproduced, identity, identity);
+        if (!mp_map_get(approved, identity))
+            mp_eval_add_instance(ev, relation, mp_eval_fresh_id(ev), "approved",
+                                 mp_proposal_items(arena, proposal, true), mp_proposal_items(arena, proposal, false));
+    }
+    mp_arena_free(&ev->scratch);
+}
+
+static void reconcile(struct mp_evaluation *ev) {
+    struct mp_map approved = {0}, reproduced = {0};
+    size_t existing = ev->instances.count;
+    for (size_t i = 0; i < existing; i++) {
+        const struct mp_instance *instance = ev->instances.items[i];
+        if (strcmp(instance->status, "approved") == 0)
+            mp_map_put(&ev->arena, &approved, identity_of_instance(&ev->arena, instance), instance);
+    }
+    for (size_t i = 0; i < ev->in_scope.count; i++)
+        add_new(ev, ev->in_scope.items[i], &approved, &reproduced);
+    for (size_t i = 0; i < existing; i++) {
+        struct mp_instance *instance = ev->instances.items[i];
+        bool holds = strcmp(instance->status, "approved") == 0 &&
+                     mp_map_get(&reproduced, identity_of_instance(&ev->scratch, instance));
+        if (!holds && !is_exempt(instance->relation))
+            mp_eval_set_status(ev, instance, "deleted");
+    }
+}
+
+void mp_eval_first_stage(struct mp_evaluation *ev) {
+    patch_inventories(ev);
+    mp_eval_add_parents(ev);
+    reconcile(ev);
+}

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "doc/write.h"
+#include "eval/policies.h"
+#include "eval/select.h"
+#include "eval/value.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The components that share one label. */
+struct group {
+    const char *key, *value;
+    struct mp_parts members;
+    const struct mp_item *from, *to; /* an item through which some member came */
+};
+
+struct groups {
+    struct group **items;
+    size_t count;
+    struct mp_map by_label;
+};
+
+static struct group *group_of(struct groups *groups, struct mp_evaluation *ev, const struct mp_node *label) {
+    struct mp_arena *scratch = &ev->scratch;
+    const char *value = mp_value_print(scratch, ev->profile, label);
+    int type = ev->profile->labels_by_print ? 0 : (int)label->type;
+    void **slot = mp_map_slot(scratch, &groups->by_label,
+                              mp_arena_printf(scratch, "%d %zu %s%s", type, strlen(label->key), label->key, value));
+    if (!*slot) {
+        struct group *group = mp_arena_alloc(scratch, 1, sizeof *group);
+        *group = (struct group){.key = label->key, .value = value};
+        MP_PUSH(scratch, groups, group);
+        *slot = group;
+    }
+    return *slot;
+}
+
+static void join_groups(struct groups *groups, struct mp_evaluation *ev, struct mp_part *part,
+                        const struct mp_item *item, bool is_from, struct mp_paths refs) {
+    for (size_t i = 0; i < refs.count; i++) {
+        const struct mp_node *labels = mp_eval_read(ev, part, &refs.items[i], MP_READ_LITERAL);
+        MP_FOR_EACH (label, mp_node_is(labels, MP_OBJECT) ? labels : NULL) {
+            struct group *group = group_of(groups, ev, label);
+            if (!group->members.count || group->members.items[group->members.count - 1] != part)
+                MP_PUSH(&ev->scratch, &group->members, part);
+            *(is_from ? &group->from : &group->to) = item;
+        }
+    }
+}
+
+static const struct mp_item *first_item(struct mp_evaluation *ev, const struct mp_relation *relation,
+                                        const struct mp_part_class *class, bool is_from) {
+    const struct mp_item *item = NULL;
+    for (size_t i = 0; i < relation->sets.count && !item; i++) {
+        const struct mp_selector_set *set = &relation->sets.items[i];
+        item = mp_eval_first_feasible(ev, is_from ? &set->from : &set->to, class);
+    }
+    return item;
+}
+
+static void group_by_own_refs(struct groups *groups, struct mp_evaluation *ev, const struct mp_relation *relation) {
+    for (size_t i = 0; i < ev->parts.count; i++) {
+        struct mp_part *part = ev->parts.items[i];
+        const struct mp_item *from = first_item(ev, relation, part->class, true);
+        const struct mp_item *to = first_item(ev, relation, part->class, false);
+        if (from)
+            join_groups(groups, ev, part, from, true, from->label_refs);
+        if (to)
+            join_groups(groups, ev, part, to, false, to->label_refs);
+    }
+}
+
+/* Reads one `from` item's first path on both sides. Items with another path make groups of their own. */
+static void group_by_first_ref(struct groups *groups, struct mp_evaluation *ev, const struct mp_selector_set *set,
+                               const struct mp_item *item) {
+    struct mp_paths ref = {.items = item->label_refs.items, .count = 1};
+    groups->by_label = (struct mp_map){0};
+    for (size_t i = 0; i < ev->parts.count; i++) {
+        struct mp_part *part = ev->parts.items[i];
+        const struct mp_item *from = mp_eval_first_feasible(ev, &set->from, part->class);
+        const struct mp_item *to = mp_eval_first_feasible(ev, &set->to, part->class);
+        if (from && mp_node_equal(mp_node_first(from->label_refs.node), mp_node_first(item->label_refs.node)))
+            join_groups(groups, ev, part, from, true, ref);
+        if (to)
+            join_groups(groups, ev, part, to, false, ref);
+    }
+}
+
+static void group_by_first_refs(struct groups *groups, struct mp_evaluation *ev, const struct mp_selector_set *set) {
+    struct mp_map seen = {0};
+    for (size_t i = 0; i < set->from.count; i++) {
+        const struct mp_item *item = &set->from.items[i];
+        if (item->label_refs.count &&
+            mp_eval_first_time(&ev->scratch, &seen, mp_json_text(&ev->scratch, mp_node_first(item->label_refs.node))))
+            group_by_first_ref(groups, ev, set, item);
+    }
+}
+
+static int compare_groups(const void *a, const void *b) {
+    const struct group *first = *(struct group *const *)a, *second = *(struct group *const *)b;
+    int order = strcmp(first->key, second->key);
+    order = order ? order : strcmp(first->value, second->value);
+    return order ? order : strcmp(first->members.items[0]->id, second->members.items[0]->id);
+}
+
+void mp_eval_find_groups(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_relation *relation) {
+    struct groups groups = {0};
+    mp_eval_check_overlap(ev, relation, false);
+    if (!ev->profile->labels_use_first_ref)
+        group_by_own_refs(&groups, ev, relation);
+    for (size_t i = 0; ev->profile->labels_use_first_ref && i < relation->sets.count; i++)
+        group_by_first_refs(&groups, ev, &relation->sets.items[i]);
+    mp_sort(groups.items, groups.count, sizeof *groups.items, compare_groups);
+    for (size_t i = 0; i < groups.count && out->count < MP_EVAL_MAX_GROUPS; i++) {
+        const struct group *group = groups.items[i];
+        if (group->members.count >= 2 && group->from && group->to)
+            MP_PUSH(&ev->scratch, out,
+                    (struct mp_proposal){
+                        .from = group->from, .to = group->to, .label = group->key, .members = group->members});
+    }
+}

@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "base/text.h"
+#include "eval/policies.h"
+#include "eval/value.h"
+
+#include <string.h>
+
+/* Values on their way between two components. */
+struct flow {
+    const struct mp_relation *relation;
+    struct mp_part *source, *sink;
+    struct mp_pairs_of_paths paths;
+    enum mp_read_mode mode;
+};
+
+/* It has no paths unless both components are there. */
+static struct flow flow_between(struct mp_evaluation *ev, const struct mp_relation *relation, const char *first_id,
+                                const char *second_id, struct mp_pairs_of_paths paths, enum mp_read_mode mode) {
+    struct mp_part *first = mp_eval_part(ev, first_id), *second = mp_eval_part(ev, second_id);
+    if (!first || !second)
+        paths.count = 0;
+    return (struct flow){relation, paths.reversed ? second : first, paths.reversed ? first : second, paths, mode};
+}
+
+/* A NULL value removes the sink. */
+static void plan_write(struct mp_evaluation *ev, const struct flow *flow, size_t index, const struct mp_node *value) {
+    struct mp_arena *arena = &ev->arena;
+    struct mp_strings path = flow->paths.sinks[index];
+    if (!path.count || !mp_eval_has_room(ev, 0))
+        return;
+    if (flow->mode != MP_READ_LITERAL)
+        path = mp_value_resolve(arena, flow->sink->node, &path, flow->mode == MP_READ_FIRST_STAGE);
+    struct mp_write write = {.part = flow->sink, .path = path, .value = mp_node_borrow(arena, value)};
+    write.copy = (struct mp_eval_copy){.triple = flow->relation->triple,
+                                       .source_id = flow->source->id,
+                                       .source_path = mp_text_join(arena, &flow->paths.sources[index], "."),
+                                       .sink_id = flow->sink->id,
+                                       .sink_path = mp_text_join(arena, &path, "."),
+                                       .value = write.value};
+    MP_PUSH(arena, &ev->writes, write);
+}
+
+static void copy_values(struct mp_evaluation *ev, struct flow flow) {
+    for (size_t i = 0; i < flow.paths.count; i++) {
+        const struct mp_node *source = mp_eval_read(ev, flow.source, &flow.paths.sources[i], flow.mode);
+        const struct mp_node *sink = mp_eval_read(ev, flow.sink, &flow.paths.sinks[i], flow.mode);
+        if (!mp_value_equal(source, sink) && (source || ev->profile->writes_null))
+            plan_write(ev, &flow, i, source ? source : mp_node_new(&ev->arena, MP_NULL));
+    }
+}
+
+static void undo_values(struct mp_evaluation *ev, struct flow flow) {
+    for (size_t i = 0; i < flow.paths.count; i++) {
+        const struct mp_node *source = mp_eval_read(ev, flow.source, &flow.paths.sources[i], flow.mode);
+        const struct mp_node *sink = mp_eval_read(ev, flow.sink, &flow.paths.sinks[i], flow.mode);
+        if (sink && mp_value_equal(source, sink))
+            plan_write(ev, &flow, i, mp_eval_default(ev, flow.sink, &flow.paths.sinks[i]));
+    }
+}
+
+static struct flow link_of(struct mp_evaluation *ev, const struct mp_relation *relation, const struct mp_item *item) {
+    return flow_between(ev, relation, item->match_from.id, item->match_to.id,
+                        mp_refs_pair(&item->match_from.refs, &item->match_to.refs, true), MP_READ_LAST);
+}
+
+void mp_eval_patch(struct mp_evaluation *ev, const struct mp_instance *instance) {
+    const struct mp_relation *relation = instance->relation;
+    const struct mp_item *from = mp_relation_from(relation), *to = mp_relation_to(relation);
+    if (!mp_eval_part(ev, from->id) || !mp_eval_part(ev, to->id))
+        return;
+    bool undoes = ev->profile->undoes_deleted && strcmp(instance->status, "deleted") == 0;
+    void (*act)(struct mp_evaluation *, struct flow) = undoes ? undo_values : copy_values;
+    size_t planned = ev->writes.count;
+    act(ev, flow_between(ev, relation, from->id, to->id,
+                         mp_refs_pair(&from->patch, &to->patch, ev->profile->tries_reverse), MP_READ_LITERAL));
+    if (ev->profile->fills_links && relation->policy == MP_POLICY_BINDING && ev->writes.count == planned) {
+        act(ev, link_of(ev, relation, from));
+        act(ev, link_of(ev, relation, to));
+    }
+}
+
+static bool holds(const struct mp_node *sink, const struct mp_node *value) {
+    MP_FOR_EACH (element, mp_node_is(sink, MP_ARRAY) ? sink : NULL) {
+        if (mp_value_equal(element, value))
+            return true;
+    }
+    return mp_value_equal(sink, value);
+}
+
+void mp_eval_patch_inventory(struct mp_evaluation *ev, const struct mp_instance *instance) {
+    const struct mp_relation *relation = instance->relation;
+    const struct mp_item *from = mp_relation_from(relation), *to = mp_relation_to(relation);
+    struct flow flow =
+        flow_between(ev, relation, from->id, to->id, mp_refs_pair(&from->patch, &to->patch, true), MP_READ_FIRST_STAGE);
+    mp_eval_check_wildcards(ev, relation, flow.paths.sources, flow.paths.count);
+    mp_eval_check_wildcards(ev, relation, flow.paths.sinks, flow.paths.count);
+    for (size_t i = 0; i < flow.paths.count; i++) {
+        const struct mp_node *source = mp_eval_read(ev, flow.source, &flow.paths.sources[i], flow.mode);
+        if (source && !holds(mp_eval_read(ev, flow.sink, &flow.paths.sinks[i], flow.mode), source))
+            plan_write(ev, &flow, i, source);
+    }
+}
+
+/* A component's configuration with a phase's writes in it: all of them arrive, or none. */
+struct draft {
+    struct mp_node *configuration;
+    bool failed;
+};
+
+static bool write_configuration(struct mp_evaluation *ev, struct draft *draft, const struct mp_write *write) {
+    struct mp_strings path = write->path;
+    /* The server joins the segments with dots and splits them again, so a dot in a key makes two keys. */
+    if (!ev->quiet)
+        path = mp_text_split(&ev->arena, write->copy.sink_path, '.');
+    if (path.count == 1 && !mp_node_is(write->value, MP_OBJECT))
+        return false;
+    if (write->value)
+        return mp_value_write(&ev->arena, draft->configuration, &path, 1, mp_node_borrow(&ev->arena, write->value));
+    mp_node_remove((struct mp_node *)mp_value_walk(draft->configuration, &path, 1));
+    return true;
+}
+
+/* Only a field that is there is replaced, and never the id that everything refers to. */
+static bool write_field(struct mp_evaluation *ev, const struct mp_write *write) {
+    const struct mp_node *field = mp_value_walk(write->part->node, &write->path, 0);
+    return field && write->value && field->type == write->value->type && strcmp(write->path.items[0], "id") != 0 &&
+           mp_value_write(&ev->arena, write->part->node, &write->path, 0, mp_node_borrow(&ev->arena, write->value));
+}
+
+static struct draft *draft_of(struct mp_arena *arena, struct mp_map *drafts, const struct mp_part *part) {
+    struct draft *draft = mp_map_get(drafts, part->id);
+    if (!draft) {
+        const struct mp_node *configuration = mp_node_get(part->node, "configuration");
+        draft = mp_arena_alloc(arena, 1, sizeof *draft);
+        draft->configuration =
+            mp_node_is(configuration, MP_OBJECT) ? mp_node_borrow(arena, configuration) : mp_node_new(arena, MP_OBJECT);
+        mp_map_put(arena, drafts, part->id, draft);
+    }
+    return draft;
+}
+
+static void record_copy(struct mp_evaluation *ev, const struct mp_eval_copy *copy) {
+    const char *key = mp_arena_printf(&ev->arena, "copy %s %s %s %s %llx", copy->source_id, copy->source_path,
+                                      copy->sink_id, copy->sink_path, (unsigned long long)mp_value_hash(copy->value));
+    if (mp_eval_first_time(&ev->arena, &ev->reported, key))
+        MP_PUSH(&ev->arena, &ev->result->copies, *copy);
+}
+
+static void commit(struct mp_evaluation *ev, struct mp_map *drafts, const struct mp_write *write) {
+    if (mp_value_in_configuration(&write->path)) {
+        struct draft *draft = draft_of(&ev->arena, drafts, write->part);
+        if (!draft->failed && !draft->configuration->parent)
+            mp_node_set(&ev->arena, write->part->node, "configuration", draft->configuration);
+        if (!draft->failed)
+            record_copy(ev, &write->copy);
+    } else if (write_field(ev, write)) {
+        record_copy(ev, &write->copy);
+    }
+    mp_eval_report_write(ev, write);
+}
+
+static void draft_writes(struct mp_evaluation *ev, struct mp_map *drafts, bool removals) {
+    for (size_t i = 0; i < ev->writes.count && mp_eval_has_room(ev, 0); i++) {
+        const struct mp_write *write = &ev->writes.items[i];
+        if (mp_value_in_configuration(&write->path) && !write->value == removals) {
+            struct draft *draft = draft_of(&ev->arena, drafts, write->part);
+            draft->failed = draft->failed || !write_configuration(ev, draft, write);
+        }
+    }
+}
+
+void mp_eval_apply_writes(struct mp_evaluation *ev) {
+    struct mp_map drafts = {0};
+    draft_writes(ev, &drafts, false);
+    draft_writes(ev, &drafts, true);
+    for (size_t i = 0; i < ev->writes.count && !ev->failed; i++)
+        commit(ev, &drafts, &ev->writes.items[i]);
+    ev->writes.items = NULL;
+    ev->writes.count = 0;
+}

@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "eval/select.h"
+
+#include "base/pattern.h"
+#include "base/text.h"
+
+#include <string.h>
+
+static bool expression_fits(struct mp_evaluation *ev, const char *pattern, const char *name) {
+    if (mp_pattern_is_literal(pattern))
+        return strstr(name, pattern) != NULL;
+    const char *key = mp_arena_printf(&ev->scratch, "%zu %s%s", strlen(pattern), pattern, name);
+    const char *answer = mp_map_get(&ev->name_tests, key);
+    if (!answer) {
+        answer = mp_pattern_search(pattern, name) ? "fits" : "";
+        mp_map_put(&ev->arena, &ev->name_tests, mp_arena_strdup(&ev->arena, key), answer);
+    }
+    return *answer;
+}
+
+bool mp_eval_name_fits(struct mp_evaluation *ev, enum mp_name_test test, const char *pattern, const char *name) {
+    if (!pattern && !ev->profile->absent_matches_all)
+        return false;
+    pattern = pattern ? pattern : "";
+    if (strcmp(pattern, name) == 0 || (test != MP_NAME_EXACT && strcmp(pattern, "*") == 0))
+        return true;
+    return test == MP_NAME_LOOSE && expression_fits(ev, pattern, name);
+}
+
+static bool fits_with_model(struct mp_evaluation *ev, enum mp_name_test test, const struct mp_item *item,
+                            const struct mp_part_class *class) {
+    return class->model && mp_eval_name_fits(ev, test, item->kind, class->kind) &&
+           mp_eval_name_fits(ev, MP_NAME_LOOSE, item->model, class->model);
+}
+
+bool mp_eval_is_feasible(struct mp_evaluation *ev, const struct mp_item *item, const struct mp_part_class *class) {
+    return fits_with_model(ev, MP_NAME_LOOSE, item, class);
+}
+
+const struct mp_item *mp_eval_first_feasible(struct mp_evaluation *ev, const struct mp_items *items,
+                                             const struct mp_part_class *class) {
+    for (size_t i = 0; i < items->count; i++) {
+        if (mp_eval_is_feasible(ev, &items->items[i], class))
+            return &items->items[i];
+    }
+    return NULL;
+}
+
+struct mp_parts mp_eval_select(struct mp_evaluation *ev, enum mp_name_test test, const char *kind) {
+    struct mp_parts parts = {0};
+    for (size_t i = 0; i < ev->classes.count; i++) {
+        const struct mp_part_class *class = ev->classes.items[i];
+        if (!mp_eval_name_fits(ev, test, kind, class->kind))
+            continue;
+        for (size_t j = 0; j < class->members.count; j++)
+            MP_PUSH(&ev->scratch, &parts, class->members.items[j]);
+    }
+    return parts;
+}
+
+static bool denies(struct mp_evaluation *ev, const struct mp_selector_set *set, const struct mp_part_class *from,
+                   const struct mp_part_class *to) {
+    return mp_eval_first_feasible(ev, &set->deny_from, from) && mp_eval_first_feasible(ev, &set->deny_to, to);
+}
+
+static bool names_strictly(struct mp_evaluation *ev, const struct mp_items *items, const struct mp_part_class *class) {
+    for (size_t i = 0; i < items->count; i++) {
+        const struct mp_item *item = &items->items[i];
+        if (fits_with_model(ev, MP_NAME_STAR, item, class) && strcmp(item->registrant, class->registrant) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool set_is_open(struct mp_evaluation *ev, const struct mp_selector_set *set, const struct mp_part_class *from,
+                        const struct mp_part_class *to) {
+    return (set->has_deny || !ev->profile->needs_deny_key) && !denies(ev, set, from, to);
+}
+
+bool mp_eval_admits(struct mp_evaluation *ev, const struct mp_relation *relation, const struct mp_part_class *from,
+                    const struct mp_part_class *to) {
+    for (size_t i = 0; i < relation->sets.count; i++) {
+        const struct mp_selector_set *set = &relation->sets.items[i];
+        if (set_is_open(ev, set, from, to) && mp_eval_first_feasible(ev, &set->from, from) &&
+            mp_eval_first_feasible(ev, &set->to, to))
+            return true;
+    }
+    return false;
+}
+
+bool mp_eval_allows(struct mp_evaluation *ev, const struct mp_pairing *pairing, const struct mp_relation *relation,
+                    const struct mp_selector_set *set, const struct mp_part_class *from,
+                    const struct mp_part_class *to) {
+    if (pairing->admits && !mp_eval_admits(ev, relation, from, to))
+        return false;
+    if (pairing->deny == MP_DENY_STRICT)
+        return !(names_strictly(ev, &set->deny_from, from) && names_strictly(ev, &set->deny_to, to));
+    if (pairing->deny == MP_DENY_THIS_SET)
+        return !denies(ev, set, from, to);
+    for (size_t i = 0; pairing->deny == MP_DENY_ANY_SET && i < relation->sets.count; i++) {
+        if (denies(ev, &relation->sets.items[i], from, to))
+            return false;
+    }
+    return true;
+}
+
+static void add_fits(struct mp_buffer *out, struct mp_evaluation *ev, const struct mp_items *items,
+                     const struct mp_part_class *class) {
+    for (size_t i = 0; i < items->count; i++) {
+        const struct mp_item *item = &items->items[i];
+        int fit =
+            mp_eval_is_feasible(ev, item, class) + 2 * mp_eval_name_fits(ev, MP_NAME_STAR, item->kind, class->kind);
+        mp_buffer_putc(out, (char)('0' + fit));
+    }
+}
+
+static const char *signature_of(struct mp_evaluation *ev, const struct mp_relation *relation,
+                                const struct mp_part_class *class) {
+    struct mp_buffer signature = {0};
+    for (size_t i = 0; i < relation->sets.count; i++) {
+        const struct mp_selector_set *set = &relation->sets.items[i];
+        add_fits(&signature, ev, &set->from, class);
+        add_fits(&signature, ev, &set->to, class);
+        add_fits(&signature, ev, &set->deny_from, class);
+        add_fits(&signature, ev, &set->deny_to, class);
+    }
+    return mp_buffer_finish(&signature, &ev->scratch);
+}
+
+struct mp_parts mp_eval_samples(struct mp_evaluation *ev, const struct mp_relation *relation) {
+    struct mp_parts samples = {0};
+    struct mp_map once = {0}, twice = {0};
+    for (size_t i = 0; i < ev->classes.count; i++) {
+        const struct mp_part_class *class = ev->classes.items[i];
+        const char *signature = signature_of(ev, relation, class);
+        for (size_t j = 0; j < class->members.count && j < 2; j++) {
+            if (mp_eval_first_time(&ev->scratch, &once, signature) ||
+                mp_eval_first_time(&ev->scratch, &twice, signature))
+                MP_PUSH(&ev->scratch, &samples, class->members.items[j]);
+        }
+    }
+    return samples;
+}
+
+/* Remembers the first feasible item in *first; true when another, different one is feasible too. */
+static bool finds_second(struct mp_evaluation *ev, const struct mp_items *items, const struct mp_part_class *class,
+                         const struct mp_item **first) {
+    for (size_t i = 0; i < items->count; i++) {
+        if (!mp_eval_is_feasible(ev, &items->items[i], class))
+            continue;
+        if (*first && strcmp((*first)->text, items->items[i].text) != 0)
+            return true;
+        *first = &items->items[i];
+    }
+    return false;
+}
+
+/* The class that two items fit, or NULL. */
+static const struct mp_part_class *overlap_of(struct mp_evaluation *ev, const struct mp_relation *relation,
+                                              const struct mp_part_class *from, const struct mp_part_class *to,
+                                              bool needs_admission) {
+    const struct mp_item *from_item = NULL, *to_item = NULL;
+    for (size_t i = 0; i < relation->sets.count; i++) {
+        const struct mp_selector_set *set = &relation->sets.items[i];
+        if (!mp_eval_first_feasible(ev, &set->from, from) || !mp_eval_first_feasible(ev, &set->to, to) ||
+            (needs_admission && !set_is_open(ev, set, from, to)))
+            continue;
+        if (finds_second(ev, &set->from, from, &from_item))
+            return from;
+        if (finds_second(ev, &set->to, to, &to_item))
+            return to;
+    }
+    return NULL;
+}
+
+void mp_eval_check_overlap(struct mp_evaluation *ev, const struct mp_relation *relation, bool needs_admission) {
+    struct mp_parts samples = ev->profile->fails_on_ambiguity ? mp_eval_samples(ev, relation) : (struct mp_parts){0};
+    for (size_t i = 0; i < samples.count && !ev->failed; i++) {
+        for (size_t j = 0; j < samples.count; j++) {
+            const struct mp_part_class *class =
+                i == j ? NULL
+                       : overlap_of(ev, relation, samples.items[i]->class, samples.items[j]->class, needs_admission);
+            if (class)
+                mp_eval_conflict(ev, relation,
+                                 mp_arena_printf(&ev->scratch, "two different items fit the kind %s", class->kind),
+                                 "a kind also fits every kind that contains it; give each item a file of its own");
+        }
+    }
+}
+
+void mp_eval_check_repeats(struct mp_evaluation *ev, const struct mp_relation *relation, const struct mp_items *items,
+                           bool with_third_kind) {
+    struct mp_map by_kind = {0};
+    for (size_t i = 0; i < items->count; i++) {
+        const struct mp_item *item = &items->items[i];
+        const char *third = with_third_kind ? mp_item_third_kind(item, ev->profile->folds_case) : "";
+        if (!item->kind || !third)
+            continue;
+        void **earlier =
+            mp_map_slot(&ev->scratch, &by_kind, mp_arena_printf(&ev->scratch, "%s\n%s", item->kind, third));
+        if (*earlier && strcmp(*earlier, item->text) != 0)
+            mp_eval_conflict(
+                ev, relation,
+                mp_arena_printf(&ev->scratch, "one list has two different items of the kind %s", item->kind),
+                "move one of them to a file of its own");
+        *earlier = (void *)item->text;
+    }
+}

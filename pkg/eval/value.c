@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "eval/value.h"
+
+#include "base/limits.h"
+#include "base/map.h"
+#include "base/text.h"
+#include "doc/write.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_PADDING = 10000,                  /* nulls that one write may add to reach its index */
+    MAX_VALUE_DEPTH = MP_LIMIT_DEPTH - 8, /* leaves room for the response around a component */
+    INDEXED_MEMBERS = 16,                 /* below this, walking an object beats hashing it */
+    DOUBLE_DIGITS = 17,
+};
+
+bool mp_value_is_field(const char *key) {
+    static const char *const fields[] = {"id",     "schemaVersion", "version",        "displayName", "description",
+                                         "format", "model",         "modelReference", "styles",      "capabilities",
+                                         "status", "metadata",      "configuration",  "component",   NULL};
+    return mp_text_in(key, fields);
+}
+
+const struct mp_node *mp_value_walk(const struct mp_node *node, const struct mp_strings *path, size_t start) {
+    for (size_t i = start; node && i < path->count; i++) {
+        size_t index = 0;
+        if (node->type == MP_ARRAY)
+            node = mp_text_to_size(&index, path->items[i]) ? mp_node_at(node, index) : NULL;
+        else
+            node = mp_node_get(node, path->items[i]);
+    }
+    return mp_node_is_null(node) ? NULL : node;
+}
+
+struct mp_strings mp_value_resolve(struct mp_arena *arena, const struct mp_node *component,
+                                   const struct mp_strings *path, bool zero_after_index) {
+    struct mp_strings resolved = {0};
+    bool done = false, after_index = false;
+    for (size_t i = 0; i < path->count; i++) {
+        const char *segment = path->items[i];
+        size_t index = 0;
+        if (!done && strcmp(segment, "_") == 0) {
+            const struct mp_node *array = mp_value_walk(component, &resolved, 0);
+            if (mp_node_is(array, MP_ARRAY) && array->count && !(zero_after_index && after_index))
+                index = array->count - 1;
+            segment = mp_arena_printf(arena, "%zu", index);
+            done = true;
+        }
+        after_index = after_index || mp_text_to_size(&index, segment);
+        MP_PUSH(arena, &resolved, segment);
+    }
+    return resolved;
+}
+
+size_t mp_value_wildcards(const struct mp_strings *path) {
+    size_t count = 0;
+    for (size_t i = 0; i < path->count; i++)
+        count += strcmp(path->items[i], "_") == 0;
+    return count;
+}
+
+bool mp_value_in_configuration(const struct mp_strings *path) {
+    return path->count && strcmp(path->items[0], "configuration") == 0;
+}
+
+static size_t depth_of(const struct mp_node *node) {
+    size_t deepest = 0;
+    MP_FOR_EACH (child, node) {
+        size_t depth = depth_of(child);
+        deepest = depth > deepest ? depth : deepest;
+    }
+    return deepest + 1;
+}
+
+static struct mp_node *make_child(struct mp_arena *arena, struct mp_node *node, const char *segment) {
+    size_t index = 0;
+    bool is_index = mp_text_to_size(&index, segment);
+    if (node->type != MP_ARRAY && node->type != MP_OBJECT)
+        mp_node_assign(node, mp_node_new(arena, is_index ? MP_ARRAY : MP_OBJECT));
+    if (node->type == MP_OBJECT) {
+        struct mp_node *member = mp_node_get(node, segment);
+        return member ? member : mp_node_add(arena, node, segment, mp_node_new(arena, MP_NULL));
+    }
+    if (!is_index || index > (size_t)node->count + MAX_PADDING)
+        return NULL;
+    while (node->count <= index)
+        mp_node_append(node, mp_node_new(arena, MP_NULL));
+    return mp_node_at(node, index);
+}
+
+bool mp_value_write(struct mp_arena *arena, struct mp_node *root, const struct mp_strings *path, size_t start,
+                    struct mp_node *value) {
+    if (path->count + depth_of(value) > MAX_VALUE_DEPTH)
+        return false;
+    struct mp_node *node = root;
+    for (size_t i = start; node && i < path->count; i++)
+        node = make_child(arena, node, path->items[i]);
+    if (node)
+        mp_node_assign(node, value);
+    return node != NULL;
+}
+
+bool mp_value_equal(const struct mp_node *a, const struct mp_node *b) {
+    return mp_node_is_null(a) ? mp_node_is_null(b) : mp_node_equal(a, b);
+}
+
+/* FNV-1a, stirred at the end so that sums of hashes spread too. */
+uint64_t mp_value_hash_text(uint64_t seed, const char *text) {
+    uint64_t hash = seed ^ 0xcbf29ce484222325U;
+    for (; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * 0x100000001b3U;
+    hash = (hash ^ (hash >> 32)) * 0x9e3779b97f4a7c15U;
+    return hash ^ (hash >> 29);
+}
+
+uint64_t mp_value_hash(const struct mp_node *value) {
+    if (mp_node_is_null(value))
+        return 0;
+    if (value->type == MP_NUMBER) {
+        double number = mp_node_double(value, 0) + 0.0; /* -0 becomes 0 */
+        uint64_t bits = 0;
+        memcpy(&bits, &number, sizeof bits);
+        return mp_value_hash_text(bits ^ (bits >> 32), "number");
+    }
+    uint64_t hash = mp_value_hash_text(value->type, value->text);
+    MP_FOR_EACH (child, value) {
+        if (value->type == MP_OBJECT)
+            hash += mp_value_hash_text(mp_value_hash(child), child->key);
+        else
+            hash = mp_value_hash_text(hash, ",") + mp_value_hash(child);
+    }
+    return hash;
+}
+
+/* The fewest digits that read back, with an exponent from `exponent_from` on. */
+static void print_number(struct mp_buffer *out, double number, long exponent_from) {
+    char text[40];
+    int digits = 0;
+    do
+        (void)snprintf(text, sizeof text, "%.*e", digits++, number);
+    while (digits < DOUBLE_DIGITS && strtod(text, NULL) != number);
+    const char *mark = strchr(text, 'e');
+    long exponent = mark ? strtol(mark + 1, NULL, 10) : exponent_from;
+    if (exponent < -4 || exponent >= exponent_from)
+        mp_buffer_puts(out, text);
+    else
+        mp_buffer_printf(out, "%.*f", digits - 1 > exponent ? (int)(digits - 1 - exponent) : 0, number);
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return strcmp((*(const struct mp_node *const *)a)->key, (*(const struct mp_node *const *)b)->key);
+}
+
+/* As Go's %v prints decoded JSON. */
+static void print_go(struct mp_buffer *out, struct mp_arena *arena, const struct mp_node *value) {
+    if (mp_node_is_null(value)) {
+        mp_buffer_puts(out, "<nil>");
+    } else if (value->type == MP_NUMBER) {
+        print_number(out, mp_node_double(value, 0), 6);
+    } else if (value->type == MP_ARRAY || value->type == MP_OBJECT) {
+        MP_VEC(const struct mp_node *) children = {0};
+        MP_FOR_EACH (child, value)
+            MP_PUSH(arena, &children, child);
+        if (value->type == MP_OBJECT)
+            mp_sort(children.items, children.count, sizeof *children.items, compare_keys);
+        mp_buffer_puts(out, value->type == MP_OBJECT ? "map[" : "[");
+        for (size_t i = 0; i < children.count; i++) {
+            mp_buffer_puts(out, i ? " " : "");
+            if (value->type == MP_OBJECT)
+                mp_buffer_printf(out, "%s:", children.items[i]->key);
+            print_go(out, arena, children.items[i]);
+        }
+        mp_buffer_putc(out, ']');
+    } else {
+        mp_buffer_puts(out, value->text);
+    }
+}
+
+const char *mp_value_print(struct mp_arena *arena, const struct mp_profile *profile, const struct mp_node *value) {
+    if (mp_node_is(value, MP_STRING))
+        return value->text;
+    struct mp_buffer out = {0};
+    if (profile->prints_like_go)
+        print_go(&out, arena, value);
+    else if (mp_node_is(value, MP_NUMBER))
+        print_number(&out, mp_node_double(value, 0), 21);
+    else
+        mp_json_write_sorted(&out, value);
+    return mp_buffer_finish(&out, arena);
+}
+
+/* Knuth-Morris-Pratt, so that long arrays of equal elements stay linear. */
+static bool contains_run(const struct mp_node *sink, const struct mp_node *source) {
+    const struct mp_node **run = mp_alloc(source->count + 1, sizeof *run);
+    size_t *fallback = mp_alloc(source->count + 1, sizeof *fallback);
+    size_t len = 0, matched = 0;
+    MP_FOR_EACH (element, source) {
+        while (matched && !mp_node_equal(element, run[matched]))
+            matched = fallback[matched];
+        if (len && mp_node_equal(element, run[matched]))
+            matched++;
+        run[len++] = element;
+        fallback[len] = matched;
+    }
+    matched = 0;
+    for (const struct mp_node *element = sink->first; element && matched < len; element = element->next) {
+        while (matched && !mp_node_equal(element, run[matched]))
+            matched = fallback[matched];
+        matched += mp_node_equal(element, run[matched]);
+    }
+    free(run);
+    free(fallback);
+    return matched == len;
+}
+
+static bool contains_members(const struct mp_profile *profile, const struct mp_node *sink,
+                             const struct mp_node *source) {
+    struct mp_arena arena = {0};
+    struct mp_map members = {0};
+    if (source->count > INDEXED_MEMBERS) {
+        MP_FOR_EACH (member, sink)
+            mp_map_put(&arena, &members, member->key, member);
+    }
+    const struct mp_node *wanted = source->first;
+    for (; wanted; wanted = wanted->next) {
+        const struct mp_node *held = members.count ? mp_map_get(&members, wanted->key) : mp_node_get(sink, wanted->key);
+        bool is_scalar = wanted->type != MP_ARRAY && wanted->type != MP_OBJECT;
+        if (!held || !((is_scalar && mp_node_equal(held, wanted)) || mp_value_contains(profile, held, wanted)))
+            break;
+    }
+    mp_arena_free(&arena);
+    return !wanted;
+}
+
+bool mp_value_contains(const struct mp_profile *profile, const struct mp_node *sink, const struct mp_node *source) {
+    if (mp_node_is(sink, MP_OBJECT) && mp_node_is(source, MP_OBJECT))
+        return contains_members(profile, sink, source);
+    if (!profile->contains_array_runs)
+        return mp_node_is_null(source) || mp_node_equal(sink, source);
+    return mp_node_is(sink, MP_ARRAY) && mp_node_is(source, MP_ARRAY) && contains_run(sink, source);
+}

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "eval/profile.h"
+
+/* Values inside a component. A missing value is NULL, and so is one that is null. */
+
+/* Whether the server keeps this field of a component, so that a path may start there. */
+bool mp_value_is_field(const char *key);
+/* Follows the path's segments from `start` on. */
+const struct mp_node *mp_value_walk(const struct mp_node *node, const struct mp_strings *path, size_t start);
+/* The path with its first `_` turned into the index of the last element. */
+struct mp_strings mp_value_resolve(struct mp_arena *arena, const struct mp_node *component,
+                                   const struct mp_strings *path, bool zero_after_index);
+size_t mp_value_wildcards(const struct mp_strings *path);
+bool mp_value_in_configuration(const struct mp_strings *path);
+
+/*
+ * Puts `value`, which is used up, at the segments from `start` on. Missing objects and arrays are made. False if the
+ * path gives an array a key, or is past a limit; `root` may then be partly changed.
+ */
+bool mp_value_write(struct mp_arena *arena, struct mp_node *root, const struct mp_strings *path, size_t start,
+                    struct mp_node *value);
+
+bool mp_value_equal(const struct mp_node *a, const struct mp_node *b);
+/* Equal values have equal hashes. */
+uint64_t mp_value_hash(const struct mp_node *value);
+uint64_t mp_value_hash_text(uint64_t seed, const char *text);
+const char *mp_value_print(struct mp_arena *arena, const struct mp_profile *profile, const struct mp_node *value);
+/* The strategy to_contains_from. */
+bool mp_value_contains(const struct mp_profile *profile, const struct mp_node *sink, const struct mp_node *source);

@@ -24,6 +24,8 @@ static const struct mp_shape float32 = {MP_FORM_FLOAT, "a number"};
 static const struct mp_shape float64 = {MP_FORM_DOUBLE, "a number"};
 static const struct mp_shape uuid = {MP_FORM_UUID, "a UUID"};
 static const struct mp_shape instant = {MP_FORM_TIME, "a time"};
+static const struct mp_shape deletion = {
+    MP_FORM_TIME, "a time", .fields = (const struct mp_field[]){{"Time", &instant}, {"Valid", &boolean}, {NULL}}};
 static const struct mp_field no_fields[] = {{NULL}};
 static const struct mp_shape map = {MP_FORM_OBJECT, "an object", .fields = no_fields, .open = true};
 static const struct mp_shape strings = {MP_FORM_LIST, "an array of strings", &string};
@@ -42,7 +44,7 @@ static const struct mp_shape environment = {
     FIELDS({"id", &uuid}, {"schemaVersion", &string}, {"name", &string}, {"description", &string},
            {"organization_id", &uuid}, {"owner", &uuid}, {"metadata", &map},
            {"created_at", &instant, .servers_own = true}, {"updated_at", &instant, .servers_own = true},
-           {"deleted_at", &instant, .servers_own = true}),
+           {"deleted_at", &deletion, .servers_own = true}),
 };
 static const struct mp_shape environments = {MP_FORM_LIST, "an array of environments", &environment};
 
@@ -51,7 +53,7 @@ static const struct mp_shape registrant = {
     FIELDS({"id", &uuid, .servers_own = true}, {"name", &string}, {"credentialId", &uuid}, {"type", &string},
            {"subType", &string}, {"kind", &string}, {"metadata", &map}, {"status", &string, .servers_own = true},
            {"user_id", &uuid}, {"created_at", &instant, .servers_own = true},
-           {"updated_at", &instant, .servers_own = true}, {"deleted_at", &instant, .servers_own = true},
+           {"updated_at", &instant, .servers_own = true}, {"deleted_at", &deletion, .servers_own = true},
            {"environments", &environments}, {"schemaVersion", &string}),
     HARMLESS("credential_id", "sub_type", "userId", "createdAt", "updatedAt", "deletedAt"),
 };
@@ -148,7 +150,7 @@ static const struct mp_shape component = {
            {"model", &model, .servers_own = true}, {"modelReference", &model_reference}, {"styles", &component_styles},
            {"capabilities", &capabilities}, {"status", &string}, {"metadata", &component_metadata},
            {"configuration", &map}, {"component", &component_type}, {"createdAt", &instant, .servers_own = true},
-           {"updatedAt", &instant, .servers_own = true}, {"deletedAt", &instant, .servers_own = true}),
+           {"updatedAt", &instant, .servers_own = true}, {"deletedAt", &deletion, .servers_own = true}),
     HARMLESS("created_at", "updated_at", "deleted_at", "modelId", "model_id"),
 };
 
@@ -238,6 +240,13 @@ const struct mp_field *mp_shape_field(const struct mp_shape *shape, const char *
         if (mp_text_equal_nocase(field->key, key))
             return field;
     return NULL;
+}
+
+const struct mp_shape *mp_shape_of_child(const struct mp_shape *shape, const struct mp_node *child) {
+    if (shape->item)
+        return shape->item;
+    const struct mp_field *field = child->key ? mp_shape_field(shape, child->key) : NULL;
+    return field ? field->shape : &any;
 }
 
 static int next_letter(const char **text) {

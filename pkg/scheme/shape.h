@@ -23,7 +23,7 @@ struct mp_shape {
     enum mp_form form;
     const char *name;              /* for messages, such as "a selector item" */
     const struct mp_shape *item;   /* of a list */
-    const struct mp_field *fields; /* of an object; ends with a NULL key */
+    const struct mp_field *fields; /* of an object, or of a time that may be one; ends with a NULL key */
     bool open;                     /* an object that keeps other keys too, and so matches its own by exact case */
     /* Bookkeeping keys that other Meshery releases write, and whose loss means nothing. NULL, or ends with NULL. */
     const char *const *harmless;
@@ -40,6 +40,8 @@ struct mp_field {
 const struct mp_shape *mp_shape_of(enum mp_kind kind);
 /* The field that the server reads `key` into, or NULL. Accepts any shape, and NULL. */
 const struct mp_field *mp_shape_field(const struct mp_shape *shape, const char *key);
+/* The shape of an array's item or an object's member; any value where none is fixed. */
+const struct mp_shape *mp_shape_of_child(const struct mp_shape *shape, const struct mp_node *child);
 /* The field that differs from `key` at most in case, dashes and underscores, or NULL. */
 const struct mp_field *mp_shape_field_meant(const struct mp_shape *shape, const char *key);
 

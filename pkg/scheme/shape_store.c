@@ -45,7 +45,7 @@ enum mp_fit mp_shape_fit(const struct mp_shape *shape, const struct mp_node *val
     case MP_FORM_UUID:
         return fit_if(mp_value_parse_uuid(&id, value), false);
     case MP_FORM_TIME:
-        return fit_if(mp_value_is_time(value->text, value->len), false);
+        return fit_if(mp_value_is_time(value->text, value->len) || (shape->fields && value->type == MP_OBJECT), false);
     case MP_FORM_LIST:
         return fit_if(value->type == MP_ARRAY, false);
     default:
@@ -84,7 +84,11 @@ static void store_scalar(struct mp_arena *arena, const struct mp_shape *shape, s
 
 static void store(struct mp_arena *arena, const struct mp_shape *shape, struct mp_node *node);
 
-static const struct mp_shape anything = {MP_FORM_ANY};
+/* A list of strings or objects has no way to hold a null. */
+static void fill_null_item(const struct mp_shape *shape, struct mp_node *item) {
+    if (shape && item->type == MP_NULL && shape->form != MP_FORM_LIST)
+        set_scalar(item, shape->form == MP_FORM_OBJECT ? MP_OBJECT : MP_STRING, "");
+}
 
 /* Builds the members anew, since removing each unknown one would walk the list again. */
 static void store_members(struct mp_arena *arena, const struct mp_shape *shape, struct mp_node *object) {
@@ -98,7 +102,7 @@ static void store_members(struct mp_arena *arena, const struct mp_shape *shape, 
             strlen(member->key) == member->key_len ? mp_shape_field(shape, member->key) : NULL;
         if (!field && !shape->open)
             continue;
-        store(arena, field ? field->shape : &anything, member);
+        store(arena, mp_shape_of_child(shape, member), member);
         if (field && !shape->open)
             mp_node_set(arena, object, field->key, member);
         else
@@ -112,8 +116,10 @@ static void store(struct mp_arena *arena, const struct mp_shape *shape, struct m
     if (shape->form == MP_FORM_OBJECT) {
         store_members(arena, shape, node);
     } else if (node->type == MP_ARRAY || node->type == MP_OBJECT) {
-        MP_FOR_EACH (child, node)
-            store(arena, shape->item ? shape->item : &anything, child);
+        MP_FOR_EACH (child, node) {
+            fill_null_item(shape->item, child);
+            store(arena, mp_shape_of_child(shape, child), child);
+        }
     } else {
         store_scalar(arena, shape, node);
     }

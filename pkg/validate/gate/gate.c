@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "validate/gate/gate.h"
+
+#include "base/fs.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "validate/gate/checks.h"
+#include "validate/gate/rules.h"
+
+static void check_definition(const struct mp_gate *gate) {
+    struct mp_definition *definition = gate->definition;
+    if (definition->root->type != MP_OBJECT) {
+        mp_findings_add(gate->findings, &mp_rule_wrong_type, mp_at_value(definition, definition->root),
+                        "a definition is an object, not %s; the server would drop this file",
+                        mp_type_name(definition->root->type));
+        mp_findings_help(gate->findings, "put each definition in a file of its own, or in a YAML document of its own");
+        return;
+    }
+    if (!mp_gate_check_version(gate))
+        return;
+    mp_gate_convert(gate);
+    mp_gate_check_types(gate);
+    mp_gate_check_fields(gate);
+}
+
+static void check_definitions(struct mp_findings *findings, const struct mp_package *package,
+                              const struct mp_file *file, enum mp_target target) {
+    bool sendable = !file->data || mp_gate_check_text(findings, file);
+    for (size_t i = 0; i < file->definition_count; i++) {
+        struct mp_arena scratch = {0};
+        struct mp_definition *definition = package->definitions.items[file->first_definition + i];
+        definition->rewrite = !sendable;
+        check_definition(&(struct mp_gate){findings, definition, target, &scratch});
+        mp_arena_free(&scratch);
+    }
+}
+
+void mp_gate_check_file(struct mp_findings *findings, const struct mp_package *package, struct mp_file *file,
+                        const struct mp_validate_options *options) {
+    struct mp_place whole = mp_at_name(file->display);
+    switch (file->role) {
+    case MP_FILE_DEFINITIONS:
+        check_definitions(findings, package, file, options->target);
+        break;
+    case MP_FILE_SKIPPED:
+        mp_findings_add(findings, &mp_rule_skipped_file, whole, "left out: %s", file->reason);
+        break;
+    case MP_FILE_UNSAFE_LINK:
+        mp_findings_add(findings, &mp_rule_unsafe_link, whole, "%s", file->reason);
+        mp_findings_help(findings, "put a copy of the file in its place, or name the link in .meshpackignore");
+        break;
+    case MP_FILE_TOO_LARGE:
+        mp_findings_add(findings, &mp_rule_limit_exceeded, whole, "the file is past the limit of %zu MiB",
+                        MP_LIMIT_FILE_BYTES >> 20);
+        mp_findings_help(findings, "make it smaller, or name it in .meshpackignore");
+        break;
+    case MP_FILE_ASSET:
+        break;
+    }
+}
+
+/* Whether a file that already has an error may be the definition that the package seems to lack. */
+static bool has_unread_file(const struct mp_package *package, bool model) {
+    for (size_t i = 0; i < package->files.count; i++) {
+        const struct mp_file *file = package->files.items[i];
+        bool unread = file->role == MP_FILE_UNSAFE_LINK || file->role == MP_FILE_TOO_LARGE ||
+                      (file->role == MP_FILE_DEFINITIONS && !file->definition_count);
+        if (unread && model == mp_text_starts_with(mp_path_base(file->path), "model."))
+            return true;
+    }
+    return false;
+}
+
+static void check_model_count(struct mp_findings *findings, const struct mp_package *package) {
+    if (!package->models.count && !has_unread_file(package, true)) {
+        mp_findings_add(findings, &mp_rule_model_count, mp_at_name(package->display),
+                        "there is no model definition; the server would store nothing");
+        mp_findings_help(findings, "add a model.json beside components/; `meshpack init` writes one to start from");
+    }
+    const struct mp_definition *kept = package->model;
+    for (size_t i = 0; i < package->models.count; i++)
+        if (mp_text_starts_with(package->models.items[i]->file->path, "model.")) {
+            kept = package->models.items[i];
+            break;
+        }
+    for (size_t i = 0; i < package->models.count; i++) {
+        if (package->models.items[i] == kept)
+            continue;
+        mp_findings_add(findings, &mp_rule_model_count, mp_at_value(package->models.items[i], NULL),
+                        "a second model definition, beside %s; the server would keep only the last", kept->file->path);
+        mp_findings_help(findings, "remove one, or give each model a folder of its own");
+    }
+}
+
+static void check_not_empty(struct mp_findings *findings, const struct mp_package *package) {
+    bool only_known = package->definitions.count == package->models.count + package->connections.count;
+    if (!package->model || !only_known || has_unread_file(package, false))
+        return;
+    mp_findings_add(findings, &mp_rule_empty_model, mp_at_value(package->model, NULL),
+                    "the model has no components and no relationships; the server would store nothing");
+    mp_findings_help(findings, "add one, with `meshpack component new` or `meshpack relationship new`");
+}
+
+void mp_gate_check_package(struct mp_findings *findings, const struct mp_package *package,
+                           const struct mp_validate_options *options) {
+    (void)options;
+    if (package->lone_file)
+        return;
+    check_model_count(findings, package);
+    check_not_empty(findings, package);
+}

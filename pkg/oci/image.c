@@ -107,6 +107,15 @@ static const char *timestamp(struct mp_arena *arena, long long seconds) {
     return mp_arena_strdup(arena, text);
 }
 
+long long mp_image_created(const struct mp_image *image) {
+    cJSON *config = cJSON_ParseWithLength(image->config.data, image->config.size);
+    const char *text = mp_metadata_string(config, "created");
+    struct tm parts = {0};
+    long long seconds = text && strptime(text, "%Y-%m-%dT%H:%M:%S", &parts) ? timegm(&parts) : 0;
+    cJSON_Delete(config);
+    return seconds > 0 ? seconds : 0;
+}
+
 static struct mp_blob make_config(struct mp_arena *arena, const struct mp_digest *diff_id, const char *created) {
     cJSON *config = cJSON_CreateObject();
     cJSON_AddStringToObject(config, "architecture", "");

@@ -25,5 +25,8 @@ int mp_image_make(struct mp_image *out, struct mp_arena *arena, struct mp_entrie
 int mp_image_write(struct mp_buffer *archive, const struct mp_image *image, const char *name, long long created,
                    struct mp_error *err);
 
+/* The time in the image's config, in seconds since 1970; 0 if it has none, or an earlier one. */
+long long mp_image_created(const struct mp_image *image);
+
 /* A version as a valid tag: what a tag cannot hold, such as the + of semver, becomes _. */
 const char *mp_image_tag(struct mp_arena *arena, const char *version);

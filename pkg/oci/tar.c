@@ -5,13 +5,12 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Each block becomes a gzip member of its own. Their size is fixed, so that the number of threads changes no byte. */
-enum { BLOCK_BYTES = 2 << 20, FAST_LEVEL = 3, FAST_MEMORY = ISAL_DEF_LVL3_DEFAULT, BEST_LEVEL = 8 };
+enum { BLOCK_BYTES = 2 << 20, FAST_LEVEL = 1, BEST_LEVEL = 7 };
 
 struct span {
     const char *data;
@@ -21,7 +20,7 @@ struct span {
 struct block {
     MP_VEC(struct span) spans;
     size_t size;
-    char *compressed; /* NULL if that failed */
+    char *compressed;
     size_t compressed_size;
 };
 
@@ -30,7 +29,7 @@ struct tar {
     struct mp_arena arena;
     MP_VEC(struct block) blocks;
     const void *content; /* of the entry being written */
-    enum mp_compression compression;
+    int level;
     struct mp_digest digest;
 };
 
@@ -103,44 +102,18 @@ int mp_tar_write(struct mp_buffer *out, struct mp_entries entries, long long cre
     return rc;
 }
 
-/* Both give the size of the gzip member, or 0. */
-static size_t compress_fast(char *out, size_t room, const char *data, size_t size) {
-    struct isal_zstream *stream = mp_alloc(1, sizeof *stream);
-    isal_deflate_stateless_init(stream);
-    stream->level = FAST_LEVEL;
-    stream->level_buf = mp_alloc(1, FAST_MEMORY);
-    stream->level_buf_size = FAST_MEMORY;
-    stream->gzip_flag = IGZIP_GZIP;
-    stream->end_of_stream = 1;
-    stream->next_in = (uint8_t *)data;
-    stream->avail_in = (uint32_t)size;
-    stream->next_out = (uint8_t *)out;
-    stream->avail_out = (uint32_t)room;
-    size_t written = isal_deflate_stateless(stream) == COMP_OK ? stream->total_out : 0;
-    free(stream->level_buf);
-    free(stream);
-    return written;
-}
-
-static size_t compress_best(char *out, size_t room, const char *data, size_t size) {
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(BEST_LEVEL);
+static void compress_block(struct block *block, int level) {
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(level);
     if (!compressor)
         mp_memory_exhausted();
-    size_t written = libdeflate_gzip_compress(compressor, data, size, out, room);
-    libdeflate_free_compressor(compressor);
-    return written;
-}
-
-static void compress_block(struct block *block, enum mp_compression compression) {
-    size_t room = libdeflate_gzip_compress_bound(NULL, block->size);
+    size_t room = libdeflate_gzip_compress_bound(compressor, block->size);
     char *plain = mp_realloc(NULL, 1, block->size + room);
     char *member = plain + block->size;
     gather(plain, block);
-    size_t size =
-        (compression == MP_COMPRESSION_BEST ? compress_best : compress_fast)(member, room, plain, block->size);
-    block->compressed = size ? memcpy(mp_realloc(NULL, 1, size), member, size) : NULL;
-    block->compressed_size = size;
+    block->compressed_size = libdeflate_gzip_compress(compressor, plain, block->size, member, room);
+    block->compressed = memcpy(mp_realloc(NULL, 1, block->compressed_size), member, block->compressed_size);
     free(plain);
+    libdeflate_free_compressor(compressor);
 }
 
 static void hash_tar(struct tar *tar) {
@@ -159,21 +132,19 @@ static void hash_or_compress(void *context, size_t index) {
     if (index == 0)
         hash_tar(tar);
     else
-        compress_block(&tar->blocks.items[index - 1], tar->compression);
+        compress_block(&tar->blocks.items[index - 1], tar->level);
 }
 
 int mp_tar_write_gzip(struct mp_buffer *out, struct mp_digest *tar_digest, struct mp_entries entries,
                       const struct mp_image_options *options, struct mp_error *err) {
-    struct tar tar = {.compression = options->compression};
+    struct tar tar = {.level = options->compression == MP_COMPRESSION_BEST ? BEST_LEVEL : FAST_LEVEL};
     int rc = lay_out(&tar, entries, options->created, err);
     if (rc == 0)
         mp_workers_run(tar.blocks.count + 1, hash_or_compress, &tar);
     for (size_t i = 0; i < tar.blocks.count; i++) {
         const struct block *block = &tar.blocks.items[i];
-        if (block->compressed)
+        if (rc == 0)
             mp_buffer_add(out, block->compressed, block->compressed_size);
-        else if (rc == 0)
-            rc = mp_error_set(err, MP_ERR_SYSTEM, "cannot compress the archive");
         free(block->compressed);
     }
     *tar_digest = tar.digest;

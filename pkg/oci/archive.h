@@ -53,5 +53,8 @@ int mp_archive_read(struct mp_archive *out, struct mp_arena *arena, const void *
 /* The same for an image whose blobs are at hand and match their digests. */
 int mp_archive_read_image(struct mp_archive *out, struct mp_arena *arena, struct mp_image *image, struct mp_error *err);
 
+/* The same for an OCI layout that is a folder, as `oras --oci-layout` and skopeo's `oci:` write it. */
+int mp_archive_read_layout(struct mp_archive *out, struct mp_arena *arena, const char *folder, struct mp_error *err);
+
 /* Appends a reproducible tar.gz of the entries, in their order. `created` is in seconds since 1970. */
 int mp_archive_write_tar_gz(struct mp_buffer *out, struct mp_entries entries, long long created, struct mp_error *err);

@@ -37,10 +37,6 @@ static const char *repository_name(struct mp_arena *arena, const char *name) {
     return len ? clean : "model";
 }
 
-static const char *blob_path(struct mp_arena *arena, const struct mp_blob *blob) {
-    return mp_arena_printf(arena, "blobs/sha256/%s", mp_digest_hex(&blob->digest));
-}
-
 static struct mp_blob make_index(struct mp_arena *arena, const struct mp_image *image, const char *tag) {
     struct mp_blob manifest = image->manifest;
     manifest.title = NULL;
@@ -56,12 +52,12 @@ static struct mp_blob make_index(struct mp_arena *arena, const struct mp_image *
 static struct mp_blob make_docker_list(struct mp_arena *arena, const struct mp_image *image, const char *name,
                                        const char *tag) {
     cJSON *item = cJSON_CreateObject();
-    cJSON_AddStringToObject(item, "Config", blob_path(arena, &image->config));
+    cJSON_AddStringToObject(item, "Config", mp_blob_path(arena, &image->config));
     cJSON_AddItemToArray(cJSON_AddArrayToObject(item, "RepoTags"),
                          cJSON_CreateString(mp_arena_printf(arena, "%s:%s", repository_name(arena, name), tag)));
     cJSON *layers = cJSON_AddArrayToObject(item, "Layers");
     for (size_t i = 0; i < image->layers.count; i++)
-        cJSON_AddItemToArray(layers, cJSON_CreateString(blob_path(arena, &image->layers.items[i])));
+        cJSON_AddItemToArray(layers, cJSON_CreateString(mp_blob_path(arena, &image->layers.items[i])));
     cJSON *list = cJSON_CreateArray();
     cJSON_AddItemToArray(list, item);
     return mp_metadata_blob(arena, "", list);
@@ -89,10 +85,10 @@ int mp_image_write(struct mp_buffer *archive, const struct mp_image *image, cons
     add_file(&files, "oci-layout", (struct mp_blob){.data = layout, .size = strlen(layout)});
     add_file(&files, "index.json", make_index(arena, image, tag));
     add_file(&files, "manifest.json", make_docker_list(arena, image, name, tag));
-    add_file(&files, blob_path(arena, &image->manifest), image->manifest);
-    add_file(&files, blob_path(arena, &image->config), image->config);
+    add_file(&files, mp_blob_path(arena, &image->manifest), image->manifest);
+    add_file(&files, mp_blob_path(arena, &image->config), image->config);
     for (size_t i = 0; i < image->layers.count; i++)
-        add_file(&files, blob_path(arena, &image->layers.items[i]), image->layers.items[i]);
+        add_file(&files, mp_blob_path(arena, &image->layers.items[i]), image->layers.items[i]);
     int rc = mp_tar_write(archive, (struct mp_entries){files.list.items, files.list.count}, created, err);
     mp_arena_free(arena);
     return rc;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "oci/layout.h"
 
+#include "base/fs.h"
+#include "base/limits.h"
 #include "base/map.h"
 #include "base/text.h"
 #include "oci/manifest.h"
@@ -75,8 +77,7 @@ static int fetch_blob(struct mp_blob *blob, bool is_manifest, void *context, str
     (void)is_manifest;
     const struct layout *layout = context;
     struct mp_blob found;
-    if (find_blob(&found, layout, mp_arena_printf(layout->arena, "blobs/sha256/%s", mp_digest_hex(&blob->digest)),
-                  err) < 0)
+    if (find_blob(&found, layout, mp_blob_path(layout->arena, blob), err) < 0)
         return -1;
     return mp_blob_accept(blob, &found, err);
 }
@@ -147,4 +148,40 @@ int mp_layout_read(struct mp_archive *out, struct mp_arena *arena, struct mp_ent
     out->image = mp_arena_alloc(arena, 1, sizeof *out->image);
     *out->image = is_oci ? oci : docker;
     return 0;
+}
+
+struct folder {
+    struct mp_arena *arena;
+    const char *path;
+};
+
+static int read_blob_file(struct mp_blob *out, const struct folder *folder, const char *name, size_t limit,
+                          struct mp_error *err) {
+    const char *path = mp_path_join(folder->arena, folder->path, name);
+    if (!mp_fs_exists(path))
+        return mp_error_set(err, MP_ERR_INVALID, "the image is incomplete: %s is missing", name);
+    struct mp_buffer bytes = {0};
+    int rc = mp_fs_read(&bytes, path, limit, err);
+    size_t size = bytes.len;
+    *out = mp_blob_of("", mp_buffer_finish(&bytes, folder->arena), size);
+    return rc;
+}
+
+static int fetch_blob_file(struct mp_blob *blob, bool is_manifest, void *context, struct mp_error *err) {
+    const struct folder *folder = context;
+    struct mp_blob found;
+    size_t limit = is_manifest ? MP_LIMIT_MANIFEST_BYTES : MP_LIMIT_MODEL_BYTES;
+    if (read_blob_file(&found, folder, mp_blob_path(folder->arena, blob), limit, err) < 0)
+        return -1;
+    return mp_blob_accept(blob, &found, err);
+}
+
+int mp_archive_read_layout(struct mp_archive *out, struct mp_arena *arena, const char *folder, struct mp_error *err) {
+    struct folder context = {arena, folder};
+    struct mp_image *image = mp_arena_alloc(arena, 1, sizeof *image);
+    image->tag = "";
+    if (read_blob_file(&image->manifest, &context, "index.json", MP_LIMIT_MANIFEST_BYTES, err) < 0 ||
+        mp_manifest_load(image, arena, fetch_blob_file, &context, err) < 0)
+        return -1;
+    return mp_archive_read_image(out, arena, image, err);
 }

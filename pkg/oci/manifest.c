@@ -19,6 +19,10 @@ struct mp_blob mp_blob_of(const char *media_type, const void *data, size_t size)
     return (struct mp_blob){.media_type = media_type, .digest = mp_digest_of(data, size), .data = data, .size = size};
 }
 
+const char *mp_blob_path(struct mp_arena *arena, const struct mp_blob *blob) {
+    return mp_arena_printf(arena, "blobs/sha256/%s", mp_digest_hex(&blob->digest));
+}
+
 int mp_blob_accept(struct mp_blob *wanted, const struct mp_blob *found, struct mp_error *err) {
     if (!mp_text_equal(wanted->digest.text, found->digest.text))
         return mp_error_set(err, MP_ERR_INVALID, "wrong digest: the content of %s has the digest %s",

@@ -26,6 +26,8 @@ bool mp_digest_parse(struct mp_digest *out, const char *text);
 
 /* Borrows `data`. */
 struct mp_blob mp_blob_of(const char *media_type, const void *data, size_t size);
+/* Where an OCI layout keeps it. */
+const char *mp_blob_path(struct mp_arena *arena, const struct mp_blob *blob);
 /* Fails unless `found` has the digest and size that `wanted` names; then gives `wanted` its data. */
 int mp_blob_accept(struct mp_blob *wanted, const struct mp_blob *found, struct mp_error *err);
 

@@ -3,6 +3,7 @@
 
 #include "base/progress.h"
 #include "model/catalog.h"
+#include "oci/remote.h"
 
 /* The zero value verifies TLS and uses Docker's credentials. */
 struct mp_source_options {
@@ -21,3 +22,18 @@ struct mp_source_options {
  */
 int mp_source_open(struct mp_catalog **out, const char *source, const struct mp_source_options *options,
                    struct mp_error *err);
+
+/* An open SOURCE with what is known of its bytes. All of it is valid until the caller frees `catalog`. */
+struct mp_source {
+    struct mp_catalog *catalog;
+    const char *display;       /* without any secret that a URL held */
+    struct mp_archive archive; /* its form is MP_ARCHIVE_NONE for a folder of definitions, or one file */
+    size_t size;               /* of an archive file; else 0 */
+    const char *pinned;        /* HOST/REPOSITORY@DIGEST for oci://; else NULL */
+};
+
+/* As mp_source_open(). On failure there is nothing to free. */
+int mp_source_read(struct mp_source *out, const char *source, const struct mp_source_options *options,
+                   struct mp_error *err);
+
+struct mp_remote_options mp_source_remote_options(const struct mp_source_options *options);

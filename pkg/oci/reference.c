@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "oci/reference.h"
+
+#include "base/text.h"
+#include "oci/image.h"
+#include "oci/manifest.h"
+
+#include <string.h>
+
+#define SCHEME "oci://"
+#define LOWER_AND_DIGITS "abcdefghijklmnopqrstuvwxyz0123456789"
+
+bool mp_reference_is(const char *text) {
+    return mp_text_starts_with(text, SCHEME);
+}
+
+bool mp_host_is_docker_hub(const char *host) {
+    return mp_text_in(host, (const char *const[]){"docker.io", "index.docker.io", "registry-1.docker.io", NULL});
+}
+
+/* Words of lower-case letters and digits, joined by one of / . _ __ or by dashes. */
+static bool is_repository(const char *text) {
+    for (;;) {
+        size_t word = strspn(text, LOWER_AND_DIGITS);
+        text += word;
+        if (!word || !*text)
+            return word > 0;
+        text += *text == '-' ? strspn(text, "-") : mp_text_starts_with(text, "__") ? 2 : strchr("/._", *text) != NULL;
+    }
+}
+
+/* Ends `text` at `separator`, and gives what followed or NULL. */
+static char *cut(char *text, char separator) {
+    char *rest = strchr(text, separator);
+    if (rest)
+        *rest++ = '\0';
+    return rest;
+}
+
+static const char *split(struct mp_reference *out, struct mp_arena *arena, const char *text) {
+    if (!mp_reference_is(text))
+        return "it must start with " SCHEME;
+    char *host = mp_arena_strdup(arena, text + strlen(SCHEME));
+    char *repository = cut(host, '/');
+    if (strchr(host, '@'))
+        return "it must not hold credentials; use --username with --password-stdin, or `docker login`";
+    if (!*host || host[strspn(host, LOWER_AND_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZ.-_:[]")] || !repository)
+        return "it needs a host and a repository";
+    const char *digest = cut(repository, '@');
+    *out = (struct mp_reference){.host = host, .repository = repository, .tag = cut(repository, ':')};
+    if (digest && !mp_digest_parse(&out->digest, digest))
+        return "a digest is sha256: and 64 hex digits";
+    if (!is_repository(repository))
+        return "a repository is lower-case letters and digits, joined by / . _ or -";
+    if (out->tag && !mp_text_equal(out->tag, mp_image_tag(arena, out->tag)))
+        return "a tag is 1 to 128 letters, digits and . _ -, and starts with neither . nor -";
+    return NULL;
+}
+
+int mp_reference_parse(struct mp_reference *out, struct mp_arena *arena, const char *text, struct mp_error *err) {
+    const char *problem = split(out, arena, text);
+    if (!problem)
+        return 0;
+    /* What precedes an @ may be a password. */
+    const char *at = strrchr(text, '@');
+    mp_error_format(err, MP_ERR_USAGE, "%s%s is not a valid reference: %s", at ? "..." : "", at ? at : text, problem);
+    return mp_error_help(err, "write " SCHEME "HOST/REPOSITORY[:TAG], such as " SCHEME "ghcr.io/acme/demo:v1.0.0");
+}
+
+const char *mp_reference_text(struct mp_arena *arena, const struct mp_reference *reference) {
+    return mp_arena_printf(arena, SCHEME "%s/%s%s%s%s%s", reference->host, reference->repository,
+                           reference->tag ? ":" : "", reference->tag ? reference->tag : "",
+                           reference->digest.text[0] ? "@" : "", reference->digest.text);
+}
+
+const char *mp_reference_pinned(struct mp_arena *arena, const struct mp_reference *reference,
+                                const struct mp_digest *digest) {
+    return mp_arena_printf(arena, "%s/%s@%s", reference->host, reference->repository, digest->text);
+}

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "cli.h"
+#include "server/lifetime.h"
+#include "server/listener.h"
+#include "server/token.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const struct mp_option options[] = {
+    {"db", 0, "FILE", "Keep the registry in this SQLite file instead of in memory"},
+    {"listen", 0, "ADDRESS", "HOST:PORT to listen on (default: 127.0.0.1:9081, or a free port with a COMMAND)"},
+    {"emulate", 0, "PROFILE", "The line of Meshery servers to behave as", .choices = "v1|v0.8", .fallback = "v1"},
+    {"token", 0, "FILE", "Require the token in this file; else the one in MESHPACK_TOKEN, if it is set"},
+    {0},
+};
+
+static int read_config(struct mp_server_config *config, struct mp_cli *cli, struct mp_error *err) {
+    if (cli->rest && !cli->rest[0]) {
+        mp_error_format(err, MP_ERR_USAGE, "no command follows \"--\"");
+        return mp_error_help(err, "give one, such as `meshpack serve -- meshpack import demo`, or leave \"--\" out");
+    }
+    config->db = mp_cli_value(cli, "db");
+    mp_target_parse(&config->profile, mp_cli_value(cli, "emulate"));
+    return mp_token_choose(&config->token, &cli->arena, mp_cli_value(cli, "token"), getenv("MESHPACK_TOKEN"), err);
+}
+
+static int serve_until_signal(struct mp_cli *cli, const struct mp_lifetime *lifetime,
+                              const struct mp_server_config *config, const char *url, struct mp_error *err) {
+    if (printf("%s\n", url) < 0 || fflush(stdout) != 0)
+        return mp_error_errno(err, "cannot write the registry's URL");
+    mp_cli_say(cli, "Serving as Meshery %s from %s%s. Stop with Ctrl-C.", mp_target_name(config->profile),
+               config->db ? config->db : "memory", config->token ? ", with a token" : "");
+    mp_lifetime_await_signal(lifetime);
+    return 0;
+}
+
+static int run(struct mp_cli *cli, struct mp_error *err) {
+    struct mp_server_config config = {0};
+    struct mp_server *server = NULL;
+    struct mp_listener *listener = NULL;
+    struct mp_lifetime lifetime;
+    const char *address = mp_cli_value(cli, "listen");
+    if (!address)
+        address = cli->rest ? "127.0.0.1:0" : "127.0.0.1:9081";
+    if (read_config(&config, cli, err) < 0 || mp_server_open(&server, &config, err) < 0)
+        return -1;
+    mp_lifetime_begin(&lifetime);
+    int rc = mp_listener_start(&listener, server, address, err);
+    if (rc == 0 && cli->rest)
+        rc = mp_lifetime_run_command(&cli->status, &lifetime, cli->rest, mp_listener_url(listener), config.token, err);
+    else if (rc == 0)
+        rc = serve_until_signal(cli, &lifetime, &config, mp_listener_url(listener), err);
+    mp_listener_stop(listener);
+    mp_server_close(server);
+    return rc;
+}
+
+const struct mp_command mp_command_serve = {
+    .name = "serve",
+    .group = MP_GROUP_MAIN,
+    .summary = "Run a registry that behaves as Meshery's does, faults included",
+    .usage = "[-- COMMAND...]",
+    .description = "Prints its URL, and runs until it is stopped. With a COMMAND it prints nothing, runs the command "
+                   "with MESHPACK_SERVER set, and exits with the command's status.\n"
+                   "It listens beyond loopback only with a token.",
+    .examples = {{"serve -- meshpack import demo", "Rehearse an import"},
+                 {"serve --db registry.db", "Keep a registry on port 9081"},
+                 {"serve --emulate v0.8 -- ./test.sh", "Test against an old server"}},
+    .options = {options},
+    .formats = "",
+    .runs_command = true,
+    .run = run,
+};

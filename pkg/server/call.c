@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "server/call.h"
+
+#include "base/text.h"
+#include "doc/write.h"
+
+#include <string.h>
+
+static int hex_value(char digit) {
+    if (digit >= '0' && digit <= '9')
+        return digit - '0';
+    digit |= 0x20;
+    return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
+}
+
+/* NULL for a broken escape, and for a NUL, which would cut the text short. */
+static const char *decode(struct mp_arena *arena, const char *text, size_t len, bool plus_is_space) {
+    char *decoded = mp_arena_alloc(arena, len + 1, 1), *out = decoded;
+    for (size_t i = 0; i < len; i++) {
+        if (text[i] != '%') {
+            *out++ = plus_is_space && text[i] == '+' ? ' ' : text[i];
+            continue;
+        }
+        int high = i + 2 < len ? hex_value(text[i + 1]) : -1;
+        int low = high < 0 ? -1 : hex_value(text[i + 2]);
+        if (low < 0 || high + low == 0)
+            return NULL;
+        *out++ = (char)(high * 16 + low);
+        i += 2;
+    }
+    return decoded;
+}
+
+static bool parse_query(struct mp_call *call, const char *query) {
+    struct mp_strings pairs = mp_text_split(&call->arena, query, '&');
+    for (size_t i = 0; i < pairs.count; i++) {
+        const char *pair = pairs.items[i];
+        size_t name_len = strcspn(pair, "=");
+        const char *rest = pair + name_len + (pair[name_len] == '=');
+        const char *name = decode(&call->arena, pair, name_len, true);
+        const char *value = decode(&call->arena, rest, strlen(rest), true);
+        if (!name || !value)
+            return false;
+        if (!mp_map_get(&call->parameters, name))
+            mp_map_put(&call->arena, &call->parameters, name, value);
+    }
+    return true;
+}
+
+bool mp_call_parse_target(struct mp_call *call) {
+    const char *at = call->request->target;
+    if (*at != '/')
+        return false;
+    while (*at == '/') {
+        size_t len = strcspn(++at, "/?");
+        const char *segment = decode(&call->arena, at, len, false);
+        if (!segment)
+            return false;
+        MP_PUSH(&call->arena, &call->segments, segment);
+        at += len;
+    }
+    return *at != '?' || parse_query(call, at + 1);
+}
+
+static const char *text_or_empty(const char *text) {
+    return text ? text : "";
+}
+
+const char *mp_call_parameter(const struct mp_call *call, const char *name) {
+    return text_or_empty(mp_map_get(&call->parameters, name));
+}
+
+const char *mp_call_variable(const struct mp_call *call, const char *name) {
+    return text_or_empty(mp_map_get(&call->variables, name));
+}
+
+const char *mp_call_parameter_either(const struct mp_call *call, const char *snake, const char *camel) {
+    const char *value = call->profile == MP_TARGET_V1 ? mp_call_parameter(call, camel) : "";
+    return *value ? value : mp_call_parameter(call, snake);
+}
+
+bool mp_call_flag(const struct mp_call *call, const char *name) {
+    return mp_text_equal(mp_call_parameter(call, name), "true");
+}
+
+struct mp_node *mp_call_json_body(struct mp_call *call) {
+    struct mp_syntax_error error = {0};
+    struct mp_node *body =
+        mp_json_parse(&call->arena, text_or_empty(call->request->body), call->request->body_len, &error);
+    if (mp_node_is(body, MP_OBJECT))
+        return body;
+    if (body)
+        mp_call_fail(call, 400, "the request body is %s, not a JSON object", mp_type_name(body->type));
+    else
+        mp_call_fail(call, 400, "the request body is not JSON: %s at byte %zu", error.message, error.offset);
+    return NULL;
+}
+
+void mp_call_reply_text(struct mp_call *call, const char *content_type, const char *text, size_t len) {
+    mp_server_response_free(call->response);
+    call->response->status = 200;
+    call->response->content_type = content_type;
+    mp_buffer_add(&call->response->body, text, len);
+}
+
+void mp_call_reply(struct mp_call *call, const struct mp_node *body) {
+    mp_call_reply_text(call, "application/json", "", 0);
+    mp_json_write(&call->response->body, body, 0);
+    mp_buffer_putc(&call->response->body, '\n');
+}
+
+void mp_call_fail(struct mp_call *call, unsigned status, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    const char *message = mp_arena_vprintf(&call->arena, format, args);
+    va_end(args);
+    if (call->profile == MP_TARGET_V1) {
+        struct mp_node *body = mp_node_new(&call->arena, MP_OBJECT);
+        mp_node_set_string(&call->arena, body, "error", message);
+        mp_call_reply(call, body);
+    } else {
+        mp_call_reply_text(call, "text/plain; charset=utf-8", message, strlen(message));
+        mp_buffer_putc(&call->response->body, '\n');
+    }
+    call->response->status = status;
+}
+
+bool mp_call_commit(struct mp_call *call) {
+    struct mp_error err = {0};
+    if (mp_store_end(call->store, &err) == 0)
+        return true;
+    mp_call_fail(call, 500, "%s", err.message);
+    return false;
+}

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "base/digest.h"
+#include "base/text.h"
+#include "server/routes.h"
+
+#include <ctype.h>
+
+/* A UUID as it is stored; else NULL, with the response set. */
+static const char *stored_id(struct mp_call *call, const char *text) {
+    if (!mp_uuid_is_valid(text)) {
+        mp_call_fail(call, 400, "the model id \"%s\" is not a UUID", text);
+        return NULL;
+    }
+    char *id = mp_arena_strdup(&call->arena, text);
+    for (char *digit = id; *digit; digit++)
+        *digit = (char)tolower((unsigned char)*digit);
+    return id;
+}
+
+/* The registrant, the category, the icons and every orphan stay, as on Meshery. */
+static void delete_model(struct mp_store *store, const char *id) {
+    static const char *const statements[] = {
+        "DELETE FROM registries WHERE entity IN (SELECT id FROM component_definition_dbs WHERE model_id = ?)",
+        "DELETE FROM registries WHERE entity IN (SELECT id FROM relationship_definition_dbs WHERE model_id = ?)",
+        "DELETE FROM registries WHERE entity = ?",
+        "DELETE FROM component_definition_dbs WHERE model_id = ?",
+        "DELETE FROM relationship_definition_dbs WHERE model_id = ?",
+        "DELETE FROM model_dbs WHERE id = ?",
+    };
+    for (size_t i = 0; i < MP_COUNT(statements); i++)
+        mp_store_run(store, MP_SQL(statements[i], id));
+}
+
+void mp_route_delete(struct mp_call *call) {
+    const char *id = stored_id(call, mp_call_variable(call, "id"));
+    if (!id)
+        return;
+    mp_store_begin(call->store, MP_STORE_WRITE);
+    bool found = mp_store_has(call->store, &mp_table_models, id);
+    if (found)
+        delete_model(call->store, id);
+    if (!mp_call_commit(call))
+        return;
+    if (found)
+        call->response->status = 204;
+    else
+        mp_call_fail(call, 404, "no model has the id %s", id);
+}
+
+/* Meshery checks neither the status nor that the model exists, and changes nothing for other types. */
+void mp_route_status(struct mp_call *call) {
+    const struct mp_node *body = mp_call_json_body(call);
+    const char *id = body ? stored_id(call, mp_node_text(mp_node_get_nocase(body, "id"), "")) : NULL;
+    if (!id)
+        return;
+    const char *status = mp_node_text(mp_node_get_nocase(body, "status"), "");
+    mp_store_begin(call->store, MP_STORE_WRITE);
+    if (mp_text_equal(mp_call_variable(call, "type"), "models"))
+        mp_store_run(call->store, MP_SQL("UPDATE model_dbs SET status = ? WHERE id = ?", status, id));
+    if (mp_call_commit(call))
+        call->response->status = 204;
+}

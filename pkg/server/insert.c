@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "server/insert.h"
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "doc/write.h"
+#include "server/icons.h"
+#include "server/rows.h"
+
+struct insertion {
+    struct mp_call *call;
+    struct mp_node *model; /* as uploaded */
+    const char *model_id;
+    const char *registrant_id;
+};
+
+static const char *random_id(struct mp_arena *arena) {
+    struct mp_uuid id = mp_uuid_random();
+    return mp_arena_strdup(arena, id.text);
+}
+
+/* Ids of this kind are stored, so the way they are made is part of the database's format. */
+static const char *content_id(struct mp_arena *arena, const struct mp_node *identity) {
+    struct mp_buffer text = {0};
+    mp_json_write_sorted(&text, identity);
+    struct mp_uuid id = mp_uuid_of(text.data, text.len);
+    mp_buffer_free(&text);
+    return mp_arena_strdup(arena, id.text);
+}
+
+/* One row for each registration, whether or not it stored anything new. */
+static void record(const struct insertion *insertion, enum mp_kind kind, const char *entity) {
+    struct mp_arena *arena = &insertion->call->arena;
+    struct mp_node *row = mp_node_new(arena, MP_OBJECT);
+    mp_node_set_string(arena, row, "id", random_id(arena));
+    mp_node_set_string(arena, row, "registrant", insertion->registrant_id);
+    mp_node_set_string(arena, row, "entity", entity);
+    mp_node_set_string(arena, row, "type", mp_kind_name(kind));
+    mp_store_put(insertion->call->store, &mp_table_registries, row);
+}
+
+static void put_once(struct mp_call *call, const struct mp_table *table, struct mp_node *row, const char *id) {
+    mp_node_set_string(&call->arena, row, "id", id);
+    if (!mp_store_has(call->store, table, id))
+        mp_store_put(call->store, table, row);
+}
+
+static void drop_if_empty(struct mp_node *member) {
+    if (mp_node_count(member) == 0)
+        mp_node_remove(member);
+}
+
+/* The whole block makes the id, its own `id` and times included, so the block as it is listed is another registrant. */
+static const char *insert_registrant(struct mp_call *call, struct mp_node *registrant) {
+    mp_node_set_string(&call->arena, registrant, "status", "registered");
+    drop_if_empty(mp_node_get(registrant, "metadata"));
+    drop_if_empty(mp_node_get(registrant, "environments"));
+    MP_FOR_EACH (member, registrant)
+        if (mp_text_ends_with(member->key, "_at") && mp_text_equal(member->text, MP_ZERO_TIME))
+            mp_node_remove(member);
+    const char *id = content_id(&call->arena, registrant);
+    put_once(call, &mp_table_registrants, registrant, id);
+    return id;
+}
+
+static const char *insert_category(struct mp_call *call, struct mp_node *category) {
+    if (!*mp_node_string(category, "name"))
+        mp_node_set_string(&call->arena, category, "name", "Uncategorized");
+    drop_if_empty(mp_node_get(category, "metadata"));
+    const char *id = content_id(&call->arena, mp_node_get(category, "name"));
+    put_once(call, &mp_table_categories, category, id);
+    return id;
+}
+
+static const char *model_id_of(const struct insertion *insertion) {
+    static const char *const paths[] = {"schemaVersion", "version", "name", "model.version"};
+    struct mp_arena *arena = &insertion->call->arena;
+    struct mp_node *identity = mp_node_new(arena, MP_ARRAY);
+    mp_node_append(identity, mp_node_new_string(arena, insertion->registrant_id));
+    for (size_t i = 0; i < MP_COUNT(paths); i++)
+        mp_node_append(identity, mp_node_new_string(arena, mp_node_string(insertion->model, paths[i])));
+    return content_id(arena, identity);
+}
+
+/* A model that is already there is not updated, and the uploaded one then keeps the `id` of its file. */
+static void insert_model(struct insertion *insertion) {
+    struct mp_call *call = insertion->call;
+    struct mp_node *model = insertion->model;
+    const char *name = mp_node_string(model, "name");
+    mp_icons_store(call, mp_node_get(model, "metadata"), name, name);
+    insertion->registrant_id = insert_registrant(call, mp_node_get(model, "registrant"));
+    insertion->model_id = model_id_of(insertion);
+    if (!mp_store_has(call->store, &mp_table_models, insertion->model_id)) {
+        mp_node_set_string(&call->arena, model, MP_KEY_CATEGORY_ID,
+                           insert_category(call, mp_node_get(model, "category")));
+        mp_node_set_string(&call->arena, model, "connection_id", insertion->registrant_id);
+        put_once(call, &mp_table_models, model, insertion->model_id);
+    }
+    record(insertion, MP_KIND_MODEL, insertion->model_id);
+}
+
+static bool has_properties(const struct mp_node *schema) {
+    struct mp_arena arena = {0};
+    const struct mp_node *root = schema ? mp_json_parse(&arena, schema->text, schema->len, NULL) : NULL;
+    bool found = !mp_node_is_null(mp_node_get(root, "properties"));
+    mp_arena_free(&arena);
+    return found;
+}
+
+static void insert_component(const struct insertion *insertion, const struct mp_intake *intake) {
+    struct mp_call *call = insertion->call;
+    struct mp_node *component = intake->stored;
+    mp_icons_store(call, mp_node_get(component, "styles"), mp_node_string(insertion->model, "name"),
+                   mp_node_string(component, "component.kind"));
+    if (intake->effect == MP_EFFECT_MISCOUNTS) {
+        record(insertion, MP_KIND_COMPONENT, MP_NIL_UUID);
+        return;
+    }
+    if (!has_properties(mp_node_find(component, "component.schema")))
+        mp_node_set_bool(&call->arena, mp_node_get(component, "metadata"), "hasInvalidSchema", true);
+    mp_node_set_string(&call->arena, component, "id", random_id(&call->arena));
+    mp_node_set_string(&call->arena, component, MP_KEY_MODEL_ID, insertion->model_id);
+    mp_store_put(call->store, &mp_table_components, component);
+    record(insertion, MP_KIND_COMPONENT, mp_node_string(component, "id"));
+}
+
+/* Meshery's fault, kept on purpose: the id is the uploaded model's, so after the first upload these are orphans. */
+static void insert_relationship(const struct insertion *insertion, struct mp_node *relationship) {
+    struct mp_arena *arena = &insertion->call->arena;
+    mp_node_set_string(arena, relationship, MP_KEY_MODEL_ID, mp_node_string(insertion->model, "id"));
+    mp_node_set_string(arena, relationship, "id", random_id(arena));
+    mp_node_set(arena, relationship, "model", mp_rows_reference(arena, insertion->model));
+    mp_store_put(insertion->call->store, &mp_table_relationships, relationship);
+    record(insertion, MP_KIND_RELATIONSHIP, mp_node_string(relationship, "id"));
+}
+
+static void insert_connection(const struct insertion *insertion, struct mp_node *connection) {
+    struct mp_arena *arena = &insertion->call->arena;
+    mp_node_set_string(arena, connection, "id", random_id(arena));
+    mp_node_set(arena, connection, "modelReference", mp_rows_reference(arena, insertion->model));
+    mp_store_put(insertion->call->store, &mp_table_connection_definitions, connection);
+}
+
+static bool insert_definitions(const struct insertion *insertion, const struct mp_upload *upload,
+                               struct mp_receipt *receipt) {
+    for (size_t i = 0; i < upload->components.count; i++) {
+        const struct mp_intake *component = &upload->components.items[i];
+        if (component->effect == MP_EFFECT_DIES)
+            return false;
+        if (component->effect == MP_EFFECT_SKIPS)
+            continue;
+        insert_component(insertion, component);
+        MP_PUSH(receipt->arena, &receipt->components, component->stored);
+    }
+    for (size_t i = 0; i < upload->relationships.count; i++) {
+        insert_relationship(insertion, upload->relationships.items[i].stored);
+        MP_PUSH(receipt->arena, &receipt->relationships, upload->relationships.items[i].stored);
+    }
+    for (size_t i = 0; i < upload->connections.count; i++)
+        insert_connection(insertion, upload->connections.items[i].stored);
+    return true;
+}
+
+bool mp_insert_upload(struct mp_call *call, struct mp_upload *upload, struct mp_receipt *receipt) {
+    struct insertion insertion = {call, upload->model.stored};
+    bool is_empty = upload->components.count + upload->relationships.count == 0;
+    if (!insertion.model || is_empty || upload->model.effect == MP_EFFECT_SKIPS)
+        return true;
+    if (upload->model.effect == MP_EFFECT_REFUSES) {
+        const char *code = *mp_node_string(insertion.model, "registrant.kind") ? "meshkit-11269" : "meshkit-11271";
+        mp_receipt_fail(receipt, (struct mp_receipt_failure){MP_KIND_MODEL, mp_node_string(insertion.model, "name"),
+                                                             code, upload->model.reason});
+        return true;
+    }
+    insert_model(&insertion);
+    receipt->model = insertion.model;
+    return insert_definitions(&insertion, upload, receipt);
+}

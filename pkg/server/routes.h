@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "server/call.h"
+
+/* Each answers one or more rows of the route table in server.c. */
+
+/* lists.c */
+void mp_route_models(struct mp_call *call);
+void mp_route_components(struct mp_call *call);
+void mp_route_relationships(struct mp_call *call);
+void mp_route_registrants(struct mp_call *call);
+void mp_route_categories(struct mp_call *call);
+
+/* register.c, export.c, icons.c */
+void mp_route_register(struct mp_call *call);
+void mp_route_export(struct mp_call *call);
+void mp_route_icon(struct mp_call *call);
+
+/* changes.c */
+void mp_route_delete(struct mp_call *call);
+void mp_route_status(struct mp_call *call);
+
+/* system.c */
+void mp_route_version(struct mp_call *call);
+void mp_route_health(struct mp_call *call);
+void mp_route_database(struct mp_call *call);
+void mp_route_sign_in_page(struct mp_call *call);

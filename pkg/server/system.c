@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "server/query.h"
+#include "server/routes.h"
+
+#include <string.h>
+
+void mp_route_version(struct mp_call *call) {
+    bool today = call->profile == MP_TARGET_V1;
+    const char *build = today ? "v1.0.0+meshpack." MESHPACK_VERSION : "v0.8.0+meshpack." MESHPACK_VERSION;
+    struct mp_node *body = mp_node_new(&call->arena, MP_OBJECT);
+    mp_node_set_string(&call->arena, body, "build", build);
+    mp_node_set_string(&call->arena, body, "commitsha", "");
+    mp_node_set_string(&call->arena, body, "latest", build);
+    mp_node_set_bool(&call->arena, body, "outdated", false);
+    mp_node_set_string(&call->arena, body, today ? "releaseChannel" : "release_channel", "stable");
+    mp_call_reply(call, body);
+}
+
+void mp_route_health(struct mp_call *call) {
+    mp_call_reply_text(call, "text/plain; charset=utf-8", "ok\n", strlen("ok\n"));
+}
+
+void mp_route_sign_in_page(struct mp_call *call) {
+    static const char page[] = "<!DOCTYPE html>\n<html lang=\"en\"><title>meshpack serve</title>\n"
+                               "<p>This is meshpack's embedded registry. It has no pages. Send the cookies "
+                               "<code>meshery-provider</code> and <code>token</code> with each request.</p></html>\n";
+    mp_call_reply_text(call, "text/html; charset=utf-8", page, strlen(page));
+}
+
+static struct mp_node *table_summary(struct mp_call *call, const struct mp_table *table, size_t count) {
+    struct mp_node *summary = mp_node_new(&call->arena, MP_OBJECT);
+    mp_node_set_string(&call->arena, summary, "name", table->name);
+    mp_node_set_string(&call->arena, summary, "type", "table");
+    mp_node_set_integer(&call->arena, summary, "count", (long long)count);
+    return summary;
+}
+
+void mp_route_database(struct mp_call *call) {
+    struct mp_arena *arena = &call->arena;
+    struct mp_page page = mp_query_page(call);
+    struct mp_node *tables = mp_node_new(arena, MP_ARRAY);
+    size_t matches = 0, records = 0;
+    mp_store_begin(call->store, MP_STORE_READ);
+    for (const struct mp_table *const *table = mp_tables; *table; table++) {
+        if (*table == &mp_table_icons || !strstr((*table)->name, mp_call_parameter(call, "search")))
+            continue;
+        size_t position = matches++;
+        if (page.size && position / page.size != page.number)
+            continue;
+        const char *sql = mp_arena_printf(arena, "SELECT count(*) FROM %s", (*table)->name);
+        size_t count = mp_store_number(call->store, (struct mp_sql){sql});
+        mp_node_append(tables, table_summary(call, *table, count));
+        records += count;
+    }
+    if (!mp_call_commit(call))
+        return;
+    bool today = call->profile == MP_TARGET_V1;
+    struct mp_node *body = mp_node_new(arena, MP_OBJECT);
+    mp_node_set_integer(arena, body, "page", (long long)page.number);
+    mp_node_set_integer(arena, body, today ? "pageSize" : "page_size", (long long)page.size);
+    mp_node_set_integer(arena, body, today ? "totalTables" : "total_tables", (long long)matches);
+    mp_node_set_integer(arena, body, today ? "recordCount" : "record_count", (long long)records);
+    mp_node_add(arena, body, "tables", tables);
+    mp_call_reply(call, body);
+}

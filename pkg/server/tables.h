@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <stdbool.h>
+
+/* Meshery's tables, and the JSON key that each column is listed under. */
+
+enum mp_column_type {
+    MP_COLUMN_TEXT,     /* absent is "" */
+    MP_COLUMN_NULLABLE, /* text; absent is null */
+    MP_COLUMN_JSON,
+    MP_COLUMN_TIME,    /* when the row was inserted */
+    MP_COLUMN_NO_TIME, /* a time that is never set */
+};
+
+struct mp_column {
+    const char *name; /* NULL ends a list */
+    const char *key;
+    enum mp_column_type type;
+    bool omit_empty;
+};
+
+struct mp_table {
+    const char *name;
+    const struct mp_column *columns; /* the first is the primary key */
+};
+
+/* Keys of the columns that no reply shows; whoever lists a row takes them out. */
+#define MP_KEY_MODEL_ID "model_id"
+#define MP_KEY_CATEGORY_ID "category_id"
+
+extern const struct mp_table mp_table_registries;
+extern const struct mp_table mp_table_registrants;
+extern const struct mp_table mp_table_categories;
+extern const struct mp_table mp_table_models;
+extern const struct mp_table mp_table_components;
+extern const struct mp_table mp_table_relationships;
+extern const struct mp_table mp_table_connection_definitions;
+/* Not Meshery's, which keeps icons as files. */
+extern const struct mp_table mp_table_icons;
+
+/* All of them, ending with NULL. */
+extern const struct mp_table *const mp_tables[];
+
+/* NULL if the table has no such column. */
+const struct mp_column *mp_table_column(const struct mp_table *table, const char *name);

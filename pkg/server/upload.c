@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "server/upload.h"
+
+#include "base/fs.h"
+#include "base/limits.h"
+#include "oci/archive.h"
+#include "server/zeros.h"
+
+enum { MAX_NESTING = 8 }; /* of archives in archives; real uploads have one level */
+
+struct walk {
+    struct mp_upload *upload;
+    struct mp_receipt *receipt;
+    enum mp_target profile;
+};
+
+static void fail(const struct walk *walk, enum mp_kind kind, const char *path, const char *code, const char *reason) {
+    struct mp_arena *arena = walk->receipt->arena;
+    mp_receipt_fail(walk->receipt, (struct mp_receipt_failure){kind, mp_arena_strdup(arena, mp_path_base(path)), code,
+                                                               mp_arena_strdup(arena, reason)});
+}
+
+static void take_file(const struct walk *walk, const struct mp_entry *file) {
+    struct mp_arena *arena = walk->receipt->arena;
+    struct mp_upload *upload = walk->upload;
+    struct mp_intake intake = mp_intake_file(arena, file->path, file->data, file->size, walk->profile);
+    if (intake.effect == MP_EFFECT_DROPS)
+        fail(walk, intake.kind, file->path, intake.kind == MP_KIND_UNKNOWN ? "meshkit-11301" : NULL, intake.reason);
+    if (!intake.stored)
+        return;
+    mp_zeros_fill(arena, intake.kind, intake.stored);
+    if (intake.kind == MP_KIND_MODEL)
+        upload->model = intake;
+    else if (intake.kind == MP_KIND_COMPONENT)
+        MP_PUSH(arena, &upload->components, intake);
+    else if (intake.kind == MP_KIND_RELATIONSHIP)
+        MP_PUSH(arena, &upload->relationships, intake);
+    else if (intake.kind == MP_KIND_CONNECTION)
+        MP_PUSH(arena, &upload->connections, intake);
+}
+
+/* Folder by folder, so that "a/b" comes before "a.json". */
+static int compare_as_walked(const void *first, const void *second) {
+    const unsigned char *a = (const unsigned char *)((const struct mp_entry *)first)->path;
+    const unsigned char *b = (const unsigned char *)((const struct mp_entry *)second)->path;
+    while (*a && *a == *b)
+        a++, b++;
+    return (*a == '/' ? 1 : *a * 2) - (*b == '/' ? 1 : *b * 2);
+}
+
+/* NULL if Meshery unpacks it. */
+static const char *why_not_unpacked(const struct mp_archive *archive) {
+    if (archive->form == MP_ARCHIVE_OCI_LAYOUT)
+        return "the image has no docker-save manifest.json";
+    if (archive->form == MP_ARCHIVE_TAR || archive->outer == MP_ARCHIVE_TAR)
+        return "a plain tar is not unpacked";
+    return NULL;
+}
+
+static void take(const struct walk *walk, const struct mp_entry *file, size_t depth);
+
+static void take_archive(const struct walk *walk, const struct mp_entry *file, size_t depth) {
+    struct mp_arena unpacked = {0};
+    struct mp_archive archive = {0};
+    struct mp_error err = {0};
+    bool is_read = mp_archive_read(&archive, &unpacked, file->data, file->size, &err) == 0;
+    const char *refusal = is_read ? why_not_unpacked(&archive) : err.message;
+    if (refusal) {
+        fail(walk, MP_KIND_UNKNOWN, file->path, "meshkit-11297", refusal);
+    } else {
+        mp_sort(archive.entries.items, archive.entries.count, sizeof *archive.entries.items, compare_as_walked);
+        for (size_t i = 0; i < archive.entries.count && !walk->upload->past_limit; i++)
+            take(walk, &archive.entries.items[i], depth + 1);
+    }
+    mp_arena_free(&unpacked);
+}
+
+static const char *limit_passed(struct mp_upload *upload, const struct mp_entry *file, bool is_archive, size_t depth) {
+    upload->files += depth > 0;
+    upload->bytes += depth > 0 ? file->size : 0;
+    if (file->too_large || (!is_archive && file->size > MP_LIMIT_FILE_BYTES))
+        return "64 MiB for one file";
+    if (upload->bytes > MP_LIMIT_MODEL_BYTES)
+        return "1 GiB unpacked";
+    if (upload->files > MP_LIMIT_FILES)
+        return "100,000 files";
+    return is_archive && depth >= MAX_NESTING ? "8 archives inside each other" : NULL;
+}
+
+static void take(const struct walk *walk, const struct mp_entry *file, size_t depth) {
+    if (file->link)
+        return;
+    bool is_archive = !file->too_large && mp_archive_sniff(file->data, file->size) != MP_ARCHIVE_NONE;
+    walk->upload->past_limit = limit_passed(walk->upload, file, is_archive, depth);
+    if (walk->upload->past_limit)
+        return;
+    if (is_archive)
+        take_archive(walk, file, depth);
+    else
+        take_file(walk, file);
+}
+
+void mp_upload_read(struct mp_upload *upload, struct mp_receipt *receipt, enum mp_target profile, const char *name,
+                    const char *data, size_t size) {
+    struct walk walk = {upload, receipt, profile};
+    take(&walk, &(struct mp_entry){.path = name, .data = data, .size = size}, 0);
+    if (!upload->model.stored)
+        fail(&walk, MP_KIND_MODEL, name, NULL, "");
+}

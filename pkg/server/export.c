@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "doc/write.h"
 #include "oci/image.h"
+#include "registry/browse.h"
 #include "server/icons.h"
 #include "server/routes.h"
 #include "server/rows.h"
@@ -15,21 +16,13 @@ struct bundle {
     struct mp_map kinds;
 };
 
-/* Text that stays one harmless segment of a path. */
-static const char *segment(struct mp_arena *arena, const char *text) {
-    struct mp_buffer safe = {0};
-    mp_text_add_url(&safe, text, " +");
-    const char *name = mp_buffer_finish(&safe, arena);
-    return !*name || *name == '.' ? mp_arena_printf(arena, "_%s", name) : name;
-}
-
 static void add_file(struct bundle *bundle, const char *folder, const char *name, const struct mp_node *root) {
     struct mp_arena *arena = &bundle->call->arena;
     struct mp_buffer text = {0};
     mp_doc_write(&text, root, bundle->syntax);
     struct mp_entry file = {.size = text.len};
     file.data = mp_buffer_finish(&text, arena);
-    file.path = mp_arena_printf(arena, "%s/%s%s.%s", bundle->folder, folder, segment(arena, name),
+    file.path = mp_arena_printf(arena, "%s/%s%s.%s", bundle->folder, folder, mp_browse_file_name(arena, name),
                                 mp_syntax_extension(bundle->syntax));
     MP_PUSH(arena, &bundle->files, file);
 }
@@ -61,8 +54,9 @@ static void add_model(struct bundle *bundle) {
     struct mp_call *call = bundle->call;
     struct mp_arena *arena = &call->arena;
     const char *id = mp_node_string(bundle->model, "id");
-    bundle->folder = mp_arena_printf(arena, "%s/%s", segment(arena, mp_node_string(bundle->model, "model.version")),
-                                     segment(arena, mp_node_string(bundle->model, "version")));
+    bundle->folder =
+        mp_arena_printf(arena, "%s/%s", mp_browse_file_name(arena, mp_node_string(bundle->model, "model.version")),
+                        mp_browse_file_name(arena, mp_node_string(bundle->model, "version")));
     mp_rows_count_attached(call, bundle->model);
     mp_icons_inline(call, mp_node_get(bundle->model, "metadata"));
     if (!mp_text_equal(mp_call_parameter(call, "components"), "false"))
@@ -99,8 +93,8 @@ static void reply_with_archive(const struct bundle *bundle) {
     }
     response->status = 200;
     response->content_type = is_image ? "application/x-tar" : "application/gzip";
-    mp_buffer_printf(&response->disposition, "attachment; filename=\"%s.tar%s\"", segment(&call->arena, name),
-                     is_image ? "" : ".gz");
+    mp_buffer_printf(&response->disposition, "attachment; filename=\"%s.tar%s\"",
+                     mp_browse_file_name(&call->arena, name), is_image ? "" : ".gz");
 }
 
 void mp_route_export(struct mp_call *call) {

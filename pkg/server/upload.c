@@ -4,6 +4,8 @@
 #include "base/fs.h"
 #include "base/limits.h"
 #include "oci/archive.h"
+#include "oci/layout.h"
+#include "oci/unpack.h"
 #include "server/zeros.h"
 
 enum { MAX_NESTING = 8 }; /* of archives in archives; real uploads have one level */
@@ -48,29 +50,43 @@ static int compare_as_walked(const void *first, const void *second) {
     return (*a == '/' ? 1 : *a * 2) - (*b == '/' ? 1 : *b * 2);
 }
 
-/* NULL if Meshery unpacks it. */
-static const char *why_not_unpacked(const struct mp_archive *archive) {
-    if (archive->form == MP_ARCHIVE_OCI_LAYOUT)
-        return "the image has no docker-save manifest.json";
-    if (archive->form == MP_ARCHIVE_TAR || archive->outer == MP_ARCHIVE_TAR)
-        return "a plain tar is not unpacked";
-    return NULL;
+static int unpack_image(struct mp_entries *out, struct mp_arena *arena, const struct mp_entry *file,
+                        struct mp_error *err) {
+    struct mp_archive archive = {0};
+    if (mp_archive_read(&archive, arena, file->data, file->size, err) < 0)
+        return -1;
+    if (archive.outer == MP_ARCHIVE_OCI_LAYOUT)
+        return mp_error_set(err, MP_ERR_INVALID, "the image has no docker-save manifest.json");
+    if (archive.outer == MP_ARCHIVE_TAR)
+        return mp_error_set(err, MP_ERR_INVALID, "a plain tar is not unpacked");
+    *out = archive.entries;
+    return 0;
+}
+
+/* One level of the forms that Meshery unpacks, which are fewer than meshpack reads. */
+static int unpack(struct mp_entries *out, struct mp_arena *arena, const struct mp_entry *file, struct mp_error *err) {
+    enum mp_archive_form form = mp_archive_sniff(file->data, file->size);
+    if (form == MP_ARCHIVE_TAR)
+        return unpack_image(out, arena, file, err);
+    if (mp_unpack(out, NULL, arena, file->data, file->size, &(struct mp_unpack_budget){0}, err) < 0)
+        return -1;
+    if (form == MP_ARCHIVE_TAR_GZ && mp_layout_is_image(*out))
+        return mp_error_set(err, MP_ERR_INVALID, "a compressed image is not read");
+    return 0;
 }
 
 static void take(const struct walk *walk, const struct mp_entry *file, size_t depth);
 
 static void take_archive(const struct walk *walk, const struct mp_entry *file, size_t depth) {
     struct mp_arena unpacked = {0};
-    struct mp_archive archive = {0};
+    struct mp_entries files = {0};
     struct mp_error err = {0};
-    bool is_read = mp_archive_read(&archive, &unpacked, file->data, file->size, &err) == 0;
-    const char *refusal = is_read ? why_not_unpacked(&archive) : err.message;
-    if (refusal) {
-        fail(walk, MP_KIND_UNKNOWN, file->path, "meshkit-11297", refusal);
+    if (unpack(&files, &unpacked, file, &err) < 0) {
+        fail(walk, MP_KIND_UNKNOWN, file->path, "meshkit-11297", err.message);
     } else {
-        mp_sort(archive.entries.items, archive.entries.count, sizeof *archive.entries.items, compare_as_walked);
-        for (size_t i = 0; i < archive.entries.count && !walk->upload->past_limit; i++)
-            take(walk, &archive.entries.items[i], depth + 1);
+        mp_sort(files.items, files.count, sizeof *files.items, compare_as_walked);
+        for (size_t i = 0; i < files.count && !walk->upload->past_limit; i++)
+            take(walk, &files.items[i], depth + 1);
     }
     mp_arena_free(&unpacked);
 }

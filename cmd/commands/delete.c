@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "browsing.h"
+
+#include "base/text.h"
+
+static const struct mp_option options[] = {
+    {"version", 0, "VERSION", "The model's version, where several are registered"},
+    {0},
+};
+
+static void report(struct mp_cli *cli, const struct mp_node *row) {
+    struct mp_node *model = mp_node_add(&cli->arena, cli->result, "model", mp_cli_row_report(cli, MP_KIND_MODEL, row));
+    size_t components = (size_t)mp_node_integer(mp_node_get(model, "components"), 0);
+    size_t relationships = (size_t)mp_node_integer(mp_node_get(model, "relationships"), 0);
+    mp_cli_count(cli, "models", 1);
+    mp_cli_count(cli, "components", components);
+    mp_cli_count(cli, "relationships", relationships);
+    mp_cli_line(cli, "Deleted %s %s (%s) with %zu component%s and %zu relationship%s.", mp_node_string(model, "name"),
+                mp_node_string(model, "version"), mp_node_string(model, "id"), components, mp_plural(components),
+                relationships, mp_plural(relationships));
+}
+
+static int run(struct mp_cli *cli, struct mp_error *err) {
+    struct mp_browse_filter filter = {.version = mp_cli_value(cli, "version")};
+    struct mp_client *client = NULL;
+    struct mp_node *row = NULL;
+    mp_cli_name_or_id(&filter, &filter.name, cli->args.items[0]);
+    if (mp_cli_connect(&client, cli, err) < 0)
+        return -1;
+    int rc = mp_cli_pick(&row, cli, client, MP_KIND_MODEL, &filter, err);
+    if (rc == 0)
+        rc = mp_browse_delete(client, mp_node_string(row, "id"), err);
+    if (rc == 0)
+        report(cli, row);
+    mp_client_free(client);
+    return rc;
+}
+
+const struct mp_command mp_command_delete = {
+    .name = "delete",
+    .group = MP_GROUP_REGISTRY,
+    .summary = "Delete a registered model, and confirm that it is gone",
+    .usage = "NAME|ID",
+    .description = "NAME is exact. If several models have it, they are listed and none is deleted. The model's "
+                   "components and relationships go with it; its orphans stay, since no route removes them.",
+    .examples = {{"delete demo", "Delete the only version"}, {"delete demo --version v0.1.0", "Delete one of several"}},
+    .options = {options, mp_server_options},
+    .min_args = 1,
+    .max_args = 1,
+    .run = run,
+};

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "browsing.h"
+#include "checks.h"
+
+#include "base/fs.h"
+#include "base/outfile.h"
+#include "base/text.h"
+#include "registry/registered.h"
+
+static const struct mp_option options[] = {
+    {"output-format", 't', "FORMAT", "How to write the definitions", .choices = "json|yaml", .fallback = "yaml"},
+    {"output-type", 'o', "TYPE", "An image (NAME.tar) or NAME.tar.gz", .choices = "oci|tar", .fallback = "oci"},
+    {"output-location", 'l', "DIR", "The folder to write to", .fallback = "./"},
+    {"discard-components", 'c', NULL, "Leave the components out"},
+    {"discard-relationships", 'r', NULL, "Leave the relationships out"},
+    {"version", 0, "VERSION", "The model's version, where several are registered"},
+    {"page", 'p', "N", "Accepted as mesheryctl does; the whole model is always exported"},
+    {0},
+};
+
+static int pack(struct mp_buffer *archive, struct mp_cli *cli, const struct mp_package *package, bool as_image,
+                struct mp_error *err) {
+    struct mp_export_options wanted = {.syntax = mp_cli_syntax(cli, "output-format"),
+                                       .without_components = mp_cli_given(cli, "discard-components"),
+                                       .without_relationships = mp_cli_given(cli, "discard-relationships")};
+    struct mp_image_options image;
+    struct mp_digest digest;
+    if (mp_cli_image_options(&image, cli, err) < 0)
+        return -1;
+    mp_cli_count(cli, "models", 1);
+    mp_cli_count(cli, "components", wanted.without_components ? 0 : package->components.count);
+    mp_cli_count(cli, "relationships", wanted.without_relationships ? 0 : package->relationships.count);
+    struct mp_entries files = mp_browse_export_files(&cli->arena, package, &wanted);
+    if (!as_image)
+        return mp_archive_write_tar_gz(archive, files, image.created, err);
+    if (mp_image_pack_entries(archive, &digest, files, package->name, package->version, &image, err) < 0)
+        return -1;
+    mp_node_set_string(&cli->arena, cli->result, "digest", digest.text);
+    return 0;
+}
+
+static void report(struct mp_cli *cli, const struct mp_package *package, const char *path, size_t size) {
+    size_t components = (size_t)mp_node_integer(mp_node_get(cli->summary, "components"), 0);
+    size_t relationships = (size_t)mp_node_integer(mp_node_get(cli->summary, "relationships"), 0);
+    mp_node_set_string(&cli->arena, cli->result, "file", path);
+    mp_node_set_integer(&cli->arena, cli->result, "size", (long long)size);
+    mp_cli_line(cli, "Exported %s %s to %s (%s): %zu component%s, %zu relationship%s.", package->name, package->version,
+                path, mp_text_size(&cli->arena, size), components, mp_plural(components), relationships,
+                mp_plural(relationships));
+}
+
+static int write_archive(struct mp_cli *cli, const struct mp_package *package, struct mp_error *err) {
+    bool as_image = mp_text_equal(mp_cli_value(cli, "output-type"), "oci");
+    const char *name = mp_arena_printf(&cli->arena, "%s.tar%s", mp_browse_file_name(&cli->arena, package->name),
+                                       as_image ? "" : ".gz");
+    const char *path = mp_path_join(&cli->arena, mp_cli_value(cli, "output-location"), name);
+    struct mp_buffer archive = {0};
+    int rc = pack(&archive, cli, package, as_image, err);
+    if (rc == 0)
+        rc = mp_outfile_write(path, archive.data, archive.len, err);
+    if (rc == 0)
+        report(cli, package, path, archive.len);
+    mp_buffer_free(&archive);
+    return rc;
+}
+
+static int run(struct mp_cli *cli, struct mp_error *err) {
+    struct mp_browse_filter filter = {.version = mp_cli_value(cli, "version")};
+    struct mp_client *client = NULL;
+    struct mp_node *row = NULL;
+    struct mp_package *package = NULL;
+    mp_cli_name_or_id(&filter, &filter.name, cli->args.items[0]);
+    if (mp_cli_connect(&client, cli, err) < 0)
+        return -1;
+    int rc = mp_cli_pick(&row, cli, client, MP_KIND_MODEL, &filter, err);
+    if (rc == 0)
+        rc = mp_registered_export(&package, client, mp_node_string(row, "id"), err);
+    if (rc == 0)
+        rc = write_archive(cli, package, err);
+    mp_package_free(package);
+    mp_client_free(client);
+    return rc;
+}
+
+const struct mp_command mp_command_export = {
+    .name = "export",
+    .group = MP_GROUP_REGISTRY,
+    .summary = "Write a registered model to an archive",
+    .usage = "NAME|ID",
+    .description = "NAME is exact. The archive holds every definition of the model, hidden ones and icons included, "
+                   "also where the server's own export would lose some.",
+    .examples = {{"export demo", "Write ./demo.tar"},
+                 {"export demo -t json -o tar -l backups", "Write backups/demo.tar.gz, of JSON files"}},
+    .options = {options, mp_server_options},
+    .min_args = 1,
+    .max_args = 1,
+    .run = run,
+};

@@ -11,6 +11,8 @@ static const struct mp_option options[] = {
     {"db", 0, "FILE", "Keep the registry in this SQLite file instead of in memory"},
     {"listen", 0, "ADDRESS", "HOST:PORT to listen on (default: 127.0.0.1:9081, or a free port with a COMMAND)"},
     {"emulate", 0, "PROFILE", "The line of Meshery servers to behave as", .choices = "v1|v0.8", .fallback = "v1"},
+    {"engine", 0, "ENGINE", "Which of Meshery's engines evaluates relationships", .choices = "rego|go",
+     .fallback = "rego"},
     {"token", 0, "FILE", "Require the token in this file; else the one in MESHPACK_TOKEN, if it is set"},
     {0},
 };
@@ -22,6 +24,7 @@ static int read_config(struct mp_server_config *config, struct mp_cli *cli, stru
     }
     config->db = mp_cli_value(cli, "db");
     mp_target_parse(&config->profile, mp_cli_value(cli, "emulate"));
+    mp_engine_parse(&config->engine, mp_cli_value(cli, "engine"));
     return mp_token_choose(&config->token, &cli->arena, mp_cli_value(cli, "token"), getenv("MESHPACK_TOKEN"), err);
 }
 

@@ -12,9 +12,10 @@ void mp_route_relationships(struct mp_call *call);
 void mp_route_registrants(struct mp_call *call);
 void mp_route_categories(struct mp_call *call);
 
-/* register.c, export.c, icons.c */
+/* register.c, export.c, evaluate.c, icons.c */
 void mp_route_register(struct mp_call *call);
 void mp_route_export(struct mp_call *call);
+void mp_route_evaluate(struct mp_call *call);
 void mp_route_icon(struct mp_call *call);
 
 /* changes.c */

@@ -13,6 +13,7 @@
 struct mp_server {
     struct mp_store *store;
     enum mp_target profile;
+    enum mp_engine engine;
     char *token;
 };
 
@@ -43,6 +44,7 @@ static const struct route routes[] = {
     {"GET", "categories/{category}/models", mp_route_models, MP_ACCESS_OPEN},
     {"GET", "categories/{category}/components", mp_route_components, MP_ACCESS_OPEN},
     {"GET", "export", mp_route_export, MP_ACCESS_OPEN},
+    {"POST", "relationships/evaluate", mp_route_evaluate, MP_ACCESS_SIGNED_IN},
     {"POST", "{type}/status", mp_route_status, MP_ACCESS_SIGNED_IN},
     {"GET", "/api/system/version", mp_route_version, MP_ACCESS_ANYONE},
     {"GET", "/api/system/database", mp_route_database, MP_ACCESS_SIGNED_IN},
@@ -122,6 +124,7 @@ static struct mp_call new_call(const struct mp_server *server, const struct mp_s
                                struct mp_server_response *response) {
     return (struct mp_call){.store = server->store,
                             .profile = server->profile,
+                            .engine = server->engine,
                             .token = server->token,
                             .request = request,
                             .response = response};
@@ -157,7 +160,7 @@ int mp_server_open(struct mp_server **out, const struct mp_server_config *config
     if (mp_store_open(&store, config->db, err) < 0)
         return -1;
     *out = mp_alloc(1, sizeof **out);
-    **out = (struct mp_server){store, config->profile, config->token ? mp_strdup(config->token) : NULL};
+    **out = (struct mp_server){store, config->profile, config->engine, config->token ? mp_strdup(config->token) : NULL};
     return 0;
 }
 

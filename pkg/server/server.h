@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "eval/eval.h"
 #include "scheme/scheme.h"
 
 /* The embedded registry: Meshery's registry routes and behaviour, faults included. It knows nothing of sockets. */
@@ -11,6 +12,7 @@ struct mp_server;
 struct mp_server_config {
     const char *db;         /* NULL keeps everything in memory */
     enum mp_target profile; /* the line of Meshery servers to behave as */
+    enum mp_engine engine;  /* evaluates relationships */
     const char *token;      /* required of every client; NULL for none */
 };
 

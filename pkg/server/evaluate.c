@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "server/routes.h"
+#include "server/rows.h"
+
+/* The engine runs outside the store's lock; each look-up takes it anew. */
+struct lookup {
+    struct mp_call *call;
+    bool failed; /* the response then says why */
+};
+
+static struct mp_eval_component find_component(void *context, const char *kind, const char *model,
+                                               const char *api_version) {
+    static const char sql[] =
+        "SELECT t.id FROM model_dbs m CROSS JOIN component_definition_dbs t ON t.model_id = m.id "
+        "WHERE ?2 IN ('', m.name) AND t.status = 'enabled' AND json_extract(t.component, '$.kind') = ?1 "
+        "AND ?3 IN ('', json_extract(t.component, '$.version')) ORDER BY t.display_name, t.rowid LIMIT 1";
+    struct lookup *lookup = context;
+    struct mp_call *call = lookup->call;
+    mp_store_begin(call->store, MP_STORE_READ);
+    struct mp_strings ids = mp_store_texts(call->store, &call->arena, MP_SQL(sql, kind, model, api_version));
+    struct mp_eval_component found = {ids.count ? mp_rows_component(call, ids.items[0], true) : NULL};
+    lookup->failed |= !mp_call_commit(call);
+    return found;
+}
+
+/* The ones that the lists show: neither orphans nor those of a model that is not enabled. */
+static bool read_definitions(struct mp_call *call, struct mp_eval_registry *registry) {
+    static const char sql[] = "SELECT t.id FROM relationship_definition_dbs t JOIN model_dbs m ON m.id = t.model_id "
+                              "WHERE m.status = 'enabled' ORDER BY t.rowid";
+    mp_store_begin(call->store, MP_STORE_READ);
+    struct mp_strings ids = mp_store_texts(call->store, &call->arena, (struct mp_sql){sql});
+    for (size_t i = 0; i < ids.count; i++)
+        MP_PUSH(&call->arena, &registry->definitions,
+                (struct mp_eval_definition){mp_rows_relationship(call, ids.items[i])});
+    return mp_call_commit(call);
+}
+
+void mp_route_evaluate(struct mp_call *call) {
+    struct lookup lookup = {call};
+    struct mp_eval_registry registry = {.find_component = find_component, .context = &lookup};
+    struct mp_eval_result result = {0};
+    struct mp_error err = {0};
+    struct mp_node *request = mp_call_json_body(call);
+    if (!request)
+        return;
+    const struct mp_node *design = mp_node_get_nocase(request, "design");
+    if (mp_node_is_null(design))
+        design = mp_node_new(&call->arena, MP_OBJECT);
+    if (mp_eval_check_design(&call->arena, design, &err) < 0) {
+        mp_call_fail(call, 400, "%s", err.message);
+        return;
+    }
+    if (!read_definitions(call, &registry))
+        return;
+    int rc = mp_eval_run(&result, &call->arena, design, &registry, call->engine, &err);
+    if (lookup.failed)
+        return;
+    if (rc < 0)
+        mp_call_fail(call, 500, "%s", err.message);
+    else
+        mp_call_reply(call, result.response);
+}

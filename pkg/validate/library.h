@@ -30,3 +30,5 @@ struct mp_library_component mp_library_find(struct mp_arena *arena, struct mp_li
 struct mp_strings mp_library_kinds(struct mp_arena *arena, struct mp_library *library, const char *model);
 /* The name of a model that has this kind, or NULL. In a large catalog it goes by the names of the files. */
 const char *mp_library_owner(struct mp_arena *arena, struct mp_library *library, const char *kind);
+/* False when mp_library_find() is not worth asking, as far as can be told without reading a model. */
+bool mp_library_may_have(struct mp_library *library, const char *model, const char *kind);

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: Apache-2.0
+/* Shapes for which a Rego function has two results, so that the server answers a whole evaluation with an error. */
+#include "base/pattern.h"
+#include "validate/lint/context.h"
+#include "validate/lint/rules.h"
+
+#include <string.h>
+
+static void report(struct mp_lint *lint, struct mp_place place, const char *cause, const char *help) {
+    mp_findings_add(lint->findings, &mp_rule_never_matches, place, "this makes evaluation fail on a stock server: %s",
+                    cause);
+    mp_findings_help(lint->findings, "%s", help);
+}
+
+/* Whether the set can yield anything in the stage whose results must agree. */
+static bool can_yield(const struct mp_relation *relation, const struct mp_set *set) {
+    const struct mp_node *flag = mp_node_find(relation->definition->packed, "metadata.isAnnotation");
+    if (!set->from.count || !set->to.count)
+        return false;
+    if (relation->policy == MP_POLICY_BINDING)
+        return mp_lint_third(set->from.items[0]) != NULL;
+    return mp_node_is(flag, MP_BOOL) && !mp_node_is_true(flag) && !mp_node_is_null(mp_node_get(set->node, "deny"));
+}
+
+static void check_sets(struct mp_lint *lint, const struct mp_relation *relation) {
+    const struct mp_set *different = NULL;
+    bool yields = false;
+    for (size_t i = 0; i < relation->sets.count; i++) {
+        const struct mp_set *set = relation->sets.items[i];
+        yields |= can_yield(relation, set);
+        if (!different && i > 0 && !mp_node_equal(set->node, relation->sets.items[0]->node))
+            different = set;
+    }
+    if (yields && different)
+        report(lint, mp_at_value(relation->definition, different->node),
+               "a hierarchy or a binding has several selector sets, and one can match without the others",
+               "keep one set in each file");
+}
+
+static const char *third_kind(const struct mp_end *item) {
+    const struct mp_end *third = mp_lint_third(item);
+    return third ? third->kind : "";
+}
+
+/* Items are indexed by kind; those in a binding's `to` by their third kind too. */
+static bool clash(const struct mp_end *a, const struct mp_end *b, bool by_third) {
+    return *a->kind && !strcmp(a->kind, b->kind) && (!by_third || !strcmp(third_kind(a), third_kind(b))) &&
+           !mp_node_equal(a->node, b->node);
+}
+
+static bool also_selects(struct mp_lint *lint, const struct mp_end *wide, const struct mp_end *item) {
+    bool takes_kind = !strcmp(wide->kind, "*") ||
+                      (*wide->kind && mp_pattern_is_literal(wide->kind) && strstr(item->kind, wide->kind));
+    return takes_kind && !mp_lint_is_wildcard(item->kind) && mp_lint_selects(lint, wide->model, item->model) &&
+           !mp_node_equal(wide->node, item->node);
+}
+
+static bool check_two(struct mp_lint *lint, const struct mp_relation *relation, const struct mp_end *first,
+                      const struct mp_end *second, bool is_to) {
+    bool is_binding = relation->policy == MP_POLICY_BINDING;
+    if ((is_binding || relation->is_hierarchy) && clash(first, second, is_binding && is_to)) {
+        report(lint, mp_lint_at_kind(relation, second),
+               mp_arena_printf(&lint->arena, "`%s` has two different items of kind %s", is_to ? "to" : "from",
+                               second->kind),
+               "move one of them to a file of its own");
+        return true;
+    }
+    const struct mp_end *wide = also_selects(lint, first, second) ? first : second,
+                        *narrow = wide == first ? second : first;
+    if (is_binding || relation->policy == MP_POLICY_NONE || !also_selects(lint, wide, narrow))
+        return false;
+    report(lint, mp_lint_at_kind(relation, second),
+           mp_arena_printf(&lint->arena, "kinds match anywhere in a name, so two items, `%s` and `%s`, select a %s",
+                           wide->kind, narrow->kind, narrow->kind),
+           "move one of them to a file of its own");
+    return true;
+}
+
+static void check_list(struct mp_lint *lint, const struct mp_relation *relation, const struct mp_ends *items,
+                       bool is_to) {
+    for (size_t second = 1; second < items->count; second++)
+        for (size_t first = 0; first < second; first++)
+            if (check_two(lint, relation, items->items[first], items->items[second], is_to))
+                break;
+}
+
+static void check_roles(struct mp_lint *lint, const struct mp_relation *relation, struct mp_pair pair) {
+    const struct mp_refs *twice = pair.from->sources.count && pair.to->sources.count ? &pair.to->sources
+                                  : pair.from->sinks.count && pair.to->sinks.count   ? &pair.to->sinks
+                                                                                     : NULL;
+    if (twice && mp_lint_first(lint, &mp_rule_never_matches, twice->node))
+        report(lint, mp_at_key(relation->definition, twice->node),
+               mp_arena_printf(&lint->arena, "child and parent both have a %s", twice->node->key),
+               "give one side only a mutatorRef, and the other only a mutatedRef");
+}
+
+void mp_lint_conflicts(struct mp_lint *lint, const struct mp_relation *relation) {
+    bool has_one_result = relation->is_hierarchy || relation->policy == MP_POLICY_BINDING;
+    if (relation->is_annotation || (!has_one_result && relation->policy != MP_POLICY_LABELS))
+        return;
+    if (has_one_result)
+        check_sets(lint, relation);
+    for (size_t i = 0; i < relation->sets.count; i++) {
+        const struct mp_set *set = relation->sets.items[i];
+        if (!set->is_compared)
+            continue;
+        check_list(lint, relation, &set->from, false);
+        check_list(lint, relation, &set->to, true);
+        for (size_t k = 0; relation->is_hierarchy && k < set->pairs.count; k++)
+            check_roles(lint, relation, set->pairs.items[k]);
+    }
+}

@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: Apache-2.0
+/* Parents and children: which is which, which way values go, and whether one can end up inside itself. */
+#include "base/text.h"
+#include "validate/lint/context.h"
+#include "validate/lint/rules.h"
+
+#include <string.h>
+
+/* A kind of one model, in the graph of who may lie in whom. */
+struct vertex {
+    MP_VEC(struct containment) parents;
+    size_t next_parent;
+    enum { UNSEEN, ON_THE_WAY, DONE } state;
+    struct vertex *came_from;
+};
+
+struct containment {
+    struct vertex *parent;
+    const struct mp_relation *relation;
+    struct mp_pair pair;
+};
+
+struct graph {
+    struct mp_map by_name;
+    MP_VEC(struct vertex *) vertices;
+};
+
+static bool writes_namespace(const struct mp_end *end) {
+    for (size_t i = 0; i < end->sinks.count; i++) {
+        const struct mp_strings *path = &end->sinks.items[i].segments;
+        if (path->count == 3 && !strcmp(path->items[1], "metadata") && !strcmp(path->items[2], "namespace"))
+            return true;
+    }
+    return false;
+}
+
+static bool gives_only_its_name(const struct mp_end *end) {
+    const struct mp_strings *path = end->sources.count == 1 ? &end->sources.items[0].segments : NULL;
+    return path && path->count == 1 && !strcmp(path->items[0], "displayName");
+}
+
+/* A Namespace may be a child of what groups clusters, or of a parent whose value it takes. */
+static bool is_inverted(const struct mp_relation *relation, struct mp_pair pair) {
+    if (!strcmp(pair.from->kind, pair.to->kind) || relation->is_annotation)
+        return false;
+    if (!strcmp(pair.from->kind, "Namespace"))
+        return !pair.from->sinks.count && !mp_text_starts_with(pair.to->model, "meshery-") &&
+               !strstr(pair.to->kind, "Cluster");
+    return relation->policy == MP_POLICY_INVENTORY && !mp_lint_is_wildcard(pair.from->kind) &&
+           gives_only_its_name(pair.from) &&
+           (writes_namespace(pair.to) || (!strcmp(pair.to->kind, "*") && pair.to->sinks.count));
+}
+
+static void report_inverted(struct mp_lint *lint, const struct mp_relation *relation, struct mp_pair pair) {
+    if (!mp_lint_first(lint, &mp_rule_inverted_hierarchy, pair.from->node))
+        return;
+    mp_findings_add(lint->findings, &mp_rule_inverted_hierarchy, mp_lint_at_kind(relation, pair.from),
+                    "%s is in `from`, which makes it the child of %s", pair.from->kind, mp_lint_kind_text(pair.to));
+    mp_findings_help(lint->findings, "swap `from` and `to`: the parent belongs in `to`");
+}
+
+static void check_flow(struct mp_lint *lint, const struct mp_relation *relation, struct mp_pair pair) {
+    bool goes_down = relation->policy == MP_POLICY_INVENTORY;
+    struct mp_end *giver = goes_down ? pair.to : pair.from, *taker = goes_down ? pair.from : pair.to;
+    if (relation->policy == MP_POLICY_NONE || relation->is_annotation ||
+        mp_lint_transfer(giver, taker).source != taker ||
+        !mp_lint_first(lint, &mp_rule_swapped_refs, giver->sinks.node))
+        return;
+    mp_findings_add(lint->findings, &mp_rule_swapped_refs, mp_at_key(relation->definition, giver->sinks.node),
+                    "in %s %s the %s gives the values, but here %s (`%s`) takes them from %s",
+                    relation->policy == MP_POLICY_WALLET ? "a" : "an", mp_policy_name(relation->policy),
+                    goes_down ? "parent" : "child", mp_lint_kind_text(giver), goes_down ? "to" : "from",
+                    mp_lint_kind_text(taker));
+    mp_findings_help(lint->findings,
+                     "use subType %s, or edge/non-binding/reference if neither contains the other; else swap "
+                     "mutatorRef and mutatedRef",
+                     goes_down ? "wallet" : "inventory");
+}
+
+static bool may_be_same_model(struct mp_lint *lint, struct mp_pair pair) {
+    return mp_lint_is_wildcard(pair.to->model) || mp_lint_selects(lint, pair.from->model, pair.to->model);
+}
+
+static void check_contains_itself(struct mp_lint *lint, const struct mp_relation *relation, const struct mp_set *set,
+                                  struct mp_pair pair) {
+    const struct mp_end *both = !strcmp(pair.to->kind, "*") ? pair.from : pair.to;
+    bool is_both = *both->kind && (both == pair.from || mp_lint_selects(lint, pair.from->kind, pair.to->kind));
+    if (!is_both || !may_be_same_model(lint, pair) ||
+        (mp_lint_denies(lint, &set->deny_from, both) && mp_lint_denies(lint, &set->deny_to, both)) ||
+        !mp_lint_first(lint, &mp_rule_hierarchy_cycle, pair.to->node))
+        return;
+    const char *kind = mp_lint_kind_text(both);
+    mp_findings_add(lint->findings, &mp_rule_hierarchy_cycle, mp_lint_at_kind(relation, pair.to),
+                    "%s is selected as both child and parent, so it can contain its own kind", kind);
+    if (mp_lint_is_wildcard(both->kind) || !strcmp(pair.from->kind, pair.to->kind))
+        mp_findings_help(lint->findings, "name a parent in `to` that `from` does not select");
+    else
+        mp_findings_help(lint->findings, "add a deny with %s in both `from` and `to`", kind);
+}
+
+static struct vertex *vertex_of(struct mp_lint *lint, struct graph *graph, const struct mp_end *end) {
+    const char *model = mp_lint_is_wildcard(end->model) ? lint->package->name : end->model;
+    void **slot = mp_map_slot(&lint->arena, &graph->by_name, mp_arena_printf(&lint->arena, "%s\n%s", model, end->kind));
+    if (!*slot) {
+        *slot = mp_arena_alloc(&lint->arena, 1, sizeof(struct vertex));
+        MP_PUSH(&lint->arena, &graph->vertices, *slot);
+    }
+    return *slot;
+}
+
+static void add_containment(struct mp_lint *lint, struct graph *graph, const struct mp_relation *relation,
+                            struct mp_pair pair) {
+    if (mp_lint_is_wildcard(pair.from->kind) || mp_lint_is_wildcard(pair.to->kind))
+        return;
+    struct vertex *child = vertex_of(lint, graph, pair.from), *parent = vertex_of(lint, graph, pair.to);
+    if (child != parent)
+        MP_PUSH(&lint->arena, &child->parents, (struct containment){parent, relation, pair});
+}
+
+static void report_cycle(struct mp_lint *lint, const struct containment *last) {
+    const struct containment *first = &last->parent->parents.items[last->parent->next_parent - 1];
+    if (!mp_lint_first(lint, &mp_rule_hierarchy_cycle, last->pair.to->node))
+        return;
+    mp_findings_add(lint->findings, &mp_rule_hierarchy_cycle, mp_lint_at_kind(last->relation, last->pair.to),
+                    "%s contains %s here, and itself lies within it, by way of %s", last->pair.to->kind,
+                    last->pair.from->kind, first->relation->definition->file->path);
+    mp_findings_help(lint->findings, "make one of the two an edge, or swap its `from` and `to`");
+}
+
+/* Depth first, without recursion: a chain may be as long as the input. */
+static void find_cycles_from(struct mp_lint *lint, struct vertex *at) {
+    while (at) {
+        if (at->next_parent == at->parents.count) {
+            at->state = DONE;
+            at = at->came_from;
+            continue;
+        }
+        at->state = ON_THE_WAY;
+        const struct containment *step = &at->parents.items[at->next_parent++];
+        if (step->parent->state == ON_THE_WAY) {
+            report_cycle(lint, step);
+        } else if (step->parent->state == UNSEEN) {
+            step->parent->came_from = at;
+            at = step->parent;
+        }
+    }
+}
+
+static void check_set(struct mp_lint *lint, struct graph *graph, const struct mp_relation *relation,
+                      const struct mp_set *set) {
+    for (size_t i = 0; i < set->pairs.count; i++) {
+        struct mp_pair pair = set->pairs.items[i];
+        if (is_inverted(relation, pair)) {
+            report_inverted(lint, relation, pair);
+        } else if (!relation->is_annotation) { /* shapes may nest */
+            check_flow(lint, relation, pair);
+            check_contains_itself(lint, relation, set, pair);
+            add_containment(lint, graph, relation, pair);
+        }
+    }
+}
+
+void mp_lint_hierarchy(struct mp_lint *lint, const struct mp_relations *relations) {
+    struct graph graph = {0};
+    for (size_t i = 0; i < relations->count; i++)
+        for (size_t k = 0; relations->items[i]->is_hierarchy && k < relations->items[i]->sets.count; k++)
+            check_set(lint, &graph, relations->items[i], relations->items[i]->sets.items[k]);
+    for (size_t i = 0; i < graph.vertices.count; i++)
+        find_cycles_from(lint, graph.vertices.items[i]);
+}

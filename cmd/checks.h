@@ -8,6 +8,9 @@
 
 /* Opening and validating a SOURCE, the same way for every command. An option that a command lacks has its default. */
 
+/* The rules of a run as a whole. Ends with NULL. */
+extern const struct mp_rule *const mp_run_rules[];
+
 extern const struct mp_option mp_check_options[];  /* --strict, --with, --disable, --baseline, --report */
 extern const struct mp_option mp_target_options[]; /* --target */
 extern const struct mp_option
@@ -21,6 +24,9 @@ int mp_cli_validate_options(const struct mp_validate_options **out, struct mp_cl
 
 /* The run owns the catalog. */
 int mp_cli_open(const struct mp_catalog **out, struct mp_cli *cli, const char *source, struct mp_error *err);
+
+/* Lets selectors name the models of an opened catalog, as if it were given to --with. */
+int mp_cli_resolve_within(struct mp_cli *cli, const struct mp_catalog *catalog, struct mp_error *err);
 
 /* Loads the one model of a source with its `packed` trees, reporting no findings. The caller frees it. */
 int mp_cli_load(struct mp_package **out, struct mp_cli *cli, const char *source, struct mp_error *err);
@@ -42,4 +48,8 @@ int mp_cli_check_each(struct mp_cli *cli, const struct mp_catalog *catalog, mp_m
  */
 int mp_cli_check_one(struct mp_package **out, struct mp_cli *cli, const char *source, struct mp_error *err);
 
+/* Before the command: refuses a wrong --disable or --target. */
+int mp_checks_start(struct mp_cli *cli, struct mp_error *err);
+/* After the command: reports stale baseline entries, or with --update-baseline writes the file. */
+int mp_checks_finish(struct mp_cli *cli, struct mp_error *err);
 void mp_checks_free(struct mp_checks *checks);

@@ -17,10 +17,12 @@ struct mp_cli {
     struct mp_options options;
     MP_VEC(struct mp_given_option) given;
     struct mp_strings args;
-    char **rest;        /* after "--", ending with NULL; NULL if there was none */
-    const char *format; /* of --format */
+    char **rest;           /* after "--", ending with NULL; NULL if there was none */
+    const char *format;    /* of --format */
+    bool after_model_word; /* called as `model COMMAND`, the way of mesheryctl */
     bool verbose;
     bool strict;
+    struct mp_strings disabled; /* the rule ids of --disable */
 
     struct mp_findings findings;
     struct mp_node *summary; /* counts; "errors" and "warnings" are added to them */
@@ -32,6 +34,7 @@ struct mp_cli {
     struct mp_terminal *terminal;
     size_t findings_shown;
     struct mp_checks *checks;
+    const char *password; /* of --password-stdin, once read */
 };
 
 /* Options, by long name. */
@@ -48,6 +51,10 @@ enum mp_syntax mp_cli_syntax(const struct mp_cli *cli, const char *name);
 
 /* Adds to a count of the summary, which starts at 0. */
 void mp_cli_count(struct mp_cli *cli, const char *key, size_t amount);
+/* Such as "2 components and 1 relationship". */
+const char *mp_cli_contents(struct mp_cli *cli, const struct mp_package *package);
+/* Such as "1 error, 0 warnings". */
+const char *mp_cli_tally(struct mp_cli *cli);
 /* Adds the package to "models", "components" and "relationships". */
 void mp_cli_count_package(struct mp_cli *cli, const struct mp_package *package);
 /* Whether the findings hold an error, or under --strict a warning. */

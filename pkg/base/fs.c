@@ -36,6 +36,18 @@ bool mp_path_within(const char *path, const char *folder) {
     return len == 0 || (strncmp(path, folder, len) == 0 && (folder[len - 1] == '/' || !path[len] || path[len] == '/'));
 }
 
+const char *mp_path_clean(struct mp_arena *arena, const char *path) {
+    struct mp_strings segments = mp_text_split(arena, path, '/'), kept = {0};
+    for (size_t i = 0; i < segments.count; i++) {
+        const char *segment = segments.items[i];
+        if (mp_text_equal(segment, "..") && kept.count && !mp_text_equal(kept.items[kept.count - 1], ".."))
+            kept.count--;
+        else if (*segment && !mp_text_equal(segment, "."))
+            MP_PUSH(arena, &kept, segment);
+    }
+    return mp_arena_printf(arena, "%s%s", *path == '/' ? "/" : "", mp_text_join(arena, &kept, "/"));
+}
+
 bool mp_fs_exists(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0;

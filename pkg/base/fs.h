@@ -13,6 +13,8 @@ const char *mp_path_base(const char *path);
 const char *mp_path_folder(struct mp_arena *arena, const char *path);
 /* Whether `path` is `folder` or lies below it, by their text. Everything lies below "". */
 bool mp_path_within(const char *path, const char *folder);
+/* Without "." and empty segments, and with ".." resolved by the text alone; it may still start with "..". */
+const char *mp_path_clean(struct mp_arena *arena, const char *path);
 
 bool mp_fs_exists(const char *path);
 bool mp_fs_is_folder(const char *path);

@@ -45,6 +45,13 @@ bool mp_text_in(const char *text, const char *const *list) {
     return false;
 }
 
+bool mp_strings_contain(const struct mp_strings *strings, const char *text) {
+    for (size_t i = 0; i < strings->count; i++)
+        if (mp_text_equal(strings->items[i], text))
+            return true;
+    return false;
+}
+
 bool mp_text_to_size(size_t *out, const char *text) {
     size_t value = 0;
     if (!text || !*text)

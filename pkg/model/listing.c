@@ -106,30 +106,12 @@ int mp_listing_of_folder(struct mp_listing *out, struct mp_arena *arena, const c
     return rc;
 }
 
-/* Where a link inside an archive leads, by its text; NULL if that is outside. */
-static const char *follow(struct mp_arena *arena, const struct mp_entry *link) {
-    struct mp_strings kept = {0};
-    if (*link->link == '/')
-        return NULL;
-    struct mp_strings segments =
-        mp_text_split(arena, mp_path_join(arena, mp_path_folder(arena, link->path), link->link), '/');
-    for (size_t i = 0; i < segments.count; i++) {
-        if (mp_text_equal(segments.items[i], "..")) {
-            if (kept.count-- == 0)
-                return NULL;
-        } else if (*segments.items[i] && !mp_text_equal(segments.items[i], ".")) {
-            MP_PUSH(arena, &kept, segments.items[i]);
-        }
-    }
-    return mp_text_join(arena, &kept, "/");
-}
-
 static void resolve_entry(struct mp_arena *arena, struct mp_listed *listed, const struct mp_entry *entry,
                           const struct mp_map *by_path) {
     listed->link = entry->link;
     for (size_t hops = 0; entry && entry->link; hops++) {
-        const char *path = hops < MOST_LINK_HOPS ? follow(arena, entry) : NULL;
-        entry = path ? mp_map_get(by_path, path) : NULL;
+        const char *path = mp_path_clean(arena, mp_path_join(arena, mp_path_folder(arena, entry->path), entry->link));
+        entry = hops < MOST_LINK_HOPS ? mp_map_get(by_path, path) : NULL;
     }
     if (!entry)
         return;

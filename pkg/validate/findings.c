@@ -58,6 +58,15 @@ static void add_excerpt(struct mp_arena *arena, struct mp_finding *finding, stru
     finding->mark_len = marked < shown - finding->mark_start ? marked : shown - finding->mark_start;
 }
 
+static const char *start_of_value(struct mp_arena *arena, const struct mp_node *node) {
+    if (!node || !node->len)
+        return "";
+    size_t len = node->len < EXCERPT_BYTES ? node->len : EXCERPT_BYTES;
+    while (len && is_inside_character(node->text, len))
+        len--;
+    return mp_arena_strndup(arena, node->text, len);
+}
+
 struct mp_finding *mp_findings_add(struct mp_findings *findings, const struct mp_rule *rule, struct mp_place place,
                                    const char *format, ...) {
     struct mp_arena *arena = &findings->arena;
@@ -65,6 +74,7 @@ struct mp_finding *mp_findings_add(struct mp_findings *findings, const struct mp
     *finding = (struct mp_finding){.rule = rule, .severity = rule->severity, .effect = rule->effect, .help = ""};
     finding->file = mp_arena_strdup(arena, place.display ? place.display : "");
     finding->pointer = mp_node_pointer(arena, place.node);
+    finding->value = start_of_value(arena, place.node);
     va_list args;
     va_start(args, format);
     finding->message = mp_arena_vprintf(arena, format, args);
@@ -115,6 +125,15 @@ static int compare_findings(const void *left, const void *right) {
 
 void mp_findings_sort(struct mp_findings *findings) {
     mp_sort(findings->items, findings->count, sizeof *findings->items, compare_findings);
+}
+
+void mp_findings_drop(struct mp_findings *findings, size_t from,
+                      bool (*unwanted)(const struct mp_finding *, void *context), void *context) {
+    size_t kept = from;
+    for (size_t i = from; i < findings->count; i++)
+        if (!unwanted(findings->items[i], context))
+            findings->items[kept++] = findings->items[i];
+    findings->count = kept;
 }
 
 size_t mp_findings_count(const struct mp_findings *findings, enum mp_severity severity) {

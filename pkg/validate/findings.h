@@ -19,6 +19,7 @@ struct mp_finding {
     const char *file;          /* as the user would open it; "" for none */
     size_t line, column;       /* from 1; 0 for none */
     const char *pointer;       /* "" for the whole document */
+    const char *value;         /* the start of the scalar that it points at, or "" */
     const char *message;
     const char *help;             /* the fix, or "" */
     const char *excerpt;          /* the source line, cut short around the place; or NULL */
@@ -59,5 +60,8 @@ void mp_findings_edit(struct mp_findings *findings, size_t start, size_t end, co
 void mp_findings_merge(struct mp_findings *findings, struct mp_findings *from);
 /* By file, line, column, rule and message. */
 void mp_findings_sort(struct mp_findings *findings);
+/* Removes the findings from `from` on that `unwanted` picks. */
+void mp_findings_drop(struct mp_findings *findings, size_t from,
+                      bool (*unwanted)(const struct mp_finding *, void *context), void *context);
 size_t mp_findings_count(const struct mp_findings *findings, enum mp_severity severity);
 void mp_findings_free(struct mp_findings *findings);

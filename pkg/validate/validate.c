@@ -33,13 +33,10 @@ static void run_gate(struct mp_findings *findings, struct mp_package *package,
     mp_gate_check_package(findings, package, options);
 }
 
-static bool is_wanted(const struct mp_finding *finding, const struct mp_validate_options *options) {
-    if (finding->severity == MP_SEVERITY_ERROR)
-        return true;
-    for (size_t i = 0; i < options->disabled.count; i++)
-        if (mp_text_equal(options->disabled.items[i], finding->rule->id))
-            return false;
-    return options->verbose || !finding->rule->verbose_only;
+static bool is_unwanted(const struct mp_finding *finding, void *context) {
+    const struct mp_validate_options *options = context;
+    return finding->severity != MP_SEVERITY_ERROR && (mp_strings_contain(&options->disabled, finding->rule->id) ||
+                                                      (finding->rule->verbose_only && !options->verbose));
 }
 
 void mp_validate(struct mp_findings *findings, struct mp_package *package, const struct mp_validate_options *options) {
@@ -47,11 +44,7 @@ void mp_validate(struct mp_findings *findings, struct mp_package *package, const
     run_gate(&found, package, options);
     if (!options->gate_only)
         mp_lint_package(&found, package, options);
-    size_t kept = 0;
-    for (size_t i = 0; i < found.count; i++)
-        if (is_wanted(found.items[i], options))
-            found.items[kept++] = found.items[i];
-    found.count = kept;
+    mp_findings_drop(&found, 0, is_unwanted, (void *)options);
     mp_findings_sort(&found);
     mp_findings_merge(findings, &found);
 }

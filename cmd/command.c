@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: Apache-2.0
+/* Look-ups in the command table. */
+#include "arguments.h"
+#include "base/text.h"
+
+#include <string.h>
+
+const char *mp_group_title(enum mp_group group) {
+    static const char *const titles[] = {"The main job", "The registry", "Authoring", "Releasing", "Other", "Hidden"};
+    return titles[group];
+}
+
+static void add_option(struct mp_arena *arena, struct mp_options *options, struct mp_option option) {
+    for (size_t i = 0; i < options->count; i++) {
+        if (mp_text_equal(options->items[i].name, option.name))
+            return;
+        if (options->items[i].letter == option.letter)
+            option.letter = 0;
+    }
+    MP_PUSH(arena, options, option);
+}
+
+struct mp_options mp_command_options(struct mp_arena *arena, const struct mp_command *command) {
+    struct mp_options options = {0};
+    for (size_t i = 0; i < MP_MAX_OPTION_LISTS; i++)
+        for (const struct mp_option *option = command->options[i]; option && option->name; option++)
+            add_option(arena, &options, *option);
+    const char *formats = command->formats ? command->formats : "text|json";
+    if (*formats)
+        add_option(arena, &options,
+                   (struct mp_option){.name = "format",
+                                      .value = "FORMAT",
+                                      .help = "What to write on stdout",
+                                      .choices = formats,
+                                      .fallback = mp_text_split(arena, formats, '|').items[0]});
+    add_option(arena, &options, (struct mp_option){.name = "verbose", .letter = 'v', .help = "Show more"});
+    add_option(arena, &options, (struct mp_option){.name = "help", .letter = 'h', .help = "Show this help"});
+    return options;
+}
+
+/* What follows `word` in a name of two words, or NULL. */
+static const char *second_word(const char *name, const char *word) {
+    return mp_text_starts_with(name, word) && name[strlen(word)] == ' ' ? name + strlen(word) + 1 : NULL;
+}
+
+const struct mp_command *mp_command_find(size_t *used, const char *const *words, size_t count) {
+    for (const struct mp_command *const *command = mp_commands; count && *command; command++) {
+        *used = mp_text_equal((*command)->name, words[0]) ? 1 : 2;
+        if (*used == 1 || (count > 1 && mp_text_equal(second_word((*command)->name, words[0]), words[1])))
+            return *command;
+    }
+    return NULL;
+}
+
+bool mp_command_is_family(const char *word) {
+    for (const struct mp_command *const *command = mp_commands; *command; command++)
+        if (second_word((*command)->name, word))
+            return true;
+    return false;
+}
+
+int mp_command_unknown(const char *const *words, size_t count, struct mp_error *err) {
+    struct mp_arena arena = {0};
+    bool in_family = count > 1 && mp_command_is_family(words[0]);
+    struct mp_nearest nearest = {.word = words[in_family]};
+    for (const struct mp_command *const *command = mp_commands; *command; command++) {
+        const char *name = (*command)->name;
+        const char *candidate = in_family ? second_word(name, words[0]) : mp_text_split(&arena, name, ' ').items[0];
+        if (candidate && (*command)->group != MP_GROUP_HIDDEN)
+            mp_nearest_offer(&nearest, candidate);
+    }
+    const char *family = in_family ? mp_arena_printf(&arena, "%s ", words[0]) : "";
+    mp_error_format(err, MP_ERR_USAGE, "there is no command `%s%s`", family, nearest.word);
+    if (nearest.best)
+        mp_error_format_help(err, "did you mean `meshpack %s%s`?", family, nearest.best);
+    else
+        mp_error_format_help(err, "`meshpack help` lists the commands");
+    mp_arena_free(&arena);
+    return -1;
+}

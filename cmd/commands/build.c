@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "base/fs.h"
+#include "base/map.h"
+#include "base/outfile.h"
+#include "base/text.h"
+#include "checks.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static const struct mp_option options[] = {
+    {.name = "path", .letter = 'p', .value = "DIR", .help = "The folder that holds NAME", .fallback = "."},
+    {.name = "output", .value = "FILE", .help = "The archive to write, or a folder for it"},
+    {.name = "all", .help = "Pack every model of a catalog"},
+    {.name = "compression", .value = "LEVEL", .help = "Speed or size", .choices = "fast|best", .fallback = "fast"},
+    {0},
+};
+
+struct build {
+    const char *source;
+    struct mp_image_options image;
+    struct mp_map packed_from; /* each archive written, to its model's folder */
+    size_t refused;
+};
+
+/* Dots become dashes, as in mesheryctl; so does whatever else has no place in a file name. */
+static const char *file_name_of(struct mp_arena *arena, const char *name, const char *version) {
+    char *stem = mp_arena_printf(arena, "%s%s%s", name, *version ? "-" : "", version);
+    for (char *c = stem; *c; c++)
+        if ((unsigned char)*c <= ' ' || strchr("./\\:*?\"<>|\x7F", *c))
+            *c = '-';
+    return mp_arena_printf(arena, "%s.tar", stem);
+}
+
+/* From the model, but from the argument where mesheryctl would take it from there. */
+static const char *default_name(struct mp_cli *cli, const struct mp_package *package) {
+    struct mp_strings words = mp_text_split(&cli->arena, mp_path_clean(&cli->arena, cli->args.items[0]), '/');
+    if (package->folder && !mp_cli_given(cli, "all") && mp_text_equal(words.items[0], package->name)) {
+        if (words.count == 2)
+            return file_name_of(&cli->arena, package->name, words.items[1]);
+        if (words.count == 1 && cli->after_model_word)
+            return file_name_of(&cli->arena, package->name, "");
+    }
+    return file_name_of(&cli->arena, package->name, package->version);
+}
+
+static const char *output_path(struct mp_cli *cli, const struct mp_package *package) {
+    const char *output = mp_cli_value(cli, "output");
+    if (output && !mp_cli_given(cli, "all") && !mp_text_ends_with(output, "/") && !mp_fs_is_folder(output))
+        return output;
+    return mp_path_join(&cli->arena, output ? output : "", default_name(cli, package));
+}
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static int check_output(const struct build *build, const struct mp_package *package, const char *path,
+                        struct mp_error *err) {
+    bool is_source = is_same_file(path, build->source);
+    for (size_t i = 0; !is_source && !mp_text_ends_with(path, ".tar") && i < package->files.count; i++) {
+        const struct mp_file *file = package->files.items[i];
+        is_source = file->disk_path && file->role != MP_FILE_SKIPPED && is_same_file(path, file->disk_path);
+    }
+    if (!is_source)
+        return 0;
+    mp_error_format(err, MP_ERR_USAGE, "the archive would replace its own source, %s", path);
+    return mp_error_help(err, "name another file with --output");
+}
+
+/* Two folders of a catalog may hold one name and version. */
+static const char *unused_path(struct mp_cli *cli, struct build *build, const char *wanted) {
+    const char *path = wanted;
+    for (size_t number = 2; mp_map_get(&build->packed_from, path); number++)
+        path = mp_arena_printf(&cli->arena, "%.*s-%zu.tar", (int)(strlen(wanted) - strlen(".tar")), wanted, number);
+    mp_map_put(&cli->arena, &build->packed_from, path, path);
+    return path;
+}
+
+static void describe(struct mp_cli *cli, const struct mp_package *package, const char *path, size_t size,
+                     const struct mp_digest *digest) {
+    struct mp_node *result = cli->result;
+    if (mp_cli_given(cli, "all"))
+        result = mp_node_append(mp_node_get(result, "archives"), mp_node_new(&cli->arena, MP_OBJECT));
+    mp_node_set_string(&cli->arena, result, "name", package->name);
+    mp_node_set_string(&cli->arena, result, "version", package->version);
+    mp_node_set_string(&cli->arena, result, "file", path);
+    mp_node_set_integer(&cli->arena, result, "size", (long long)size);
+    mp_node_set_string(&cli->arena, result, "digest", digest->text);
+    mp_cli_line(cli, "Built %s (%s): %s %s, %s", path, mp_text_size(&cli->arena, size), package->name, package->version,
+                mp_cli_contents(cli, package));
+    mp_cli_line(cli, "  digest %s", digest->text);
+}
+
+static int pack(struct mp_cli *cli, struct mp_package *package, bool passed, void *context, struct mp_error *err) {
+    struct build *build = context;
+    if (package->lone_file)
+        return mp_error_set(err, MP_ERR_USAGE, "%s is one file; name the model's folder", package->display);
+    if (!passed) {
+        build->refused++;
+        return 0;
+    }
+    struct mp_buffer archive = {0};
+    struct mp_digest digest;
+    const char *path = unused_path(cli, build, output_path(cli, package));
+    int rc = check_output(build, package, path, err);
+    if (rc == 0)
+        rc = mp_image_pack(&archive, &digest, package, &build->image, err);
+    if (rc == 0)
+        rc = mp_outfile_write(path, archive.data, archive.len, err);
+    if (rc == 0)
+        describe(cli, package, path, archive.len, &digest);
+    mp_buffer_free(&archive);
+    return rc;
+}
+
+static int run(struct mp_cli *cli, struct mp_error *err) {
+    const char *argument = cli->args.items[0];
+    struct build build = {
+        .source = strstr(argument, "://") ? argument : mp_path_join(&cli->arena, mp_cli_value(cli, "path"), argument)};
+    const struct mp_catalog *catalog = NULL;
+    if (mp_cli_image_options(&build.image, cli, err) < 0 || mp_cli_open(&catalog, cli, build.source, err) < 0)
+        return -1;
+    if (mp_cli_given(cli, "all")) {
+        mp_node_ensure(&cli->arena, cli->result, "archives", MP_ARRAY);
+    } else if (mp_catalog_count(catalog) > 1) {
+        mp_error_format(err, MP_ERR_USAGE, "%s holds %zu models", build.source, mp_catalog_count(catalog));
+        return mp_error_help(err, "name one, such as %s, or pack them all with --all", mp_catalog_display(catalog, 0));
+    }
+    if (mp_cli_check_each(cli, catalog, pack, &build, err) < 0)
+        return -1;
+    if (build.refused && mp_cli_for_people(cli))
+        mp_cli_say(cli, "%zu model%s not packed: %s.", build.refused, mp_plural(build.refused), mp_cli_tally(cli));
+    return 0;
+}
+
+const struct mp_command mp_command_build = {
+    .name = "build",
+    .group = MP_GROUP_MAIN,
+    .summary = "Validate a model and pack it as an archive",
+    .usage = "NAME[/VERSION] | SOURCE",
+    .description = "The archive is both an OCI image layout and a docker-save archive, and the same content gives the "
+                   "same bytes. It is written to the current folder and named after the model. The source is never "
+                   "edited: where a server would misread a file, the packed copy is converted and a note says so.",
+    .examples = {{"build demo/v0.1.0", "Write demo-v0-1-0.tar"},
+                 {"build demo --strict --output dist/demo.tar", "Refuse warnings too"},
+                 {"build models --all --output dist", "Pack a whole catalog"}},
+    .options = {options, mp_target_options, mp_check_options, mp_source_options},
+    .min_args = 1,
+    .max_args = 1,
+    .run = run,
+};

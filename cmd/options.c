@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: Apache-2.0
+/* Reading the values of options. */
+#include "base/text.h"
+#include "cli.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const double longest_duration_ms = 2e9; /* 23 days, which fits a long everywhere */
+
+static const char *last_given(const struct mp_cli *cli, const char *name) {
+    for (size_t i = cli->given.count; i--;)
+        if (mp_text_equal(cli->given.items[i].name, name))
+            return cli->given.items[i].value;
+    return NULL;
+}
+
+bool mp_cli_given(const struct mp_cli *cli, const char *name) {
+    return last_given(cli, name);
+}
+
+const char *mp_cli_value(const struct mp_cli *cli, const char *name) {
+    const char *value = last_given(cli, name);
+    for (size_t i = 0; !value && i < cli->options.count; i++)
+        if (mp_text_equal(cli->options.items[i].name, name))
+            value = cli->options.items[i].fallback;
+    return value;
+}
+
+struct mp_strings mp_cli_values(struct mp_cli *cli, const char *name) {
+    struct mp_strings values = {0};
+    for (size_t i = 0; i < cli->given.count; i++)
+        if (mp_text_equal(cli->given.items[i].name, name))
+            MP_PUSH(&cli->arena, &values, cli->given.items[i].value);
+    return values;
+}
+
+int mp_cli_number(size_t *out, const struct mp_cli *cli, const char *name, struct mp_error *err) {
+    const char *value = mp_cli_value(cli, name);
+    if (!value || mp_text_to_size(out, value))
+        return 0;
+    return mp_error_set(err, MP_ERR_USAGE, "--%s needs a whole number, not `%s`", name, value);
+}
+
+/* Negative if the text is no duration. */
+static double milliseconds_in(const char *text) {
+    static const struct {
+        const char *name;
+        double ms;
+    } units[] = {{"ms", 1}, {"s", 1e3}, {"m", 60e3}, {"h", 3600e3}, {"", 1e3}};
+    double total = 0;
+    do {
+        char *end = NULL;
+        double amount = strtod(text, &end);
+        if (end == text || end != text + strspn(text, "0123456789."))
+            return -1;
+        size_t unit = 0;
+        while (!mp_text_starts_with(end, units[unit].name))
+            unit++;
+        total += amount * units[unit].ms;
+        text = end + strlen(units[unit].name);
+    } while (*text);
+    return total;
+}
+
+int mp_cli_duration(long *out_ms, const struct mp_cli *cli, const char *name, struct mp_error *err) {
+    const char *value = mp_cli_value(cli, name);
+    if (!value)
+        return 0;
+    double ms = milliseconds_in(value);
+    if (ms < 0 || ms > longest_duration_ms) {
+        mp_error_format(err, MP_ERR_USAGE, "--%s needs a duration, not `%s`", name, value);
+        return mp_error_help(err, "write it like 500ms, 30s, 2m or 1h");
+    }
+    *out_ms = (long)(ms + 0.5);
+    return 0;
+}
+
+enum mp_syntax mp_cli_syntax(const struct mp_cli *cli, const char *name) {
+    return mp_text_equal(mp_cli_value(cli, name), "yaml") ? MP_YAML : MP_JSON;
+}

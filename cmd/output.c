@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: Apache-2.0
+/* What a command shows and counts while it runs. */
+#include "base/text.h"
+#include "cli.h"
+#include "terminal.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { FINDINGS_PER_WRITE = 256 };
+
+void mp_cli_count(struct mp_cli *cli, const char *key, size_t amount) {
+    long long before = mp_node_integer(mp_node_get(cli->summary, key), 0);
+    mp_node_set_integer(&cli->arena, cli->summary, key, before + (long long)amount);
+}
+
+void mp_cli_count_package(struct mp_cli *cli, const struct mp_package *package) {
+    mp_cli_count(cli, "models", package->models.count);
+    mp_cli_count(cli, "components", package->components.count);
+    mp_cli_count(cli, "relationships", package->relationships.count);
+}
+
+const char *mp_cli_contents(struct mp_cli *cli, const struct mp_package *package) {
+    size_t components = package->components.count, relationships = package->relationships.count;
+    return mp_arena_printf(&cli->arena, "%zu component%s and %zu relationship%s", components, mp_plural(components),
+                           relationships, mp_plural(relationships));
+}
+
+const char *mp_cli_tally(struct mp_cli *cli) {
+    size_t errors = mp_findings_count(&cli->findings, MP_SEVERITY_ERROR);
+    size_t warnings = mp_findings_count(&cli->findings, MP_SEVERITY_WARNING);
+    return mp_arena_printf(&cli->arena, "%zu error%s, %zu warning%s", errors, mp_plural(errors), warnings,
+                           mp_plural(warnings));
+}
+
+bool mp_cli_fails(const struct mp_cli *cli, const struct mp_findings *findings) {
+    return mp_findings_count(findings, MP_SEVERITY_ERROR) ||
+           (cli->strict && mp_findings_count(findings, MP_SEVERITY_WARNING));
+}
+
+bool mp_cli_for_people(const struct mp_cli *cli) {
+    return mp_text_equal(cli->format, "text") || !mp_report_format_find(cli->format);
+}
+
+static bool is_disabled(const struct mp_finding *finding, void *cli) {
+    return finding->severity != MP_SEVERITY_ERROR &&
+           mp_strings_contain(&((struct mp_cli *)cli)->disabled, finding->rule->id);
+}
+
+void mp_cli_show_findings(struct mp_cli *cli) {
+    mp_findings_drop(&cli->findings, cli->findings_shown, is_disabled, cli);
+    FILE *stream = cli->command && cli->command->findings_are_result ? stdout : stderr;
+    while (mp_cli_for_people(cli) && cli->findings_shown < cli->findings.count) {
+        size_t left = cli->findings.count - cli->findings_shown;
+        struct mp_report report = {.colour = mp_terminal_wants_colour(stream),
+                                   .findings =
+                                       (const struct mp_finding *const *)cli->findings.items + cli->findings_shown,
+                                   .finding_count = left < FINDINGS_PER_WRITE ? left : FINDINGS_PER_WRITE};
+        struct mp_buffer text = {0};
+        mp_report_text(&text, &report);
+        mp_terminal_put(cli->terminal, stream, &text);
+        cli->findings_shown += report.finding_count;
+    }
+    cli->findings_shown = cli->findings.count;
+}
+
+static MP_PRINTF(3, 0) void put_line(struct mp_cli *cli, FILE *stream, const char *format, va_list args) {
+    struct mp_buffer line = {0};
+    mp_buffer_vprintf(&line, format, args);
+    mp_cli_show_findings(cli);
+    mp_terminal_put_line(cli->terminal, stream, line.data);
+    mp_buffer_free(&line);
+}
+
+void mp_cli_line(struct mp_cli *cli, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    if (mp_cli_for_people(cli))
+        put_line(cli, stdout, format, args);
+    va_end(args);
+}
+
+void mp_cli_say(struct mp_cli *cli, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    put_line(cli, stderr, format, args);
+    va_end(args);
+}
+
+static void add_printable_lines(struct mp_buffer *out, const char *text, size_t len) {
+    size_t start = 0;
+    for (size_t i = 0; i < len; i++) {
+        if (text[i] == '\n' || text[i] == '\t') {
+            mp_text_add_printable(out, text + start, i - start);
+            mp_buffer_putc(out, text[i]);
+            start = i + 1;
+        }
+    }
+    mp_text_add_printable(out, text + start, len - start);
+}
+
+void mp_cli_write(struct mp_cli *cli, const char *text, size_t len) {
+    if (!mp_cli_for_people(cli) || len == 0)
+        return;
+    struct mp_buffer out = {0};
+    if (isatty(STDOUT_FILENO))
+        add_printable_lines(&out, text, len);
+    else
+        mp_buffer_add(&out, text, len);
+    mp_cli_show_findings(cli);
+    mp_terminal_put(cli->terminal, stdout, &out);
+}
+
+/* Gives the columns that it takes. */
+static size_t add_cell(struct mp_buffer *out, const char *cell) {
+    size_t start = out->len, width = 0;
+    mp_text_add_printable(out, cell, strlen(cell));
+    for (size_t i = start; i < out->len; i++)
+        width += (out->data[i] & 0xC0) != 0x80;
+    return width;
+}
+
+void mp_cli_table(struct mp_cli *cli, const struct mp_strings *cells, size_t columns) {
+    struct mp_buffer table = {0};
+    size_t *widths = mp_arena_alloc(&cli->arena, columns, sizeof *widths);
+    for (size_t i = 0; i < cells->count; i++) {
+        size_t width = add_cell(&table, cells->items[i]);
+        widths[i % columns] = width > widths[i % columns] ? width : widths[i % columns];
+        mp_buffer_set_len(&table, 0);
+    }
+    for (size_t i = 0; i < cells->count; i++) {
+        size_t width = add_cell(&table, cells->items[i]);
+        if ((i + 1) % columns) {
+            mp_buffer_repeat(&table, ' ', widths[i % columns] - width + 2);
+            continue;
+        }
+        while (table.len && table.data[table.len - 1] == ' ')
+            table.len--;
+        mp_buffer_putc(&table, '\n');
+    }
+    mp_cli_write(cli, table.data, table.len);
+    mp_buffer_free(&table);
+}

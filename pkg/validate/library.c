@@ -123,12 +123,7 @@ static struct shelf *shelf_at(struct mp_library *library, struct mp_map *shelves
 static void read_name(struct mp_library *library, struct shelved *model) {
     struct mp_package *package = NULL;
     struct mp_error ignored; /* a fault in another model fails nothing */
-    bool is_named = mp_catalog_peek(&package, model->catalog, model->index, &ignored) == 0 && *package->name;
-    if (!is_named && library->all.count <= FEW_MODELS) {
-        mp_package_free(package);
-        package = NULL;
-        is_named = mp_catalog_load(&package, model->catalog, model->index, &ignored) == 0;
-    }
+    bool is_named = mp_catalog_peek(&package, model->catalog, model->index, &ignored) == 0;
     model->name = mp_arena_strdup(&library->arena, is_named ? package->name : "");
     model->version = mp_arena_strdup(&library->arena, is_named ? package->version : "");
     mp_package_free(package);

@@ -170,11 +170,11 @@ static void judge_pair(struct verdict *verdict, const struct mp_set *set, struct
     }
 }
 
-static void note_mismatch(struct mp_lint *lint, const char *engine, const struct obstacle *obstacle) {
+static void note_mismatch(struct mp_lint *lint, const char *who_fails, const struct obstacle *obstacle) {
     if (!obstacle->cause || !lint->options->verbose ||
         !mp_lint_first(lint, &mp_rule_engine_mismatch, obstacle->place.node))
         return;
-    mp_findings_add(lint->findings, &mp_rule_engine_mismatch, obstacle->place, "%s cannot match this: %s", engine,
+    mp_findings_add(lint->findings, &mp_rule_engine_mismatch, obstacle->place, "%s match this: %s", who_fails,
                     obstacle->cause);
     mp_findings_help(lint->findings, "%s", obstacle->help);
 }
@@ -183,8 +183,8 @@ static void report(struct mp_lint *lint, const struct verdict *verdict) {
     const struct obstacle *go = &verdict->go, *rego = &verdict->rego;
     bool has_one_cause = mp_text_equal(go->cause, rego->cause);
     if (!go->cause || !rego->cause || go->is_wildcard || rego->is_wildcard) {
-        note_mismatch(lint, has_one_cause ? "each engine" : "the Go engine", go);
-        note_mismatch(lint, "the Rego engine of a stock server", rego);
+        note_mismatch(lint, has_one_cause ? "neither engine can" : "the Go engine cannot", go);
+        note_mismatch(lint, "the Rego engine of a stock server cannot", rego);
         return;
     }
     if (!mp_lint_first(lint, &mp_rule_never_matches, go->place.node))
@@ -206,7 +206,7 @@ void mp_lint_engines(struct mp_lint *lint, const struct mp_relation *relation) {
         struct obstacle unclaimed = {
             "no policy takes up this triple", "use hierarchical/sibling/matchlabels",
             mp_at_value(relation->definition, mp_node_get(relation->definition->packed, "type"))};
-        note_mismatch(lint, "each engine", &unclaimed);
+        note_mismatch(lint, "neither engine can", &unclaimed);
     }
     for (size_t i = 0; !relation->is_annotation && i < relation->sets.count; i++) {
         const struct mp_set *set = relation->sets.items[i];

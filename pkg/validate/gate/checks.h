@@ -11,6 +11,7 @@ struct mp_gate {
     struct mp_findings *findings;
     struct mp_definition *definition;
     enum mp_target target;
+    struct mp_arena *arena;   /* for the packed copy */
     struct mp_arena *scratch; /* for the parts of messages */
 };
 

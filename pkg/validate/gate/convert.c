@@ -144,10 +144,9 @@ void mp_gate_convert(const struct mp_gate *gate) {
     definition->packed = definition->root;
     if (!convert_definition(gate, NULL, definition->root))
         return;
-    struct mp_arena *arena = &definition->file->doc->arena;
-    definition->packed = mp_node_borrow(arena, definition->root);
+    definition->packed = mp_node_borrow(gate->arena, definition->root);
     definition->rewrite = true;
-    size_t changes = convert_definition(gate, arena, definition->packed);
+    size_t changes = convert_definition(gate, gate->arena, definition->packed);
     if (changes > MAX_NOTES)
         mp_findings_add(gate->findings, &mp_rule_converted, mp_at_value(definition, NULL),
                         "%zu more key%s or value%s converted likewise", changes - MAX_NOTES,

@@ -24,13 +24,13 @@ static void check_definition(const struct mp_gate *gate) {
 }
 
 static void check_definitions(struct mp_findings *findings, const struct mp_package *package,
-                              const struct mp_file *file, enum mp_target target) {
-    bool sendable = !file->data || mp_gate_check_text(findings, file);
+                              const struct mp_file *file, struct mp_arena *arena, enum mp_target target) {
+    bool sendable = !file->doc || mp_gate_check_text(findings, file);
     for (size_t i = 0; i < file->definition_count; i++) {
         struct mp_arena scratch = {0};
         struct mp_definition *definition = package->definitions.items[file->first_definition + i];
         definition->rewrite = !sendable;
-        check_definition(&(struct mp_gate){findings, definition, target, &scratch});
+        check_definition(&(struct mp_gate){findings, definition, target, arena, &scratch});
         mp_arena_free(&scratch);
     }
 }
@@ -40,13 +40,14 @@ void mp_gate_check_file(struct mp_findings *findings, const struct mp_package *p
     struct mp_place whole = mp_at_name(file->display);
     switch (file->role) {
     case MP_FILE_DEFINITIONS:
-        check_definitions(findings, package, file, options->target);
+        if (file->doc)
+            check_definitions(findings, package, file, &file->doc->arena, options->target);
         break;
     case MP_FILE_SKIPPED:
         mp_findings_add(findings, &mp_rule_skipped_file, whole, "left out: %s", file->reason);
         break;
     case MP_FILE_UNSAFE_LINK:
-        mp_findings_add(findings, &mp_rule_unsafe_link, whole, "%s", file->reason);
+        mp_findings_add(findings, &mp_rule_unsafe_link, whole, "not followed: %s", file->reason);
         mp_findings_help(findings, "put a copy of the file in its place, or name the link in .meshpackignore");
         break;
     case MP_FILE_TOO_LARGE:
@@ -101,9 +102,12 @@ static void check_not_empty(struct mp_findings *findings, const struct mp_packag
     mp_findings_help(findings, "add one, with `meshpack component new` or `meshpack relationship new`");
 }
 
-void mp_gate_check_package(struct mp_findings *findings, const struct mp_package *package,
+void mp_gate_check_package(struct mp_findings *findings, struct mp_package *package,
                            const struct mp_validate_options *options) {
-    (void)options;
+    /* A definition that came as a tree has no arena but the package's, which threads cannot share. */
+    for (size_t i = 0; i < package->files.count; i++)
+        if (!package->files.items[i]->doc)
+            check_definitions(findings, package, package->files.items[i], &package->arena, options->target);
     if (package->lone_file)
         return;
     check_model_count(findings, package);

@@ -13,5 +13,5 @@ extern const struct mp_rule *const mp_gate_rules[];
 void mp_gate_check_file(struct mp_findings *findings, const struct mp_package *package, struct mp_file *file,
                         const struct mp_validate_options *options);
 /* Called after all the files. */
-void mp_gate_check_package(struct mp_findings *findings, const struct mp_package *package,
+void mp_gate_check_package(struct mp_findings *findings, struct mp_package *package,
                            const struct mp_validate_options *options);

@@ -52,6 +52,18 @@ static bool quotes_escaped_slash(const struct mp_doc *doc, const struct mp_node 
     return false;
 }
 
+/* The server stops reading where the first value ends. */
+static void drop_text_after_value(struct mp_arena *arena, struct mp_doc **doc, const char **data, size_t *size) {
+    size_t len = (*doc)->error.offset;
+    if (!(*doc)->error.message || !len)
+        return;
+    const char *value = mp_arena_strndup(arena, (*doc)->text, len);
+    if (!mp_json_is_valid(value, len, NULL))
+        return;
+    mp_doc_free(*doc);
+    *doc = mp_doc_parse(*data = value, *size = len, MP_JSON);
+}
+
 /* Plain JSON is the same to both parsers, and ours is much the faster. */
 static const char *read_as_yaml(struct mp_doc **doc, const char *data, size_t size) {
     size_t tab;
@@ -153,6 +165,8 @@ struct mp_intake mp_intake_file(struct mp_arena *arena, const char *path, const 
         return (struct mp_intake){.effect = MP_EFFECT_SKIPS, .reason = "the file is an asset"};
     struct mp_doc *doc = mp_doc_parse(data, size, MP_JSON);
     bool through_yaml = sniffs_as_text(data, size);
+    if (through_yaml)
+        drop_text_after_value(arena, &doc, &data, &size);
     const char *problem = through_yaml ? read_as_yaml(&doc, data, size) : read_as_json(doc);
     struct mp_intake intake = {.effect = MP_EFFECT_DROPS};
     if (problem) {

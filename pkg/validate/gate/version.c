@@ -20,7 +20,7 @@ static void suggest_versions(const struct mp_gate *gate, const char *written) {
     for (const struct mp_scheme_type *type = types; type < types + count; type++) {
         bool wanted =
             kind == MP_KIND_UNKNOWN ? type == mp_scheme_preferred(type->kind, gate->target) : type->kind == kind;
-        if (wanted && mp_scheme_packed_as(type, gate->target))
+        if (wanted && mp_scheme_accepts(type, gate->target))
             MP_PUSH(gate->scratch, &known, type->schema_version);
     }
     if (!known.count)

@@ -23,6 +23,14 @@ const char *mp_image_tag(struct mp_arena *arena, const char *version) {
     return *tag ? tag : "latest";
 }
 
+const char *mp_archive_file_name(struct mp_arena *arena, const char *name, const char *version) {
+    char *stem = mp_arena_printf(arena, "%s%s%s", name, *version ? "-" : "", version);
+    for (char *c = stem; *c; c++)
+        if ((unsigned char)*c <= ' ' || strchr("./\\:*?\"<>|\x7F", *c))
+            *c = '-';
+    return mp_arena_printf(arena, "%s.tar", stem);
+}
+
 /* Runs of lower-case letters and digits, joined by dashes. */
 static const char *repository_name(struct mp_arena *arena, const char *name) {
     char *clean = mp_arena_alloc(arena, MAX_TAG_BYTES + 1, 1);

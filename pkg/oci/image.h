@@ -30,3 +30,5 @@ long long mp_image_created(const struct mp_image *image);
 
 /* A version as a valid tag: what a tag cannot hold, such as the + of semver, becomes _. */
 const char *mp_image_tag(struct mp_arena *arena, const char *version);
+/* Such as demo-v0-1-0.tar. Dots become dashes, as in mesheryctl; so does whatever else has no place in a file name. */
+const char *mp_archive_file_name(struct mp_arena *arena, const char *name, const char *version);

@@ -37,3 +37,6 @@ int mp_source_read(struct mp_source *out, const char *source, const struct mp_so
                    struct mp_error *err);
 
 struct mp_remote_options mp_source_remote_options(const struct mp_source_options *options);
+
+/* For work that does not validate: MP_ERR_INVALID if the package has an unreadable file, or no definitions. */
+int mp_source_check_readable(const struct mp_package *package, struct mp_error *err);

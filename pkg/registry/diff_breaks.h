@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "base/map.h"
+#include "registry/diff.h"
+
+/* The parts of mp_diff() that judge. Each appends to `breaks`. */
+
+/* What a configuration that fitted the older component may no longer fit. */
+void mp_diff_schema_breaks(struct mp_breaks *breaks, struct mp_arena *arena, const struct mp_node *before,
+                           const struct mp_node *after);
+
+/* The components of one release by kind, whose schemas are parsed when a path first needs them. */
+struct mp_release {
+    const char *model;
+    struct mp_map kinds;
+};
+struct mp_release mp_release_of(struct mp_arena *arena, const struct mp_package *package);
+
+/* The paths of a relationship that the newer release's components lack, but for those that were broken already. */
+void mp_diff_path_breaks(struct mp_breaks *breaks, struct mp_arena *arena, const struct mp_pair *relationship,
+                         const struct mp_release *before, const struct mp_release *after);
+
+/* The items of an array that `other` lacks, whatever their order. */
+struct mp_items {
+    const struct mp_node **items;
+    size_t count;
+};
+struct mp_items mp_diff_items_only_in(struct mp_arena *arena, const struct mp_node *array, const struct mp_node *other);

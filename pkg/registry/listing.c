@@ -77,9 +77,9 @@ int mp_client_page(struct mp_listing *out, struct mp_arena *arena, struct mp_cli
 }
 
 static void move_rows(struct mp_node *to, struct mp_node *from) {
-    for (struct mp_node *row = from->first; row; row = from->first) {
-        mp_node_remove(row);
-        row->next = NULL;
+    for (struct mp_node *row = from->first, *next; row; row = next) {
+        next = row->next;
+        row->parent = row->next = NULL;
         mp_node_append(to, row);
     }
 }

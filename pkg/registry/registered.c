@@ -61,16 +61,21 @@ static bool matches(const struct mp_registered_model *model, struct mp_model_fil
            (!filter.id || mp_text_equal_nocase(model->id, filter.id));
 }
 
+struct mp_registered_models mp_registered_filter(struct mp_arena *arena, struct mp_registered_models models,
+                                                 struct mp_model_filter filter) {
+    struct mp_registered_models found = {0};
+    for (size_t i = 0; i < models.count; i++)
+        if (matches(&models.items[i], filter))
+            MP_PUSH(arena, &found, models.items[i]);
+    return found;
+}
+
 int mp_registered_find(struct mp_registered_models *out, struct mp_arena *arena, struct mp_client *client,
                        struct mp_model_filter filter, struct mp_error *err) {
     struct mp_listing listing;
     if (mp_client_list(&listing, arena, client, route_for(arena, filter), "models", err) < 0)
         return -1;
-    struct mp_registered_models all = mp_registered_distinct(arena, listing.rows);
-    *out = (struct mp_registered_models){0};
-    for (size_t i = 0; i < all.count; i++)
-        if (matches(&all.items[i], filter))
-            MP_PUSH(arena, out, all.items[i]);
+    *out = mp_registered_filter(arena, mp_registered_distinct(arena, listing.rows), filter);
     return 0;
 }
 
@@ -115,32 +120,33 @@ static bool seen_before(struct unpacking *state, const struct mp_node *row) {
     return seen;
 }
 
-static struct mp_node *detach(struct mp_node *node) {
-    mp_node_remove(node);
-    if (node) {
-        node->parent = node->next = NULL;
-        node->key = NULL;
-        node->key_len = 0;
-    }
+/* Makes a root of a node whose container is no longer needed. */
+static struct mp_node *uproot(struct mp_node *node) {
+    node->parent = node->next = NULL;
     return node;
 }
 
-static void unpack_rows(struct unpacking *state, enum mp_kind kind, struct mp_node *rows) {
-    while (mp_node_first(rows)) {
-        struct mp_node *row = detach(rows->first);
+static void unpack_rows(struct unpacking *state, enum mp_kind kind, const struct mp_node *rows) {
+    for (struct mp_node *row = mp_node_first(rows), *next; row; row = next) {
+        next = row->next;
         if (row->type == MP_OBJECT && !seen_before(state, row))
-            mp_package_add_tree(state->package, new_path(state, kind, row), row);
+            mp_package_add_tree(state->package, new_path(state, kind, row), uproot(row));
     }
 }
 
-void mp_registered_unpack(struct mp_package *package, struct mp_node *row) {
+struct mp_package *mp_registered_unpack(struct mp_arena *arena, const char *origin, struct mp_node *row) {
+    struct mp_model_view view = mp_model_view(row);
+    struct mp_package *package = mp_package_new(mp_arena_printf(arena, "%s:%s/%s", origin, view.name, view.version));
+    mp_arena_adopt(&package->arena, arena);
     struct unpacking state = {.package = package};
-    struct mp_node *components = detach(mp_node_get(row, "components"));
-    struct mp_node *relationships = detach(mp_node_get(row, "relationships"));
-    mp_package_add_tree(package, "model.json", detach(row));
+    struct mp_node *components = mp_node_get(row, "components"), *relationships = mp_node_get(row, "relationships");
+    mp_node_remove(components);
+    mp_node_remove(relationships);
+    mp_package_add_tree(package, "model.json", uproot(row));
     unpack_rows(&state, MP_KIND_COMPONENT, components);
     unpack_rows(&state, MP_KIND_RELATIONSHIP, relationships);
     mp_package_refresh_names(package);
+    return package;
 }
 
 static int check_complete(const struct mp_node *row, const struct mp_client *client, const char *id,
@@ -165,14 +171,9 @@ int mp_registered_load(struct mp_package **out, struct mp_client *client, const 
     int rc = mp_client_page(&page, &arena, client, path, "models", 0, 1, err);
     if (rc == 0)
         rc = check_complete(page.rows->first, client, id, err);
-    if (rc == 0) {
-        struct mp_node *row = page.rows->first;
-        *out = mp_package_new(mp_arena_printf(&arena, "%s:%s/%s", mp_client_url(client), mp_node_string(row, "name"),
-                                              mp_node_string(row, "model.version")));
-        mp_arena_adopt(&(*out)->arena, &arena);
-        mp_registered_unpack(*out, row);
-        return 0;
-    }
-    mp_arena_free(&arena);
-    return -1;
+    if (rc == 0)
+        *out = mp_registered_unpack(&arena, mp_client_url(client), page.rows->first);
+    else
+        mp_arena_free(&arena);
+    return rc;
 }

@@ -33,14 +33,16 @@ struct mp_model_filter {
 /* Each matching model once, in the server's order, without its definitions. All of it lives in `arena`. */
 int mp_registered_find(struct mp_registered_models *out, struct mp_arena *arena, struct mp_client *client,
                        struct mp_model_filter filter, struct mp_error *err);
+struct mp_registered_models mp_registered_filter(struct mp_arena *arena, struct mp_registered_models models,
+                                                 struct mp_model_filter filter);
 /* The distinct models among the rows of a list. */
 struct mp_registered_models mp_registered_distinct(struct mp_arena *arena, const struct mp_node *rows);
 
 /* The model with every attached definition, hidden ones too, in one request. The caller frees the package. */
 int mp_registered_load(struct mp_package **out, struct mp_client *client, const char *id, struct mp_error *err);
 
-/* Fills a package from a model's row that embeds its definitions, and that lives in the package's arena. */
-void mp_registered_unpack(struct mp_package *package, struct mp_node *row);
+/* The package of a model's row that embeds its definitions. It takes over `arena`, which holds the row. */
+MP_NEVER_NULL struct mp_package *mp_registered_unpack(struct mp_arena *arena, const char *origin, struct mp_node *row);
 
 /*
  * The model with its icons in place of their paths, and without what belongs to this server (ids, counts, times). The

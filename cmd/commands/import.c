@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "registry/import.h"
+#include "base/fs.h"
+#include "checks.h"
+#include "connect.h"
+#include "reckon.h"
+#include "registry/orphans.h"
+
+#include <stdlib.h>
+
+static const struct mp_option options[] = {
+    {"file", 'f', "SOURCE", "The source, as mesheryctl takes it"},
+    {"dry-run", 0, NULL, "Print the plan, and send nothing that writes"},
+    {"replace", 0, NULL, "If the model has changed: back it up, delete it and import it anew"},
+    {"prune", 0, NULL, "With --replace, also remove the definitions that the package lacks"},
+    {"backup-dir", 0, "DIR", "Where --replace keeps backups (default: ~/.local/state/meshpack/backups)"},
+    {"settle", 0, "DURATION", "After a cut-off upload, how long the server's counts must be still", .fallback = "2s"},
+    {NULL},
+};
+
+struct import_run {
+    struct mp_inquiry inquiry;
+    struct mp_import_options options;
+};
+
+static const char *backup_folder(struct mp_cli *cli) {
+    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
+    if (mp_cli_given(cli, "backup-dir"))
+        return mp_cli_value(cli, "backup-dir");
+    if (state && *state == '/')
+        return mp_path_join(&cli->arena, state, "meshpack/backups");
+    return home && *home ? mp_path_join(&cli->arena, home, ".local/state/meshpack/backups") : ".";
+}
+
+static int read_options(struct mp_import_options *out, struct mp_cli *cli, struct mp_error *err) {
+    *out = (struct mp_import_options){.dry_run = mp_cli_given(cli, "dry-run"),
+                                      .replace = mp_cli_given(cli, "replace"),
+                                      .prune = mp_cli_given(cli, "prune"),
+                                      .backup_folder = backup_folder(cli)};
+    if (out->prune && !out->replace)
+        return mp_error_set(err, MP_ERR_USAGE, "--prune needs --replace");
+    if (out->prune && mp_cli_given(cli, "partial"))
+        return mp_error_set(err, MP_ERR_USAGE, "--prune removes what --partial keeps; give only one of them");
+    return mp_cli_duration(&out->settle_ms, cli, "settle", err) < 0 ? -1 : mp_cli_image_options(&out->image, cli, err);
+}
+
+static void record(struct mp_cli *cli, const struct mp_package *package, const struct mp_import_outcome *outcome) {
+    struct mp_arena *arena = &cli->arena;
+    struct mp_node *model = mp_cli_add_model(cli, package->name, package->version, outcome->id);
+    mp_node_set_string(arena, model, "action", mp_import_action_name(outcome->action));
+    mp_node_set_bool(arena, model, "ok", outcome->done);
+    struct mp_node *uploaded = mp_node_ensure(arena, model, "upload", MP_OBJECT);
+    mp_node_set_integer(arena, uploaded, "components", (long long)outcome->components);
+    mp_node_set_integer(arena, uploaded, "relationships", (long long)outcome->relationships);
+    if (outcome->backup) {
+        mp_node_set_string(arena, model, "backup", outcome->backup);
+        mp_node_set_bool(arena, model, "restored", outcome->restored);
+    }
+}
+
+static void announce(struct mp_cli *cli, const struct import_run *run, const struct mp_package *package,
+                     const struct mp_import_outcome *outcome) {
+    const char *model = mp_arena_printf(&cli->arena, "%s %s", package->name, package->version);
+    const char *what = mp_cli_definitions(cli, outcome->components, outcome->relationships);
+    const char *server = mp_inquiry_origin(&run->inquiry);
+    bool planned = run->options.dry_run;
+    const char *proof = planned ? "" : ", verified";
+    if (outcome->action == MP_IMPORT_REFUSE)
+        mp_cli_line(cli, "%s %s: the registry is unchanged", planned ? "Would refuse" : "Refused", model);
+    else if (!outcome->done)
+        mp_cli_line(cli, "Failed to import %s into %s", model, server);
+    else if (outcome->action == MP_IMPORT_NONE)
+        mp_cli_line(cli, "%s is already registered at %s, unchanged: nothing to upload", model, server);
+    else if (outcome->action == MP_IMPORT_UPLOAD)
+        mp_cli_line(cli, "%s %s into %s: %s%s", planned ? "Would import" : "Imported", model, server, what, proof);
+    else if (outcome->action == MP_IMPORT_ADD)
+        mp_cli_line(cli, "%s %s to %s at %s%s", planned ? "Would add" : "Added", what, model, server, proof);
+    else
+        mp_cli_line(cli, "%s %s at %s: %s%s", planned ? "Would back up, delete and replace" : "Replaced", model, server,
+                    what, proof);
+}
+
+static int import_model(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,
+                        struct mp_error *err) {
+    struct import_run *run = context;
+    struct mp_import_outcome outcome = {0};
+    int rc = passed ? mp_cli_require_model(package, err) : 0;
+    if (passed && rc == 0)
+        rc = mp_import(&outcome, &run->inquiry, package, &run->options, err);
+    record(cli, package, &outcome);
+    if (rc == 0 && passed)
+        announce(cli, run, package, &outcome);
+    if (rc == 0 && !outcome.done)
+        cli->status = MP_ERR_INVALID;
+    return rc;
+}
+
+static int import_all(struct mp_cli *cli, struct import_run *run, const char *source, struct mp_error *err) {
+    const struct mp_catalog *catalog;
+    long long deadline;
+    mp_node_set_bool(&cli->arena, cli->result, "dryRun", run->options.dry_run);
+    if (mp_cli_open(&catalog, cli, source, err) < 0 || mp_cli_open_inquiry(&run->inquiry, &deadline, cli, err) < 0)
+        return -1;
+    if (run->inquiry.id && mp_catalog_count(catalog) > 1)
+        return mp_error_set(err, MP_ERR_USAGE, "--id names one model, and the source holds %zu",
+                            mp_catalog_count(catalog));
+    if (mp_cli_check_each(cli, catalog, import_model, run, err) < 0)
+        return -1;
+    return mp_orphans_report(&run->inquiry, (struct mp_orphan_policy){.only_made = true, .strict = cli->strict}, err);
+}
+
+static int run_import(struct mp_cli *cli, struct mp_error *err) {
+    const char *source = mp_cli_value(cli, "file");
+    if (!source && cli->args.count == 0) {
+        mp_error_format(err, MP_ERR_USAGE, "import needs a SOURCE");
+        return mp_error_help(err, "give a model's folder, archive or URL, or a folder of models");
+    }
+    struct import_run run = {0};
+    if (read_options(&run.options, cli, err) < 0)
+        return -1;
+    int rc = import_all(cli, &run, source ? source : cli->args.items[0], err);
+    mp_cli_close_inquiry(&run.inquiry, cli);
+    return rc;
+}
+
+const struct mp_command mp_command_import = {
+    .name = "import",
+    .group = MP_GROUP_MAIN,
+    .summary = "Validate a model, upload what the server lacks, and verify it",
+    .usage = "[-f] SOURCE",
+    .description = "Safe to run any number of times: a model that is already there is not uploaded again, additions "
+                   "attach to it, and a change is refused unless --replace is given.",
+    .examples = {{"import demo-v0-1-0.tar", "Import an archive"},
+                 {"import demo/v0.1.0 --dry-run", "Show what would be uploaded"},
+                 {"import demo/v0.1.0 --replace", "Replace a model that has changed"},
+                 {"import models/", "Import a whole catalog"}},
+    .options = {options, mp_inquiry_options, mp_target_options, mp_check_options, mp_server_options, mp_source_options},
+    .max_args = 1,
+    .run = run_import,
+};

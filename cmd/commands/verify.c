@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "registry/verify.h"
+#include "base/text.h"
+#include "checks.h"
+#include "connect.h"
+#include "reckon.h"
+#include "registry/orphans.h"
+
+static const struct mp_option options[] = {
+    {"model", 0, "NAME", "Check this registered model, without a package"},
+    {"version", 0, "VERSION", "With --model, only this version of it"},
+    {"db", 0, "FILE", "Read a Meshery SQLite database instead of a server, and list the orphans themselves"},
+    {"max-orphans", 0, "N", "Allow this many orphans", .fallback = "0"},
+    {NULL},
+};
+
+struct verify_run {
+    struct mp_cli *cli;
+    struct mp_inquiry inquiry;
+    struct mp_verify_options options;
+    bool has_source;
+};
+
+static void add_case(struct mp_cli *cli, const char *suite, const char *name, const char *file) {
+    struct mp_arena *arena = &cli->arena;
+    MP_PUSH(arena, &cli->cases,
+            (struct mp_report_case){suite, mp_arena_strdup(arena, name), mp_arena_strdup(arena, file)});
+}
+
+/* One case for each definition of the package, or without a package for each registered one. */
+static void add_cases(const struct verify_run *run, const struct mp_verified *model) {
+    const char *suite = mp_arena_printf(&run->cli->arena, "%s %s", model->name, model->version);
+    for (size_t i = 0; i < model->comparison->pairs.count; i++) {
+        const struct mp_pair *pair = &model->comparison->pairs.items[i];
+        if (!run->has_source)
+            add_case(run->cli, suite, pair->label, pair->held->file->display);
+        else if (pair->wanted && pair->state != MP_PAIR_DUPLICATED)
+            add_case(run->cli, suite, pair->label, pair->wanted->file->display);
+    }
+}
+
+static void show_model(void *context, const struct mp_verified *model) {
+    struct verify_run *run = context;
+    struct mp_cli *cli = run->cli;
+    size_t components = model->held ? model->held->components.count : 0;
+    size_t relationships = model->held ? model->held->relationships.count : 0;
+    struct mp_node *node = mp_cli_add_model(cli, model->name, model->version, model->id);
+    struct mp_node *registered = mp_node_ensure(&cli->arena, node, "registered", MP_OBJECT);
+    mp_node_set_integer(&cli->arena, registered, "components", (long long)components);
+    mp_node_set_integer(&cli->arena, registered, "relationships", (long long)relationships);
+    if (!run->has_source)
+        mp_cli_count_package(cli, model->held);
+    if (mp_text_equal(cli->format, "junit"))
+        add_cases(run, model);
+    if (!model->held)
+        return;
+    const char *verdict = model->sound ? "no duplicates" : "has duplicates";
+    if (run->has_source)
+        verdict = model->sound ? "holds the package" : "differs from the package";
+    mp_cli_line(cli, "%s %s: %s registered; %s", model->name, model->version,
+                mp_cli_definitions(cli, components, relationships), verdict);
+}
+
+static int verify_model(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,
+                        struct mp_error *err) {
+    struct verify_run *run = context;
+    (void)cli;
+    if (!passed)
+        return 0;
+    return mp_cli_require_model(package, err) < 0 ? -1 : mp_verify_package(&run->inquiry, package, &run->options, err);
+}
+
+static void record_orphans(struct mp_cli *cli, const struct mp_inquiry *inquiry) {
+    struct mp_arena *arena = &cli->arena;
+    mp_node_set_bool(arena, cli->result, "orphansExact", inquiry->orphans_exact);
+    add_case(cli, "registry", "orphans", mp_inquiry_origin(inquiry));
+    if (!inquiry->database)
+        return;
+    struct mp_node *list = mp_node_ensure(arena, cli->result, "orphans", MP_ARRAY);
+    for (size_t i = 0; i < inquiry->orphans.count; i++) {
+        const struct mp_orphan *row = &inquiry->orphans.items[i];
+        struct mp_node *node = mp_node_append(list, mp_node_new(arena, MP_OBJECT));
+        mp_node_set_string(arena, node, "id", row->id);
+        mp_node_set_string(arena, node, "relationship", row->triple);
+        mp_node_set_string(arena, node, "modelId", row->model_id);
+        mp_node_set_bool(arena, node, "dangling", row->dangling);
+        mp_node_set_string(arena, node, "model", row->model);
+        mp_node_set_string(arena, node, "version", row->version);
+    }
+}
+
+static const char *certainty(const struct mp_inquiry *inquiry, bool audit) {
+    if (inquiry->database)
+        return "orphans were read from the database";
+    if (inquiry->orphans_exact)
+        return "the number of orphans is exact, and their owners are inferred from counts";
+    return audit ? "the server would not count its table, so orphans are inferred from counts and there may be more"
+                 : "orphans are inferred from counts";
+}
+
+static void show_totals(struct mp_cli *cli, const struct mp_inquiry *inquiry, bool audit) {
+    const struct mp_tally *tally = &inquiry->tally;
+    mp_cli_line(cli, "%s %s: %zu missing, %zu changed, %zu duplicated, %zu extra, %zu orphaned, %zu unattributed (%s)",
+                mp_cli_fails(cli, &cli->findings) ? "Failed to verify" : "Verified", mp_inquiry_origin(inquiry),
+                tally->missing, tally->changed, tally->duplicated, tally->extra, tally->orphaned, tally->unattributed,
+                certainty(inquiry, audit));
+}
+
+static int check_usage(const struct mp_cli *cli, struct mp_error *err) {
+    if (cli->args.count > 0 && mp_cli_given(cli, "model"))
+        return mp_error_set(err, MP_ERR_USAGE, "give a SOURCE or --model, not both");
+    if (cli->args.count == 0 && mp_cli_given(cli, "partial"))
+        return mp_error_set(err, MP_ERR_USAGE, "--partial needs a SOURCE");
+    if (mp_cli_given(cli, "version") && !mp_cli_given(cli, "model"))
+        return mp_error_set(err, MP_ERR_USAGE, "--version needs --model");
+    if (mp_cli_given(cli, "db") && (mp_cli_given(cli, "server") || mp_cli_given(cli, "wait")))
+        return mp_error_set(err, MP_ERR_USAGE, "--db reads a file, so it takes neither --server nor --wait");
+    return 0;
+}
+
+static int verify_all(struct verify_run *run, struct mp_error *err) {
+    struct mp_cli *cli = run->cli;
+    struct mp_inquiry *inquiry = &run->inquiry;
+    struct mp_orphan_policy policy = {.strict = cli->strict};
+    const struct mp_catalog *catalog = NULL;
+    if (check_usage(cli, err) < 0 || mp_cli_number(&policy.allowed, cli, "max-orphans", err) < 0 ||
+        (run->has_source && mp_cli_open(&catalog, cli, cli->args.items[0], err) < 0) ||
+        mp_cli_open_inquiry(inquiry, &run->options.deadline, cli, err) < 0)
+        return -1;
+    struct mp_model_filter filter = {mp_cli_value(cli, "model"), mp_cli_value(cli, "version"), inquiry->id};
+    bool audit = !catalog && !filter.name && !filter.id;
+    int rc = catalog ? mp_cli_check_each(cli, catalog, verify_model, run, err)
+                     : mp_verify_registered(inquiry, filter, &run->options, err);
+    if (rc < 0 || (audit ? mp_orphans_audit(inquiry, policy, err) : mp_orphans_report(inquiry, policy, err)) < 0)
+        return -1;
+    record_orphans(cli, inquiry);
+    if (inquiry->suspects.count > 0 || !catalog)
+        show_totals(cli, inquiry, audit);
+    return 0;
+}
+
+static int run_verify(struct mp_cli *cli, struct mp_error *err) {
+    struct verify_run run = {.cli = cli, .options = {.visit = show_model}, .has_source = cli->args.count > 0};
+    run.options.context = &run;
+    int rc = verify_all(&run, err);
+    mp_cli_close_inquiry(&run.inquiry, cli);
+    return rc;
+}
+
+const struct mp_command mp_command_verify = {
+    .name = "verify",
+    .group = MP_GROUP_MAIN,
+    .summary = "Hold the registry against a package, and find orphans and duplicates",
+    .usage = "[SOURCE]",
+    .description = "With a SOURCE, every definition must be registered once and with the same content. With --model, "
+                   "one registered model is checked alone. With neither, the whole registry is audited.",
+    .examples = {{"verify demo-v0-1-0.tar", "Prove that a release arrived"},
+                 {"verify --model kubernetes", "Check one registered model"},
+                 {"verify --db mesherydb.sql", "List every orphan in a database"},
+                 {"verify demo --wait 2m --format junit", "A smoke test for CI"}},
+    .options = {options, mp_inquiry_options, mp_target_options, mp_check_options, mp_server_options, mp_source_options},
+    .formats = "text|json|junit|sarif|github",
+    .max_args = 1,
+    .findings_are_result = true,
+    .run = run_verify,
+};

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "reckon.h"
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "connect.h"
+#include "registry/clock.h"
+
+const struct mp_option mp_inquiry_options[] = {
+    {"partial", 0, NULL,
+     "The package is only a part of the model: extras are fine, and an unequal relationship is new"},
+    {"id", 0, "ID", "The registered model, when several share the name and version"},
+    {"wait", 0, "DURATION", "Wait this long for a server that is still starting"},
+    {NULL},
+};
+
+int mp_cli_open_inquiry(struct mp_inquiry *out, long long *deadline, struct mp_cli *cli, struct mp_error *err) {
+    *out = (struct mp_inquiry){.progress = &cli->progress,
+                               .findings = &cli->findings,
+                               .id = mp_cli_value(cli, "id"),
+                               .partial = mp_cli_given(cli, "partial"),
+                               .list_all = cli->verbose || !mp_cli_for_people(cli)};
+    long wait_ms = 0;
+    if (mp_cli_duration(&wait_ms, cli, "wait", err) < 0)
+        return -1;
+    if (out->id && !mp_uuid_is_valid(out->id)) {
+        mp_error_format(err, MP_ERR_USAGE, "--id takes a model's UUID, not \"%s\"", out->id);
+        return mp_error_help(err, "`meshpack list` shows the ids");
+    }
+    *deadline = mp_clock_now() + wait_ms;
+    mp_node_ensure(&cli->arena, cli->result, "models", MP_ARRAY);
+    if (mp_cli_given(cli, "db")) {
+        mp_node_set_string(&cli->arena, cli->result, "database", mp_cli_value(cli, "db"));
+        return mp_database_open(&out->database, mp_cli_value(cli, "db"), err);
+    }
+    if (mp_cli_connect(&out->client, cli, err) < 0)
+        return -1;
+    mp_node_set_string(&cli->arena, cli->result, "server", mp_client_url(out->client));
+    return wait_ms > 0 ? mp_client_wait(out->client, *deadline, err) : 0;
+}
+
+void mp_cli_close_inquiry(struct mp_inquiry *inquiry, struct mp_cli *cli) {
+    mp_cli_count(cli, "models", 0);
+    mp_cli_count(cli, "components", 0);
+    mp_cli_count(cli, "relationships", 0);
+    mp_cli_count(cli, "missing", inquiry->tally.missing);
+    mp_cli_count(cli, "changed", inquiry->tally.changed);
+    mp_cli_count(cli, "duplicated", inquiry->tally.duplicated);
+    mp_cli_count(cli, "extra", inquiry->tally.extra);
+    mp_cli_count(cli, "orphaned", inquiry->tally.orphaned);
+    mp_cli_count(cli, "unattributed", inquiry->tally.unattributed);
+    mp_client_free(inquiry->client);
+    mp_database_free(inquiry->database);
+    mp_inquiry_free(inquiry);
+}
+
+struct mp_node *mp_cli_add_model(struct mp_cli *cli, const char *name, const char *version, const char *id) {
+    struct mp_arena *arena = &cli->arena;
+    struct mp_node *model =
+        mp_node_append(mp_node_ensure(arena, cli->result, "models", MP_ARRAY), mp_node_new(arena, MP_OBJECT));
+    mp_node_set_string(arena, model, "name", name);
+    mp_node_set_string(arena, model, "version", version);
+    mp_node_set(arena, model, "id", mp_node_new_string(arena, id));
+    return model;
+}
+
+const char *mp_cli_definitions(struct mp_cli *cli, size_t components, size_t relationships) {
+    return mp_arena_printf(&cli->arena, "%zu component%s and %zu relationship%s", components, mp_plural(components),
+                           relationships, mp_plural(relationships));
+}
+
+int mp_cli_require_model(const struct mp_package *package, struct mp_error *err) {
+    if (package->model && !package->lone_file)
+        return 0;
+    mp_error_format(err, MP_ERR_INVALID, "%s is one file, not a model", package->display);
+    return mp_error_help(err, "give a folder or archive with the model file and its components or relationships");
+}

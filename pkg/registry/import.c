@@ -1,0 +1,287 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "registry/import.h"
+
+#include "base/text.h"
+#include "model/views.h"
+#include "registry/backup.h"
+#include "registry/delivery.h"
+#include "registry/rules.h"
+#include "registry/verdict.h"
+
+/* Before a write, a short look is enough to notice an upload in progress: a server inserts many rows a second. */
+enum { GLANCES_PER_SETTLE = 10 };
+
+struct job {
+    struct mp_inquiry *inquiry;
+    const struct mp_import_options *options;
+    struct mp_import_outcome *outcome;
+    struct mp_snapshot snapshot;
+    size_t orphans;
+};
+
+const char *mp_import_action_name(enum mp_import_action action) {
+    static const char *const names[] = {"refuse", "none", "upload", "add", "replace"};
+    return names[action];
+}
+
+static struct mp_place at_model(const struct job *job, const char *key) {
+    const struct mp_definition *model = job->snapshot.package->model;
+    return mp_at_value(model, key ? mp_node_get(model->packed, key) : NULL);
+}
+
+static struct mp_delivery new_delivery(const struct job *job, struct mp_snapshot *snapshot) {
+    return (struct mp_delivery){.inquiry = job->inquiry,
+                                .snapshot = snapshot,
+                                .image = &job->options->image,
+                                .settle_ms = job->options->settle_ms};
+}
+
+static int refuse(struct job *job) {
+    job->outcome->action = MP_IMPORT_REFUSE;
+    job->outcome->components = job->outcome->relationships = 0;
+    mp_verdict_add(job->inquiry, &job->snapshot, (struct mp_verdict_options){0});
+    return 0;
+}
+
+/* Records an upload's outcome, and reports the registry as it is now. */
+static void conclude(struct job *job, const struct mp_delivery *delivery) {
+    job->outcome->done = mp_snapshot_matches(&job->snapshot) && !delivery->rejected && !delivery->concurrent;
+    job->orphans += delivery->orphans;
+    mp_verdict_add(job->inquiry, &job->snapshot, (struct mp_verdict_options){.near_orphans = delivery->orphans > 0});
+}
+
+static void plan(struct job *job, enum mp_import_action action) {
+    struct mp_parcel parcel = mp_parcel_planned(&job->snapshot, action != MP_IMPORT_ADD);
+    job->outcome->action = action;
+    job->outcome->components = parcel.components;
+    job->outcome->relationships = parcel.relationships;
+}
+
+static int show_plan(struct job *job) {
+    job->outcome->done = true;
+    mp_verdict_add(job->inquiry, &job->snapshot,
+                   (struct mp_verdict_options){.planned = true, .pruning = job->outcome->action == MP_IMPORT_REPLACE});
+    return 0;
+}
+
+/* 1 if the upload would land in a model other than the one that --id picked. */
+static int check_landing(struct job *job, struct mp_error *err) {
+    struct mp_delivery delivery = new_delivery(job, &job->snapshot);
+    const char *other = NULL;
+    if (job->snapshot.others.count > 0 && mp_delivery_probe(&other, &delivery, err) < 0)
+        return -1;
+    if (!job->snapshot.model)
+        return mp_error_set(err, MP_ERR_SYSTEM, "the model %s was deleted during this import", job->snapshot.id);
+    if (!other)
+        return 0;
+    mp_findings_add(job->inquiry->findings, &mp_rule_refused, at_model(job, NULL),
+                    "the server files this package under the model %s, not under %s", other, job->snapshot.id);
+    mp_findings_help(job->inquiry->findings, "give `--id %s`, or first run `meshpack delete %s`", other, other);
+    return 1;
+}
+
+static int delete_candidates(struct job *job, struct mp_snapshot *snapshot, struct mp_error *err) {
+    for (size_t i = 0; i < snapshot->candidates.count; i++)
+        if (mp_delivery_delete(job->inquiry, snapshot->candidates.items[i].id, job->options->settle_ms, err) < 0)
+            return -1;
+    snapshot->id = NULL;
+    return mp_snapshot_take(snapshot, job->inquiry, err);
+}
+
+static int put_back(struct job *job, struct mp_snapshot *snapshot, struct mp_error *err) {
+    struct mp_delivery delivery = new_delivery(job, snapshot);
+    delivery.former_id = job->outcome->id;
+    if (mp_snapshot_take(snapshot, job->inquiry, err) < 0)
+        return -1;
+    if (mp_snapshot_matches(snapshot) && snapshot->comparison.extra + snapshot->comparison.set_aside == 0)
+        return 0;
+    if (delete_candidates(job, snapshot, err) < 0 || mp_delivery_run(&delivery, err) < 0)
+        return -1;
+    if (!mp_snapshot_matches(snapshot))
+        return mp_error_set(err, MP_ERR_SYSTEM, "the server did not store all of it");
+    return 0;
+}
+
+static int restore(struct job *job, const struct mp_backup *backup, struct mp_error *err) {
+    struct mp_snapshot snapshot = {.package = backup->package, .others = job->snapshot.others};
+    struct mp_arena *arena = &job->inquiry->arena;
+    mp_progress_say(job->inquiry->progress, "The replacement failed; restoring the backup");
+    int rc = put_back(job, &snapshot, err);
+    job->outcome->restored = rc == 0;
+    job->outcome->id = rc == 0 ? mp_arena_strdup(arena, snapshot.model->id) : NULL;
+    mp_snapshot_clear(&snapshot);
+    if (rc == 0) {
+        mp_progress_say(job->inquiry->progress, mp_arena_printf(arena, "Restored %s %s as it was",
+                                                                backup->package->name, backup->package->version));
+        return 0;
+    }
+    mp_error_format_context(err, "the replacement of %s failed, and so did restoring it", backup->package->name);
+    return mp_error_help(err, "the old model is safe in its backup: run `meshpack import --replace --prune %s`",
+                         backup->path);
+}
+
+static int swap(struct job *job, const struct mp_backup *backup, struct mp_error *err) {
+    struct mp_snapshot *snapshot = &job->snapshot;
+    struct mp_delivery delivery = new_delivery(job, snapshot);
+    struct mp_error failure;
+    delivery.former_id = job->outcome->id;
+    snapshot->id = NULL;
+    if (mp_delivery_delete(job->inquiry, delivery.former_id, job->options->settle_ms, err) < 0) {
+        mp_error_format_context(err, "cannot delete %s", snapshot->package->name);
+        return mp_error_help(err, "run the command again; if the model is gone after all, its backup is %s",
+                             backup->path);
+    }
+    int rc = mp_snapshot_take(snapshot, job->inquiry, &failure);
+    if (rc == 0 && !mp_snapshot_conflicts(snapshot) && !mp_snapshot_matches(snapshot))
+        rc = mp_delivery_run(&delivery, &failure);
+    if (rc == 0)
+        conclude(job, &delivery);
+    /* Restoring would delete the work of whoever else is importing. */
+    if (job->outcome->done || delivery.concurrent)
+        return 0;
+    if (restore(job, backup, err) < 0)
+        return -1;
+    if (rc == 0)
+        return 0;
+    *err = failure;
+    return mp_error_wrap(err, "the backup was restored");
+}
+
+/* 1 if the model may not be replaced. */
+static int check_replacement(struct job *job, struct mp_error *err) {
+    struct mp_findings *findings = job->inquiry->findings;
+    size_t lost = job->snapshot.comparison.extra + job->snapshot.comparison.set_aside;
+    bool can_delete = true;
+    if (lost > 0 && !job->options->prune) {
+        mp_findings_add(findings, &mp_rule_refused, at_model(job, NULL),
+                        "--replace would lose %zu registered definition%s that the package lacks", lost,
+                        mp_plural(lost));
+        mp_findings_help(findings, "import the whole model, or give --prune (without --partial) to remove them");
+        return 1;
+    }
+    if (job->options->dry_run)
+        return 0;
+    if (mp_client_can_delete(&can_delete, job->inquiry->client, err) < 0)
+        return -1;
+    if (can_delete)
+        return check_landing(job, err);
+    mp_findings_add(findings, &mp_rule_refused, at_model(job, NULL),
+                    "--replace needs to delete the model, and %s has no delete route", mp_inquiry_origin(job->inquiry));
+    mp_findings_help(findings, "give the model a new version, or upgrade the server");
+    return 1;
+}
+
+static int replace(struct job *job, struct mp_error *err) {
+    struct mp_inquiry *inquiry = job->inquiry;
+    int objection = check_replacement(job, err);
+    if (objection != 0)
+        return objection < 0 ? -1 : refuse(job);
+    plan(job, MP_IMPORT_REPLACE);
+    if (job->options->dry_run)
+        return show_plan(job);
+    struct mp_backup backup;
+    if (mp_backup_make(&backup, inquiry, &job->snapshot, job->options->backup_folder, &job->options->image, err) < 0)
+        return -1;
+    job->outcome->backup = backup.path;
+    mp_progress_say(inquiry->progress, mp_arena_printf(&inquiry->arena, "Backed up %s %s to %s", backup.package->name,
+                                                       backup.package->version, backup.path));
+    int rc = swap(job, &backup, err);
+    mp_package_free(backup.package);
+    return rc;
+}
+
+static int refuse_second_model(struct job *job) {
+    mp_findings_add(job->inquiry->findings, &mp_rule_changed, at_model(job, "registrant"),
+                    "the server took this model file for a second model, which was deleted again: its registrant "
+                    "block is not the one that %s %s was registered with",
+                    job->snapshot.package->name, job->snapshot.package->version);
+    mp_findings_help(job->inquiry->findings,
+                     "use the model file that was first imported, or run `meshpack import --replace`");
+    job->inquiry->tally.changed++;
+    return refuse(job);
+}
+
+static int upload(struct job *job, struct mp_error *err) {
+    plan(job, job->snapshot.model ? MP_IMPORT_ADD : MP_IMPORT_UPLOAD);
+    if (job->options->dry_run)
+        return show_plan(job);
+    int objection = job->snapshot.model ? check_landing(job, err) : 0;
+    if (objection != 0)
+        return objection < 0 ? -1 : refuse(job);
+    struct mp_delivery delivery = new_delivery(job, &job->snapshot);
+    if (mp_delivery_run(&delivery, err) < 0)
+        return -1;
+    if (delivery.second_model)
+        return job->options->replace && job->snapshot.model ? replace(job, err) : refuse_second_model(job);
+    conclude(job, &delivery);
+    return 0;
+}
+
+static bool needs_replacing(const struct job *job) {
+    return mp_snapshot_conflicts(&job->snapshot) || (job->options->prune && job->snapshot.comparison.extra > 0);
+}
+
+/* An import that was killed may have left the server inserting. What it has not reached yet is not missing. */
+static int look(struct job *job, struct mp_error *err) {
+    struct mp_snapshot *snapshot = &job->snapshot;
+    long settle_ms = job->options->settle_ms;
+    bool moved = false;
+    if (mp_snapshot_take(snapshot, job->inquiry, err) < 0)
+        return -1;
+    bool will_write = needs_replacing(job) ? job->options->replace : snapshot->comparison.missing > 0;
+    if (snapshot->model && will_write && !job->options->dry_run &&
+        mp_delivery_settle(&moved, job->inquiry, snapshot, settle_ms / GLANCES_PER_SETTLE, settle_ms, err) < 0)
+        return -1;
+    return moved ? mp_snapshot_take(snapshot, job->inquiry, err) : 0;
+}
+
+static void set_others_aside(struct job *job) {
+    struct mp_snapshot *snapshot = &job->snapshot;
+    struct mp_arena *arena = &job->inquiry->arena;
+    for (size_t i = 0; i < snapshot->candidates.count; i++)
+        if (&snapshot->candidates.items[i] != snapshot->model)
+            MP_PUSH(arena, &snapshot->others, mp_arena_strdup(arena, snapshot->candidates.items[i].id));
+    job->outcome->id = mp_arena_strdup(arena, snapshot->model->id);
+}
+
+static int carry_out(struct job *job, struct mp_error *err) {
+    struct mp_snapshot *snapshot = &job->snapshot;
+    if (look(job, err) < 0)
+        return -1;
+    if (snapshot->id && !snapshot->model) {
+        mp_findings_add(job->inquiry->findings, &mp_rule_refused, at_model(job, NULL),
+                        "no registered model %s %s has the id %s", snapshot->package->name, snapshot->package->version,
+                        snapshot->id);
+        mp_findings_help(job->inquiry->findings, "leave out --id: it only picks among models that are registered");
+        return 0;
+    }
+    if (snapshot->model)
+        set_others_aside(job);
+    if (needs_replacing(job))
+        return job->options->replace && snapshot->model ? replace(job, err) : refuse(job);
+    if (snapshot->comparison.missing > 0)
+        return upload(job, err);
+    job->outcome->action = MP_IMPORT_NONE;
+    conclude(job, &(struct mp_delivery){0});
+    return 0;
+}
+
+int mp_import(struct mp_import_outcome *out, struct mp_inquiry *inquiry, const struct mp_package *package,
+              const struct mp_import_options *options, struct mp_error *err) {
+    struct job job = {inquiry, options, out, .snapshot = {.package = package, .id = inquiry->id}};
+    *out = (struct mp_import_outcome){0};
+    if (mp_definition_is_ignored(package->model)) {
+        mp_findings_add(inquiry->findings, &mp_rule_refused, at_model(&job, "status"),
+                        "%s has the status \"ignored\", so a server would store nothing of it", package->name);
+        mp_findings_help(inquiry->findings, "set the status to \"enabled\"");
+        return 0;
+    }
+    int rc = carry_out(&job, err);
+    const struct mp_registered_model *model = job.snapshot.model;
+    if (rc == 0 && model && !out->restored) {
+        out->id = mp_arena_strdup(&inquiry->arena, model->id);
+        mp_inquiry_suspect(inquiry, package->name, package->version, model, job.orphans);
+    }
+    mp_snapshot_clear(&job.snapshot);
+    return rc;
+}

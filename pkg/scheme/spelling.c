@@ -6,16 +6,20 @@
 #define STYLE(kebab, camel)                                                                                            \
     { MP_IN_RELATIONSHIP_STYLES, kebab, camel, camel }
 
+/*
+ * The published v1beta2 schemas have the model's keys and the matrix in camel case. Meshery's own v1beta2 files keep
+ * the old spelling, which is the only one that its servers read, and so does this table.
+ */
 static const struct mp_spelling spellings[] = {
-    {MP_IN_MODEL, "connection_id", "registrantId", "registrantId"},
-    {MP_IN_MODEL, "components_count", "componentsCount", "componentsCount"},
-    {MP_IN_MODEL, "relationships_count", "relationshipsCount", "relationshipsCount"},
-    {MP_IN_MODEL, "created_at", "createdAt", "createdAt"},
-    {MP_IN_MODEL, "updated_at", "updatedAt", "updatedAt"},
+    {MP_IN_MODEL, "connection_id", "connection_id", "registrantId"},
+    {MP_IN_MODEL, "components_count", "components_count", "componentsCount"},
+    {MP_IN_MODEL, "relationships_count", "relationships_count", "relationshipsCount"},
+    {MP_IN_MODEL, "created_at", "created_at", "createdAt"},
+    {MP_IN_MODEL, "updated_at", "updated_at", "updatedAt"},
     {MP_IN_COMPONENT, "created_at", "created_at", "createdAt"},
     {MP_IN_COMPONENT, "updated_at", "updated_at", "updatedAt"},
     {MP_IN_RELATIONSHIP, "modelId", "model_id", "modelId"},
-    {MP_IN_SELECTOR_ITEM, "match_strategy_matrix", "matchStrategyMatrix", "matchStrategyMatrix"},
+    {MP_IN_SELECTOR_ITEM, "match_strategy_matrix", "match_strategy_matrix", "matchStrategyMatrix"},
     STYLE("arrow-scale", "arrowScale"),
     STYLE("curve-style", "curveStyle"),
     STYLE("edge-animation", "edgeAnimation"),

@@ -1,0 +1,256 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "base/pattern.h"
+#include "base/text.h"
+#include "crd/adapter/adapter.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct merge {
+    struct mp_adapter *adapter;
+    struct mp_node *out;
+    const struct mp_node *keyword;
+    unsigned types;
+};
+
+static void set(const struct merge *merge, const char *key, const struct mp_node *value) {
+    mp_node_set(merge->adapter->arena, merge->out, key, mp_adapter_take(merge->adapter, value));
+}
+
+/* For keywords that cannot be combined into one. */
+static const char *add_distinct(const struct merge *merge) {
+    if (!mp_node_equal(mp_node_get(merge->out, merge->keyword->key), merge->keyword))
+        mp_keyword_add(merge->adapter, merge->out, merge->keyword->key,
+                       mp_adapter_take(merge->adapter, merge->keyword));
+    return NULL;
+}
+
+static bool is_finite(const struct mp_node *value) {
+    return value->type == MP_NUMBER && isfinite(mp_node_double(value, 0));
+}
+
+static const char *merge_count(const struct merge *merge) {
+    const char *key = merge->keyword->key;
+    long long count = merge->keyword->type == MP_NUMBER ? mp_node_integer(merge->keyword, -1) : -1;
+    if (count < 0)
+        return "it is not a count";
+    long long earlier = mp_node_integer(mp_node_get(merge->out, key), count);
+    bool is_tighter = mp_text_starts_with(key, "min") ? count > earlier : count < earlier;
+    mp_node_set_integer(merge->adapter->arena, merge->out, key, is_tighter ? count : earlier);
+    return NULL;
+}
+
+/* Kubernetes has draft 4's form: a bound, and a boolean that excludes it. */
+static const char *merge_bound(const struct merge *merge) {
+    bool is_lower = strstr(merge->keyword->key, "inimum") != NULL;
+    const char *key = is_lower ? "minimum" : "maximum";
+    const char *flag = is_lower ? "exclusiveMinimum" : "exclusiveMaximum";
+    bool is_flag = mp_text_equal(merge->keyword->key, flag);
+    if (is_flag && merge->keyword->type == MP_BOOL)
+        return NULL;
+    if (!is_finite(merge->keyword))
+        return "it is not a number";
+    bool excludes = is_flag || mp_node_is_true(mp_node_get(merge->keyword->parent, flag));
+    const struct mp_node *earlier = mp_node_get(merge->out, key);
+    double gain = (mp_node_double(merge->keyword, 0) - mp_node_double(earlier, 0)) * (is_lower ? 1 : -1);
+    if (earlier && (gain < 0 || (gain == 0 && !excludes)))
+        return NULL;
+    set(merge, key, merge->keyword);
+    mp_node_remove(mp_node_get(merge->out, flag));
+    if (excludes)
+        mp_node_set_bool(merge->adapter->arena, merge->out, flag, true);
+    return NULL;
+}
+
+static const char *merge_multiple(const struct merge *merge) {
+    return is_finite(merge->keyword) && mp_node_double(merge->keyword, 0) > 0 ? add_distinct(merge)
+                                                                              : "it is not a positive number";
+}
+
+static const char *merge_pattern(const struct merge *merge) {
+    if (merge->keyword->type != MP_STRING)
+        return "it is not a string";
+    const char *problem = mp_pattern_problem(merge->keyword->text);
+    return problem ? mp_arena_printf(merge->adapter->arena, "RE2 cannot read %s", problem) : add_distinct(merge);
+}
+
+static const char *merge_format(const struct merge *merge) {
+    const char *format = mp_node_text(merge->keyword, "");
+    if (mp_format_is_known(format, merge->types))
+        return add_distinct(merge);
+    bool says_type = mp_text_equal(format, "int-or-string") ||
+                     (mp_text_equal(format, "textarea") && merge->adapter->origin != MP_ORIGIN_JSON_SCHEMA);
+    return says_type
+               ? NULL
+               : mp_arena_printf(merge->adapter->arena, "Kubernetes does not know \"%.100s\" for this type", format);
+}
+
+static const char *merge_enum(const struct merge *merge) {
+    struct mp_adapter *adapter = merge->adapter;
+    struct mp_node *values = mp_adapter_take(adapter, merge->keyword);
+    if (mp_text_equal(merge->keyword->key, "const")) {
+        struct mp_node *only = values;
+        values = mp_node_new(adapter->arena, MP_ARRAY);
+        mp_node_append(values, only);
+    }
+    if (values->type != MP_ARRAY || values->count == 0)
+        return "it is not a list of values";
+    const struct mp_node *earlier = mp_node_get(merge->out, "enum");
+    if (earlier) {
+        struct mp_map allowed = {0};
+        struct mp_node *common = mp_node_new(adapter->arena, MP_ARRAY);
+        MP_FOR_EACH (value, earlier)
+            mp_adapter_is_new(adapter, &allowed, value);
+        MP_FOR_EACH (value, values)
+            if (!mp_adapter_is_new(adapter, &allowed, value))
+                mp_node_append(common, mp_adapter_take(adapter, value));
+        if (common->count == 0)
+            return "it contradicts another list of values";
+        values = common;
+    }
+    mp_node_set(adapter->arena, merge->out, "enum", values);
+    return NULL;
+}
+
+static const char *merge_required(const struct merge *merge) {
+    if (merge->keyword->type != MP_ARRAY)
+        return "it is not a list of names";
+    MP_FOR_EACH (name, merge->keyword)
+        if (name->type != MP_STRING)
+            return "it is not a list of names";
+    if (merge->keyword->count == 0)
+        return NULL;
+    struct mp_node *names = mp_node_ensure(merge->adapter->arena, merge->out, "required", MP_ARRAY);
+    struct mp_map seen = {0};
+    MP_FOR_EACH (name, names)
+        mp_map_put(merge->adapter->arena, &seen, name->text, name);
+    MP_FOR_EACH (name, merge->keyword)
+        if (!mp_map_get(&seen, name->text))
+            mp_map_put(merge->adapter->arena, &seen, name->text,
+                       mp_node_append(names, mp_adapter_take(merge->adapter, name)));
+    return NULL;
+}
+
+static const char *merge_rules(const struct merge *merge) {
+    if (merge->keyword->type != MP_ARRAY)
+        return "it is not a list of rules";
+    struct mp_node *rules = mp_node_ensure(merge->adapter->arena, merge->out, MP_KEY_RULES, MP_ARRAY);
+    MP_FOR_EACH (rule, merge->keyword)
+        mp_node_append(rules, mp_adapter_take(merge->adapter, rule));
+    return NULL;
+}
+
+static const char *merge_first(const struct merge *merge) {
+    if (!mp_node_get(merge->out, merge->keyword->key))
+        set(merge, merge->keyword->key, merge->keyword);
+    return NULL;
+}
+
+struct keyword {
+    const char *key;
+    enum mp_keyword_role role;
+    unsigned types; /* that it applies to; 0 for all */
+    const char *(*merge)(const struct merge *merge);
+};
+
+/* Sorted by byte value. */
+static const struct keyword keywords[] = {
+    {"$anchor", MP_KEYWORD_BOOKKEEPING},
+    {"$comment", MP_KEYWORD_BOOKKEEPING},
+    {"$defs", MP_KEYWORD_BOOKKEEPING},
+    {"$id", MP_KEYWORD_BOOKKEEPING},
+    {"$ref", MP_KEYWORD_STRUCTURE},
+    {"$schema", MP_KEYWORD_BOOKKEEPING},
+    {"additionalItems", MP_KEYWORD_STRUCTURE},
+    {"additionalProperties", MP_KEYWORD_STRUCTURE},
+    {"allOf", MP_KEYWORD_JUNCTOR},
+    {"anyOf", MP_KEYWORD_JUNCTOR},
+    {"const", MP_KEYWORD_CONSTRAINT, 0, merge_enum},
+    {"contentEncoding", MP_KEYWORD_ANNOTATION},
+    {"contentMediaType", MP_KEYWORD_ANNOTATION},
+    {"default", MP_KEYWORD_LABEL},
+    {"definitions", MP_KEYWORD_BOOKKEEPING},
+    {"dependencies", MP_KEYWORD_CONDITION, MP_VALUE_OBJECT},
+    {"dependentRequired", MP_KEYWORD_CONDITION, MP_VALUE_OBJECT},
+    {"dependentSchemas", MP_KEYWORD_CONDITION, MP_VALUE_OBJECT},
+    {"deprecated", MP_KEYWORD_ANNOTATION},
+    {"description", MP_KEYWORD_LABEL},
+    {"discriminator", MP_KEYWORD_ANNOTATION},
+    {"else", MP_KEYWORD_STRUCTURE},
+    {"enum", MP_KEYWORD_CONSTRAINT, 0, merge_enum},
+    {"example", MP_KEYWORD_ANNOTATION},
+    {"examples", MP_KEYWORD_ANNOTATION},
+    {"exclusiveMaximum", MP_KEYWORD_CONSTRAINT, MP_VALUE_NUMERIC, merge_bound},
+    {"exclusiveMinimum", MP_KEYWORD_CONSTRAINT, MP_VALUE_NUMERIC, merge_bound},
+    {"externalDocs", MP_KEYWORD_ANNOTATION},
+    {"format", MP_KEYWORD_CONSTRAINT, 0, merge_format},
+    {"id", MP_KEYWORD_BOOKKEEPING},
+    {"if", MP_KEYWORD_CONDITION},
+    {"items", MP_KEYWORD_STRUCTURE},
+    {"maxItems", MP_KEYWORD_CONSTRAINT, MP_VALUE_ARRAY, merge_count},
+    {"maxLength", MP_KEYWORD_CONSTRAINT, MP_VALUE_STRING, merge_count},
+    {"maxProperties", MP_KEYWORD_CONSTRAINT, MP_VALUE_OBJECT, merge_count},
+    {"maximum", MP_KEYWORD_CONSTRAINT, MP_VALUE_NUMERIC, merge_bound},
+    {"minItems", MP_KEYWORD_CONSTRAINT, MP_VALUE_ARRAY, merge_count},
+    {"minLength", MP_KEYWORD_CONSTRAINT, MP_VALUE_STRING, merge_count},
+    {"minProperties", MP_KEYWORD_CONSTRAINT, MP_VALUE_OBJECT, merge_count},
+    {"minimum", MP_KEYWORD_CONSTRAINT, MP_VALUE_NUMERIC, merge_bound},
+    {"multipleOf", MP_KEYWORD_CONSTRAINT, MP_VALUE_NUMERIC, merge_multiple},
+    {"not", MP_KEYWORD_CONDITION},
+    {"nullable", MP_KEYWORD_STRUCTURE},
+    {"oneOf", MP_KEYWORD_JUNCTOR},
+    {"pattern", MP_KEYWORD_CONSTRAINT, MP_VALUE_STRING, merge_pattern},
+    {"patternProperties", MP_KEYWORD_STRUCTURE},
+    {"prefixItems", MP_KEYWORD_STRUCTURE},
+    {"properties", MP_KEYWORD_STRUCTURE},
+    {"propertyNames", MP_KEYWORD_STRUCTURE},
+    {"readOnly", MP_KEYWORD_ANNOTATION},
+    {"required", MP_KEYWORD_CONSTRAINT, MP_VALUE_OBJECT, merge_required},
+    {"then", MP_KEYWORD_STRUCTURE},
+    {"title", MP_KEYWORD_LABEL},
+    {"type", MP_KEYWORD_STRUCTURE},
+    {"unevaluatedProperties", MP_KEYWORD_STRUCTURE},
+    {"uniqueItems", MP_KEYWORD_STRUCTURE},
+    {"writeOnly", MP_KEYWORD_ANNOTATION},
+    {MP_KEY_EMBEDDED, MP_KEYWORD_EXTENSION, MP_VALUE_OBJECT, merge_first},
+    {MP_KEY_INT_OR_STRING, MP_KEYWORD_STRUCTURE},
+    {MP_KEY_LIST_KEYS, MP_KEYWORD_EXTENSION, MP_VALUE_ARRAY, merge_first},
+    {MP_KEY_LIST_TYPE, MP_KEYWORD_EXTENSION, MP_VALUE_ARRAY, merge_first},
+    {MP_KEY_MAP_TYPE, MP_KEYWORD_EXTENSION, MP_VALUE_OBJECT, merge_first},
+    {MP_KEY_FREE_FORM, MP_KEYWORD_STRUCTURE},
+    {MP_KEY_RULES, MP_KEYWORD_EXTENSION, 0, merge_rules},
+};
+
+static int compare_key(const void *key, const void *row) {
+    return strcmp(key, ((const struct keyword *)row)->key);
+}
+
+static const struct keyword *find(const char *key) {
+    return bsearch(key, keywords, MP_COUNT(keywords), sizeof *keywords, compare_key);
+}
+
+enum mp_keyword_role mp_keyword_role(const char *key) {
+    const struct keyword *row = find(key);
+    if (row)
+        return row->role;
+    return mp_text_starts_with(key, "x-") ? MP_KEYWORD_BOOKKEEPING : MP_KEYWORD_UNKNOWN;
+}
+
+bool mp_keyword_applies(const char *key, unsigned types) {
+    const struct keyword *row = find(key);
+    return !row || !row->types || (row->types & types);
+}
+
+const char *mp_keyword_merge(struct mp_adapter *adapter, struct mp_node *out, const struct mp_node *keyword,
+                             unsigned types) {
+    return find(keyword->key)->merge(&(struct merge){adapter, out, keyword, types});
+}
+
+void mp_keyword_add(struct mp_adapter *adapter, struct mp_node *out, const char *key, struct mp_node *value) {
+    if (mp_node_get(out, key)) {
+        struct mp_node *all = mp_node_ensure(adapter->arena, out, "allOf", MP_ARRAY);
+        out = mp_node_append(all, mp_node_new(adapter->arena, MP_OBJECT));
+    }
+    mp_node_add(adapter->arena, out, key, value);
+}

@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "crd/read.h"
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "crd/form.h"
+#include "crd/keys.h"
+#include "crd/names.h"
+#include "crd/rules.h"
+#include "doc/write.h"
+
+struct crd {
+    struct mp_crd_reader *reader;
+    const char *file;
+    const struct mp_doc *doc;
+    const struct mp_node *root, *spec;
+    const char *group, *kind;
+    bool is_legacy; /* apiextensions.k8s.io/v1beta1 */
+};
+
+struct version {
+    const char *name;
+    const struct mp_node *schema;
+    const struct mp_strings *preferred;
+};
+
+struct versions {
+    struct version *items;
+    size_t count;
+};
+
+struct sighting {
+    struct mp_digest spec;
+    const char *origin;
+};
+
+/* Points at `node`, or at the CRD's spec where that is absent. Always false. */
+static bool refuse(const struct crd *crd, const struct mp_node *node, const char *problem, const char *help) {
+    node = node ? node : crd->spec ? crd->spec : crd->root;
+    const char *name = mp_node_string(crd->root, "metadata.name");
+    mp_findings_add(crd->reader->findings, &mp_rule_invalid_crd,
+                    (struct mp_place){crd->file, crd->doc, node, node->start, node->end}, "%s%.253s %s",
+                    *name ? "CRD " : "this CRD", name, problem);
+    mp_findings_help(crd->reader->findings, "%s", help);
+    return false;
+}
+
+static bool check_names(const struct crd *crd) {
+    static const char *const scopes[] = {"Namespaced", "Cluster", NULL};
+    const struct mp_node *scope = mp_node_get(crd->spec, "scope");
+    if (mp_crd_group_problem(crd->group))
+        return refuse(crd, mp_node_get(crd->spec, "group"), "has no valid spec.group",
+                      mp_crd_group_problem(crd->group));
+    if (mp_crd_kind_problem(crd->kind))
+        return refuse(crd, mp_node_find(crd->spec, "names.kind"), "has no valid spec.names.kind",
+                      mp_crd_kind_problem(crd->kind));
+    if (scope ? !mp_text_in(scope->text, scopes) : !crd->is_legacy)
+        return refuse(crd, scope, "has no valid spec.scope", "use Namespaced or Cluster");
+    return true;
+}
+
+static bool add_version(const struct crd *crd, struct versions *versions, const struct mp_node *entry,
+                        const struct mp_node *name) {
+    const char *problem = mp_crd_label_problem(mp_node_text(name, ""));
+    if (problem)
+        return refuse(crd, name ? name : entry, "has a version without a valid name", problem);
+    const struct mp_node *schema = mp_node_find(entry, "schema.openAPIV3Schema");
+    if (crd->is_legacy && mp_node_is_null(schema))
+        schema = mp_node_find(crd->spec, "validation.openAPIV3Schema");
+    if (crd->is_legacy && mp_node_is_null(schema))
+        schema = NULL;
+    else if (!mp_node_is(schema, MP_OBJECT))
+        return refuse(crd, schema ? schema : entry, "has a served version without a schema",
+                      "give the version a schema.openAPIV3Schema of type object");
+    const struct mp_node *fields = mp_node_get(schema, "properties");
+    if (!mp_node_is_null(fields) && fields->type != MP_OBJECT)
+        return refuse(crd, fields, "has a schema whose `properties` is no object",
+                      "map each field's name to its schema");
+    MP_PUSH(&crd->reader->arena, versions,
+            (struct version){mp_arena_strdup(&crd->reader->arena, mp_node_text(name, "")), schema,
+                             &crd->reader->preferred});
+    return true;
+}
+
+static int compare_versions(const void *left, const void *right) {
+    const struct version *a = left, *b = right;
+    return mp_crd_version_compare(a->name, b->name, a->preferred);
+}
+
+/* The served versions, by priority. */
+static bool list_versions(const struct crd *crd, struct versions *versions) {
+    const struct mp_node *list = mp_node_get(crd->spec, "versions"), *only = mp_node_get(crd->spec, "version");
+    if (crd->is_legacy && only && mp_node_count(list) == 0)
+        return add_version(crd, versions, NULL, only);
+    MP_FOR_EACH (entry, list)
+        if (mp_node_is_true(mp_node_get(entry, "served")) &&
+            !add_version(crd, versions, entry, mp_node_get(entry, "name")))
+            return false;
+    if (versions->count == 0)
+        return refuse(crd, list, "serves no version", "set `served: true` on a version, or leave this CRD out");
+    mp_sort(versions->items, versions->count, sizeof *versions->items, compare_versions);
+    for (size_t i = 1; i < versions->count; i++)
+        if (mp_text_equal(versions->items[i - 1].name, versions->items[i].name))
+            return refuse(crd, list, "lists a version twice", "give each version one entry");
+    return true;
+}
+
+/* False for a CRD that was read before. */
+static bool is_first_sighting(const struct crd *crd, const char *origin) {
+    struct mp_arena *arena = &crd->reader->arena;
+    struct mp_buffer text = {0};
+    mp_json_write_sorted(&text, crd->spec);
+    struct sighting *now = mp_arena_alloc(arena, 1, sizeof *now);
+    *now = (struct sighting){mp_digest_of(text.data, text.len), origin};
+    mp_buffer_free(&text);
+
+    void **slot = mp_map_slot(arena, &crd->reader->first_seen, mp_arena_printf(arena, "%s/%s", crd->group, crd->kind));
+    const struct sighting *first = *slot;
+    if (!first)
+        *slot = now;
+    else if (!mp_text_equal(first->spec.text, now->spec.text))
+        refuse(crd, NULL, mp_arena_printf(arena, "differs from the one at %s", first->origin),
+               "pass only one of the two");
+    return !first;
+}
+
+static struct mp_node *record_of(const struct crd *crd) {
+    static const char *const names[] = {"plural", "singular", "listKind", "shortNames", "categories"};
+    struct mp_arena *arena = &crd->reader->arena;
+    struct mp_node *record = mp_node_new(arena, MP_OBJECT);
+    for (size_t i = 0; i < MP_COUNT(names); i++) {
+        const struct mp_node *name = mp_node_get(mp_node_get(crd->spec, "names"), names[i]);
+        if (!mp_node_is_null(name))
+            mp_node_append(record, mp_node_copy(arena, name));
+    }
+    const struct mp_node *approval =
+        mp_node_get(mp_node_find(crd->root, "metadata.annotations"), MP_ANNOTATION_APPROVED);
+    if (mp_node_is(approval, MP_STRING))
+        mp_node_set_string(arena, record, "apiApproved", approval->text);
+    const struct mp_node *preserves = mp_node_get(crd->spec, "preserveUnknownFields");
+    if (preserves ? mp_node_is_true(preserves) : crd->is_legacy)
+        mp_node_set_bool(arena, record, "preserveUnknownFields", true);
+    return record;
+}
+
+static void add_type(const struct crd *crd, const struct version *version, const char *origin) {
+    struct mp_arena *arena = &crd->reader->arena;
+    struct mp_crd_type *type = mp_arena_alloc(arena, 1, sizeof *type);
+    *type = (struct mp_crd_type){
+        .group = mp_arena_strdup(arena, crd->group),
+        .version = version->name,
+        .kind = mp_arena_strdup(arena, crd->kind),
+        .api_version = mp_arena_printf(arena, "%s/%s", crd->group, version->name),
+        .display_name = mp_crd_display_name(arena, crd->kind),
+        .is_namespaced = !mp_text_equal(mp_node_string(crd->spec, "scope"), "Cluster"),
+        .record = record_of(crd),
+        .origin = origin,
+    };
+    type->schema = mp_crd_form_schema(arena, version->schema, type->display_name);
+    MP_PUSH(arena, &crd->reader->types, type);
+}
+
+static bool is_wanted(const struct mp_crd_reader *reader, const char *group) {
+    for (size_t i = 0; i < reader->groups.count; i++)
+        if (mp_text_equal(reader->groups.items[i], group))
+            return true;
+    return reader->groups.count == 0 || !*group;
+}
+
+static void read_crd(struct mp_crd_reader *reader, const char *file, const struct mp_doc *doc,
+                     const struct mp_node *root, const char *api_version) {
+    const struct mp_node *spec = mp_node_get(root, "spec");
+    struct crd crd = {reader,
+                      file,
+                      doc,
+                      root,
+                      spec,
+                      mp_node_string(spec, "group"),
+                      mp_node_string(spec, "names.kind"),
+                      mp_text_equal(api_version, "apiextensions.k8s.io/v1beta1")};
+    if (!is_wanted(reader, crd.group)) {
+        reader->filtered++;
+        return;
+    }
+    if (!crd.is_legacy && !mp_text_equal(api_version, "apiextensions.k8s.io/v1")) {
+        refuse(&crd, mp_node_get(root, "apiVersion"), "has an unknown apiVersion", "use apiextensions.k8s.io/v1");
+        return;
+    }
+    struct versions versions = {0};
+    const char *origin = mp_arena_printf(&reader->arena, "%s:%zu", file, mp_doc_position(doc, root->start).line);
+    if (!check_names(&crd) || !list_versions(&crd, &versions) || !is_first_sighting(&crd, origin))
+        return;
+    reader->crds++;
+    for (size_t i = 0; i < versions.count && (i == 0 || reader->all_versions); i++)
+        add_type(&crd, &versions.items[i], origin);
+}
+
+void mp_crd_read_document(struct mp_crd_reader *reader, const char *name, const struct mp_doc *doc,
+                          const struct mp_node *root) {
+    const char *kind = mp_node_string(root, "kind"), *api_version = mp_node_string(root, "apiVersion");
+    const struct mp_node *items = root->type == MP_ARRAY ? root : mp_node_get(root, "items");
+    if (mp_text_equal(kind, "CustomResourceDefinition")) {
+        read_crd(reader, name, doc, root, api_version);
+    } else if (mp_text_equal(kind, "CustomResourceDefinitionList")) {
+        /* The API server gives these items no kind or apiVersion of their own. */
+        MP_FOR_EACH (item, items)
+            read_crd(reader, name, doc, item, mp_node_text(mp_node_get(item, "apiVersion"), api_version));
+    } else if (mp_node_is(items, MP_ARRAY) && (items == root || mp_text_ends_with(kind, "List"))) {
+        MP_FOR_EACH (item, items)
+            mp_crd_read_document(reader, name, doc, item);
+    } else {
+        reader->skipped++;
+    }
+}
+
+void mp_crd_reader_free(struct mp_crd_reader *reader) {
+    mp_arena_free(&reader->arena);
+}

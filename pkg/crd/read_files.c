@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "base/fs.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "crd/read.h"
+#include "crd/rules.h"
+#include "oci/archive.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static bool names_document(const char *name) {
+    return mp_text_ends_with_nocase(name, ".yaml") || mp_text_ends_with_nocase(name, ".yml") ||
+           mp_text_ends_with_nocase(name, ".json");
+}
+
+static struct mp_syntax_error flaw_of(const struct mp_doc *doc) {
+    for (size_t i = 0; i < doc->quirks.count && !doc->error.message; i++)
+        if (doc->quirks.items[i].kind == MP_QUIRK_DUPLICATE_KEY)
+            return (struct mp_syntax_error){"this key is given twice", "remove one of the two",
+                                            doc->quirks.items[i].offset};
+    return doc->error;
+}
+
+/* A file that was only come across, such as a Helm template, may be unreadable as long as it holds no CRD. */
+static void read_text(struct mp_crd_reader *reader, const char *name, const char *data, size_t len, bool was_named) {
+    struct mp_doc *doc = mp_doc_parse_named(name, data, len);
+    struct mp_syntax_error flaw = flaw_of(doc);
+    if (!flaw.message) {
+        for (size_t i = 0; i < doc->roots.count; i++)
+            mp_crd_read_document(reader, name, doc, doc->roots.items[i]);
+    } else if (was_named || strstr(doc->text, "CustomResourceDefinition")) {
+        mp_findings_add(reader->findings, &mp_rule_invalid_crd,
+                        (struct mp_place){name, doc, NULL, flaw.offset, flaw.offset + 1}, "%s", flaw.message);
+        const char *help = strstr(doc->text, "{{")
+                               ? "if this is a Helm template, pipe `helm template --include-crds CHART` "
+                                 "into --from -"
+                               : flaw.help;
+        mp_findings_help(reader->findings, "%s", help ? help : "");
+    } else {
+        reader->skipped++;
+    }
+    mp_doc_free(doc);
+}
+
+void mp_crd_read_text(struct mp_crd_reader *reader, const char *name, const char *data, size_t len) {
+    read_text(reader, name, data, len, true);
+}
+
+static int fail_too_large(const char *name, struct mp_error *err) {
+    mp_error_format(err, MP_ERR_INVALID, "%s is past the limit of %zu MiB for one file", name,
+                    MP_LIMIT_FILE_BYTES >> 20);
+    return mp_error_help(err, "split it into several files");
+}
+
+static int read_archive(struct mp_crd_reader *reader, const char *name, const struct mp_buffer *bytes,
+                        struct mp_error *err) {
+    struct mp_arena arena = {0};
+    struct mp_archive archive;
+    int rc = mp_archive_read(&archive, &arena, bytes->data, bytes->len, err);
+    if (rc < 0)
+        rc = mp_error_wrap(err, "cannot read %s", name);
+    for (size_t i = 0; rc == 0 && i < archive.entries.count; i++) {
+        const struct mp_entry *entry = &archive.entries.items[i];
+        if (entry->link || !names_document(entry->path) || mp_path_base(entry->path)[0] == '.')
+            continue;
+        const char *display = mp_arena_printf(&arena, "%s:%s", name, entry->path);
+        if (entry->too_large)
+            rc = fail_too_large(display, err);
+        else
+            read_text(reader, display, entry->data, entry->size, false);
+    }
+    mp_arena_free(&arena);
+    return rc;
+}
+
+static int read_file(struct mp_crd_reader *reader, const char *path, bool was_named, struct mp_error *err) {
+    const char *name = mp_text_equal(path, "-") ? "<stdin>" : path;
+    struct mp_buffer bytes = {0};
+    int rc = mp_fs_read(&bytes, path, names_document(path) ? MP_LIMIT_FILE_BYTES : MP_LIMIT_MODEL_BYTES, err);
+    if (rc == 0 && mp_archive_sniff(mp_buffer_text(&bytes), bytes.len) != MP_ARCHIVE_NONE)
+        rc = read_archive(reader, name, &bytes, err);
+    else if (rc == 0 && bytes.len > MP_LIMIT_FILE_BYTES)
+        rc = fail_too_large(name, err);
+    else if (rc == 0)
+        read_text(reader, name, mp_buffer_text(&bytes), bytes.len, was_named);
+    mp_buffer_free(&bytes);
+    return rc;
+}
+
+/* Links to folders are not followed, so the system's limit on a path's length bounds the recursion. */
+static int read_folder(struct mp_crd_reader *reader, const char *folder, struct mp_error *err) {
+    struct mp_strings names = {0};
+    int rc = mp_fs_list(&names, &reader->arena, folder, err);
+    for (size_t i = 0; rc == 0 && i < names.count; i++) {
+        const char *path = mp_path_join(&reader->arena, folder, names.items[i]);
+        struct stat status;
+        if (names.items[i][0] == '.')
+            continue;
+        if (lstat(path, &status) < 0)
+            rc = mp_error_errno(err, "cannot read %s", path);
+        else if (S_ISDIR(status.st_mode))
+            rc = read_folder(reader, path, err);
+        else if (names_document(path) && (stat(path, &status) < 0 || S_ISREG(status.st_mode)))
+            rc = read_file(reader, path, false, err);
+    }
+    return rc;
+}
+
+int mp_crd_read_path(struct mp_crd_reader *reader, const char *path, struct mp_error *err) {
+    return mp_fs_is_folder(path) ? read_folder(reader, path, err) : read_file(reader, path, true, err);
+}

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "crd/rules.h"
+
+const struct mp_rule mp_rule_invalid_crd = {
+    .id = "invalid-crd",
+    .severity = MP_SEVERITY_ERROR,
+    .summary = "A CRD cannot become a component",
+    .reason = "It is unreadable, lacks a group, kind, served version or schema, or is given twice with different "
+              "content. A model that silently lacked the component would look complete, so `generate` writes nothing.",
+};
+
+const struct mp_rule mp_rule_crd_refused = {
+    .id = "crd-refused",
+    .severity = MP_SEVERITY_ERROR,
+    .summary = "A component or schema cannot become a CRD that Kubernetes accepts",
+    .reason = "Its group, kind or version is not a name that the API server takes, its schema is unreadable or past a "
+              "limit, or another component has the same name. `crd` then writes nothing.",
+};
+
+const struct mp_rule mp_rule_schema_loosened = {
+    .id = "schema-loosened",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "The CRD checks less than its schema does",
+    .reason = "Kubernetes takes only a part of JSON Schema. `crd` writes the nearest form that it accepts, so the "
+              "API server stores some values that the schema refuses. Check those in the operator, or with a CEL rule "
+              "in `x-kubernetes-validations`.",
+};
+
+const struct mp_rule mp_rule_crd_too_large = {
+    .id = "crd-too-large",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "A CRD is larger than a cluster stores by default",
+    .reason = "etcd refuses a request over 1.5 MiB unless it is configured otherwise. Descriptions and inlined $refs "
+              "are the usual cause.",
+};
+
+const struct mp_rule mp_rule_schema_adapted = {
+    .id = "schema-adapted",
+    .severity = MP_SEVERITY_NOTE,
+    .summary = "The CRD says something in another way than its schema",
+    .reason = "An annotation such as `examples` was dropped, unknown fields are pruned instead of refused, or a "
+              "textarea became a free-form node again. The API server stores no more than it did before.",
+};
+
+const struct mp_rule mp_rule_stale_component = {
+    .id = "stale-component",
+    .severity = MP_SEVERITY_NOTE,
+    .summary = "A generated component is not among the given CRDs",
+    .reason = "`generate` removes nothing, since a model may be made from several bundles in turn. Delete the file "
+              "if its CRD is gone for good.",
+};
+
+const struct mp_rule *const mp_crd_rules[] = {
+    &mp_rule_invalid_crd,
+    &mp_rule_crd_refused,
+    &mp_rule_schema_loosened,
+    &mp_rule_crd_too_large,
+    &mp_rule_schema_adapted,
+    &mp_rule_stale_component,
+    NULL,
+};

@@ -31,7 +31,7 @@ int mp_cli_open_inquiry(struct mp_inquiry *out, long long *deadline, struct mp_c
     mp_node_ensure(&cli->arena, cli->result, "models", MP_ARRAY);
     if (mp_cli_given(cli, "db")) {
         mp_node_set_string(&cli->arena, cli->result, "database", mp_cli_value(cli, "db"));
-        return mp_database_open(&out->database, mp_cli_value(cli, "db"), err);
+        return mp_database_read(&out->database, mp_cli_value(cli, "db"), err);
     }
     if (mp_cli_connect(&out->client, cli, err) < 0)
         return -1;

@@ -136,7 +136,7 @@ static int connect_to(struct mp_database *database, struct mp_error *err) {
     return 0;
 }
 
-int mp_database_open(struct mp_database **out, const char *path, struct mp_error *err) {
+int mp_database_read(struct mp_database **out, const char *path, struct mp_error *err) {
     if (!mp_fs_exists(path) || mp_fs_is_folder(path)) {
         mp_error_format(err, MP_ERR_USAGE, "there is no database file %s", path);
         return mp_error_help(err, "Meshery keeps it as mesherydb.sql in its data folder");

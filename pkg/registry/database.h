@@ -7,7 +7,7 @@
 struct mp_database;
 
 /* One that does not exist is MP_ERR_USAGE; a file that is no Meshery database is MP_ERR_INVALID. */
-int mp_database_open(struct mp_database **out, const char *path, struct mp_error *err);
+int mp_database_read(struct mp_database **out, const char *path, struct mp_error *err);
 void mp_database_free(struct mp_database *database);
 const char *mp_database_path(const struct mp_database *database);
 

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "base/workers.h"
+#include "eval/proof.h"
 #include "registry/rules.h"
 #include "validate/baseline.h"
 #include "validate/library.h"
@@ -42,7 +43,7 @@ static const struct mp_rule unreadable_model = {
               "other models.",
 };
 
-const struct mp_rule *const mp_run_rules[] = {&unreadable_model, &mp_rule_stale_baseline, NULL};
+const struct mp_rule *const mp_run_rules[] = {&unreadable_model, &mp_rule_stale_baseline, &mp_rule_not_proven, NULL};
 
 struct opened {
     struct mp_catalog *catalog;

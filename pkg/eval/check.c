@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "base/digest.h"
-#include "base/map.h"
-#include "base/text.h"
 #include "eval/eval.h"
 
 #include <string.h>
@@ -53,43 +51,37 @@ static const struct field design_fields[] = {{"id", MP_STRING},
                                              {0}};
 static const struct field whole_design = {"design", MP_OBJECT, design_fields};
 
-static int check_value(struct mp_arena *arena, const struct mp_node *node, const struct field *field,
-                       struct mp_error *err) {
+static const struct mp_node *find_fault(struct mp_arena *arena, const struct mp_node *node, const struct field *field,
+                                        struct mp_error *err) {
     if (mp_node_is_null(node))
-        return 0;
+        return NULL;
     if (node->type != field->type) {
         mp_error_format(err, MP_ERR_INVALID, "%s is %s", node->parent ? mp_node_pointer(arena, node) : "the design",
                         mp_type_name(node->type));
-        return mp_error_help(err, "make it %s", mp_type_name(field->type));
+        mp_error_format_help(err, "make it %s", mp_type_name(field->type));
+        return node;
     }
     if (strcmp(field->key, "id") == 0 && !mp_uuid_is_valid(node->text)) {
         mp_error_format(err, MP_ERR_INVALID, "%s is not a UUID", mp_node_pointer(arena, node));
-        return mp_error_help(err, "use one such as %s", mp_uuid_of(node->text, node->len).text);
+        mp_error_format_help(err, "use one such as %s", mp_uuid_of(node->text, node->len).text);
+        return node;
     }
     for (const struct field *inner = field->inside; inner && inner->key; inner++) {
         MP_FOR_EACH (child, node) {
-            if ((node->type == MP_ARRAY || strcmp(child->key, inner->key) == 0) &&
-                check_value(arena, child, inner, err) < 0)
-                return -1;
+            bool applies = node->type == MP_ARRAY || strcmp(child->key, inner->key) == 0;
+            const struct mp_node *fault = applies ? find_fault(arena, child, inner, err) : NULL;
+            if (fault)
+                return fault;
         }
     }
-    return 0;
+    return NULL;
+}
+
+const struct mp_node *mp_eval_find_undecodable(struct mp_arena *arena, const struct mp_node *design,
+                                               struct mp_error *err) {
+    return find_fault(arena, design, &whole_design, err);
 }
 
 int mp_eval_check_design(struct mp_arena *arena, const struct mp_node *design, struct mp_error *err) {
-    return check_value(arena, design, &whole_design, err);
-}
-
-int mp_eval_check_ids(struct mp_arena *arena, const struct mp_node *design, struct mp_error *err) {
-    struct mp_map seen = {0};
-    MP_FOR_EACH (node, mp_node_get(design, "components")) {
-        const char *id = mp_node_string(node, "id");
-        if (!*id || mp_map_get(&seen, id)) {
-            mp_error_format(err, MP_ERR_INVALID, "%s has %s", mp_node_pointer(arena, node),
-                            *id ? "the id of an earlier component" : "no id");
-            return mp_error_help(err, "give each component a UUID of its own, such as %s", mp_uuid_random().text);
-        }
-        mp_map_put(arena, &seen, id, node);
-    }
-    return 0;
+    return mp_eval_find_undecodable(arena, design, err) ? -1 : 0;
 }

@@ -13,8 +13,8 @@ void mp_eval_conflict(struct mp_evaluation *ev, const struct mp_relation *relati
     if (ev->failed || !ev->profile->fails_on_ambiguity)
         return;
     ev->failed = true;
-    mp_error_format(ev->err, MP_ERR_INVALID, "%s: the %s engine fails on the whole design (HTTP 500), because %s",
-                    relation->origin, ev->profile->name, problem);
+    mp_error_format(ev->err, MP_ERR_INVALID, "%s%sthe %s engine fails on the whole design (HTTP 500), because %s",
+                    relation->origin, *relation->origin ? ": " : "", ev->profile->name, problem);
     mp_error_format_help(ev->err, "%s", help);
 }
 

@@ -41,6 +41,7 @@ struct mp_eval_copy {
     const char *source_id, *source_path; /* a component's id, and a dotted path */
     const char *sink_id, *sink_path;
     const struct mp_node *value; /* NULL when the sink was removed */
+    bool undone;                 /* the relationship was deleted, and the sink went back to its default */
 };
 
 struct mp_eval_result {
@@ -53,8 +54,9 @@ struct mp_eval_result {
 
 /* Whether a server could decode the design; if not, MP_ERR_INVALID with a JSON pointer. A server answers 400. */
 int mp_eval_check_design(struct mp_arena *arena, const struct mp_node *design, struct mp_error *err);
-/* Whether each component has an id of its own. A server does not ask, but its result then means nothing. */
-int mp_eval_check_ids(struct mp_arena *arena, const struct mp_node *design, struct mp_error *err);
+/* The same check, giving the value at fault, or NULL. */
+const struct mp_node *mp_eval_find_undecodable(struct mp_arena *arena, const struct mp_node *design,
+                                               struct mp_error *err);
 
 /*
  * Checks and evaluates the `design` of a request, which stays unchanged. For a design that passes the check, a failure

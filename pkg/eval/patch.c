@@ -11,6 +11,7 @@ struct flow {
     struct mp_part *source, *sink;
     struct mp_pairs_of_paths paths;
     enum mp_read_mode mode;
+    bool undone;
 };
 
 /* It has no paths unless both components are there. */
@@ -36,7 +37,8 @@ static void plan_write(struct mp_evaluation *ev, const struct flow *flow, size_t
                                        .source_path = mp_text_join(arena, &flow->paths.sources[index], "."),
                                        .sink_id = flow->sink->id,
                                        .sink_path = mp_text_join(arena, &path, "."),
-                                       .value = write.value};
+                                       .value = write.value,
+                                       .undone = flow->undone};
     MP_PUSH(arena, &ev->writes, write);
 }
 
@@ -50,6 +52,7 @@ static void copy_values(struct mp_evaluation *ev, struct flow flow) {
 }
 
 static void undo_values(struct mp_evaluation *ev, struct flow flow) {
+    flow.undone = true;
     for (size_t i = 0; i < flow.paths.count; i++) {
         const struct mp_node *source = mp_eval_read(ev, flow.source, &flow.paths.sources[i], flow.mode);
         const struct mp_node *sink = mp_eval_read(ev, flow.sink, &flow.paths.sinks[i], flow.mode);

@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "checks.h"
+#include "connect.h"
+#include "remote_usage.h"
+
+#include "base/text.h"
+#include "eval/design_file.h"
+#include "eval/proof.h"
+#include "eval/proof_files.h"
+
+static const struct mp_option options[] = {
+    {"engine", 0, "ENGINE", "Prove it for this engine alone (default: both)", .choices = "rego|go"},
+    {"remote", 0, NULL, "Prove it on the server, where it must be registered"},
+    {"save-design", 0, "FILE", "Keep the design that was made; as YAML if FILE ends in .yaml or .yml"},
+    {"with", 0, "SOURCE", "Load other models that selectors name, to check their kinds and paths", .repeats = true},
+    {"strict", 0, NULL, "Fail on a path that the component's schema lacks, too"},
+    {0},
+};
+
+static const char *const count_keys[] = {[MP_VERDICT_PROVEN] = "proven",
+                                         [MP_VERDICT_FAILED] = "failed",
+                                         [MP_VERDICT_ANNOTATION] = "annotations",
+                                         [MP_VERDICT_NOT_EVALUATED] = "not_evaluated"};
+
+struct session {
+    struct mp_cli *cli;
+    const struct mp_validate_options *checks;
+    struct mp_client *client; /* with --remote */
+    struct mp_strings judges; /* the engines' names, or "server" */
+    struct mp_proof_planner planner;
+    struct mp_node *design; /* for --save-design */
+    struct mp_strings cells;
+};
+
+static int choose_judges(struct session *session, struct mp_error *err) {
+    struct mp_cli *cli = session->cli;
+    if (mp_cli_given(cli, "remote")) {
+        MP_PUSH(&cli->arena, &session->judges, "server");
+        return mp_cli_connect(&session->client, cli, err);
+    }
+    for (enum mp_engine engine = 0; engine < (enum mp_engine)MP_ENGINE_COUNT; engine++) {
+        if (!mp_cli_given(cli, "engine") || mp_text_equal(mp_cli_value(cli, "engine"), mp_engine_name(engine)))
+            MP_PUSH(&cli->arena, &session->judges, mp_engine_name(engine));
+    }
+    return 0;
+}
+
+static int judge(struct mp_verdict *verdict, struct session *session, const struct mp_proof *proof, const char *name,
+                 struct mp_error *err) {
+    enum mp_engine engine = MP_ENGINE_REGO;
+    if (!mp_engine_parse(&engine, name))
+        return mp_proof_remote(verdict, session->planner.arena, proof, session->client, err);
+    *verdict = mp_proof_offline(session->planner.arena, proof, engine);
+    return 0;
+}
+
+/* Engines that fail for one reason share a finding. */
+static void add_findings(struct session *session, const struct mp_definition *definition,
+                         const struct mp_verdict *verdicts) {
+    bool shared = session->judges.count > 1 && mp_text_equal(verdicts[0].reason.text, verdicts[1].reason.text);
+    for (size_t i = shared; i < session->judges.count; i++) {
+        const struct mp_reason *reason = &verdicts[i].reason;
+        if (verdicts[i].kind != MP_VERDICT_FAILED)
+            continue;
+        const char *where =
+            session->client ? "on the server"
+            : shared        ? "for either engine"
+                            : mp_arena_printf(session->planner.arena, "for the %s engine", session->judges.items[i]);
+        mp_findings_add(&session->cli->findings, &mp_rule_not_proven, mp_at_value(definition, reason->node),
+                        "not proven %s: %s", where, reason->text);
+        mp_findings_help(&session->cli->findings, "%s", reason->help);
+    }
+}
+
+static void add_row(struct session *session, const struct mp_definition *definition, const struct mp_proof *proof,
+                    const struct mp_verdict *verdicts) {
+    struct mp_cli *cli = session->cli;
+    struct mp_arena *arena = &cli->arena;
+    struct mp_node *row = mp_node_append(mp_node_get(cli->result, "proofs"), mp_node_new(arena, MP_OBJECT));
+    mp_node_set_string(arena, row, "file", definition->file->display);
+    mp_node_set_string(arena, row, "triple", proof->relation->triple);
+    enum mp_verdict_kind overall = verdicts[0].kind;
+    for (size_t i = 0; i < session->judges.count; i++) {
+        struct mp_node *verdict = mp_node_ensure(arena, mp_node_ensure(arena, row, "verdicts", MP_OBJECT),
+                                                 session->judges.items[i], MP_OBJECT);
+        mp_node_set_string(arena, verdict, "verdict", mp_verdict_name(verdicts[i].kind));
+        mp_node_set_integer(arena, verdict, "controls", (long long)verdicts[i].controls);
+        if (verdicts[i].reason.text)
+            mp_node_set_string(arena, verdict, "reason", verdicts[i].reason.text);
+        overall = verdicts[i].kind == MP_VERDICT_FAILED ? MP_VERDICT_FAILED : overall;
+        MP_PUSH(arena, &session->cells, mp_verdict_name(verdicts[i].kind));
+    }
+    mp_node_set_string(arena, row, "verdict", mp_verdict_name(overall));
+    mp_cli_count(cli, "relationships", 1);
+    mp_cli_count(cli, count_keys[overall], 1);
+    MP_PUSH(arena, &session->cells, mp_node_string(row, "triple"));
+    MP_PUSH(arena, &session->cells, mp_node_string(row, "file"));
+}
+
+static int prove_one(struct session *session, const struct mp_proof_candidate *candidate, struct mp_error *err) {
+    struct mp_arena scratch = {0};
+    struct mp_verdict verdicts[MP_ENGINE_COUNT] = {0};
+    session->planner.arena = &scratch;
+    struct mp_proof proof = mp_proof_plan(&session->planner, candidate->definition);
+    proof.fault = candidate->fault;
+    if (session->design)
+        mp_proof_add_to_design(&session->cli->arena, session->design, &proof);
+    int rc = 0;
+    for (size_t i = 0; rc == 0 && i < session->judges.count; i++)
+        rc = judge(&verdicts[i], session, &proof, session->judges.items[i], err);
+    if (rc == 0) {
+        add_findings(session, candidate->definition, verdicts);
+        add_row(session, candidate->definition, &proof, verdicts);
+    }
+    session->planner.arena = NULL;
+    mp_arena_free(&scratch);
+    return rc;
+}
+
+static int prove_model(struct session *session, const struct mp_catalog *catalog, size_t index, struct mp_error *err) {
+    struct mp_cli *cli = session->cli;
+    struct mp_strings names = {cli->args.items + 1, cli->args.count - 1};
+    struct mp_package *package = NULL;
+    struct mp_proof_files files = {0};
+    if (names.count ? mp_catalog_load_only(&package, catalog, err) < 0
+                    : mp_catalog_load(&package, catalog, index, err) < 0)
+        return -1;
+    int rc = mp_proof_files_choose(&files, &cli->findings, package, names, session->checks, err);
+    session->planner.package = package;
+    for (size_t i = 0; rc == 0 && i < files.count; i++) {
+        mp_progress_update(&cli->progress, "Proving relationships", MP_PROGRESS_ITEMS, i, files.count);
+        rc = prove_one(session, &files.items[i], err);
+    }
+    mp_proof_files_free(&files);
+    mp_package_free(package);
+    return rc;
+}
+
+static size_t count_of(const struct mp_cli *cli, enum mp_verdict_kind kind) {
+    return (size_t)mp_node_integer(mp_node_get(cli->summary, count_keys[kind]), 0);
+}
+
+static void summarise(const struct session *session) {
+    struct mp_cli *cli = session->cli;
+    size_t proven = count_of(cli, MP_VERDICT_PROVEN), failed = count_of(cli, MP_VERDICT_FAILED);
+    size_t annotations = count_of(cli, MP_VERDICT_ANNOTATION), unclaimed = count_of(cli, MP_VERDICT_NOT_EVALUATED);
+    mp_cli_table(cli, &session->cells, session->judges.count + 2);
+    if (annotations)
+        mp_cli_line(cli, "An annotation is drawn by hand and never evaluated, so there is nothing to prove.");
+    if (unclaimed)
+        mp_cli_line(cli,
+                    "Neither engine evaluates sibling/matchlabels/tagsets; both do hierarchical/sibling/matchlabels.");
+    mp_cli_line(cli, "%zu proven, %zu failed%s.", proven, failed,
+                annotations + unclaimed ? mp_arena_printf(&cli->arena, ", %zu never evaluated", annotations + unclaimed)
+                                        : "");
+}
+
+static int prove_all(struct session *session, struct mp_error *err) {
+    struct mp_cli *cli = session->cli;
+    const struct mp_catalog *catalog = NULL;
+    if (mp_cli_open(&catalog, cli, cli->args.items[0], err) < 0 || mp_cli_resolve_within(cli, catalog, err) < 0 ||
+        mp_cli_validate_options(&session->checks, cli, err) < 0)
+        return -1;
+    if (session->client)
+        mp_cli_say(cli,
+                   "note: a stock server reads relationships when it starts, so it may need a restart to see new ones");
+    for (size_t i = 0; i < mp_catalog_count(catalog); i++) {
+        if (prove_model(session, catalog, i, err) < 0)
+            return -1;
+    }
+    if (mp_node_count(mp_node_get(cli->result, "proofs")) || mp_cli_fails(cli, &cli->findings))
+        return 0;
+    mp_error_format(err, MP_ERR_INVALID, "%s has no relationship to prove", mp_catalog_display(catalog, 0));
+    return mp_error_help(err, "write one with `meshpack relationship new`");
+}
+
+static int run(struct mp_cli *cli, struct mp_error *err) {
+    const char *design_file = mp_cli_value(cli, "save-design");
+    struct session session = {.cli = cli, .design = design_file ? mp_proof_new_design(&cli->arena) : NULL};
+    if (mp_cli_check_remote(cli, err) < 0 || choose_judges(&session, err) < 0)
+        return -1;
+    mp_node_ensure(&cli->arena, cli->result, "proofs", MP_ARRAY);
+    mp_cli_count(cli, "relationships", 0);
+    for (size_t i = 0; i < MP_COUNT(count_keys); i++)
+        mp_cli_count(cli, count_keys[i], 0);
+    const char *judges = session.client ? "SERVER" : session.judges.count > 1 ? "REGO,GO" : "VERDICT";
+    session.cells = mp_text_split(&cli->arena, mp_arena_printf(&cli->arena, "%s,RELATIONSHIP,FILE", judges), ',');
+    int rc = prove_all(&session, err);
+    mp_client_free(session.client);
+    if (rc < 0 || (design_file && mp_eval_save_design(design_file, session.design, err) < 0))
+        return -1;
+    if (mp_node_count(mp_node_get(cli->result, "proofs")))
+        summarise(&session);
+    if (design_file)
+        mp_cli_line(cli, "Wrote the design to %s.", design_file);
+    return 0;
+}
+
+const struct mp_command mp_command_relationship_prove = {
+    .name = "relationship prove",
+    .group = MP_GROUP_AUTHOR,
+    .summary = "Prove that relationships fire, and only when their values agree",
+    .usage = "SOURCE [FILE...]",
+    .description = "For each relationship it makes a design that should match, and requires an approved instance. It "
+                   "then changes each compared value, and requires the instance to go. A FILE is one of the model's "
+                   "relationships, by path or name, or a file that is not in the model yet; the default is all.",
+    .examples = {{"relationship prove demo", "Prove every relationship, for both engines"},
+                 {"relationship prove kubernetes.tar new.json", "Prove one, as if it were in that model"},
+                 {"relationship prove demo --save-design proof.yaml", "Keep the design"},
+                 {"relationship prove demo --remote", "Prove them on the server"}},
+    .options = {options, mp_server_options, mp_source_options},
+    .min_args = 1,
+    .max_args = MP_ANY_NUMBER,
+    .run = run,
+};

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "base/map.h"
+#include "eval/eval.h"
+#include "model/catalog.h"
+
+/* Models from disk, standing in for a server's registry. Zeroed, it is empty; it must not move once loaded. */
+struct mp_eval_models {
+    struct mp_arena arena;
+    struct mp_eval_registry registry;
+    struct mp_strings left_out; /* a line for each model or relationship that a server would not evaluate */
+    MP_VEC(struct mp_package *) packages;
+    struct mp_map components;
+    struct mp_map wanted; /* names of models */
+};
+
+struct mp_catalogs {
+    const struct mp_catalog **items;
+    size_t count;
+};
+
+/* Of a catalog with several models, only those are read that the design names or that its relationships can add. */
+int mp_eval_models_load(struct mp_eval_models *models, struct mp_catalogs catalogs, const struct mp_node *design,
+                        struct mp_error *err);
+void mp_eval_models_free(struct mp_eval_models *models);

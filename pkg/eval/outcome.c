@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "eval/outcome.h"
+
+#include "eval/relation.h"
+
+struct mp_map mp_components_by_id(struct mp_arena *arena, const struct mp_node *design) {
+    struct mp_map components = {0};
+    MP_FOR_EACH (component, mp_node_get(design, "components"))
+        mp_map_put(arena, &components, mp_node_string(component, "id"), component);
+    return components;
+}
+
+static struct mp_node *describe_component(struct mp_arena *arena, const struct mp_map *components, const char *id) {
+    const struct mp_node *component = mp_map_get(components, id);
+    struct mp_node *out = mp_node_new(arena, MP_OBJECT);
+    mp_node_set_string(arena, out, "id", id);
+    mp_node_set_string(arena, out, "kind", mp_node_string(component, "component.kind"));
+    mp_node_set_string(arena, out, "displayName", mp_node_string(component, "displayName"));
+    return out;
+}
+
+static void describe_side(struct mp_node *list, struct mp_arena *arena, const struct mp_map *components,
+                          const struct mp_items *items) {
+    for (size_t i = 0; i < items->count; i++)
+        mp_node_append(list, describe_component(arena, components, items->items[i].id));
+}
+
+static struct mp_node *describe_instance(struct mp_arena *arena, const struct mp_map *components,
+                                         const struct mp_relation *relation) {
+    struct mp_node *out = mp_node_new(arena, MP_OBJECT);
+    mp_node_set_string(arena, out, "triple", relation->triple);
+    mp_node_set_string(arena, out, "status", mp_node_string(relation->root, "status"));
+    struct mp_selector_set set = relation->sets.count ? relation->sets.items[0] : (struct mp_selector_set){0};
+    describe_side(mp_node_ensure(arena, out, "from", MP_ARRAY), arena, components, &set.from);
+    describe_side(mp_node_ensure(arena, out, "to", MP_ARRAY), arena, components, &set.to);
+    const struct mp_item *from = mp_relation_from(relation);
+    if (relation->policy == MP_POLICY_BINDING && mp_map_get(components, from->match_to.id))
+        mp_node_set(arena, out, "via", describe_component(arena, components, from->match_to.id));
+    if (relation->policy == MP_POLICY_LABELS && from->patch.sources.count && from->patch.sources.items[0].count == 1)
+        mp_node_set_string(arena, out, "label", from->patch.sources.items[0].items[0]);
+    return out;
+}
+
+static void describe_missing(struct mp_node *list, struct mp_arena *arena, const struct mp_node *design,
+                             const struct mp_map *own, const struct mp_map *other) {
+    MP_FOR_EACH (component, mp_node_get(design, "components")) {
+        if (!mp_map_get(other, mp_node_string(component, "id")))
+            mp_node_append(list, describe_component(arena, own, mp_node_string(component, "id")));
+    }
+}
+
+static struct mp_node *describe_copy(struct mp_arena *arena, const struct mp_map *components,
+                                     const struct mp_eval_copy *copy) {
+    struct mp_node *out = mp_node_new(arena, MP_OBJECT);
+    mp_node_set_string(arena, out, "triple", copy->triple);
+    mp_node_set(arena, out, "from", describe_component(arena, components, copy->source_id));
+    mp_node_set_string(arena, out, "fromPath", copy->source_path);
+    mp_node_set(arena, out, "to", describe_component(arena, components, copy->sink_id));
+    mp_node_set_string(arena, out, "toPath", copy->sink_path);
+    if (copy->value)
+        mp_node_set(arena, out, "value", mp_node_copy(arena, copy->value));
+    if (copy->undone)
+        mp_node_set_bool(arena, out, "undone", true);
+    return out;
+}
+
+void mp_eval_describe(struct mp_node *out, struct mp_arena *arena, const struct mp_node *design,
+                      const struct mp_eval_result *result) {
+    struct mp_arena scratch = {0};
+    const struct mp_node *returned = mp_node_get(result->response, "design");
+    struct mp_map before = mp_components_by_id(&scratch, design), after = mp_components_by_id(&scratch, returned);
+    struct mp_node *instances = mp_node_ensure(arena, out, "relationships", MP_ARRAY);
+    MP_FOR_EACH (instance, mp_node_get(returned, "relationships"))
+        mp_node_append(instances, describe_instance(arena, &after, mp_relation_of_instance(&scratch, instance)));
+    describe_missing(mp_node_ensure(arena, out, "addedComponents", MP_ARRAY), arena, returned, &after, &before);
+    describe_missing(mp_node_ensure(arena, out, "removedComponents", MP_ARRAY), arena, design, &before, &after);
+    struct mp_node *copies = mp_node_ensure(arena, out, "copies", MP_ARRAY);
+    for (size_t i = 0; i < result->copies.count; i++)
+        mp_node_append(copies, describe_copy(arena, &after, &result->copies.items[i]));
+    mp_arena_free(&scratch);
+}

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli.h"
+#include "server/address.h"
 #include "server/lifetime.h"
 #include "server/listener.h"
 #include "server/token.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static const struct mp_option options[] = {
     {"db", 0, "FILE", "Keep the registry in this SQLite file instead of in memory"},
@@ -23,6 +25,8 @@ static int read_config(struct mp_server_config *config, struct mp_cli *cli, stru
         return mp_error_help(err, "give one, such as `meshpack serve -- meshpack import demo`, or leave \"--\" out");
     }
     config->db = mp_cli_value(cli, "db");
+    if (config->db && !*config->db)
+        return mp_error_set(err, MP_ERR_USAGE, "--db is empty");
     mp_target_parse(&config->profile, mp_cli_value(cli, "emulate"));
     mp_engine_parse(&config->engine, mp_cli_value(cli, "engine"));
     return mp_token_choose(&config->token, &cli->arena, mp_cli_value(cli, "token"), getenv("MESHPACK_TOKEN"), err);
@@ -38,23 +42,34 @@ static int serve_until_signal(struct mp_cli *cli, const struct mp_lifetime *life
     return 0;
 }
 
-static int run(struct mp_cli *cli, struct mp_error *err) {
-    struct mp_server_config config = {0};
-    struct mp_server *server = NULL;
+static int serve(struct mp_cli *cli, struct mp_server *server, const struct mp_server_config *config,
+                 const struct mp_address *address, struct mp_error *err) {
     struct mp_listener *listener = NULL;
     struct mp_lifetime lifetime;
-    const char *address = mp_cli_value(cli, "listen");
-    if (!address)
-        address = cli->rest ? "127.0.0.1:0" : "127.0.0.1:9081";
-    if (read_config(&config, cli, err) < 0 || mp_server_open(&server, &config, err) < 0)
-        return -1;
     mp_lifetime_begin(&lifetime);
-    int rc = mp_listener_start(&listener, server, address, err);
-    if (rc == 0 && cli->rest)
-        rc = mp_lifetime_run_command(&cli->status, &lifetime, cli->rest, mp_listener_url(listener), config.token, err);
-    else if (rc == 0)
-        rc = serve_until_signal(cli, &lifetime, &config, mp_listener_url(listener), err);
+    if (mp_listener_start(&listener, server, address->socket, err) < 0)
+        return -1;
+    int rc = cli->rest ? mp_lifetime_run_command(&cli->status, &lifetime, cli->rest, address->url, config->token, err)
+                       : serve_until_signal(cli, &lifetime, config, address->url, err);
     mp_listener_stop(listener);
+    return rc;
+}
+
+static int run(struct mp_cli *cli, struct mp_error *err) {
+    struct mp_server_config config = {0};
+    struct mp_address address;
+    struct mp_server *server = NULL;
+    const char *listen = mp_cli_value(cli, "listen");
+    if (!listen)
+        listen = cli->rest ? "127.0.0.1:0" : "127.0.0.1:9081";
+    /* The address comes first, so that a refused one leaves no database behind. */
+    if (read_config(&config, cli, err) < 0 || mp_address_listen(&address, listen, config.token != NULL, err) < 0)
+        return -1;
+    if (mp_server_open(&server, &config, err) < 0) {
+        close(address.socket);
+        return -1;
+    }
+    int rc = serve(cli, server, &config, &address, err);
     mp_server_close(server);
     return rc;
 }

@@ -3,7 +3,6 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "server/address.h"
 
 #include <microhttpd.h>
 #include <stdatomic.h>
@@ -23,7 +22,6 @@ enum {
 
 struct mp_listener {
     struct mp_server *server;
-    struct mp_address address;
     struct MHD_Daemon *daemon;
     atomic_size_t held_bytes;
 };
@@ -158,9 +156,9 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     return respond(connection, &exchange->response);
 }
 
-static struct MHD_Daemon *start_daemon(struct mp_listener *listener) {
+static struct MHD_Daemon *start_daemon(struct mp_listener *listener, int socket) {
     struct MHD_OptionItem options[] = {
-        {MHD_OPTION_LISTEN_SOCKET, listener->address.socket, NULL},
+        {MHD_OPTION_LISTEN_SOCKET, socket, NULL},
         {MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS, NULL},
         {MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, NULL},
         {MHD_OPTION_URI_LOG_CALLBACK, (intptr_t)on_target, NULL},
@@ -171,28 +169,18 @@ static struct MHD_Daemon *start_daemon(struct mp_listener *listener) {
     return MHD_start_daemon(flags, 0, NULL, NULL, on_request, listener, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
 }
 
-int mp_listener_start(struct mp_listener **out, struct mp_server *server, const char *address, struct mp_error *err) {
-    struct mp_address bound = {0};
-    *out = NULL;
-    if (mp_address_listen(&bound, address, mp_server_requires_token(server), err) < 0)
-        return -1;
+int mp_listener_start(struct mp_listener **out, struct mp_server *server, int socket, struct mp_error *err) {
     struct mp_listener *listener = mp_alloc(1, sizeof *listener);
     listener->server = server;
-    listener->address = bound;
     atomic_init(&listener->held_bytes, 0);
-    listener->daemon = start_daemon(listener);
-    if (!listener->daemon) {
-        mp_error_format_errno(err, "cannot start the HTTP server on %s", address);
-        close(bound.socket);
-        free(listener);
-        return -1;
-    }
-    *out = listener;
-    return 0;
-}
-
-const char *mp_listener_url(const struct mp_listener *listener) {
-    return listener->address.url;
+    listener->daemon = start_daemon(listener, socket);
+    *out = listener->daemon ? listener : NULL;
+    if (*out)
+        return 0;
+    mp_error_format_errno(err, "cannot start the HTTP server");
+    close(socket);
+    free(listener);
+    return -1;
 }
 
 void mp_listener_stop(struct mp_listener *listener) {

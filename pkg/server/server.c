@@ -164,10 +164,6 @@ int mp_server_open(struct mp_server **out, const struct mp_server_config *config
     return 0;
 }
 
-bool mp_server_requires_token(const struct mp_server *server) {
-    return server->token != NULL;
-}
-
 void mp_server_close(struct mp_server *server) {
     if (!server)
         return;

@@ -40,7 +40,6 @@ struct mp_server_response {
 /* A database that is not ours, or is of a later format, is MP_ERR_INVALID and is left as it was. */
 int mp_server_open(struct mp_server **out, const struct mp_server_config *config, struct mp_error *err);
 void mp_server_close(struct mp_server *server);
-bool mp_server_requires_token(const struct mp_server *server);
 
 /* Safe from several threads. What a response acknowledges is on disk. */
 void mp_server_handle(struct mp_server *server, const struct mp_server_request *request,

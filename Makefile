@@ -10,8 +10,8 @@ export JOBS PYTHON
 ROOT = $(DESTDIR)$(PREFIX)
 WITH_PEERS = PATH="$(CURDIR)/build/peers:$$PATH"
 
-.PHONY: all demo test test-release test-asan test-tsan interop lint format coverage bench install uninstall package \
-        clean help
+.PHONY: all demo test test-release test-asan test-tsan interop lint format coverage fuzz bench install uninstall \
+        package clean help
 .NOTPARALLEL:
 
 all: ## Build build/meshpack
@@ -45,6 +45,10 @@ format: ## Reformat the C, Python and Go sources
 coverage: ## Measure the lines of pkg/ that the tests run; fails under 90%
 	@scripts/setup.sh build demo test coverage
 	@scripts/test.sh coverage $(ARGS)
+
+fuzz: ## Fuzz each parser for 10 minutes under the sanitizers (ARGS picks targets)
+	@scripts/setup.sh build fuzz
+	@scripts/fuzz.sh $(ARGS)
 
 bench: ## Measure beside the peers (PARTS picks some; ARGS=--quick is a smoke run)
 	@scripts/setup.sh build bench >&2

@@ -33,6 +33,7 @@ test     python3-pytest-xdist python   xdist
 test     python3-yaml         python   yaml
 test     python3-jsonschema   python   jsonschema
 test     graphviz             program  dot
+test     ca-certificates      trusted  /etc/ssl/certs
 test     openssl              program  openssl
 test     git                  program  git
 test     jq                   program  jq
@@ -50,11 +51,19 @@ lint     shellcheck           program  shellcheck
 lint     black                python   black
 lint     flake8               python   flake8
 lint     mypy                 python   mypy
+lint     golang-go            program  go
+fuzz     libcmocka-dev        library  cmocka
+fuzz     clang                program  clang
+fuzz     libclang-rt-dev      runtime  fuzzer
+fuzz     llvm                 program  llvm-symbolizer
+fuzz     g++                  program  g++
+interop  golang-go            program  go
 interop  skopeo               program  skopeo
 interop  time                 program  /usr/bin/time
 interop  docker-registry      program  docker-registry
 interop  apache2-utils        program  htpasswd
 bench    python3              python   statistics
+bench    golang-go            program  go
 bench    jq                   program  jq
 bench    time                 program  /usr/bin/time
 '
@@ -64,6 +73,8 @@ is_present() {
     program) command -v "$2" ;;
     header) echo "#include <$2>" | "${CC:-cc}" -E - ;;
     library) pkg-config --exists "$2" ;;
+    runtime) echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' | clang "-fsanitize=$2" -x c - -o /dev/null ;;
+    trusted) compgen -G "$2/*" ;;
     python) "${PYTHON:-/usr/bin/python3}" -c "import importlib.util as u, sys; sys.exit(not u.find_spec('$2'))" ;;
     esac >/dev/null 2>&1
 }

@@ -4,6 +4,7 @@
 #
 # Publishes a model only if it is clean, breaks no user of the PREVIOUS release, and imports whole.
 # Stdout is the pinned reference alone, ready for a signing tool. Running it again changes nothing.
+# PREVIOUS is any source, such as oci://HOST/REPOSITORY:v1.0.0.
 # Credentials come from Docker's config.json. A REGISTRY FLAG is one such as --ca-cert FILE or --plain-http.
 set -euo pipefail
 

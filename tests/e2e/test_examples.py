@@ -29,14 +29,14 @@ def test_a_release_prints_only_its_pinned_reference_and_can_be_repeated(meshpack
     oci, model = start_oci(), write_model(work)
     [pinned] = release(meshpack, oci, model).stdout.splitlines()
     assert pinned.endswith("@" + digest(oci.manifests["v1.0.0"]))
-    meshpack("diff", pinned, model, "--plain-http")
+    meshpack("diff", f"oci://{pinned}", model, "--plain-http")
     uploads = oci.count("^PUT")
     assert release(meshpack, oci, model).stdout == pinned + "\n" and oci.count("^PUT") == uploads
 
 
 def test_a_release_that_is_invalid_or_breaks_users_is_not_pushed(meshpack, work, start_oci):
     oci = start_oci()
-    previous = release(meshpack, oci, write_model(work)).stdout.strip()
+    previous = "oci://" + release(meshpack, oci, write_model(work)).stdout.strip()
     narrowed = {"components/Widget.json": component("Widget", {"target": {"type": "string"}})}
     for version, files, cause in [("v1.1.0", BROKEN, "wrong-type"), ("v1.2.0", narrowed, "size")]:
         done = release(meshpack, oci, write_model(work, version=version, files=files), 1, PREVIOUS=previous)

@@ -167,6 +167,15 @@ static bool is_wanted(const struct mp_crd_reader *reader, const char *group) {
     return reader->groups.count == 0 || !*group;
 }
 
+static void leave_out(struct mp_crd_reader *reader, const char *group) {
+    reader->filtered++;
+    if (mp_crd_group_problem(group) || mp_map_get(&reader->first_seen, group))
+        return;
+    group = mp_arena_strdup(&reader->arena, group);
+    mp_map_put(&reader->arena, &reader->first_seen, group, group);
+    MP_PUSH(&reader->arena, &reader->other_groups, group);
+}
+
 static void read_crd(struct mp_crd_reader *reader, const char *file, const struct mp_doc *doc,
                      const struct mp_node *root, const char *api_version) {
     const struct mp_node *spec = mp_node_get(root, "spec");
@@ -179,7 +188,7 @@ static void read_crd(struct mp_crd_reader *reader, const char *file, const struc
                       mp_node_string(spec, "names.kind"),
                       mp_text_equal(api_version, "apiextensions.k8s.io/v1beta1")};
     if (!is_wanted(reader, crd.group)) {
-        reader->filtered++;
+        leave_out(reader, crd.group);
         return;
     }
     if (!crd.is_legacy && !mp_text_equal(api_version, "apiextensions.k8s.io/v1")) {

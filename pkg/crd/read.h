@@ -28,8 +28,9 @@ struct mp_crd_reader {
     MP_VEC(struct mp_crd_type *) types; /* in the order read; the versions of one CRD by priority */
     size_t crds;
     size_t filtered; /* CRDs of other groups */
-    size_t skipped;  /* other documents */
-    struct mp_map first_seen;
+    struct mp_strings other_groups;
+    size_t skipped;           /* other documents */
+    struct mp_map first_seen; /* by GROUP/KIND; a group that was left out is in it by its name */
 };
 
 /* A file, a folder, an archive, or "-" for standard input. */

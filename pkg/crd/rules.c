@@ -46,8 +46,8 @@ const struct mp_rule mp_rule_stale_component = {
     .id = "stale-component",
     .severity = MP_SEVERITY_NOTE,
     .summary = "A generated component is not among the given CRDs",
-    .reason = "`generate` removes nothing, since a model may be made from several bundles in turn. Delete the file "
-              "if its CRD is gone for good.",
+    .reason = "`generate` keeps it, since a model may be made from several bundles in turn. Pass --prune if its "
+              "CRD is gone for good.",
 };
 
 const struct mp_rule *const mp_crd_rules[] = {

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "author/changes.h"
+#include "crd/read.h"
+
+/* Makes a model of CRDs, or brings one up to date with them. All is planned in memory before anything is written. */
+
+enum mp_fate { MP_FATE_ADDED, MP_FATE_UPDATED, MP_FATE_UNCHANGED, MP_FATE_REMOVED, MP_FATE_COUNT };
+
+struct mp_generated {
+    const char *kind, *api_version;
+    const char *path; /* within the model */
+    enum mp_fate fate;
+};
+
+/* Set the options, leave the rest zeroed, and call mp_generation_free() at the end. */
+struct mp_generation {
+    const char *parent; /* the folder that holds NAME/ */
+    const char *name;
+    const char *version;   /* NULL for the newest one in NAME/, or else v0.1.0 */
+    enum mp_syntax syntax; /* of a new model; later files follow its model file */
+    bool prune;            /* remove the generated components that the CRDs no longer give */
+
+    struct mp_arena arena;
+    const char *folder;
+    struct mp_package *base; /* what is in `folder`, else the newest earlier version, else NULL */
+    bool in_place;           /* `base` is what is in `folder` */
+    MP_VEC(struct mp_generated) components;
+    struct mp_changes changes; /* with paths within the model */
+    struct mp_package *result; /* the model as it will be */
+};
+
+/* Settles `version` and `folder`, and loads `base`. */
+int mp_generation_open(struct mp_generation *generation, struct mp_error *err);
+/* Fills `components`, `changes` and `result`, which borrow from the reader. Notes each stale component. */
+void mp_generation_plan(struct mp_generation *generation, const struct mp_crd_reader *reader,
+                        struct mp_findings *findings);
+/* A new folder appears whole; in an old one, each file does. */
+int mp_generation_write(struct mp_generation *generation, struct mp_error *err);
+void mp_generation_free(struct mp_generation *generation);
+
+struct mp_breakage {
+    const struct mp_finding *finding;
+    const char *subject; /* the path or kind that it points at */
+};
+
+struct mp_breakages {
+    struct mp_breakage *items;
+    size_t count;
+};
+
+/* Of the findings of `result`, the warnings about relationships that `base` did not have. */
+struct mp_breakages mp_generation_breakages(struct mp_generation *generation, const struct mp_findings *before,
+                                            const struct mp_findings *after);

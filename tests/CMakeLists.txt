@@ -5,3 +5,5 @@ foreach(source ${unit_tests})
   target_link_libraries(${name} PRIVATE meshpack_library PkgConfig::cmocka)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+add_subdirectory(fuzz)

@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: Apache-2.0
+/* The parts are the files of a model. They go through validation, reports, repairs, packing and proofs. */
+#include "base/text.h"
+#include "eval/proof.h"
+#include "fuzz.h"
+#include "outside.h"
+#include "parts.h"
+#include "registry/diff.h"
+#include "report/report.h"
+#include "validate/fix.h"
+#include "validate/library.h"
+#include "validate/validate.h"
+
+static void check_reports(const struct mp_findings *findings) {
+    static const char *const formats[] = {"text", "json", "sarif", "junit", "github"};
+    static const char *const in_json[] = {"json", "sarif", NULL};
+    struct mp_arena arena = {0};
+    struct mp_report report = {.command = "validate",
+                               .findings = (const struct mp_finding *const *)findings->items,
+                               .finding_count = findings->count,
+                               .summary = mp_node_new(&arena, MP_OBJECT),
+                               .result = mp_node_new(&arena, MP_OBJECT)};
+    for (size_t i = 0; i < MP_COUNT(formats); i++) {
+        struct mp_buffer text = {0};
+        mp_report_format_find(formats[i])->write(&text, &report);
+        for (size_t at = 0; at < text.len; at++)
+            FUZZ_REQUIRE((unsigned char)text.data[at] >= ' ' || text.data[at] == '\n' || text.data[at] == '\t');
+        FUZZ_REQUIRE(!mp_text_in(formats[i], in_json) || mp_json_is_valid(text.data, text.len, NULL));
+        mp_buffer_free(&text);
+    }
+    mp_arena_free(&arena);
+}
+
+/* What `build` packs is valid itself, and needs no second conversion. */
+static void check_packed(const struct mp_package *package, const struct mp_validate_options *options) {
+    struct mp_arena arena = {0};
+    struct mp_findings findings = {0};
+    struct mp_package *packed;
+    struct mp_error err = {0};
+    struct mp_catalog *catalog = mp_catalog_from_entries("packed", mp_package_entries(&arena, package), &arena, true);
+    FUZZ_REQUIRE(mp_catalog_load_only(&packed, catalog, &err) == 0);
+    mp_validate(&findings, packed, &(struct mp_validate_options){.target = options->target, .gate_only = true});
+    FUZZ_REQUIRE(mp_findings_count(&findings, MP_SEVERITY_ERROR) == 0);
+    FUZZ_REQUIRE(packed->definitions.count == package->definitions.count);
+    struct mp_comparison same = mp_compare(&arena, package, packed, (struct mp_compare_options){.both_files = true});
+    FUZZ_REQUIRE(same.changed + same.missing + same.extra == 0);
+    mp_package_free(packed);
+    mp_catalog_free(catalog);
+    mp_findings_free(&findings);
+    mp_arena_free(&arena);
+}
+
+static void check_repairs(struct mp_package *package, const struct mp_findings *findings) {
+    for (size_t i = 0; i < package->files.count; i++) {
+        struct mp_file *file = package->files.items[i];
+        file->disk_path = file->path;
+        MP_PUSH(&package->arena, &fuzz_outside.files, (struct mp_entry){file->path, file->data, file->size});
+    }
+    size_t repairs;
+    struct mp_error err;
+    FUZZ_REQUIRE(mp_fix_package(&repairs, package, findings, &err) == 0 && repairs <= findings->count);
+    fuzz_outside.files = (struct mp_entries){0};
+}
+
+static void check_proofs(const struct mp_package *package) {
+    struct mp_arena arena = {0};
+    struct mp_proof_planner planner = {&arena, package};
+    for (size_t i = 0; i < package->relationships.count; i++) {
+        struct mp_proof proof = mp_proof_plan(&planner, package->relationships.items[i]);
+        struct mp_verdict verdict = mp_proof_offline(&arena, &proof, (enum mp_engine)(i % MP_ENGINE_COUNT));
+        FUZZ_REQUIRE(verdict.kind != MP_VERDICT_FAILED || verdict.reason.text);
+    }
+    mp_arena_free(&arena);
+}
+
+static void check_package(struct mp_package *package, struct mp_library *library) {
+    struct mp_findings findings = {0};
+    size_t size = package->files.count ? package->files.items[0]->size : 0;
+    struct mp_validate_options options = {
+        .target = size % 4 == 3 ? MP_TARGET_V0_8 : MP_TARGET_V1, .verbose = true, .library = library};
+    mp_validate(&findings, package, &options);
+    check_reports(&findings);
+    check_repairs(package, &findings);
+    if (mp_findings_count(&findings, MP_SEVERITY_ERROR) == 0) {
+        check_packed(package, &options);
+        check_proofs(package);
+    }
+    mp_findings_free(&findings);
+}
+
+void fuzz_check_catalog(struct mp_catalog *catalog) {
+    struct mp_library *library = mp_library_new();
+    mp_library_add(library, catalog);
+    struct mp_package *previous = NULL;
+    for (size_t i = 0; i < mp_catalog_count(catalog); i++) {
+        struct mp_package *package = NULL;
+        struct mp_error err = {0};
+        if (!fuzz_ok(mp_catalog_load(&package, catalog, i, &err), &err))
+            continue;
+        check_package(package, library);
+        if (previous)
+            mp_diff(&package->arena, previous, package);
+        mp_package_free(previous);
+        previous = package;
+    }
+    mp_package_free(previous);
+    mp_library_free(library);
+    mp_catalog_free(catalog);
+}
+
+void fuzz_model(const char *data, size_t size) {
+    struct mp_arena arena = {0};
+    struct mp_entries files = fuzz_files(&arena, fuzz_parts(&arena, data, size));
+    fuzz_check_catalog(mp_catalog_from_entries("input", files, &arena, false));
+}

@@ -171,15 +171,23 @@ void mp_cli_name_or_id(struct mp_browse_filter *filter, const char **name, const
     *(mp_uuid_is_valid(argument) ? &filter->id : name) = argument;
 }
 
+static const char *row_text(struct mp_arena *arena, enum mp_kind kind, const struct mp_node *report,
+                            const char *separator) {
+    struct mp_strings cells = {0};
+    add_cells(arena, &cells, kind, report);
+    return mp_text_join(arena, &cells, separator);
+}
+
 /* On stderr, since stdout may be going to the file that the definition was meant for. */
 static void show_candidates(struct mp_cli *cli, enum mp_kind kind, const struct mp_node *rows) {
+    const struct mp_node *reports = add_reports(cli, "candidates", kind, rows);
+    if (!mp_cli_for_people(cli) || mp_node_count(reports) == 0)
+        return;
+    mp_cli_say(cli, "Candidates (%s):", row_text(&cli->arena, kind, NULL, ", "));
     size_t shown = 0;
-    MP_FOR_EACH (report, add_reports(cli, "candidates", kind, rows)) {
-        struct mp_strings cells = {0};
-        add_cells(&cli->arena, &cells, kind, report);
-        if (mp_cli_for_people(cli) && shown++ < MAX_SHOWN_CANDIDATES)
-            mp_cli_say(cli, "  %s", mp_text_join(&cli->arena, &cells, "  "));
-    }
+    MP_FOR_EACH (report, reports)
+        if (shown++ < MAX_SHOWN_CANDIDATES)
+            mp_cli_say(cli, "  %s", row_text(&cli->arena, kind, report, "  "));
     if (shown > MAX_SHOWN_CANDIDATES)
         mp_cli_say(cli, "  and %zu more, which --format json lists", shown - MAX_SHOWN_CANDIDATES);
 }
@@ -194,6 +202,16 @@ static int refuse_several(struct mp_cli *cli, enum mp_kind kind, const struct mp
     return mp_error_help(err, "give the id of one of the candidates, or narrow the choice with %s", narrowing[kind]);
 }
 
+/* Such as " with --version v1", for the flags that were given to narrow the choice. */
+static const char *narrowed_by(struct mp_cli *cli) {
+    static const char *const flags[] = {"model", "version", "api-version", "kind", "type", "subtype"};
+    struct mp_buffer text = {0};
+    for (size_t i = 0; i < MP_COUNT(flags); i++)
+        if (mp_cli_given(cli, flags[i]))
+            mp_buffer_printf(&text, "%s --%s %s", text.len ? "" : " with", flags[i], mp_cli_value(cli, flags[i]));
+    return mp_buffer_finish(&text, &cli->arena);
+}
+
 static int refuse_none(struct mp_cli *cli, struct mp_client *client, enum mp_kind kind, const char *name,
                        struct mp_error *err) {
     struct mp_listing similar = {0};
@@ -202,8 +220,8 @@ static int refuse_none(struct mp_cli *cli, struct mp_client *client, enum mp_kin
         mp_browse(&similar, &cli->arena, client, kind, &(struct mp_browse_filter){.text = name}, first, err) < 0)
         return -1;
     show_candidates(cli, kind, similar.rows);
-    mp_error_format(err, MP_ERR_INVALID, "no %s on %s matches \"%s\"", mp_kind_name(kind), mp_client_url(client),
-                    cli->args.items[0]);
+    mp_error_format(err, MP_ERR_INVALID, "no %s on %s matches \"%s\"%s", mp_kind_name(kind), mp_client_url(client),
+                    cli->args.items[0], narrowed_by(cli));
     if (similar.total > 0)
         return mp_error_help(err, "names and versions must be exact; the candidates are the nearest");
     return mp_error_help(err, "see `meshpack %s list`", mp_kind_name(kind));

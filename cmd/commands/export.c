@@ -87,7 +87,7 @@ const struct mp_command mp_command_export = {
     .group = MP_GROUP_REGISTRY,
     .summary = "Write a registered model to an archive",
     .usage = "NAME|ID",
-    .description = "NAME is exact. The archive holds every definition of the model, hidden ones and icons included, "
+    .description = "NAME is exact. The archive holds every component and relationship, hidden ones and icons included, "
                    "also where the server's own export would lose some.",
     .examples = {{"export demo", "Write ./demo.tar"},
                  {"export demo -t json -o tar -l backups", "Write backups/demo.tar.gz, of JSON files"}},

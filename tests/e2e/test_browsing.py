@@ -128,6 +128,21 @@ def test_relationship_view_takes_a_model_or_an_id(meshpack, filled):
     meshpack("relationship", "view", "a-acme-operator", status=1)
 
 
+@pytest.mark.parametrize("syntax", ["yaml", "json"])
+def test_what_view_saves_is_a_definition_that_validate_accepts(meshpack, registry, syntax):
+    upload(registry, model_files())
+    for kind, name in (("model", "acme"), ("component", "Widget"), ("relationship", "acme")):
+        meshpack("validate", meshpack.json(kind, "view", name, "--save", "-o", syntax)["file"])
+
+
+def test_many_candidates_are_cut_short_for_people_and_whole_in_json(meshpack, registry):
+    versions = {f"{n}.json": component("Cog", api_version=f"acme.example.com/v{n}") for n in range(1, 53)}
+    upload(registry, {"model.json": model(), **versions})
+    lines = meshpack("component", "view", "Cog", status=1).stderr.splitlines()
+    assert lines[0] == "Candidates (ID, KIND, API VERSION, MODEL, VERSION):" and lines[51].startswith("  and 2 more")
+    assert len(meshpack.json("component", "view", "Cog", status=1)["candidates"]) == 52
+
+
 @pytest.mark.parametrize("command", ["view", "export", "delete"])
 def test_ambiguous_or_inexact_name_lists_candidates_and_does_nothing(meshpack, filled, work, command):
     before = filled.counts()
@@ -135,6 +150,7 @@ def test_ambiguous_or_inexact_name_lists_candidates_and_does_nothing(meshpack, f
     assert all(row["id"] in ambiguous.stderr for row in rows(filled, "models/acme", "models"))
     assert "matches 2 models" in ambiguous.stderr and "a-acme-operator" in inexact.stderr
     assert ambiguous.stdout == inexact.stdout == ""
+    assert 'matches "acme" with --version v9\n' in meshpack(command, "acme", "--version", "v9", status=1).stderr
     for nothing in (NIL, "", "%"):
         meshpack(command, nothing, status=1)
     assert filled.counts() == before and list(work.iterdir()) == []
@@ -232,7 +248,7 @@ def test_export_can_leave_definitions_out_and_is_reproducible(meshpack, registry
     meshpack("export", "acme", "-l", "acme.tar/below", status=3)
 
 
-def test_export_build_import_verifies_for_every_real_archive(meshpack, start_registry, shared, work):
+def test_export_build_import_verifies_for_every_real_archive(meshpack, start_registry, shared):
     first, archives = start_registry(), sorted((shared / "archives").glob("*.tar"))
     registering = [archive for archive in archives if first.upload_raw(archive)["entity_count"]["model_count"]]
     assert len(registering) == len(archives) - 1

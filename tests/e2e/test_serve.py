@@ -58,6 +58,10 @@ def test_command_can_import_with_the_required_token(meshpack, work):
     assert "acme" in meshpack("serve", "--db", "new/r.db", "--", meshpack.binary, "list").stdout
 
 
+def test_command_reaches_the_registry_whatever_proxy_is_set(meshpack):
+    meshpack("serve", "--", meshpack.binary, "list", env={"http_proxy": meshpack.env["MESHPACK_SERVER"]})
+
+
 def test_signals_are_passed_on_while_the_registry_stays_up(meshpack):
     child = (
         "import signal, subprocess, sys\n"

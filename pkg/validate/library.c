@@ -31,6 +31,7 @@ struct shelved {
     struct mp_map file_names; /* without folder and extension */
     /* Once it has been read. A model that cannot be read has no kinds. */
     bool is_read;
+    bool is_incomplete;
     struct mp_map kinds;
     struct mp_strings kind_names;
     bool is_cached; /* the schemas of `kinds` are in `cache` */
@@ -205,14 +206,33 @@ static void keep_component(struct mp_library *library, struct shelved *model, co
     MP_PUSH(&model->cache, &kind->schemas, mp_arena_strdup(&model->cache, mp_node_text(component.schema, "")));
 }
 
+bool mp_library_is_incomplete(const struct mp_package *package) {
+    for (size_t i = 0; i < package->files.count; i++) {
+        const struct mp_file *file = package->files.items[i];
+        if (file->role == MP_FILE_ASSET || file->role == MP_FILE_SKIPPED ||
+            mp_text_starts_with(file->path, "relationships/") || mp_text_starts_with(file->path, "model."))
+            continue;
+        if (!file->definition_count)
+            return true;
+        for (size_t k = 0; k < file->definition_count; k++) {
+            const struct mp_definition *definition = package->definitions.items[file->first_definition + k];
+            if (definition->kind == MP_KIND_UNKNOWN ||
+                (definition->kind == MP_KIND_COMPONENT && !*mp_component_view(definition->packed).kind))
+                return true;
+        }
+    }
+    return false;
+}
+
 static void read_model(struct mp_library *library, struct shelved *model) {
     struct mp_package *package = NULL;
     struct mp_error ignored;
     for (size_t i = 0; i < model->kind_names.count; i++)
         ((struct kind *)mp_map_get(&model->kinds, model->kind_names.items[i]))->schemas = (struct mp_strings){0};
-    if (mp_catalog_load(&package, model->catalog, model->index, &ignored) == 0)
-        for (size_t i = 0; i < package->components.count; i++)
-            keep_component(library, model, package->components.items[i]->packed);
+    bool is_loaded = mp_catalog_load(&package, model->catalog, model->index, &ignored) == 0;
+    for (size_t i = 0; is_loaded && i < package->components.count; i++)
+        keep_component(library, model, package->components.items[i]->packed);
+    model->is_incomplete = is_loaded && mp_library_is_incomplete(package);
     mp_package_free(package);
     mp_strings_sort(&model->kind_names);
     model->is_read = model->is_cached = true;
@@ -231,6 +251,7 @@ static bool ask(struct mp_library_component *out, struct mp_arena *arena, struct
                 struct shelved *model, const char *name) {
     const struct kind *kind = kind_in(library, model, name);
     out->has_model |= model->kinds.count > 0;
+    out->is_incomplete |= model->is_incomplete;
     if (!kind)
         return false;
     if (!model->is_cached)

@@ -11,11 +11,15 @@ MP_NEVER_NULL struct mp_library *mp_library_new(void);
 void mp_library_add(struct mp_library *library, const struct mp_catalog *catalog);
 void mp_library_free(struct mp_library *library);
 
+/* Whether a faulty file of the package may be a component, so that a kind which seems absent may be there. */
+bool mp_library_is_incomplete(const struct mp_package *package);
+
 /* What the library knows of one kind. It lives in the caller's arena. */
 struct mp_library_component {
     bool has_model;
     bool has_kind;
     bool is_annotation;
+    bool is_incomplete;        /* a version that was asked has a component that cannot be read */
     const char *version;       /* of the model that answered */
     struct mp_strings schemas; /* one for each component of that kind; see mp_schema_parse() */
 };

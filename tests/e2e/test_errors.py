@@ -59,6 +59,7 @@ BAD_VALUES = [
     (MODEL, "/components_count", "2", "wrong-type", "without quotes"),
     (MODEL, "/name", "", "missing-field", '"name"'),
     (MODEL, "/name", "ac\0me", "wrong-type", "remove that character"),
+    (MODEL, "/status", "", "missing-field", '"status": "enabled"'),
     (MODEL, "/status", None, "missing-field", '"status": "enabled"'),
     (MODEL, "/schemaVersion", "models.meshery.io/v2", "unknown-schema-version", "models.meshery.io/v1beta1"),
     (WIDGET, "/id", "", "wrong-type", "null"),

@@ -75,6 +75,16 @@ def test_faults_in_a_with_source_fail_nothing(meshpack, work):
     assert rules(lint(meshpack, uses("key", "Bad"), "--strict", "--with", "models")) == ["not-checked"]
 
 
+@pytest.mark.parametrize("text", ["{", "", "[]", models.component("")])
+def test_a_kind_whose_file_is_faulty_is_unchecked_and_not_unknown(meshpack, work, text):
+    other = models.write_files(write_other(work / "models"), {"components/Safe.json": text})
+    (note,) = lint(meshpack, uses("key", "Safe"), "--strict", "--with", other)["findings"]
+    assert note["rule"] == "not-checked" and "model other that cannot be read" in note["message"]
+
+    report = meshpack.json("validate", models.write_model(work, files={"components/Widget.json": text}), status=1)
+    assert (rules(report, "warning"), rules(report, "note")) == ([], ["not-checked"])
+
+
 def test_the_newest_version_answers_unless_the_selector_names_a_loaded_one(meshpack, work):
     for version, field in (("v1.9.0", "old"), ("v1.10.0-rc.1", "early"), ("v1.10.0", "new"), ("v1.2.0", "oldest")):
         write_other(work / "models", version, field=field)

@@ -14,6 +14,7 @@ BACKEND = obj(backend=obj(service=obj(name=STRING, port=obj(number={"type": "int
 INGRESS = obj(spec={"allOf": [obj(rules=array(obj(http=obj(paths=array(BACKEND)))))]})
 RULE = "configuration.spec.rules.0.http.paths.0"
 POD = obj(spec=obj(containers=array(obj(name=STRING, env=array(obj(name=STRING))))))
+CRON = obj(spec=obj(job=obj(image=STRING, spec=obj(image=STRING, template=obj(name=STRING)))))
 SPEC = obj(
     spec=obj(workspaceID=STRING, size={"type": "integer"}, tags={"type": "object", "additionalProperties": STRING})
 )
@@ -35,6 +36,8 @@ SPEC = obj(
         (SPEC, "configuration.status.id", "unknown-path", "status", "a design has none"),
         (SPEC, "configuration.metdata.name", "unknown-path", "metdata", "use configuration.metadata.name"),
         (SPEC, "configuration.spec.target", "unknown-path", "target", "it fits the other side, Gadget"),
+        (CRON, "configuration.spec.template.name", "unknown-path", "template", "spec.job.spec.template.name"),
+        (CRON, "configuration.spec.image", "unknown-path", "image", "use one of its fields"),
         (POD, "configuration.spec.containers.name", "unknown-path", "name", "configuration.spec.containers.0.name"),
         (POD, "configuration.spec.containers.image", "unknown-path", "image", "put an index"),
         (SPEC, "displayname", "unknown-path", "displayname", "use displayName"),

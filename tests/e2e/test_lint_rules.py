@@ -126,6 +126,7 @@ WARNINGS = {
     },
     "hierarchy-cycle": {
         "any child": (holds("Pool", "*"), f"{TO}/kind", "add a deny with Pool in both"),
+        "no deny": (relation(item("*"), item("Pool"), INVENTORY, deny=None), f"{TO}/kind", "add a deny with Pool"),
         "a pattern": (holds("Pool", "Pool|Widget"), f"{TO}/kind", "add a deny with Pool in both"),
         "itself": (holds("Pool", "Pool"), f"{TO}/kind", "name a parent"),
         "a circle": (
@@ -272,6 +273,14 @@ FINE = {
     "tagsets": relation(LABELLED, LABELLED, TAGSETS),
     "an annotation": relation(item("*"), item("*"), ANNOTATION),
     "shapes that nest": relation(item("*"), item("Pool"), INVENTORY, metadata={"isAnnotation": True}),
+    "frames that nest": {
+        "components/Frame.json": with_schema("Frame", "", metadata={"isAnnotation": True}),
+        FILE: relation(item(None, model="*"), item("Frame"), INVENTORY),
+    },
+    "kind within kind in a set that Rego passes over": relation(
+        [CHILD, item("WidgetSet", writes=NAMESPACE)], NAME, INVENTORY, deny=None
+    ),
+    "one kind twice in a hierarchy that Rego passes over": relation([CHILD, REFERRER], NAME, INVENTORY, metadata={}),
     "a name that is copied to a name": relation(to=item("Widget", writes="configuration.metadata.name")),
     "one pair of several denied": relation(
         [NAME, item("Pool", reads="displayName")], [REFERRER, item("Grant", writes=TARGET)], deny=(["Pool"], ["Grant"])
@@ -340,6 +349,12 @@ def test_a_file_name_without_the_triple_is_a_note_on_request(meshpack):
 def test_a_repeated_relationship_without_selectors_is_a_duplicate(meshpack):
     report = lint(meshpack, {FILE: relation(selectors=[]), OTHER: relation(selectors=[])})
     assert [finding["file"] for finding in findings(report, "duplicate-definition")] == [f"acme/v1.0.0/{OTHER}"]
+
+
+@pytest.mark.parametrize("deny, more", [(None, []), (((), ()), ["never-matches"])])
+def test_two_sinks_in_a_hierarchy_fail_evaluation_only_where_rego_reads_them(meshpack, deny, more):
+    report = check(meshpack, relation(CHILD, item("Pool", writes=TARGET), INVENTORY, deny))
+    assert rules(report) == [*more, "unpaired-refs"]
 
 
 def test_an_item_that_meets_many_is_reported_once(meshpack, work):

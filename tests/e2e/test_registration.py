@@ -111,6 +111,7 @@ CASES = {
     "ignored component": Case({WIDGET: component("Widget", status="ignored")}, NO_WIDGET, arrives=NO_WIDGET),
     "empty schema": Case({WIDGET: component("Widget", component=EMPTY_SCHEMA)}, NO_WIDGET, "empty-schema"),
     "model without status": Case({MODEL: without(model(), "status")}, WHOLE, "missing-field"),
+    "model with empty status": Case({MODEL: model(status="")}, WHOLE, "missing-field"),
     "model with another status": Case({MODEL: model(status="duplicate")}, WHOLE),
     "model without a name": Case({MODEL: without(model(), "name")}, NOTHING, "missing-field"),
     "registrant as a string": Case({MODEL: {**model(), "registrant": "github"}}, NOTHING, "wrong-type"),

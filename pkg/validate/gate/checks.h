@@ -17,6 +17,8 @@ struct mp_gate {
 
 /* Reports what is wrong with a file's text. Returns whether its bytes may be sent as they are. */
 bool mp_gate_check_text(struct mp_findings *findings, const struct mp_file *file);
+/* Reports a syntax error by its likely cause, such as a merge conflict. Returns false if it knows of none. */
+bool mp_gate_report_mishap(struct mp_findings *findings, const struct mp_file *file);
 /* Whether the JSON has a tab outside its value, which a YAML parser takes for indentation. */
 bool mp_gate_has_outer_tab(const struct mp_doc *doc, size_t *offset);
 

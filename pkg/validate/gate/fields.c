@@ -59,7 +59,8 @@ static void check_required(const struct mp_gate *gate, const struct required_fie
         return;
     const struct mp_node *value = mp_node_get(parent, field->key);
     bool is_status = strcmp(field->key, "status") == 0;
-    if (is_status ? !mp_node_is_null(value) : !is_blank(value))
+    /* The server tells a component's empty status from none, and stores it. */
+    if (is_status && field->kind == MP_KIND_COMPONENT ? !mp_node_is_null(value) : !is_blank(value))
         return;
 
     struct mp_place place =

@@ -92,6 +92,8 @@ static bool note_format(struct mp_findings *findings, const struct mp_file *file
 
 static void report_unreadable(struct mp_findings *findings, const struct mp_file *file) {
     const struct mp_syntax_error *error = &file->doc->error;
+    if (error->message && !error->past_limit && mp_gate_report_mishap(findings, file))
+        return;
     mp_findings_add(findings, error->past_limit ? &mp_rule_limit_exceeded : &mp_rule_syntax,
                     mp_at_offset(file, error->offset), "%s", error->message ? error->message : "the file is empty");
     if (error->help)

@@ -12,14 +12,19 @@ static void report(struct mp_lint *lint, struct mp_place place, const char *caus
     mp_findings_help(lint->findings, "%s", help);
 }
 
+/* Rego reads a hierarchy only if it states that it is no annotation. */
+static bool is_read(const struct mp_relation *relation) {
+    const struct mp_node *flag = mp_node_find(relation->definition->packed, "metadata.isAnnotation");
+    return !relation->is_hierarchy || (mp_node_is(flag, MP_BOOL) && !mp_node_is_true(flag));
+}
+
 /* Whether the set can yield anything in the stage whose results must agree. */
 static bool can_yield(const struct mp_relation *relation, const struct mp_set *set) {
-    const struct mp_node *flag = mp_node_find(relation->definition->packed, "metadata.isAnnotation");
     if (!set->from.count || !set->to.count)
         return false;
     if (relation->policy == MP_POLICY_BINDING)
         return mp_lint_third(set->from.items[0]) != NULL;
-    return mp_node_is(flag, MP_BOOL) && !mp_node_is_true(flag) && !mp_node_is_null(mp_node_get(set->node, "deny"));
+    return is_read(relation) && !mp_node_is_null(mp_node_get(set->node, "deny"));
 }
 
 static void check_sets(struct mp_lint *lint, const struct mp_relation *relation) {
@@ -55,10 +60,17 @@ static bool also_selects(struct mp_lint *lint, const struct mp_end *wide, const 
            !mp_node_equal(wide->node, item->node);
 }
 
-static bool check_two(struct mp_lint *lint, const struct mp_relation *relation, const struct mp_end *first,
-                      const struct mp_end *second, bool is_to) {
+/* Whether Rego ever asks which item of the set selects a component. */
+static bool looks_up_items(const struct mp_relation *relation, const struct mp_set *set) {
+    if (relation->policy == MP_POLICY_INVENTORY || relation->policy == MP_POLICY_WALLET)
+        return can_yield(relation, set);
+    return relation->policy == MP_POLICY_ALIAS || relation->policy == MP_POLICY_LABELS;
+}
+
+static bool check_two(struct mp_lint *lint, const struct mp_relation *relation, const struct mp_set *set,
+                      const struct mp_end *first, const struct mp_end *second, bool is_to) {
     bool is_binding = relation->policy == MP_POLICY_BINDING;
-    if ((is_binding || relation->is_hierarchy) && clash(first, second, is_binding && is_to)) {
+    if ((is_binding || relation->is_hierarchy) && is_read(relation) && clash(first, second, is_binding && is_to)) {
         report(lint, mp_lint_at_kind(relation, second),
                mp_arena_printf(&lint->arena, "`%s` has two different items of kind %s", is_to ? "to" : "from",
                                second->kind),
@@ -67,7 +79,7 @@ static bool check_two(struct mp_lint *lint, const struct mp_relation *relation, 
     }
     const struct mp_end *wide = also_selects(lint, first, second) ? first : second,
                         *narrow = wide == first ? second : first;
-    if (is_binding || relation->policy == MP_POLICY_NONE || !also_selects(lint, wide, narrow))
+    if (!looks_up_items(relation, set) || !also_selects(lint, wide, narrow))
         return false;
     report(lint, mp_lint_at_kind(relation, second),
            mp_arena_printf(&lint->arena, "kinds match anywhere in a name, so two items, `%s` and `%s`, select a %s",
@@ -76,11 +88,11 @@ static bool check_two(struct mp_lint *lint, const struct mp_relation *relation, 
     return true;
 }
 
-static void check_list(struct mp_lint *lint, const struct mp_relation *relation, const struct mp_ends *items,
-                       bool is_to) {
+static void check_list(struct mp_lint *lint, const struct mp_relation *relation, const struct mp_set *set, bool is_to) {
+    const struct mp_ends *items = is_to ? &set->to : &set->from;
     for (size_t second = 1; second < items->count; second++)
         for (size_t first = 0; first < second; first++)
-            if (check_two(lint, relation, items->items[first], items->items[second], is_to))
+            if (check_two(lint, relation, set, items->items[first], items->items[second], is_to))
                 break;
 }
 
@@ -104,9 +116,10 @@ void mp_lint_conflicts(struct mp_lint *lint, const struct mp_relation *relation)
         const struct mp_set *set = relation->sets.items[i];
         if (!set->is_compared)
             continue;
-        check_list(lint, relation, &set->from, false);
-        check_list(lint, relation, &set->to, true);
-        for (size_t k = 0; relation->is_hierarchy && k < set->pairs.count; k++)
+        check_list(lint, relation, set, false);
+        check_list(lint, relation, set, true);
+        bool reads_roles = relation->is_hierarchy && can_yield(relation, set);
+        for (size_t k = 0; reads_roles && k < set->pairs.count; k++)
             check_roles(lint, relation, set->pairs.items[k]);
     }
 }

@@ -14,6 +14,7 @@ struct mp_lint {
     const struct mp_package *package;
     const struct mp_validate_options *options;
     struct mp_map own_kinds; /* of struct mp_definitions */
+    bool is_incomplete;      /* a component of the package cannot be read */
     struct mp_map subjects;
     struct mp_map schemas;
     struct mp_map reported;
@@ -28,6 +29,7 @@ enum mp_presence {
     MP_SUBJECT_SEVERAL,    /* a wildcard or a pattern, which has no one schema */
     MP_SUBJECT_MISSING,    /* its model is here, and lacks it */
     MP_SUBJECT_NOT_LOADED, /* its model is not here */
+    MP_SUBJECT_UNREADABLE, /* its model is here, with a faulty file that may be it */
 };
 
 /* The component that a selector names. */
@@ -35,6 +37,7 @@ struct mp_subject {
     enum mp_presence presence;
     const char *model;
     const char *kind;
+    bool is_annotation;
     struct mp_strings schema_texts; /* one for each API version */
     struct mp_schema **schemas;     /* parsed when a path first needs them */
 };

@@ -146,17 +146,25 @@ static void find_cycles_from(struct mp_lint *lint, struct vertex *at) {
     }
 }
 
+/* A frame that someone draws around others may lie in another frame. */
+static bool is_only_drawn(const struct mp_relation *relation, struct mp_pair pair) {
+    return relation->is_annotation ||
+           (pair.to->subject->is_annotation && !mp_lint_has_paths(pair.from) && !mp_lint_has_paths(pair.to));
+}
+
 static void check_set(struct mp_lint *lint, struct graph *graph, const struct mp_relation *relation,
                       const struct mp_set *set) {
     for (size_t i = 0; i < set->pairs.count; i++) {
         struct mp_pair pair = set->pairs.items[i];
         if (is_inverted(relation, pair)) {
             report_inverted(lint, relation, pair);
-        } else if (!relation->is_annotation) { /* shapes may nest */
-            check_flow(lint, relation, pair);
-            check_contains_itself(lint, relation, set, pair);
-            add_containment(lint, graph, relation, pair);
+            continue;
         }
+        check_flow(lint, relation, pair);
+        if (is_only_drawn(relation, pair))
+            continue;
+        check_contains_itself(lint, relation, set, pair);
+        add_containment(lint, graph, relation, pair);
     }
 }
 

@@ -101,7 +101,7 @@ static bool check_wildcards(const struct check *check, const struct mp_ref *ref,
 static void note_unchecked(const struct check *check, const struct mp_ref *ref, const struct mp_end *reader) {
     struct mp_lint *lint = check->lint;
     const struct mp_subject *subject = reader->subject;
-    bool has_own_finding = subject->presence == MP_SUBJECT_MISSING || subject->presence == MP_SUBJECT_NOT_LOADED;
+    bool has_own_finding = subject->presence != MP_SUBJECT_FOUND && subject->presence != MP_SUBJECT_SEVERAL;
     if (has_own_finding || !mp_lint_first(lint, &mp_rule_not_checked, check->end->node))
         return;
     if (subject->presence == MP_SUBJECT_SEVERAL) {

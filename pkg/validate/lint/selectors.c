@@ -74,11 +74,20 @@ static void report_not_loaded(struct mp_lint *lint, const struct mp_relation *re
         mp_findings_help(lint->findings, "load it with --with SOURCE");
 }
 
+static void report_unreadable(struct mp_lint *lint, const struct mp_relation *relation, const struct mp_end *end) {
+    mp_findings_add(lint->findings, &mp_rule_not_checked, mp_lint_at_kind(relation, end),
+                    "`%s` and its paths are not checked: it may be a component of model %s that cannot be read",
+                    end->subject->kind, end->subject->model);
+    mp_findings_help(lint->findings, "correct the errors that `meshpack validate` finds in that model");
+}
+
 static void check_subject(struct mp_lint *lint, const struct mp_relation *relation, const struct mp_end *end) {
     if (end->subject && end->subject->presence == MP_SUBJECT_MISSING)
         report_missing(lint, relation, end);
     else if (end->subject && end->subject->presence == MP_SUBJECT_NOT_LOADED)
         report_not_loaded(lint, relation, end);
+    else if (end->subject && end->subject->presence == MP_SUBJECT_UNREADABLE)
+        report_unreadable(lint, relation, end);
 }
 
 static void check_strategy(struct mp_lint *lint, const struct mp_relation *relation, const struct mp_end *item) {

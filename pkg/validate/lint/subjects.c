@@ -11,6 +11,7 @@ enum { MAX_API_VERSIONS = 16 }; /* of one kind that a path is tried on; with mor
 
 void mp_lint_index_kinds(struct mp_lint *lint) {
     const struct mp_definitions *components = &lint->package->components;
+    lint->is_incomplete = mp_library_is_incomplete(lint->package);
     for (size_t i = 0; i < components->count; i++) {
         void **slot = mp_map_slot(&lint->arena, &lint->own_kinds, mp_component_view(components->items[i]->packed).kind);
         if (!*slot)
@@ -43,9 +44,11 @@ bool mp_lint_selects(struct mp_lint *lint, const char *pattern, const char *name
 
 static bool take_own(struct mp_lint *lint, struct mp_subject *subject) {
     const struct mp_definitions *own = mp_map_get(&lint->own_kinds, subject->kind);
-    for (size_t i = 0; own && i < own->count; i++)
-        MP_PUSH(&lint->arena, &subject->schema_texts,
-                mp_node_text(mp_component_view(own->items[i]->packed).schema, ""));
+    for (size_t i = 0; own && i < own->count; i++) {
+        struct mp_component_view component = mp_component_view(own->items[i]->packed);
+        subject->is_annotation |= component.is_annotation;
+        MP_PUSH(&lint->arena, &subject->schema_texts, mp_node_text(component.schema, ""));
+    }
     return own != NULL;
 }
 
@@ -81,17 +84,22 @@ static enum mp_presence find(struct mp_lint *lint, struct mp_subject *subject, c
         return MP_SUBJECT_SEVERAL;
 
     bool has_model = is_own && package->components.count > 0;
+    bool is_incomplete = is_own && lint->is_incomplete;
     if (!has_model || mp_library_may_have(library, subject->model, subject->kind)) {
         struct mp_library_component found =
             mp_library_find(&lint->arena, library, subject->model, version, subject->kind);
         subject->schema_texts = found.schemas;
+        subject->is_annotation = found.is_annotation;
         has_model |= found.has_model;
+        is_incomplete |= found.is_incomplete;
         if (found.has_kind)
             return MP_SUBJECT_FOUND;
     }
-    if (!has_model)
-        return MP_SUBJECT_NOT_LOADED;
-    return matches_some_kind(lint, subject, is_own) ? MP_SUBJECT_SEVERAL : MP_SUBJECT_MISSING;
+    if (has_model && matches_some_kind(lint, subject, is_own))
+        return MP_SUBJECT_SEVERAL;
+    if (is_incomplete)
+        return MP_SUBJECT_UNREADABLE;
+    return has_model ? MP_SUBJECT_MISSING : MP_SUBJECT_NOT_LOADED;
 }
 
 struct mp_subject *mp_lint_subject(struct mp_lint *lint, const char *model, const char *version, const char *kind) {

@@ -7,6 +7,8 @@
 enum {
     MAX_CANDIDATES = 1000, /* fields compared with a bad segment; real objects have under 200 */
     MAX_LISTED = 8,        /* fields named in a help line */
+    MAX_SKIPPED = 2,       /* levels that a path may have left out */
+    MAX_VISITS = 400,      /* fields looked into in the search for them */
     MAX_MENDED = 16,       /* segments of one path whose case is mended at once */
 };
 
@@ -95,6 +97,37 @@ static bool try_dropping(const struct miss *miss) {
                             mp_path_splice(miss->arena, miss->path, miss->at, 1, NULL));
 }
 
+/* The places below the bad segment's where the rest of the path is declared. */
+struct search {
+    const char *skipped[MAX_SKIPPED];
+    size_t visits;
+    size_t found;
+    struct mp_strings path;
+};
+
+static void search_below(const struct miss *miss, struct search *search, const struct mp_schema_place *place,
+                         size_t depth) {
+    for (size_t i = 0; i < place->fields.count && search->visits++ < MAX_VISITS; i++) {
+        const struct mp_schema_place *below = mp_schema_follow(miss->schema, place->fields.items[i]);
+        search->skipped[depth] = place->fields.items[i]->name;
+        if (mp_map_get(&below->fields_by_name, miss->segment)) {
+            struct mp_strings path =
+                mp_path_splice(miss->arena, miss->path, miss->at, 0, &(struct mp_strings){search->skipped, depth + 1});
+            if (mp_schema_walk(miss->schema, &path).result.status == MP_PATH_FOUND && search->found++ == 0)
+                search->path = path;
+        }
+        if (depth + 1 < MAX_SKIPPED)
+            search_below(miss, search, below, depth + 1);
+    }
+}
+
+/* `spec.template` on a CronJob, which has it under `spec.jobTemplate.spec`. */
+static bool try_deeper(const struct miss *miss) {
+    struct search search = {0};
+    search_below(miss, &search, miss->place, 0);
+    return search.found == 1 && search.visits <= MAX_VISITS && suggest(miss, "it lies deeper: ", search.path);
+}
+
 static const char *nearest_field(const struct miss *miss) {
     struct mp_nearest nearest = {.word = miss->segment};
     for (size_t i = 0; i < candidate_count(miss->place); i++)
@@ -126,7 +159,7 @@ static void find_help(const struct miss *miss, const char *parent) {
     const char *near = nearest_field(miss);
     struct mp_strings renamed = mp_path_replace(miss->arena, miss->path, miss->at, 1, near ? near : miss->segment);
     if (try_spec(miss) || try_index(miss) || try_nested(miss) || (near && suggest_if_found(miss, "", renamed)) ||
-        try_dropping(miss))
+        try_dropping(miss) || try_deeper(miss))
         return;
     miss->result->help = near ? mp_arena_printf(miss->arena, "did you mean `%s`?", near) : what_is_there(miss, parent);
 }

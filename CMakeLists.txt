@@ -35,9 +35,12 @@ endif()
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS pkg/*.c)
 add_library(meshpack_library STATIC ${library_sources})
 target_include_directories(meshpack_library PUBLIC pkg)
+target_include_directories(meshpack_library SYSTEM PRIVATE ${curl_INCLUDE_DIRS} ${microhttpd_INCLUDE_DIRS})
+set_source_files_properties(pkg/http/libcurl.c pkg/server/libmicrohttpd.c PROPERTIES COMPILE_DEFINITIONS
+  "MESHPACK_CURL_SONAME=\"${MESHPACK_CURL_SONAME}\";MESHPACK_MICROHTTPD_SONAME=\"${MESHPACK_MICROHTTPD_SONAME}\"")
 target_link_libraries(meshpack_library PUBLIC
-  PkgConfig::archive PkgConfig::curl PkgConfig::cjson PkgConfig::crypto PkgConfig::yaml PkgConfig::deflate
-  PkgConfig::isal PkgConfig::sqlite PkgConfig::microhttpd PkgConfig::pcre2 Threads::Threads m)
+  PkgConfig::archive PkgConfig::cjson PkgConfig::crypto PkgConfig::yaml PkgConfig::deflate PkgConfig::isal
+  PkgConfig::sqlite PkgConfig::pcre2 Threads::Threads ${CMAKE_DL_LIBS} m)
 
 # Each file of cmd/commands/ is one row of the command table.
 file(GLOB command_sources CONFIGURE_DEPENDS cmd/commands/*.c)

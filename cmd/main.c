@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "arguments.h"
+#include "base/dynamic.h"
+#include "base/heap.h"
 #include "base/outfile.h"
 #include "base/text.h"
 #include "checks.h"
@@ -27,6 +29,12 @@ static void on_exhaustion(void) {
     mp_outfile_abandon_all();
     ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
     (void)written;
+    _exit(MP_ERR_SYSTEM);
+}
+
+static void on_missing_library(const char *reason) {
+    mp_outfile_abandon_all();
+    fprintf(stderr, "error: cannot load a library: %s\n  help: install the package that holds it\n", reason);
     _exit(MP_ERR_SYSTEM);
 }
 
@@ -126,7 +134,9 @@ static int conclude(struct mp_cli *cli, const struct report_files *files, const 
 }
 
 int main(int argc, char **argv) {
+    mp_heap_tune();
     mp_memory_on_exhaustion(on_exhaustion);
+    mp_dynamic_on_failure(on_missing_library);
     handle_signals();
     struct mp_cli cli = {.terminal = mp_terminal_new()};
     cli.progress = mp_terminal_progress(cli.terminal);

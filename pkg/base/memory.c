@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "base/memory.h"
 
+#include "base/heap.h"
+
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,7 +62,9 @@ void *mp_alloc(size_t count, size_t size) {
 
 void *mp_realloc(void *memory, size_t count, size_t size) {
     size_t bytes = product(count, size);
-    return checked(realloc(memory, bytes ? bytes : 1));
+    memory = checked(realloc(memory, bytes ? bytes : 1));
+    mp_heap_note_allocation(memory, bytes);
+    return memory;
 }
 
 char *mp_strdup(const char *text) {

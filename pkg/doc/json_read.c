@@ -5,7 +5,7 @@
 #include "doc/json_scan.h"
 #include "doc/readers.h"
 
-enum { LONGEST_YAML_KEY = 1024 };
+enum { LONGEST_YAML_KEY = 1024, WINDOW = 64 };
 
 struct reader {
     struct mp_arena *arena;
@@ -111,23 +111,38 @@ static bool read_character(struct reader *r, const char *opening) {
     return true;
 }
 
-/* Ordinary text and the common escapes, a vector at a time. */
+/*
+ * Ordinary text and the common escapes. A schema string has an escape every few bytes, so a whole window is classified
+ * at once, and each run is copied as a window's worth, which takes no branch on its length.
+ */
 static inline void read_quickly(struct reader *r) {
     const char *at = r->at, *end = r->end;
     char *pool = r->pool;
-    while (end - at >= MP_JSON_STEP) {
-        size_t count = mp_json_ordinary_prefix(at);
-        memcpy(pool, at, MP_JSON_STEP);
-        at += count;
-        pool += count;
-        if (count == MP_JSON_STEP)
-            continue;
-        char meaning = *at == '\\' ? mp_json_unescaped(at[1]) : 0;
-        if (!meaning || meaning == '/')
-            break;
-        *pool++ = meaning;
-        at += 2;
+    while (end - at > 2 * WINDOW) {
+        const char *window = at;
+        uint64_t special = 0;
+        for (size_t i = 0; i < WINDOW; i += MP_JSON_STEP)
+            special |= mp_json_special_bits(window + i) << i;
+        while (special) {
+            size_t place = mp_json_first_bit(special);
+            memcpy(pool, at, WINDOW);
+            pool += window + place - at;
+            at = window + place;
+            char meaning = *at == '\\' ? mp_json_unescaped(at[1]) : 0;
+            if (!meaning || meaning == '/')
+                goto done;
+            *pool++ = meaning;
+            at += 2;
+            special &= ~((uint64_t)3 << place);
+        }
+        size_t rest = at < window + WINDOW ? (size_t)(window + WINDOW - at) : 0;
+        memcpy(pool, at, WINDOW);
+        pool += rest;
+        at += rest;
     }
+done:
+    for (; mp_json_is_ordinary(*at); at++)
+        *pool++ = *at;
     r->at = at;
     r->pool = pool;
 }
@@ -262,7 +277,7 @@ static bool read_whole(struct reader *r, struct mp_node *root) {
 static struct mp_node *read_text(struct mp_arena *arena, struct mp_doc *doc, const char *text, size_t len,
                                  struct mp_syntax_error *error) {
     struct reader r = {.arena = arena, .doc = doc, .text = text, .at = text, .end = text + len};
-    r.pool = mp_arena_bytes(arena, len + MP_JSON_STEP);
+    r.pool = mp_arena_bytes(arena, len + 1);
     struct mp_node *root = new_node(&r);
     bool read = read_whole(&r, root);
     if (error)

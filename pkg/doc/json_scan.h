@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 /* The inner loops of reading and writing JSON. Schemas are megabytes of string, so these decide the speed. */
@@ -27,29 +28,33 @@ static inline bool mp_json_is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
-/* How many of the next MP_JSON_STEP bytes, all of which must be readable, are ordinary before the first that is not. */
-static inline size_t mp_json_ordinary_prefix(const char *text) {
+/* A bit for each of the next MP_JSON_STEP bytes that is not ordinary. All of them must be readable. */
+static inline uint64_t mp_json_special_bits(const char *text) {
 #ifdef MP_JSON_VECTORS
     __m128i bytes = _mm_loadu_si128((const void *)text);
     /* Plus one and signed, both the controls and all from 0x7F up are below 0x21. */
     __m128i special = _mm_cmplt_epi8(_mm_sub_epi8(bytes, _mm_cmpeq_epi8(bytes, bytes)), _mm_set1_epi8(0x21));
     special = _mm_or_si128(special, _mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')));
     special = _mm_or_si128(special, _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')));
-    return (size_t)__builtin_ctz((unsigned)_mm_movemask_epi8(special) | 1U << MP_JSON_STEP);
+    return (unsigned)_mm_movemask_epi8(special);
 #else
-    size_t count = 0;
-    while (count < MP_JSON_STEP && mp_json_is_ordinary(text[count]))
-        count++;
-    return count;
+    uint64_t bits = 0;
+    for (size_t i = 0; i < MP_JSON_STEP; i++)
+        bits |= (uint64_t)!mp_json_is_ordinary(text[i]) << i;
+    return bits;
 #endif
 }
 
+/* The place of the lowest bit that is set. */
+static inline size_t mp_json_first_bit(uint64_t bits) {
+    return (size_t)__builtin_ctzll(bits);
+}
+
 static inline const char *mp_json_skip_ordinary(const char *at, const char *end) {
-    while (end - at >= MP_JSON_STEP) {
-        size_t count = mp_json_ordinary_prefix(at);
-        at += count;
-        if (count < MP_JSON_STEP)
-            return at;
+    for (; end - at >= MP_JSON_STEP; at += MP_JSON_STEP) {
+        uint64_t special = mp_json_special_bits(at);
+        if (special)
+            return at + mp_json_first_bit(special);
     }
     while (at < end && mp_json_is_ordinary(*at))
         at++;

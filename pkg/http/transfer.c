@@ -5,10 +5,10 @@
 #include "base/fs.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "http/libcurl.h"
 #include "http/url.h"
 
 #include <arpa/inet.h>
-#include <curl/curl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -41,22 +41,22 @@ static long long now_ms(void) {
 
 static const char *url_part(struct mp_arena *arena, CURLU *url, CURLUPart part, unsigned flags) {
     char *text = NULL;
-    if (curl_url_get(url, part, &text, flags) != CURLUE_OK)
+    if (mp_libcurl()->url_get(url, part, &text, flags) != CURLUE_OK)
         return NULL;
     const char *copy = mp_arena_strdup(arena, text);
-    curl_free(text);
+    mp_libcurl()->free(text);
     return copy;
 }
 
 /* A part of the URL that `reference`, which may be NULL, leads to from `base`. */
 static const char *parse_url(struct mp_arena *arena, const char *base, const char *reference, CURLUPart part) {
-    CURLU *url = curl_url();
+    CURLU *url = mp_libcurl()->url();
     if (!url)
         mp_memory_exhausted();
-    bool valid = mp_url_is_http(base) && curl_url_set(url, CURLUPART_URL, base, 0) == CURLUE_OK &&
-                 (!reference || curl_url_set(url, CURLUPART_URL, reference, 0) == CURLUE_OK);
+    bool valid = mp_url_is_http(base) && mp_libcurl()->url_set(url, CURLUPART_URL, base, 0) == CURLUE_OK &&
+                 (!reference || mp_libcurl()->url_set(url, CURLUPART_URL, reference, 0) == CURLUE_OK);
     const char *text = valid ? url_part(arena, url, part, part == CURLUPART_PORT ? CURLU_DEFAULT_PORT : 0) : NULL;
-    curl_url_cleanup(url);
+    mp_libcurl()->url_cleanup(url);
     return text;
 }
 
@@ -86,7 +86,7 @@ int mp_http_open(struct mp_http **out, const struct mp_http_options *options, st
     *out = NULL;
     if (options->ca_cert && !mp_fs_exists(options->ca_cert))
         return mp_error_set(err, MP_ERR_USAGE, "the certificate file %s does not exist", options->ca_cert);
-    CURL *curl = curl_easy_init();
+    CURL *curl = mp_libcurl()->easy_init();
     if (!curl)
         return mp_error_set(err, MP_ERR_SYSTEM, "cannot start libcurl");
     *out = mp_alloc(1, sizeof **out);
@@ -98,7 +98,7 @@ int mp_http_open(struct mp_http **out, const struct mp_http_options *options, st
 
 void mp_http_free(struct mp_http *http) {
     if (http)
-        curl_easy_cleanup(http->curl);
+        mp_libcurl()->easy_cleanup(http->curl);
     free(http);
 }
 
@@ -191,7 +191,7 @@ static int on_tick(void *context, curl_off_t expected, curl_off_t received, curl
 }
 
 static struct curl_slist *add_header(struct curl_slist *list, const char *line) {
-    list = curl_slist_append(list, line);
+    list = mp_libcurl()->slist_append(list, line);
     if (!list)
         mp_memory_exhausted();
     return list;
@@ -208,58 +208,58 @@ static struct curl_slist *header_list(struct mp_arena *arena, const struct mp_ht
 }
 
 static void set_connection(CURL *curl, const struct mp_http_options *options, const struct mp_http_request *request) {
-    curl_easy_setopt(curl, CURLOPT_URL, request->url);
-    curl_easy_setopt(curl, CURLOPT_USERAGENT, "meshpack/" MESHPACK_VERSION);
-    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, options->timeout_ms);
-    curl_easy_setopt(curl, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
-    curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)IO_BUFFER_BYTES);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_URL, request->url);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_USERAGENT, "meshpack/" MESHPACK_VERSION);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, options->timeout_ms);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)IO_BUFFER_BYTES);
     /* libcurl silently resends a request that died on a reused connection, or on a refused HTTP/2 stream. */
-    curl_easy_setopt(curl, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
-    curl_easy_setopt(curl, CURLOPT_FRESH_CONNECT, (long)!request->repeatable);
-    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, options->insecure ? 0L : 1L);
-    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, options->insecure ? 0L : 2L);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_FRESH_CONNECT, (long)!request->repeatable);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, options->insecure ? 0L : 1L);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, options->insecure ? 0L : 2L);
     if (options->ca_cert)
-        curl_easy_setopt(curl, CURLOPT_CAINFO, options->ca_cert);
+        mp_libcurl()->easy_setopt(curl, CURLOPT_CAINFO, options->ca_cert);
     if (mp_url_is_loopback(request->url))
-        curl_easy_setopt(curl, CURLOPT_PROXY, ""); /* a proxy would reach its own loopback, not ours */
+        mp_libcurl()->easy_setopt(curl, CURLOPT_PROXY, ""); /* a proxy would reach its own loopback, not ours */
 }
 
 static void set_method(CURL *curl, const struct transfer *transfer) {
     const struct mp_http_request *request = transfer->request;
     if (mp_text_equal(request->method, "HEAD")) {
-        curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);
+        mp_libcurl()->easy_setopt(curl, CURLOPT_NOBODY, 1L);
         return;
     }
-    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method);
-    curl_easy_setopt(curl, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)transfer->limit);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)transfer->limit);
     if (request->body.size || mp_text_equal(request->method, "POST") || mp_text_equal(request->method, "PUT")) {
-        curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
-        curl_easy_setopt(curl, CURLOPT_INFILESIZE_LARGE, (curl_off_t)request->body.size);
+        mp_libcurl()->easy_setopt(curl, CURLOPT_UPLOAD, 1L);
+        mp_libcurl()->easy_setopt(curl, CURLOPT_INFILESIZE_LARGE, (curl_off_t)request->body.size);
     }
 }
 
 static void set_callbacks(CURL *curl, struct transfer *transfer) {
-    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, transfer->detail);
-    curl_easy_setopt(curl, CURLOPT_READFUNCTION, on_read);
-    curl_easy_setopt(curl, CURLOPT_READDATA, transfer);
-    curl_easy_setopt(curl, CURLOPT_SEEKFUNCTION, on_seek);
-    curl_easy_setopt(curl, CURLOPT_SEEKDATA, transfer);
-    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_write);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, transfer);
-    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, on_header);
-    curl_easy_setopt(curl, CURLOPT_HEADERDATA, transfer);
-    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_tick);
-    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, transfer);
-    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_ERRORBUFFER, transfer->detail);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_READFUNCTION, on_read);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_READDATA, transfer);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_SEEKFUNCTION, on_seek);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_SEEKDATA, transfer);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_write);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_WRITEDATA, transfer);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_HEADERFUNCTION, on_header);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_HEADERDATA, transfer);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_tick);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_XFERINFODATA, transfer);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
 }
 
 static bool was_sent(CURL *curl, CURLcode code) {
     long request_bytes = 0;
     long tunnel_status = 0;
-    curl_easy_getinfo(curl, CURLINFO_REQUEST_SIZE, &request_bytes);
-    curl_easy_getinfo(curl, CURLINFO_HTTP_CONNECTCODE, &tunnel_status);
+    mp_libcurl()->easy_getinfo(curl, CURLINFO_REQUEST_SIZE, &request_bytes);
+    mp_libcurl()->easy_getinfo(curl, CURLINFO_HTTP_CONNECTCODE, &tunnel_status);
     /* The request for a proxy's tunnel counts as bytes too. */
     return request_bytes > 0 && tunnel_status < 300 && code != CURLE_SSL_CONNECT_ERROR &&
            code != CURLE_PEER_FAILED_VERIFICATION;
@@ -300,7 +300,7 @@ static int explain(const struct transfer *transfer, CURLcode code, struct mp_err
                         (double)transfer->stalled_ms / 1000);
         return mp_error_help(err, "check the server, or wait longer with --timeout");
     }
-    const char *detail = transfer->detail[0] ? transfer->detail : curl_easy_strerror(code);
+    const char *detail = transfer->detail[0] ? transfer->detail : mp_libcurl()->easy_strerror(code);
     mp_error_format(err, MP_ERR_SYSTEM, "%s%s", code == CURLE_PARTIAL_FILE ? "the reply was cut short: " : "", detail);
     return mp_error_help(err, "%s", help_for(code));
 }
@@ -314,18 +314,18 @@ int mp_transfer_run(struct mp_http_reply *reply, struct mp_transfer_outcome *out
     set_connection(curl, &http->options, request);
     set_method(curl, &transfer);
     set_callbacks(curl, &transfer);
-    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
+    mp_libcurl()->easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
 
-    CURLcode code = curl_easy_perform(curl);
+    CURLcode code = mp_libcurl()->easy_perform(curl);
     if (code == CURLE_OK && !transfer.headers_ended)
         code = CURLE_PARTIAL_FILE;
     curl_off_t retry_after = 0;
-    curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &retry_after);
-    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply->status);
+    mp_libcurl()->easy_getinfo(curl, CURLINFO_RETRY_AFTER, &retry_after);
+    mp_libcurl()->easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply->status);
     *outcome = (struct mp_transfer_outcome){.broken = is_broken(code), .retry_after_s = (long)retry_after};
     reply->url = mp_arena_strdup(&reply->arena, request->url);
     reply->fate = code == CURLE_OK ? MP_HTTP_ANSWERED : was_sent(curl, code) ? MP_HTTP_CUT_OFF : MP_HTTP_NEVER_SENT;
-    curl_easy_reset(curl);
-    curl_slist_free_all(headers);
+    mp_libcurl()->easy_reset(curl);
+    mp_libcurl()->slist_free_all(headers);
     return code == CURLE_OK ? 0 : explain(&transfer, code, err);
 }

@@ -9,8 +9,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each block becomes a gzip member of its own. Their size is fixed, so that the number of threads changes no byte. */
-enum { BLOCK_BYTES = 2 << 20, FAST_LEVEL = 1, BEST_LEVEL = 7 };
+/*
+ * Each block becomes a gzip member of its own. Their size is fixed, so that the number of threads changes no byte.
+ * Small blocks stay in the cache and share out evenly; large ones lose less at their seams.
+ */
+struct effort {
+    int level;
+    size_t block_bytes;
+};
+static const struct effort efforts[] = {[MP_COMPRESSION_FAST] = {1, 1 << 20}, [MP_COMPRESSION_BEST] = {7, 2 << 20}};
 
 struct span {
     const char *data;
@@ -29,7 +36,7 @@ struct tar {
     struct mp_arena arena;
     MP_VEC(struct block) blocks;
     const void *content; /* of the entry being written */
-    int level;
+    struct effort effort;
     struct mp_digest digest;
 };
 
@@ -38,10 +45,10 @@ static la_ssize_t add_span(struct archive *writer, void *context, const void *da
     struct tar *tar = context;
     const char *rest = data == tar->content ? data : memcpy(mp_arena_bytes(&tar->arena, size), data, size);
     for (size_t left = size; left;) {
-        if (!tar->blocks.count || tar->blocks.items[tar->blocks.count - 1].size == BLOCK_BYTES)
+        if (!tar->blocks.count || tar->blocks.items[tar->blocks.count - 1].size == tar->effort.block_bytes)
             MP_PUSH(&tar->arena, &tar->blocks, (struct block){0});
         struct block *block = &tar->blocks.items[tar->blocks.count - 1];
-        size_t len = left < BLOCK_BYTES - block->size ? left : BLOCK_BYTES - block->size;
+        size_t len = left < tar->effort.block_bytes - block->size ? left : tar->effort.block_bytes - block->size;
         MP_PUSH(&tar->arena, &block->spans, (struct span){rest, len});
         block->size += len;
         rest += len;
@@ -92,7 +99,7 @@ static void gather(char *out, const struct block *block) {
 }
 
 int mp_tar_write(struct mp_buffer *out, struct mp_entries entries, long long created, struct mp_error *err) {
-    struct tar tar = {0};
+    struct tar tar = {.effort.block_bytes = SIZE_MAX};
     int rc = lay_out(&tar, entries, created, err);
     for (size_t i = 0; rc == 0 && i < tar.blocks.count; i++) {
         gather(mp_buffer_reserve(out, tar.blocks.items[i].size), &tar.blocks.items[i]);
@@ -132,12 +139,12 @@ static void hash_or_compress(void *context, size_t index) {
     if (index == 0)
         hash_tar(tar);
     else
-        compress_block(&tar->blocks.items[index - 1], tar->level);
+        compress_block(&tar->blocks.items[index - 1], tar->effort.level);
 }
 
 int mp_tar_write_gzip(struct mp_buffer *out, struct mp_digest *tar_digest, struct mp_entries entries,
                       const struct mp_image_options *options, struct mp_error *err) {
-    struct tar tar = {.level = options->compression == MP_COMPRESSION_BEST ? BEST_LEVEL : FAST_LEVEL};
+    struct tar tar = {.effort = efforts[options->compression]};
     int rc = lay_out(&tar, entries, options->created, err);
     if (rc == 0)
         mp_workers_run(tar.blocks.count + 1, hash_or_compress, &tar);

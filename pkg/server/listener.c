@@ -3,8 +3,8 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "server/libmicrohttpd.h"
 
-#include <microhttpd.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,15 +65,15 @@ static void on_completed(void *context, struct MHD_Connection *connection, void 
 
 static void add_header(struct MHD_Response *reply, const char *name, const char *value) {
     if (value && *value)
-        MHD_add_response_header(reply, name, value);
+        mp_libmicrohttpd()->add_response_header(reply, name, value);
 }
 
 /* The body is lent to libmicrohttpd until on_completed(). */
 static enum MHD_Result respond(struct MHD_Connection *connection, const struct mp_server_response *response) {
     if (response->status == 0)
         return MHD_NO;
-    struct MHD_Response *reply =
-        MHD_create_response_from_buffer(response->body.len, response->body.data, MHD_RESPMEM_PERSISTENT);
+    struct MHD_Response *reply = mp_libmicrohttpd()->create_response_from_buffer(
+        response->body.len, response->body.data, MHD_RESPMEM_PERSISTENT);
     if (!reply)
         return MHD_NO;
     add_header(reply, "Content-Type", response->content_type);
@@ -82,13 +82,13 @@ static enum MHD_Result respond(struct MHD_Connection *connection, const struct m
     /* Icons are uploaded text, and an SVG can hold a script. */
     add_header(reply, "Content-Security-Policy", "sandbox");
     add_header(reply, "X-Content-Type-Options", "nosniff");
-    enum MHD_Result result = MHD_queue_response(connection, response->status, reply);
-    MHD_destroy_response(reply);
+    enum MHD_Result result = mp_libmicrohttpd()->queue_response(connection, response->status, reply);
+    mp_libmicrohttpd()->destroy_response(reply);
     return result;
 }
 
 static const char *header(struct MHD_Connection *connection, const char *name) {
-    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+    return mp_libmicrohttpd()->lookup_connection_value(connection, MHD_HEADER_KIND, name);
 }
 
 static void judge(struct mp_listener *listener, struct exchange *exchange, size_t body_len) {
@@ -166,7 +166,8 @@ static struct MHD_Daemon *start_daemon(struct mp_listener *listener, int socket)
         {MHD_OPTION_END, 0, NULL},
     };
     unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_POLL | MHD_USE_ITC;
-    return MHD_start_daemon(flags, 0, NULL, NULL, on_request, listener, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
+    return mp_libmicrohttpd()->start_daemon(flags, 0, NULL, NULL, on_request, listener, MHD_OPTION_ARRAY, options,
+                                            MHD_OPTION_END);
 }
 
 int mp_listener_start(struct mp_listener **out, struct mp_server *server, int socket, struct mp_error *err) {
@@ -186,6 +187,6 @@ int mp_listener_start(struct mp_listener **out, struct mp_server *server, int so
 void mp_listener_stop(struct mp_listener *listener) {
     if (!listener)
         return;
-    MHD_stop_daemon(listener->daemon); /* closes the socket too */
+    mp_libmicrohttpd()->stop_daemon(listener->daemon); /* closes the socket too */
     free(listener);
 }

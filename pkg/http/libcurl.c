@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "http/libcurl.h"
+
+#include "base/dynamic.h"
+
+#include <pthread.h>
+
+static struct mp_libcurl functions;
+
+#define BIND(name) mp_dynamic_bind(&functions.name, library, "curl_" #name)
+
+static void load(void) {
+    void *library = mp_dynamic_open(MESHPACK_CURL_SONAME);
+    BIND(easy_cleanup);
+    BIND(easy_getinfo);
+    BIND(easy_init);
+    BIND(easy_perform);
+    BIND(easy_reset);
+    BIND(easy_setopt);
+    BIND(easy_strerror);
+    BIND(free);
+    BIND(slist_append);
+    BIND(slist_free_all);
+    BIND(url);
+    BIND(url_cleanup);
+    BIND(url_get);
+    BIND(url_set);
+}
+
+const struct mp_libcurl *mp_libcurl(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+    return &functions;
+}

@@ -3,19 +3,41 @@
 #include "base/text.h"
 #include "checks.h"
 
-enum { DIFFERENCES_SHOWN = 20 }; /* of one definition, without --verbose */
+enum {
+    DIFFERENCES_SHOWN = 20, /* of one definition, without --verbose */
+    CONTEXT_BYTES = 20,
+};
 
 static int load(struct mp_package **out, struct mp_cli *cli, const char *source, struct mp_error *err) {
     /* A file that cannot be read would pass for a removed definition, or two of them for no difference. */
     return mp_cli_load(out, cli, source, err) < 0 ? -1 : mp_source_check_readable(*out, err);
 }
 
-static void show_difference(struct mp_cli *cli, const struct mp_difference *difference) {
-    const char *before = mp_difference_text(&cli->arena, difference->held);
-    const char *after = mp_difference_text(&cli->arena, difference->wanted);
-    if (!difference->held)
+/* Two long strings are shown from just before they part, or they would look alike. */
+static size_t shared_start(const struct mp_node *a, const struct mp_node *b) {
+    size_t len = 0;
+    while (mp_node_is(a, MP_STRING) && mp_node_is(b, MP_STRING) && a->text[len] && a->text[len] == b->text[len])
+        len++;
+    len = len > 2 * (size_t)CONTEXT_BYTES ? len - CONTEXT_BYTES : 0;
+    while (len && ((unsigned char)a->text[len] & 0xC0) == 0x80)
+        len--;
+    return len;
+}
+
+static const char *value_text(struct mp_arena *arena, const struct mp_node *value, size_t start) {
+    if (!start)
+        return mp_difference_text(arena, value);
+    const struct mp_node *rest = mp_node_new_text(arena, MP_STRING, value->text + start, value->len - start);
+    return mp_arena_printf(arena, "...%s", mp_difference_text(arena, rest) + 1);
+}
+
+static void show_difference(struct mp_cli *cli, const struct mp_value_change *difference) {
+    size_t start = shared_start(difference->before, difference->after);
+    const char *before = value_text(&cli->arena, difference->before, start);
+    const char *after = value_text(&cli->arena, difference->after, start);
+    if (!difference->before)
         mp_cli_line(cli, "    + %s: %s", difference->pointer, after);
-    else if (!difference->wanted)
+    else if (!difference->after)
         mp_cli_line(cli, "    - %s: %s", difference->pointer, before);
     else
         mp_cli_line(cli, "    ~ %s: %s -> %s", difference->pointer, before, after);
@@ -27,13 +49,15 @@ static void show_change(struct mp_cli *cli, const struct mp_change *change, bool
     mp_cli_line(cli, "%s %s", mp_change_name(change->kind), change->label);
     for (size_t i = 0; i < change->breaks.count; i++)
         mp_cli_line(cli, "    breaking[%s]: %s", change->breaks.items[i].reason, change->breaks.items[i].message);
-    for (size_t i = 0; !only_breaks && i < change->differences.count; i++) {
-        if (i == DIFFERENCES_SHOWN && !cli->verbose) {
-            mp_cli_line(cli, "    and %zu more (--verbose shows them)", change->differences.count - i);
-            break;
-        }
+    if (only_breaks)
+        return;
+    size_t count = change->differences.count;
+    size_t shown = cli->verbose || count <= DIFFERENCES_SHOWN ? count : DIFFERENCES_SHOWN;
+    for (size_t i = 0; i < shown; i++)
         show_difference(cli, &change->differences.items[i]);
-    }
+    if (count + change->unlisted > shown)
+        mp_cli_line(cli, "    and %zu more%s", count + change->unlisted - shown,
+                    shown < count ? " (--verbose shows them)" : "");
 }
 
 static void report_change(struct mp_arena *arena, struct mp_node *item, const struct mp_change *change) {
@@ -45,14 +69,16 @@ static void report_change(struct mp_arena *arena, struct mp_node *item, const st
     mp_node_set_bool(arena, item, "breaking", change->breaks.count > 0);
     struct mp_node *differences = mp_node_ensure(arena, item, "differences", MP_ARRAY);
     for (size_t i = 0; i < change->differences.count; i++) {
-        const struct mp_difference *difference = &change->differences.items[i];
+        const struct mp_value_change *difference = &change->differences.items[i];
         struct mp_node *row = mp_node_append(differences, mp_node_new(arena, MP_OBJECT));
         mp_node_set_string(arena, row, "pointer", difference->pointer);
-        if (difference->held)
-            mp_node_add(arena, row, "before", mp_node_copy(arena, difference->held));
-        if (difference->wanted)
-            mp_node_add(arena, row, "after", mp_node_copy(arena, difference->wanted));
+        if (difference->before)
+            mp_node_add(arena, row, "before", mp_node_copy(arena, difference->before));
+        if (difference->after)
+            mp_node_add(arena, row, "after", mp_node_copy(arena, difference->after));
     }
+    if (change->unlisted)
+        mp_node_set_integer(arena, item, "unlistedDifferences", (long long)change->unlisted);
     struct mp_node *breaks = mp_node_ensure(arena, item, "breaks", MP_ARRAY);
     for (size_t i = 0; i < change->breaks.count; i++) {
         struct mp_node *row = mp_node_append(breaks, mp_node_new(arena, MP_OBJECT));

@@ -23,11 +23,19 @@ struct mp_breaks {
     size_t count;
 };
 
+/* A side that lacks the value is NULL. */
+struct mp_value_change {
+    const char *pointer; /* goes on into a schema string */
+    const struct mp_node *before;
+    const struct mp_node *after;
+};
+
 struct mp_change {
     enum mp_change_kind kind;
     const char *label;
     const struct mp_definition *definition; /* the newer one, unless it was removed */
-    struct mp_differences differences;      /* `held` is the older value, and `wanted` the newer */
+    MP_VEC(struct mp_value_change) differences;
+    size_t unlisted; /* further differences, past a limit on memory */
     struct mp_breaks breaks;
 };
 

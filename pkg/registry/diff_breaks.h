@@ -20,10 +20,3 @@ struct mp_release mp_release_of(struct mp_arena *arena, const struct mp_package 
 /* The paths of a relationship that the newer release's components lack, but for those that were broken already. */
 void mp_diff_path_breaks(struct mp_breaks *breaks, struct mp_arena *arena, const struct mp_pair *relationship,
                          const struct mp_release *before, const struct mp_release *after);
-
-/* The items of an array that `other` lacks, whatever their order. */
-struct mp_items {
-    const struct mp_node **items;
-    size_t count;
-};
-struct mp_items mp_diff_items_only_in(struct mp_arena *arena, const struct mp_node *array, const struct mp_node *other);

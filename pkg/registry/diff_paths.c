@@ -103,7 +103,8 @@ void mp_diff_path_breaks(struct mp_breaks *breaks, struct mp_arena *arena, const
             continue;
         mp_map_put(arena, &settled, text, &settled);
         const char *problem = problem_of(arena, after, use);
-        if (problem)
+        /* A relationship that gains a kind counts as a new one, and still has the paths that used to work. */
+        if (problem && (relationship->held || !problem_of(arena, before, use)))
             MP_PUSH(arena, breaks,
                     (struct mp_break){"broken-path", mp_node_pointer(arena, use.path),
                                       mp_arena_printf(arena, "%s no longer resolves: %s", text, problem)});

@@ -1,6 +1,7 @@
 """`diff`: what counts as a difference, and what counts as breaking."""
 
 import json
+import random
 import tarfile
 
 import pytest
@@ -108,10 +109,26 @@ SCHEMAS = {
     "in a branch": (
         {"allOf": [fields(a=STRING), {}]},
         {"allOf": [{}, fields()]},
-        [("removed-field", "/allOf/1/properties/a")],
+        [("removed-field", "/allOf/0/properties/a")],
     ),
     "behind a $ref": (defining(STRING, a=REF), defining(INTEGER, a=REF), [("changed-type", "/definitions/thing/type")]),
     "a field called type": (fields(type=STRING), fields(), [("removed-field", "/properties/type")]),
+    "a first list of values": (STRING, {**STRING, "enum": ["a"]}, [("removed-value", "/enum")]),
+    "a lost alternative": ({"oneOf": [INTEGER, STRING]}, {"oneOf": [STRING]}, [("changed-type", "/oneOf/0/type")]),
+    "no longer int-or-string": ({"x-kubernetes-int-or-string": True}, STRING, [("changed-type", "/type")]),
+    "required by a new allOf": ({}, {"allOf": [{"required": ["a"]}]}, [("newly-required", "/allOf/0/required")]),
+    "removed on the way into an allOf": (
+        fields(a=STRING, b=STRING),
+        {"allOf": [fields(b=STRING)]},
+        [("removed-field", "/properties/a")],
+    ),
+    "moved into an allOf": (
+        {**fields(a=STRING), "required": ["a"]},
+        {"allOf": [fields(a=STRING), {"required": ["a"]}]},
+        [],
+    ),
+    "made one alternative": (fields(a=STRING), {"anyOf": [{**fields(a=STRING), "required": ["a"]}, {}]}, []),
+    "a definition that nothing uses": (defining(STRING), defining(INTEGER), []),
     "a new optional field": (fields(), fields(a={**fields(b=STRING), "required": ["b"]}), []),
     "a wider type": (fields(a=INTEGER, b=STRING), fields(a={"type": "number"}, b={"type": ["string", "null"]}), []),
     "fewer required fields": ({"required": ["a", "b"]}, {"required": ["b"]}, []),
@@ -129,12 +146,60 @@ def test_a_schema_change_breaks_only_what_used_to_fit(diff, case):
     assert breaks(changes) == [(reason, "/component/schema" + pointer) for reason, pointer in expected]
 
 
-def test_refs_that_multiply_for_ever_are_not_passed_as_harmless(diff):
-    def looping(name):
-        ref = {"$ref": f"#/$defs/{name}"}
-        return with_schema({"$defs": {name: fields(a=ref, b=ref)}, **fields(a=ref)})
+def test_refs_that_multiply_are_not_passed_as_harmless(diff):
+    def ring(length):
+        links = {f"n{n}": fields(a={"$ref": f"#/$defs/n{(n + 1) % length}"}) for n in range(length)}
+        return with_schema({"$defs": links, "$ref": "#/$defs/n0"})
 
-    assert [reason for reason, _ in breaks(diff(looping("x"), looping("y")))] == ["not-compared"]
+    assert breaks(diff(ring(2), ring(3))) == []
+    assert breaks(diff(ring(41), ring(43))) == [("not-compared", "/component/schema")]
+
+
+def shuffled(value, chance):
+    if isinstance(value, dict):
+        return {key: shuffled(value[key], chance) for key in chance.sample(list(value), len(value))}
+    return [shuffled(item, chance) for item in chance.sample(value, len(value))] if isinstance(value, list) else value
+
+
+def test_one_change_is_found_among_any_number_of_reorderings(diff):
+    def schema(last):
+        branches = [{"required": ["x", "y", "z"], **fields(n={"enum": [n, "other"]})} for n in range(9)]
+        return fields(many={"enum": list(range(5000))}, some={"anyOf": branches}, last=last)
+
+    assert diff(with_schema(schema(STRING)), with_schema(shuffled(schema(STRING), random.Random(1)))) == []
+    changes = diff(with_schema(schema(STRING)), with_schema(shuffled(schema(INTEGER), random.Random(2))))
+    assert changes[0]["differences"] == [
+        {"pointer": "/component/schema/properties/last/type", "before": "string", "after": "integer"}
+    ]
+
+
+def test_the_order_of_data_and_of_paths_counts(diff):
+    def release(step):
+        sink = selector("Widget")
+        sink["patch"]["mutatedRef"] = [["configuration", "spec", name] for name in ["size", "target"][::step]]
+        return {RELATIONSHIP: relationship(sink=sink), **with_schema({"default": {"enum": [1, 2][::step]}})}
+
+    assert [len(change["differences"]) for change in diff(release(1), release(-1))] == [2, 2]
+
+
+def test_a_selector_put_first_is_one_difference(diff):
+    rule, first = relationship(), selector("Gadget", source="configuration.spec.target")
+    rule["selectors"][0]["allow"]["from"].insert(0, first)
+    (difference,) = diff({}, {RELATIONSHIP: rule})[0]["differences"]
+    assert (difference["pointer"], difference["after"]["patch"]) == ("/selectors/0/allow/from/0", first["patch"])
+
+
+def test_long_texts_are_shown_where_they_part(diff, meshpack):
+    diff(*(with_schema({"description": "é" * 200 + f" is {word}"}) for word in ("optional", "ignored")))
+    assert f'...{"é" * 8} is optional" -> ...{"é" * 8} is ignored"' in meshpack("diff", "old", "new", status=1).stdout
+
+
+def test_differences_past_the_memory_for_pointers_are_counted(diff):
+    def release(value):
+        return with_schema({"x" * 100_000: dict.fromkeys(map(str, range(100)), value)})
+
+    (change,) = diff(release(1), release(2))
+    assert change["unlistedDifferences"] == 100 - len(change["differences"]) > 0
 
 
 SINK = "/selectors/0/allow/to/0/patch/mutatedRef/0"
@@ -155,6 +220,13 @@ def test_a_removed_or_ignored_component_breaks(diff, gone, pointer):
 def test_a_path_that_is_edited_to_lead_nowhere_breaks(diff):
     edited = relationship(sink=selector("Widget", sink="configuration.spec.typo"))
     assert breaks(diff({}, {RELATIONSHIP: edited})) == [("broken-path", SINK)]
+
+
+def test_a_relationship_that_gains_a_kind_still_has_its_paths_checked(diff):
+    rule = relationship()
+    rule["selectors"][0]["allow"]["from"].append(selector("Widget", source="configuration.spec.typo"))
+    changes = diff({}, {RELATIONSHIP: rule, WIDGET: component("Widget", {"size": INTEGER})})
+    assert [pointer for reason, pointer in breaks(changes) if reason == "broken-path"] == [SINK]
 
 
 def test_a_path_that_was_broken_before_or_is_another_models_breaks_nothing(diff):
@@ -190,3 +262,30 @@ def test_a_real_archive_equals_its_rebuilt_and_its_yaml_copy(meshpack, work, sha
     assert meshpack("diff", archive, "rebuilt.tar").stdout == "No differences.\n"
     as_yaml = {path[:-4] + "yaml": yaml.safe_dump(json.loads(data)) for path, data in layer_files(archive).items()}
     meshpack("diff", archive, write_files(work / "yaml", as_yaml))
+
+
+def components_in(folder):
+    definitions = [json.loads(path.read_text())["component"] for path in folder.glob("*/components/*.json")]
+    return {f"component {item['kind']} ({item['version']})": item for item in definitions}
+
+
+def test_the_real_changes_between_two_kubernetes_versions_are_named(meshpack, work, shared):
+    with tarfile.open(shared / "catalog-2024.tar.gz") as catalog:
+        wanted = (entry for entry in catalog if entry.isfile() and "kubernetes/" in entry.name)
+        write_files(work, {entry.name: catalog.extractfile(entry).read() for entry in wanted})
+    old, new = (next(work.glob(f"**/kubernetes/{version}")) for version in ("v1.25.2", "v1.31.1"))
+    changes = meshpack.json("diff", old, new, "--breaking", status=1)["changes"]
+    by_label = {change["label"]: change for change in changes if change["type"] == "component"}
+    before, after = components_in(old), components_in(new)
+    for kind, expected in ("added", after.keys() - before.keys()), ("removed", before.keys() - after.keys()):
+        assert {label for label, change in by_label.items() if change["change"] == kind} == expected
+
+    def messages(label):
+        return [item["message"] for item in by_label[f"component {label}"]["breaks"]]
+
+    assert messages("FlowSchema (flowcontrol.apiserver.k8s.io/v1beta2)") == ["the component is removed"]
+    assert messages("Pod (v1)") == ["spec.hostAliases[].ip is newly required"]
+    assert "spec.volumeClaimTemplates[].status.resizeStatus is removed" in messages("StatefulSet (apps/v1)")
+    assert messages("APIService (apiregistration.k8s.io/v1)") == [], "its fields only moved into an allOf"
+    (affected,) = (change for change in changes if change["change"] == "affected")
+    assert "configuration.regarding.name of Event" in affected["breaks"][0]["message"]

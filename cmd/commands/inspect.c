@@ -167,7 +167,9 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
 }
 
 static const struct mp_option options[] = {
-    {.name = "extract", .value = "DIR", .help = "Also unpack the archive's files into a new or empty folder"},
+    {.name = "extract",
+     .value = "DIR",
+     .help = "Also unpack the archive's files into this folder, overwriting nothing"},
     {0},
 };
 

@@ -184,7 +184,7 @@ int mp_archive_read(struct mp_archive *out, struct mp_arena *arena, const void *
         mp_error_format(err, MP_ERR_INVALID, "%s", size ? "it is not a tar, tar.gz or zip archive" : "it is empty");
         return with_help(err);
     }
-    struct reading reading = {.archive = out, .arena = arena};
+    struct reading reading = {.archive = out, .arena = arena, .budget.source_bytes = size};
     return unpack_plain(&reading, data, size, err) < 0 || descend(&reading, err) < 0 ? with_help(err) : 0;
 }
 
@@ -192,5 +192,7 @@ int mp_archive_read_image(struct mp_archive *out, struct mp_arena *arena, struct
                           struct mp_error *err) {
     *out = (struct mp_archive){.form = MP_ARCHIVE_OCI_LAYOUT, .outer = MP_ARCHIVE_OCI_LAYOUT, .image = image};
     struct reading reading = {.archive = out, .arena = arena};
+    for (size_t i = 0; i < image->layers.count; i++)
+        reading.budget.source_bytes += image->layers.items[i].size;
     return unpack_image(&reading, err) < 0 || descend(&reading, err) < 0 ? with_help(err) : 0;
 }

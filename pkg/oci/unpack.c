@@ -240,7 +240,7 @@ static int run_pass(struct pass *pass, struct mp_digest *tar_digest, const void 
 int mp_unpack(struct mp_entries *out, struct mp_digest *tar_digest, struct mp_arena *arena, const void *data,
               size_t size, struct mp_unpack_budget *budget, struct mp_error *err) {
     /* An archive that grows implausibly is measured to its end first, so that a bomb is refused in little memory. */
-    size_t plausible = budget->bytes + ALWAYS_PLAUSIBLE_BYTES + size * PLAUSIBLE_RATIO;
+    size_t plausible = ALWAYS_PLAUSIBLE_BYTES + budget->source_bytes * PLAUSIBLE_RATIO;
     struct pass pass = {.budget = *budget, .keep_until = plausible, .err = err};
     int rc = run_pass(&pass, tar_digest, data, size);
     if (rc == 0 && only_measures(&pass)) {

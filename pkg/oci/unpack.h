@@ -7,6 +7,7 @@
 
 /* What has been unpacked so far. Layers and nested archives share one, so that they share the limits. */
 struct mp_unpack_budget {
+    size_t source_bytes; /* of the outermost archive, or of all the layers of a pulled image */
     size_t bytes;
     size_t files;
     size_t other_entries;

@@ -8,7 +8,7 @@ import tarfile
 import zipfile
 
 import pytest
-from support.cli import SANITIZED
+from support.cli import SANITIZED, TESTDATA
 from support.images import (
     behind_index,
     blob_path,
@@ -195,6 +195,15 @@ BOMBS = {
     "many large files": (lambda: b"".join(zeros_entry(f"{n}.json", 60 * MIB) for n in range(20)), "limit of 1 GiB"),
     "zeros after the end": (lambda: GZIPPED + gzip.compress(bytes(MIB)) * 1500, "limit of 1 GiB"),
     "a bomb as a layer": (lambda: tar(layout_files([zeros_entry("a.json", 2048 * MIB)])), "limit of 1 GiB"),
+    "a padded bomb in an archive": (
+        lambda: zipped({"a.tgz": BOMBS["many large files"][0]() + bytes(20 * MIB)}),
+        "limit of 1 GiB",
+    ),
+    "layers that pass the limit together": (
+        lambda: tar(layout_files([zeros_entry(f"{n}.json", 600 * MIB) for n in range(2)])),
+        "limit of 1 GiB",
+    ),
+    "many layers": (lambda: tar(layout_files([GZIPPED] * 1001)), "1000 layers"),
     "a file past its limit": (lambda: zeros_entry("components/a.json", 300 * MIB) + GZIPPED, "64 MiB"),
     "many files": (lambda: gzip.compress(b"".join(many(tarfile.REGTYPE)), 1), "limit of 100000 files"),
     "many folders": (lambda: gzip.compress(b"".join(many(tarfile.DIRTYPE)), 1), "limit of 100000 folders"),
@@ -235,11 +244,32 @@ def test_extracting_never_writes_through_a_link(meshpack, work, target):
     assert sorted(path.name for path in work.rglob("*")) == ["a.tar", "outside"]
 
 
-def test_extracting_overwrites_nothing(meshpack, work):
+@pytest.mark.parametrize("name", ["model.json", "components/Widget.json", "relationships"])
+def test_extracting_overwrites_nothing(meshpack, work, name):
     (work / "a.tar").write_bytes(PLAIN)
-    write_files(work / "out", {"model.json": "mine"})
-    meshpack("inspect", "a.tar", "--extract", "out", status=1)
-    assert read_files(work / "out") == {"model.json": b"mine"}
+    write_files(work / "out", {name: "mine"})
+    assert "already exists" in meshpack("inspect", "a.tar", "--extract", "out", status=1).stderr
+    assert read_files(work / "out") == {name: b"mine"} and len(list((work / "out").iterdir())) == 1
+
+
+def test_extracting_follows_no_link_that_was_there(meshpack, work):
+    (work / "a.tar").write_bytes(PLAIN)
+    (work / "outside").mkdir()
+    for name, target in ("components", "outside"), ("model.json", "outside/absent"):
+        (work / name).symlink_to(target)
+        meshpack("inspect", "a.tar", "--extract", ".", status=1)
+        (work / name).unlink()
+    assert sorted(path.name for path in work.rglob("*")) == ["a.tar", "outside"]
+
+
+@pytest.mark.parametrize("there", [{}, {"notes.txt": b"mine"}])
+def test_a_folder_that_exists_stays_the_same_folder(meshpack, work, there):
+    (work / "a.tar").write_bytes(PLAIN)
+    (work / "out").mkdir(0o700)
+    before = write_files(work / "out", there).stat()
+    meshpack("inspect", "../a.tar", "--extract", ".", cwd=work / "out")
+    assert read_files(work / "out") == {**FILES, **there} and not list(work.rglob(".*"))
+    assert ((work / "out").stat().st_ino, (work / "out").stat().st_mode) == (before.st_ino, before.st_mode)
 
 
 def test_inspect_tells_the_digests_that_are_in_the_archive(meshpack, work):
@@ -292,6 +322,17 @@ def test_a_layer_of_several_blocks_is_the_same_on_any_number_of_threads(meshpack
     listing = json.loads(files["manifest.json"])[0]
     plain = gzip.decompress(files[listing["Layers"][0]])
     assert json.loads(files[listing["Config"]])["rootfs"]["diff_ids"] == [digest(plain)]
+
+
+def test_an_archive_of_the_first_release_is_still_read(meshpack, work, registry):
+    """Never rebuild this file: users keep archives like it. Its layer has two gzip members and a long name."""
+    archive = TESTDATA / "archives" / "demo-v0-1-0.tar"
+    report = meshpack.json("inspect", archive, "--extract", "out")
+    assert report["digest"] == "sha256:67cd731d98831c5c1c02680956908aca37ea5a5d81425e73b90e08ab9c016e1e"
+    assert (report["name"], report["tag"], report["form"]) == ("demo", "v0.1.0", "oci-layout+docker-save")
+    assert read_files(work / "out") == layer_files(archive)
+    meshpack("import", archive)
+    assert registry.counts() == {"models": 1, "components": 2, "relationships": 1, "orphans": 0}
 
 
 def test_every_real_export_is_read_whole(meshpack, work, shared):

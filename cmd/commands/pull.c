@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "base/fs.h"
 #include "base/outfile.h"
 #include "base/text.h"
 #include "checks.h"
@@ -19,8 +20,9 @@ static int make_archive(struct mp_buffer *out, struct mp_digest *digest, const s
 static int save(struct mp_cli *cli, const struct mp_source *source, const struct mp_package *model,
                 struct mp_error *err) {
     const char *path = mp_cli_value(cli, "output");
-    if (!path)
-        path = mp_archive_file_name(&cli->arena, model->name, model->version);
+    if (!path || mp_text_ends_with(path, "/") || mp_fs_is_folder(path))
+        path =
+            mp_path_join(&cli->arena, path ? path : "", mp_archive_file_name(&cli->arena, model->name, model->version));
     struct mp_buffer bytes = {0};
     struct mp_digest digest;
     int rc = make_archive(&bytes, &digest, &source->archive, model, &cli->arena, err);
@@ -75,8 +77,10 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
 }
 
 static const struct mp_option options[] = {
-    {.name = "output", .letter = 'o', .value = "FILE", .help = "The archive to write (default: named as by `build`)"},
-    {.name = "extract", .value = "DIR", .help = "Unpack the model's files into a new or empty folder instead"},
+    {.name = "output", .letter = 'o', .value = "FILE", .help = "The archive to write, or a folder for it"},
+    {.name = "extract",
+     .value = "DIR",
+     .help = "Unpack the model's files into this folder instead, overwriting nothing"},
     {0},
 };
 

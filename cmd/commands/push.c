@@ -8,18 +8,31 @@ struct push {
     struct mp_source_options options;
 };
 
-/* An image goes up as it is, so that its digest stays; anything else is packed as `build` would. */
+/* A file that needs no conversion is packed without a copy, and both lists are sorted. */
+static bool is_packed_as_it_is(struct mp_entries source, struct mp_entries packed) {
+    bool same = source.count == packed.count;
+    for (size_t i = 0; same && i < source.count; i++)
+        same = source.items[i].data == packed.items[i].data &&
+               mp_text_ends_with(source.items[i].path, packed.items[i].path);
+    return same;
+}
+
+/* An image that a server takes whole goes up as it is, so that its digest stays; the rest is packed as by `build`. */
 static int choose_image(struct mp_image *out, struct mp_cli *cli, const struct mp_source *source,
                         const struct mp_package *package, struct mp_error *err) {
-    if (source->archive.image && source->archive.image->has_diff_ids) {
+    bool is_image = source->archive.image && source->archive.image->has_diff_ids;
+    struct mp_entries packed = mp_package_entries(&cli->arena, package);
+    if (is_image && is_packed_as_it_is(source->archive.entries, packed)) {
         *out = *source->archive.image;
         return 0;
     }
+    if (is_image)
+        mp_cli_say(cli, "Packing %s anew, with another digest: some of its files are converted or left out",
+                   source->display);
     struct mp_image_options options;
     if (mp_cli_image_options(&options, cli, err) < 0)
         return -1;
-    return mp_image_make(out, &cli->arena, mp_package_entries(&cli->arena, package), package->name, package->version,
-                         &options, err);
+    return mp_image_make(out, &cli->arena, packed, package->name, package->version, &options, err);
 }
 
 static void report(struct mp_cli *cli, const struct mp_reference *target, const struct mp_image *image,
@@ -97,7 +110,8 @@ const struct mp_command mp_command_push = {
     .group = MP_GROUP_RELEASE,
     .summary = "Validate a model and upload it to an OCI registry",
     .usage = "SOURCE oci://HOST/REPOSITORY[:TAG]",
-    .description = "The tag defaults to the model's version. An image archive keeps its digest; any other source is "
+    .description = "The tag defaults to the model's version. An image that needs no conversion keeps its digest; any "
+                   "other source is "
                    "packed as `build` would. Standard output is the pinned reference alone, ready for a signing tool.\n"
                    "Credentials come from --username, else from Docker's config.json and its credential helpers.",
     .examples = {{"push demo-v0-1-0.tar oci://ghcr.io/acme/demo", "Publish as the tag v0.1.0"},

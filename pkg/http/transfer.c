@@ -14,7 +14,8 @@
 #include <time.h>
 
 enum {
-    MAX_HEADER_BYTES = 1 << 20, /* of one reply; stops endless headers */
+    MAX_HEADER_BYTES = 1 << 20,  /* of one reply; stops endless headers */
+    LEAST_PROGRESS_BYTES = 1024, /* within the timeout; a reply that only drips would never end */
     IO_BUFFER_BYTES = 1 << 18,
 };
 
@@ -27,6 +28,7 @@ struct transfer {
     size_t header_bytes;
     bool headers_ended;
     bool too_large;
+    bool thinking;      /* the request is sent, and no body has come yet */
     long long moved;    /* bytes in both directions, when last seen */
     long long moved_at; /* milliseconds */
     long stalled_ms;    /* the wait that ran out, or 0 */
@@ -175,13 +177,14 @@ static int on_tick(void *context, curl_off_t expected, curl_off_t received, curl
     (void)to_send;
     struct transfer *transfer = context;
     long long moved = received + sent + (long long)transfer->header_bytes;
-    if (moved != transfer->moved) {
+    bool thinking = (size_t)sent >= transfer->request->body.size && !received;
+    if (moved - transfer->moved >= LEAST_PROGRESS_BYTES || thinking != transfer->thinking) {
         transfer->moved = moved;
         transfer->moved_at = now_ms();
+        transfer->thinking = thinking;
         show_progress(transfer, (size_t)sent, (size_t)received, (size_t)expected);
     }
     long wait_ms = transfer->http->options.timeout_ms;
-    bool thinking = (size_t)sent >= transfer->request->body.size && !received;
     if (thinking && transfer->request->reply_wait_ms > wait_ms)
         wait_ms = transfer->request->reply_wait_ms;
     if (now_ms() - transfer->moved_at <= wait_ms)
@@ -296,7 +299,7 @@ static int explain(const struct transfer *transfer, CURLcode code, struct mp_err
     if (transfer->header_bytes > MAX_HEADER_BYTES)
         return mp_error_set(err, MP_ERR_SYSTEM, "the reply's headers are larger than the limit of 1 MiB");
     if (transfer->stalled_ms) {
-        mp_error_format(err, MP_ERR_SYSTEM, "timed out: the server was silent for %gs",
+        mp_error_format(err, MP_ERR_SYSTEM, "timed out: the server was silent, or nearly so, for %gs",
                         (double)transfer->stalled_ms / 1000);
         return mp_error_help(err, "check the server, or wait longer with --timeout");
     }

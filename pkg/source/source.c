@@ -70,16 +70,6 @@ static int check_download(const struct mp_source *source, const struct mp_http_r
     return 0;
 }
 
-static int read_download(struct mp_source *out, struct mp_arena *arena, struct mp_buffer *bytes, struct mp_error *err) {
-    if (!names_document(out->display))
-        return read_archive(out, arena, bytes, err);
-    struct mp_entry *entry = mp_arena_alloc(arena, 1, sizeof *entry);
-    *entry = (struct mp_entry){.path = mp_path_base(out->display), .size = bytes->len};
-    entry->data = mp_buffer_finish(bytes, arena);
-    out->archive.entries = (struct mp_entries){entry, 1};
-    return 0;
-}
-
 static int read_url(struct mp_source *out, struct mp_arena *arena, const char *url,
                     const struct mp_remote_options *options, struct mp_error *err) {
     out->display = mp_url_display(arena, url);
@@ -87,10 +77,9 @@ static int read_url(struct mp_source *out, struct mp_arena *arena, const char *u
     if (mp_http_open(&http, &options->http, err) < 0)
         return -1;
     struct mp_http_request request = {.url = url, .label = "Downloading", .follow_redirects = true, .repeatable = true};
-    request.reply_limit = names_document(out->display) ? MP_LIMIT_FILE_BYTES : MP_LIMIT_MODEL_BYTES;
     struct mp_http_reply reply;
     bool ok = mp_http_send(&reply, http, &request, err) == 0 && check_download(out, &reply, err) == 0 &&
-              read_download(out, arena, &reply.body, err) == 0;
+              read_archive(out, arena, &reply.body, err) == 0;
     mp_http_reply_free(&reply);
     mp_http_free(http);
     return ok ? 0 : -1;

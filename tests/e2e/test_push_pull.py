@@ -5,6 +5,7 @@ import json
 import socket
 
 import pytest
+import yaml
 from support.images import INDEX, MANIFEST, descriptor, digest, docker_files, manifest_digest, tar, untar
 from support.models import as_bytes, component, layer_files, model_files, read_files, tar_gz, write_model
 from support.oci_registry import AUTH, PASSWORD, USER, Server, make_certificate, server_starter, write_docker_config
@@ -56,6 +57,12 @@ def test_a_pulled_archive_is_the_built_one_byte_for_byte(meshpack, work, oci, fo
         assert (work / "acme-v1-0-0.tar").read_bytes() == (work / "built.tar").read_bytes()
 
 
+def test_the_output_may_be_a_folder(meshpack, work, pushed):
+    assert meshpack.json("pull", pushed, PLAIN, "--output", "dist/")["file"] == "dist/acme-v1-0-0.tar"
+    assert meshpack.json("pull", pushed, PLAIN, "--output", "dist")["file"] == "dist/acme-v1-0-0.tar"
+    assert meshpack.json("inspect", "dist/acme-v1-0-0.tar")["name"] == "acme"
+
+
 def test_a_folder_is_pushed_as_build_packs_it_and_only_once(meshpack, oci, folder, pushed):
     report = meshpack.json("push", folder, pushed, PLAIN)
     assert report["digest"] == meshpack.json("build", folder)["digest"]
@@ -98,6 +105,17 @@ def test_an_export_keeps_its_layer(meshpack, work, oci):
     report = meshpack.json("push", "export.tar", oci.repository, PLAIN)
     assert report["digest"] == meshpack.json("inspect", "export.tar")["digest"]
     assert files[files["manifest.json"][0]["Layers"][0]] in oci.blobs.values()
+
+
+V1BETA3 = {**component("New"), "schemaVersion": "components.meshery.io/v1beta3"}
+
+
+@pytest.mark.parametrize("more", [{"notes.txt": "x"}, {"components/New.json": V1BETA3}, {"components/New.yaml": yaml.safe_dump(component("New"))}])
+def test_an_image_that_a_server_would_not_take_whole_is_packed_anew(meshpack, work, oci, more):
+    (work / "a.tar").write_bytes(tar(docker_files({**model_files(), **more})))
+    done = meshpack("push", "a.tar", oci.repository, PLAIN)
+    assert "anew" in done.stderr
+    assert done.stdout.strip().endswith(meshpack.json("build", "a.tar")["digest"])
 
 
 def test_a_reference_is_a_source_like_any_other(meshpack, work, start, registry, folder, pushed):
@@ -205,7 +223,14 @@ def endless(start, piece):
     return action
 
 
+def drip(request):
+    request.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+    while not request.server.stopping.wait(0.1):
+        request.wfile.write(b" ")
+
+
 FAULTS = {
+    "a drip": (drip, "--timeout"),
     "an endless body": (endless(b"HTTP/1.1 200 OK\r\n\r\n", bytes(9999)), "limit"),
     "endless headers": (endless(b"HTTP/1.1 200 OK\r\n", b"X: " + b"y" * 999 + b"\r\n"), "header"),
     "silence": (lambda request: request.server.stopping.wait(), "--timeout"),
@@ -219,7 +244,7 @@ FAULTS = {
 def test_a_download_that_cannot_finish_says_why(meshpack, work, oci, pushed, fault):
     action, cause = FAULTS[fault]
     oci.on("GET .*blobs", action)
-    timeout = ["--timeout", "2s"] if fault == "silence" else []
+    timeout = ["--timeout", "2s"] if cause == "--timeout" else []
     assert cause in meshpack("pull", pushed, PLAIN, *timeout, status=3).stderr
     assert not list(work.glob("*.tar"))
 
@@ -355,12 +380,6 @@ def test_a_url_is_a_source_and_its_secrets_go_no_further(meshpack, start):
     report = meshpack.json("inspect", f"http://me:hunter2@{site.host}/acme.tar.gz?key=hunter2")
     assert (report["name"], report["source"]) == ("acme", f"{site.url}/acme.tar.gz")
     assert None not in authorizations(site) and authorizations(storage) == {None}
-
-
-def test_a_url_may_name_one_definition(meshpack, start):
-    site = start(Server)
-    site.on("", lambda request: request.reply(200, component("Gadget")))
-    assert meshpack.json("validate", f"{site.url}/Gadget.json")["summary"]["components"] == 1
 
 
 @pytest.mark.parametrize("answer, status", [(404, 2), (401, 4), (500, 3), (200, 1)])

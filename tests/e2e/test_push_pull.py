@@ -110,7 +110,10 @@ def test_an_export_keeps_its_layer(meshpack, work, oci):
 V1BETA3 = {**component("New"), "schemaVersion": "components.meshery.io/v1beta3"}
 
 
-@pytest.mark.parametrize("more", [{"notes.txt": "x"}, {"components/New.json": V1BETA3}, {"components/New.yaml": yaml.safe_dump(component("New"))}])
+@pytest.mark.parametrize(
+    "more",
+    [{"notes.txt": "x"}, {"components/New.json": V1BETA3}, {"components/New.yaml": yaml.safe_dump(component("New"))}],
+)
 def test_an_image_that_a_server_would_not_take_whole_is_packed_anew(meshpack, work, oci, more):
     (work / "a.tar").write_bytes(tar(docker_files({**model_files(), **more})))
     done = meshpack("push", "a.tar", oci.repository, PLAIN)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "base/text.h"
 #include "checks.h"
+#include "crd/rules.h"
 #include "registry/rules.h"
 #include "report/manual.h"
 
@@ -9,7 +10,7 @@ static struct mp_rules all_rules(struct mp_arena *arena) {
     for (const struct mp_rule *rule; (rule = mp_rule_at(rules.count));)
         MP_PUSH(arena, &rules, rule);
     rules.validation_count = rules.count;
-    const struct mp_rule *const *const others[] = {mp_run_rules, mp_registry_rules};
+    const struct mp_rule *const *const others[] = {mp_run_rules, mp_registry_rules, mp_crd_rules};
     for (size_t i = 0; i < MP_COUNT(others); i++)
         for (const struct mp_rule *const *rule = others[i]; *rule; rule++)
             MP_PUSH(arena, &rules, *rule);

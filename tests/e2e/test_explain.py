@@ -1,6 +1,7 @@
 """`explain`, the page that it writes, and the truth of every example that it shows."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -44,6 +45,11 @@ def test_list_has_a_line_for_each_rule(meshpack):
     lines = meshpack("explain").stdout.splitlines()[1:]
     assert [line.split()[:2] for line in lines] == [[rule["id"], rule["severity"]] for rule in RULES]
     assert len({rule["id"] for rule in RULES}) == len(RULES)
+
+
+def test_every_rule_in_the_source_is_explained():
+    source = "".join(path.read_text() for folder in ("cmd", "pkg") for path in (ROOT / folder).rglob("*.c"))
+    assert set(re.findall(r'struct mp_rule \w+ = {\s*\.id = "(.*?)"', source)) == {rule["id"] for rule in RULES}
 
 
 def test_one_rule_comes_with_its_reason_effect_and_examples(meshpack):

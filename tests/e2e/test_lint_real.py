@@ -151,3 +151,14 @@ def test_every_misspelt_segment_of_a_real_path_is_found_at_its_line(meshpack, wo
 def test_known_faults_of_published_relationships_are_found(meshpack, real, source, rule, words):
     report = meshpack.json("validate", real / source, "--with", real / "exports/kubernetes")
     assert any(re.search(words, f"{each['message']} {each['help']}") for each in findings(report, rule))
+
+
+def test_what_is_said_never_to_match_fails_in_both_engines(meshpack, real):
+    source = real / "exports/kubernetes"
+    warnings = findings(meshpack.json("validate", source), "never-matches")
+    condemned = {warning["file"] for warning in warnings if warning["message"].startswith("neither engine")}
+    proofs = meshpack.json("relationship", "prove", source, status=1)["proofs"]
+    verdicts = [
+        each["verdict"] for proof in proofs if proof["file"] in condemned for each in proof["verdicts"].values()
+    ]
+    assert len(condemned) > 10 and verdicts == ["failed"] * 2 * len(condemned)

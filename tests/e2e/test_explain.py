@@ -49,7 +49,7 @@ def test_list_has_a_line_for_each_rule(meshpack):
 
 def test_every_rule_in_the_source_is_explained():
     source = "".join(path.read_text() for folder in ("cmd", "pkg") for path in (ROOT / folder).rglob("*.c"))
-    assert set(re.findall(r'struct mp_rule \w+ = {\s*\.id = "(.*?)"', source)) == {rule["id"] for rule in RULES}
+    assert set(re.findall(r'struct mp_rule \w+ = {\s*\.id = "([a-z-]+)"', source)) == {rule["id"] for rule in RULES}
 
 
 def test_one_rule_comes_with_its_reason_effect_and_examples(meshpack):

@@ -43,6 +43,13 @@ SPEC = obj(
         (SPEC, "displayname", "unknown-path", "displayname", "use displayName"),
         (SPEC, "displayName.first", "unknown-path", "first", "use displayName"),
         (SPEC, "component.apiVersion", "unknown-path", "apiVersion", "use component.version"),
+        (SPEC, "component.spec.size", "unknown-path", "spec", "lies under `configuration`"),
+        (SPEC, "configuration.namespace", "unknown-path", "namespace", "use configuration.metadata.namespace"),
+        (SPEC, "configuration.displayName", "unknown-path", "displayName", "use displayName"),
+        (SPEC, "configuration.Metadata.name", "unknown-path", "Metadata", "case matters"),
+        (SPEC, ["configuration", "spec", None], "unknown-path", None, "use one of its fields"),
+        (SPEC, "Metadata.name", "path-root", "Metadata", "use configuration.metadata.name"),
+        (SPEC, ["configuration", "metadata.name"], "path-root", "metadata.name", '"metadata", "name"]'),
         (SPEC, "spec.size", "path-root", "spec", "use configuration.spec.size"),
         (SPEC, "spec.colour", "path-root", "spec", "even then configuration.spec has no field `colour`"),
         (SPEC, "metadata.labels", "path-root", "metadata", "use configuration.metadata.labels"),
@@ -80,6 +87,13 @@ def test_a_match_path_is_resolved_in_the_third_component(meshpack):
     assert (warning["rule"], warning["help"]) == ("unknown-path", "drop `spec`: use configuration.roleRef.name")
     assert warning["pointer"] == "/selectors/0/allow/from/0/match/to/0/mutatedRef/0/1"
     assert lint(meshpack, binding("configuration.roleRef.name"), "--strict")["findings"] == []
+
+
+@pytest.mark.parametrize("nothing", [None, []])
+def test_an_empty_path_among_others_finds_nothing(meshpack, nothing):
+    pair = relation(item("Gadget", reads=["displayName", "id"]), item("Widget", writes=[TARGET, nothing]))
+    warning = only_warning(lint(meshpack, pair))
+    assert (warning["rule"], warning["pointer"]) == ("path-root", "/selectors/0/allow/to/0/patch/mutatedRef/1")
 
 
 def test_label_paths_are_resolved(meshpack):

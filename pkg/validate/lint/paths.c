@@ -31,7 +31,7 @@ static void add_edits(const struct check *check, const struct mp_ref *ref, const
     if (index > 0 && !mp_edit_insert_string(check->lint->findings, definition, ref->node->first, mended->items[0]))
         return;
     MP_FOR_EACH (segment, ref->node) {
-        if (strcmp(segment->text, mended->items[index]) != 0)
+        if (strcmp(mp_node_text(segment, ""), mended->items[index]) != 0)
             mp_edit_set_string(check->lint->findings, definition, segment, mended->items[index]);
         index++;
     }

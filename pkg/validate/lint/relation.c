@@ -16,11 +16,12 @@ static const struct mp_node *list_at(const struct mp_node *object, const char *p
     return mp_node_is(list, MP_ARRAY) ? list : NULL;
 }
 
+/* The server reads a null segment as "", and a null path as an empty one. */
 static bool is_path(const struct mp_node *node) {
     MP_FOR_EACH (segment, node)
-        if (segment->type != MP_STRING && segment->type != MP_NUMBER)
+        if (segment->type != MP_STRING && segment->type != MP_NUMBER && segment->type != MP_NULL)
             return false;
-    return node->type == MP_ARRAY;
+    return node->type == MP_ARRAY || node->type == MP_NULL;
 }
 
 /* What is no path has an error of its own, and only keeps its position. A list of empty paths is filler. */

@@ -56,6 +56,8 @@ static bool try_case(const struct miss *miss) {
         struct mp_walk walk = mp_schema_walk(miss->schema, &path);
         size_t at = walk.result.segment;
         const char *meant = walk.place ? other_case(walk.place, path.items[at]) : NULL;
+        if (!meant && walk.place && at == 1 && mp_text_equal_nocase(path.items[at], "metadata"))
+            meant = "metadata";
         if (!meant)
             break;
         path = mp_path_replace(miss->arena, &path, at, 1, meant);

@@ -25,7 +25,7 @@ bool mp_path_is_index(const char *segment) {
 struct mp_strings mp_path_segments(struct mp_arena *arena, const struct mp_node *path) {
     struct mp_strings segments = {0};
     MP_FOR_EACH (segment, path)
-        MP_PUSH(arena, &segments, segment->text);
+        MP_PUSH(arena, &segments, mp_node_text(segment, ""));
     return segments;
 }
 

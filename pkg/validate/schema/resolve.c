@@ -36,6 +36,7 @@ static const struct {
     const char *path;
 } homes[] = {
     {"name", "displayName"},
+    {"displayName", "displayName"},
     {"kind", "component.kind"},
     {"apiVersion", "component.version"},
     {"settings", "configuration"},
@@ -44,6 +45,16 @@ static const struct {
     {"annotations", "configuration.metadata.annotations"},
     {"ownerReferences", "configuration.metadata.ownerReferences"},
 };
+
+/* The path with the segments up to `at` replaced by that one's home; empty if it has none. */
+static struct mp_strings at_home(struct mp_arena *arena, const struct mp_strings *path, size_t at) {
+    for (size_t i = 0; i < MP_COUNT(homes); i++)
+        if (!strcmp(path->items[at], homes[i].field)) {
+            struct mp_strings home = mp_path_parse(arena, homes[i].path);
+            return mp_path_splice(arena, path, 0, at + 1, &home);
+        }
+    return (struct mp_strings){0};
+}
 
 /* NULL when the place has nothing of that name. */
 static struct mp_schema_step *step_for(struct mp_schema_place *place, const char *segment) {
@@ -110,7 +121,9 @@ static struct mp_path_result joined_segments(struct mp_arena *arena, const struc
 static bool is_joined(struct mp_arena *arena, const struct mp_schema_place *place, const char *segment) {
     struct mp_strings pieces = mp_path_parse(arena, segment);
     bool has_brackets = strchr(segment, '[') && strchr(segment, ']');
-    return has_brackets || (place && pieces.count > 1 && mp_map_get(&place->fields_by_name, pieces.items[0]));
+    return has_brackets ||
+           (place && pieces.count > 1 &&
+            (mp_map_get(&place->fields_by_name, pieces.items[0]) || !strcmp(pieces.items[0], "metadata")));
 }
 
 static struct mp_path_result resolve_configuration(struct mp_arena *arena, struct mp_schema *schema,
@@ -124,6 +137,9 @@ static struct mp_path_result resolve_configuration(struct mp_arena *arena, struc
     if (is_joined(arena, walk.place, path->items[walk.result.segment]))
         return joined_segments(arena, path, walk.result.segment);
     mp_schema_advise(arena, schema, path, &walk);
+    struct mp_strings home = at_home(arena, path, 1);
+    if (walk.result.segment == 1 && !walk.result.suggestion.count && home.count)
+        return advice(arena, MP_PATH_UNKNOWN, 1, walk.result.problem, home);
     return walk.result;
 }
 
@@ -146,8 +162,13 @@ static struct mp_path_result resolve_own_field(struct mp_arena *arena, const str
         struct mp_nearest nearest = {.word = path->items[1]};
         for (const char *const *field = component_fields; *field; field++)
             mp_nearest_offer(&nearest, *field);
-        const char *fallback = !strcmp(path->items[1], "apiVersion") ? "version" : "kind";
-        return misspelt(arena, path, 1, nearest.best ? nearest.best : fallback);
+        if (nearest.best || !strcmp(path->items[1], "apiVersion"))
+            return misspelt(arena, path, 1, nearest.best ? nearest.best : "version");
+        return (struct mp_path_result){
+            .status = MP_PATH_UNKNOWN,
+            .segment = 1,
+            .problem = mp_arena_printf(arena, "`component` has no field `%s`", path->items[1]),
+            .help = "use component.kind or component.version; a manifest lies under `configuration`"};
     }
     if (path->count == depth)
         return (struct mp_path_result){.types = MP_VALUE_STRING};
@@ -176,6 +197,10 @@ static const char *nearest_root(const char *word) {
     return nearest.best && strcmp(nearest.best, word) != 0 ? nearest.best : NULL;
 }
 
+static bool is_manifests(const struct mp_strings *metadata_path) {
+    return metadata_path->count > 1 && mp_text_in(metadata_path->items[1], manifest_metadata);
+}
+
 static struct mp_path_result resolve_rootless(struct mp_arena *arena, struct mp_schema *schema,
                                               const struct mp_strings *path) {
     const char *first = path->items[0];
@@ -183,24 +208,21 @@ static struct mp_path_result resolve_rootless(struct mp_arena *arena, struct mp_
     struct mp_strings rooted = mp_path_replace(arena, path, 0, 0, "configuration");
     struct mp_path_result inner = resolve_configuration(arena, schema, &rooted);
     bool is_declared = schema && mp_map_get(&mp_schema_top(schema)->fields_by_name, first);
-    if (is_declared || !strcmp(first, "spec") || !strcmp(first, "metadata"))
+    if (is_declared || !strcmp(first, "spec") || (mp_text_equal_nocase(first, "metadata") && is_manifests(path)))
         return missing_root(arena, rooted, &inner);
     if (strpbrk(first, ".["))
         return joined_segments(arena, path, 0);
-    for (size_t i = 0; i < MP_COUNT(homes); i++) {
-        if (strcmp(first, homes[i].field) != 0)
-            continue;
-        struct mp_strings home = mp_path_parse(arena, homes[i].path);
+    struct mp_strings home = at_home(arena, path, 0);
+    if (home.count) {
         const char *problem = mp_arena_printf(arena, "it starts at `%s`, which is no field of a component", first);
-        return advice(arena, MP_PATH_BAD_ROOT, 0, problem, mp_path_splice(arena, path, 0, 1, &home));
+        return advice(arena, MP_PATH_BAD_ROOT, 0, problem, home);
     }
     return meant ? misspelt(arena, path, 0, meant) : missing_root(arena, rooted, &inner);
 }
 
 static const struct root *root_of(const struct mp_strings *path) {
     const char *first = path->items[0];
-    if (path->count > 1 &&
-        (!strcmp(first, "status") || (!strcmp(first, "metadata") && mp_text_in(path->items[1], manifest_metadata))))
+    if ((path->count > 1 && !strcmp(first, "status")) || (!strcmp(first, "metadata") && is_manifests(path)))
         return NULL;
     for (size_t i = 0; i < MP_COUNT(roots); i++)
         if (!strcmp(first, roots[i].name))

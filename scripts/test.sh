@@ -18,7 +18,7 @@ unit_tests() {
 }
 
 end_to_end_tests() {
-    MESHPACK_BIN=$PWD/$1/meshpack "${launcher[@]}" "$python" -m pytest -n "${JOBS:-2}" -m "$2" \
+    MESHPACK_BIN=$PWD/$1/meshpack "${launcher[@]}" "$python" -m pytest -n "${JOBS:-2}" --dist loadgroup -m "$2" \
         -c tests/e2e/pytest.ini --rootdir tests/e2e "${pytest_options[@]}" tests/e2e
 }
 

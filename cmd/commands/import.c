@@ -13,7 +13,7 @@ static const struct mp_option options[] = {
     {"dry-run", 0, NULL, "Print the plan, and send nothing that writes"},
     {"replace", 0, NULL, "If the model has changed: back it up, delete it and import it anew"},
     {"prune", 0, NULL, "With --replace, also remove the definitions that the package lacks"},
-    {"backup-dir", 0, "DIR", "Where --replace keeps backups (default: ~/.local/state/meshpack/backups)"},
+    {"backup-dir", 0, "DIR", "Where backups go (default: ~/.local/state/meshpack/backups)"},
     {"settle", 0, "DURATION", "After a cut-off upload, how long the server's counts must be still", .fallback = "2s"},
     {NULL},
 };
@@ -21,6 +21,7 @@ static const struct mp_option options[] = {
 struct import_run {
     struct mp_inquiry inquiry;
     struct mp_import_options options;
+    size_t done, unchanged; /* models */
 };
 
 static const char *backup_folder(struct mp_cli *cli) {
@@ -68,7 +69,8 @@ static void announce(struct mp_cli *cli, const struct import_run *run, const str
     if (outcome->action == MP_IMPORT_REFUSE)
         mp_cli_line(cli, "%s %s: the registry is unchanged", planned ? "Would refuse" : "Refused", model);
     else if (!outcome->done)
-        mp_cli_line(cli, "Failed to import %s into %s", model, server);
+        mp_cli_line(cli, "Failed to import %s into %s%s", model, server,
+                    outcome->restored ? "; the former model was restored" : "");
     else if (outcome->action == MP_IMPORT_NONE)
         mp_cli_line(cli, "%s is already registered at %s, unchanged: nothing to upload", model, server);
     else if (outcome->action == MP_IMPORT_UPLOAD)
@@ -88,7 +90,11 @@ static int import_model(struct mp_cli *cli, struct mp_package *package, bool pas
     if (passed && rc == 0)
         rc = mp_import(&outcome, &run->inquiry, package, &run->options, err);
     record(cli, package, &outcome);
-    if (rc == 0 && passed)
+    run->done += outcome.done;
+    run->unchanged += outcome.action == MP_IMPORT_NONE;
+    if (!passed)
+        mp_cli_line(cli, "Did not import %s: it failed validation", package->display);
+    else if (rc == 0)
         announce(cli, run, package, &outcome);
     if (rc == 0 && !outcome.done)
         cli->status = MP_ERR_INVALID;
@@ -104,9 +110,14 @@ static int import_all(struct mp_cli *cli, struct import_run *run, const char *so
     if (run->inquiry.id && mp_catalog_count(catalog) > 1)
         return mp_error_set(err, MP_ERR_USAGE, "--id names one model, and the source holds %zu",
                             mp_catalog_count(catalog));
-    if (mp_cli_check_each(cli, catalog, import_model, run, err) < 0)
+    if (mp_cli_check_each(cli, catalog, import_model, run, err) < 0 ||
+        mp_orphans_report(&run->inquiry, (struct mp_orphan_policy){.only_made = true, .strict = cli->strict}, err) < 0)
         return -1;
-    return mp_orphans_report(&run->inquiry, (struct mp_orphan_policy){.only_made = true, .strict = cli->strict}, err);
+    size_t total = mp_catalog_count(catalog);
+    if (total > 1)
+        mp_cli_line(cli, "%zu models: %zu %s, %zu unchanged, %zu failed", total, run->done - run->unchanged,
+                    run->options.dry_run ? "to import" : "imported", run->unchanged, total - run->done);
+    return 0;
 }
 
 static int run_import(struct mp_cli *cli, struct mp_error *err) {

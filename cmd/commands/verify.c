@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "registry/verify.h"
-#include "base/text.h"
 #include "checks.h"
 #include "connect.h"
 #include "reckon.h"
@@ -50,8 +49,7 @@ static void show_model(void *context, const struct mp_verified *model) {
     mp_node_set_integer(&cli->arena, registered, "relationships", (long long)relationships);
     if (!run->has_source)
         mp_cli_count_package(cli, model->held);
-    if (mp_text_equal(cli->format, "junit"))
-        add_cases(run, model);
+    add_cases(run, model);
     if (!model->held)
         return;
     const char *verdict = model->sound ? "no duplicates" : "has duplicates";
@@ -64,9 +62,10 @@ static void show_model(void *context, const struct mp_verified *model) {
 static int verify_model(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,
                         struct mp_error *err) {
     struct verify_run *run = context;
-    (void)cli;
-    if (!passed)
+    if (!passed) {
+        mp_cli_line(cli, "Did not verify %s: it failed validation", package->display);
         return 0;
+    }
     return mp_cli_require_model(package, err) < 0 ? -1 : mp_verify_package(&run->inquiry, package, &run->options, err);
 }
 

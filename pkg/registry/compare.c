@@ -159,6 +159,11 @@ static void pair_equal(struct mp_arena *arena, struct side wanted, struct side h
     }
 }
 
+static void mark_copy(struct entry *held, struct entry *original) {
+    held->partner = original;
+    held->copy = original != NULL;
+}
+
 /* Marks the unpaired held entries that repeat a wanted one. By identity only components do: relationships that differ
  * in their paths are each one of their own. */
 static void mark_copies(struct mp_arena *arena, struct side wanted, struct side held, bool by_content) {
@@ -166,13 +171,20 @@ static void mark_copies(struct mp_arena *arena, struct side wanted, struct side 
     for (size_t i = wanted.count; i-- > 0;)
         if (by_content || wanted.items[i].definition->kind == MP_KIND_COMPONENT)
             mp_map_put(arena, &originals, key_of(&wanted.items[i], by_content), &wanted.items[i]);
-    for (size_t i = 0; i < held.count; i++) {
-        struct entry *entry = &held.items[i];
-        if (entry->partner)
-            continue;
-        entry->partner = mp_map_get(&originals, key_of(entry, by_content));
-        entry->copy = entry->partner != NULL;
-    }
+    for (size_t i = 0; i < held.count; i++)
+        if (!held.items[i].partner)
+            mark_copy(&held.items[i], mp_map_get(&originals, key_of(&held.items[i], by_content)));
+}
+
+/* A second copy of a relationship that has changed is a duplicate of it, not one that the package lacks. */
+static void mark_copies_of_changed(struct mp_arena *arena, struct side held) {
+    struct mp_map partners = {0};
+    for (size_t i = 0; i < held.count; i++)
+        if (held.items[i].partner)
+            mp_map_put(arena, &partners, held.items[i].fingerprint.text, held.items[i].partner);
+    for (size_t i = 0; i < held.count; i++)
+        if (!held.items[i].partner)
+            mark_copy(&held.items[i], mp_map_get(&partners, held.items[i].fingerprint.text));
 }
 
 static void pair_with_closest(struct mp_arena *arena, struct entry *entry, void **head) {
@@ -228,6 +240,7 @@ struct mp_comparison mp_compare(struct mp_arena *arena, const struct mp_package 
     pair_equal(arena, ours, theirs);
     mark_copies(arena, ours, theirs, true);
     pair_changed(arena, ours, theirs, options);
+    mark_copies_of_changed(arena, theirs);
     mark_copies(arena, ours, theirs, false);
 
     struct mp_comparison comparison = {0};

@@ -17,6 +17,7 @@ enum {
 struct run {
     struct mp_delivery *delivery;
     size_t listed; /* how often the model may be listed, if nobody else uploads it */
+    size_t listed_before;
     size_t attached_before;
     size_t acknowledged; /* relationships */
     size_t wholes;       /* uploads made while the model was not listed */
@@ -123,7 +124,14 @@ static int send_parcel(struct run *run, const struct mp_parcel *parcel, struct m
     return rc;
 }
 
-/* A model that appeared beside ours and holds no more than we sent is the work of our addition. */
+/* A model that appeared beside ours is our work if ours took no upload, and it holds no more than we sent. */
+static bool is_our_addition(const struct run *run, const struct mp_registered_model *newcomer) {
+    const struct mp_delivery *delivery = run->delivery;
+    const struct mp_registered_model *ours = delivery->snapshot->model;
+    return ours && ours->listed == run->listed_before && newcomer->components <= delivery->components &&
+           newcomer->relationships <= delivery->relationships;
+}
+
 static int remove_second_model(struct run *run, struct mp_error *err) {
     struct mp_delivery *delivery = run->delivery;
     struct mp_snapshot *snapshot = delivery->snapshot;
@@ -131,7 +139,7 @@ static int remove_second_model(struct run *run, struct mp_error *err) {
         const struct mp_registered_model *model = &snapshot->candidates.items[i];
         if (model == snapshot->model)
             continue;
-        if (model->components > delivery->components || model->relationships > delivery->relationships) {
+        if (!is_our_addition(run, model)) {
             snapshot->id = NULL; /* someone else's, so now there are several */
             return mp_snapshot_take(snapshot, delivery->inquiry, err);
         }
@@ -171,7 +179,7 @@ static void count_damage(const struct run *run) {
                                     : "another import ran at the same time");
     mp_findings_help(delivery->inquiry->findings, "%s",
                      run->wholes > 1 ? "run `meshpack import --replace`, with a longer --settle"
-                                     : "when the other has finished, run `meshpack import --replace`");
+                                     : "when the other has finished, import again; --replace removes any duplicates");
 }
 
 static void announce_wait(const struct mp_inquiry *inquiry, const struct mp_error *failure) {
@@ -197,6 +205,7 @@ static int upload_once(struct run *run, int attempt, struct mp_error *err) {
     const struct mp_snapshot *snapshot = delivery->snapshot;
     struct mp_parcel parcel;
     struct mp_error failure;
+    run->listed_before = snapshot->model ? snapshot->model->listed : 0;
     run->attached_before = snapshot->held ? snapshot->held->relationships.count : 0;
     if (pack(&parcel, run, err) < 0) {
         mp_buffer_free(&parcel.archive);

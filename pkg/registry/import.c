@@ -147,27 +147,46 @@ static int swap(struct job *job, const struct mp_backup *backup, struct mp_error
     return mp_error_wrap(err, "the backup was restored");
 }
 
-/* 1 if the model may not be replaced. */
-static int check_replacement(struct job *job, struct mp_error *err) {
+/* Two packages of one catalog would take turns at replacing each other, and only the last would be there. */
+static bool repeats_earlier_package(const struct job *job) {
+    const struct mp_inquiry *inquiry = job->inquiry;
+    for (size_t i = 0; i < inquiry->suspects.count; i++) {
+        if (!mp_text_equal(inquiry->suspects.items[i].id, job->snapshot.model->id))
+            continue;
+        mp_findings_add(inquiry->findings, &mp_rule_refused, at_model(job, NULL),
+                        "--replace would undo an earlier package of this source, which is also %s %s",
+                        job->snapshot.package->name, job->snapshot.package->version);
+        mp_findings_help(inquiry->findings, "keep one of the two, or give each its own model.version");
+        return true;
+    }
+    return false;
+}
+
+static bool would_lose_definitions(const struct job *job) {
     struct mp_findings *findings = job->inquiry->findings;
     size_t lost = job->snapshot.comparison.extra + job->snapshot.comparison.set_aside;
-    bool can_delete = true;
-    if (lost > 0 && !job->options->prune) {
-        mp_findings_add(findings, &mp_rule_refused, at_model(job, NULL),
-                        "--replace would lose %zu registered definition%s that the package lacks", lost,
-                        mp_plural(lost));
-        mp_findings_help(findings, "import the whole model, or give --prune (without --partial) to remove them");
+    if (lost == 0 || job->options->prune)
+        return false;
+    mp_findings_add(findings, &mp_rule_refused, at_model(job, NULL),
+                    "--replace would lose %zu registered definition%s that the package lacks", lost, mp_plural(lost));
+    mp_findings_help(findings, "import the whole model, or give --prune (without --partial) to remove what it lacks");
+    return true;
+}
+
+/* 1 if the model may not be replaced. A dry run only reads, so it judges the delete route by the server's age. */
+static int check_replacement(struct job *job, struct mp_error *err) {
+    struct mp_inquiry *inquiry = job->inquiry;
+    bool dry_run = job->options->dry_run, can_delete = !mp_client_is_old(inquiry->client);
+    if (repeats_earlier_package(job) || would_lose_definitions(job))
         return 1;
-    }
-    if (job->options->dry_run)
-        return 0;
-    if (mp_client_can_delete(&can_delete, job->inquiry->client, err) < 0)
+    if (!dry_run && mp_client_can_delete(&can_delete, inquiry->client, err) < 0)
         return -1;
     if (can_delete)
-        return check_landing(job, err);
-    mp_findings_add(findings, &mp_rule_refused, at_model(job, NULL),
-                    "--replace needs to delete the model, and %s has no delete route", mp_inquiry_origin(job->inquiry));
-    mp_findings_help(findings, "give the model a new version, or upgrade the server");
+        return dry_run ? 0 : check_landing(job, err);
+    mp_findings_add(inquiry->findings, &mp_rule_refused, at_model(job, NULL),
+                    "--replace needs to delete the model, and %s %s no delete route", mp_inquiry_origin(inquiry),
+                    dry_run ? "answers as the v0.8 line does, so it probably has" : "has");
+    mp_findings_help(inquiry->findings, "give the model a new version, or upgrade the server");
     return 1;
 }
 
@@ -277,6 +296,11 @@ int mp_import(struct mp_import_outcome *out, struct mp_inquiry *inquiry, const s
         return 0;
     }
     int rc = carry_out(&job, err);
+    if (rc < 0 && err->kind == MP_ERR_INVALID) { /* it concerns this model alone, so a catalog goes on */
+        mp_findings_add(inquiry->findings, &mp_rule_refused, at_model(&job, NULL), "%s", err->message);
+        mp_findings_help(inquiry->findings, "%s", err->help);
+        rc = 0;
+    }
     const struct mp_registered_model *model = job.snapshot.model;
     if (rc == 0 && model && !out->restored) {
         out->id = mp_arena_strdup(&inquiry->arena, model->id);

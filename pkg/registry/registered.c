@@ -9,7 +9,10 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { LONGEST_STEM = 80 }; /* of a made-up file name, well within what file systems take */
+enum {
+    LONGEST_STEM = 80, /* of a made-up file name, well within what file systems take */
+    LOAD_ATTEMPTS = 3, /* a server that is inserting may count a row that it has not embedded */
+};
 
 static size_t count_of(const struct mp_node *row, const char *key) {
     long long count = mp_node_integer(mp_reply_get(row, key), 0);
@@ -165,15 +168,19 @@ static int check_complete(const struct mp_node *row, const struct mp_client *cli
 
 /* A model is listed once for each import, each time with all its definitions: a page of one is enough. */
 int mp_registered_load(struct mp_package **out, struct mp_client *client, const char *id, struct mp_error *err) {
-    struct mp_arena arena = {0};
-    struct mp_listing page;
-    const char *path = mp_route_with(&arena, MP_REGISTRY_API "/models?components=true&relationships=true", "id", id);
-    int rc = mp_client_page(&page, &arena, client, path, "models", 0, 1, err);
-    if (rc == 0)
-        rc = check_complete(page.rows->first, client, id, err);
-    if (rc == 0)
-        *out = mp_registered_unpack(&arena, mp_client_url(client), page.rows->first);
-    else
+    for (int attempt = 0; attempt < LOAD_ATTEMPTS; attempt++) {
+        struct mp_arena arena = {0};
+        struct mp_listing page;
+        const char *path =
+            mp_route_with(&arena, MP_REGISTRY_API "/models?components=true&relationships=true", "id", id);
+        int rc = mp_client_page(&page, &arena, client, path, "models", 0, 1, err);
+        if (rc == 0 && check_complete(page.rows->first, client, id, err) == 0) {
+            *out = mp_registered_unpack(&arena, mp_client_url(client), page.rows->first);
+            return 0;
+        }
         mp_arena_free(&arena);
-    return rc;
+        if (rc < 0)
+            break;
+    }
+    return -1;
 }

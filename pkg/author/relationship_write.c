@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: Apache-2.0
+/* From a draft to its definition. */
+#include "author/relationship.h"
+#include "author/scaffold.h"
+#include "base/digest.h"
+
+#include <string.h>
+
+static struct mp_node *append_new(struct mp_arena *arena, struct mp_node *array, enum mp_type type) {
+    return mp_node_append(array, mp_node_new(arena, type));
+}
+
+static void add_row(struct mp_arena *arena, struct mp_node *object, const char *key, const struct mp_strings *texts) {
+    struct mp_node *row = append_new(arena, mp_node_ensure(arena, object, key, MP_ARRAY), MP_ARRAY);
+    for (size_t i = 0; i < texts->count; i++)
+        mp_node_append(row, mp_node_new_string(arena, texts->items[i]));
+}
+
+static void add_paths(struct mp_arena *arena, struct mp_node *reader, struct mp_node *writer,
+                      const struct mp_party *source) {
+    for (size_t i = 0; i < source->copies.count; i++) {
+        add_row(arena, reader, "mutatorRef", &source->copies.items[i].source);
+        add_row(arena, writer, "mutatedRef", &source->copies.items[i].sink);
+    }
+}
+
+static struct mp_node *add_item(struct mp_arena *arena, struct mp_node *list, const struct mp_party *party) {
+    struct mp_node *item = append_new(arena, list, MP_OBJECT);
+    mp_node_set_string(arena, item, "kind", party->kind);
+    mp_node_set_string(arena, mp_node_ensure(arena, item, "model", MP_OBJECT), "name", party->model);
+    return item;
+}
+
+static struct mp_node *add_patch(struct mp_arena *arena, struct mp_node *item) {
+    struct mp_node *patch = mp_node_ensure(arena, item, "patch", MP_OBJECT);
+    mp_node_set_string(arena, patch, "patchStrategy", "replace");
+    return patch;
+}
+
+/*
+ * Without not_null, two components that both lack a value match. The engines read the matrix on `from`, whichever way
+ * values go. v1beta2 spells it in camel case, and servers keep only the other spelling.
+ */
+static void add_matrix(struct mp_arena *arena, struct mp_node *from, size_t rows) {
+    static const char *const keys[] = {"matchStrategyMatrix", "match_strategy_matrix"};
+    const char *strategies[] = {"equal", "not_null"};
+    for (size_t i = 0; i < rows; i++)
+        for (size_t k = 0; k < MP_COUNT(keys); k++)
+            add_row(arena, from, keys[k], &(struct mp_strings){strategies, MP_COUNT(strategies)});
+}
+
+/* A match is read by position: `self` comes first in a `from` item, and last in a `to` item. */
+static void add_match(struct mp_arena *arena, struct mp_node *item, const struct mp_draft *draft, bool is_from) {
+    struct mp_node *match = mp_node_ensure(arena, item, "match", MP_OBJECT);
+    struct mp_node *first = append_new(arena, mp_node_ensure(arena, match, "from", MP_ARRAY), MP_OBJECT);
+    struct mp_node *last = append_new(arena, mp_node_ensure(arena, match, "to", MP_ARRAY), MP_OBJECT);
+    struct mp_node *self = is_from ? first : last, *third = is_from ? last : first;
+    mp_node_set_string(arena, self, "kind", "self");
+    mp_node_set_string(arena, third, "kind", draft->via.kind);
+    add_paths(arena, self, third, is_from ? &draft->from : &draft->to);
+}
+
+static void fill_items(struct mp_arena *arena, struct mp_node *from, struct mp_node *to, const struct mp_draft *draft) {
+    enum mp_flow flow = draft->triple->flow;
+    if (flow == MP_FLOW_VIA) {
+        add_match(arena, from, draft, true);
+        add_match(arena, to, draft, false);
+    } else if (flow != MP_FLOW_NONE) {
+        bool forward = flow == MP_FLOW_FORWARD;
+        const struct mp_party *source = forward ? &draft->from : &draft->to;
+        add_matrix(arena, from, draft->triple->policy == MP_POLICY_ALIAS ? 0 : source->copies.count);
+        add_paths(arena, add_patch(arena, forward ? from : to), add_patch(arena, forward ? to : from), source);
+    } else if (draft->labels.count) {
+        add_row(arena, mp_node_ensure(arena, from, "match", MP_OBJECT), "refs", &draft->labels);
+        add_row(arena, mp_node_ensure(arena, to, "match", MP_OBJECT), "refs", &draft->labels);
+    }
+}
+
+/* The rego engine admits no hierarchy through a set without `deny`. */
+static void add_set(struct mp_arena *arena, struct mp_node *selectors, const struct mp_draft *draft) {
+    struct mp_node *set = append_new(arena, selectors, MP_OBJECT);
+    struct mp_node *allow = mp_node_ensure(arena, set, "allow", MP_OBJECT);
+    struct mp_node *deny = mp_node_ensure(arena, set, "deny", MP_OBJECT);
+    struct mp_node *from = add_item(arena, mp_node_ensure(arena, allow, "from", MP_ARRAY), &draft->from);
+    struct mp_node *to = add_item(arena, mp_node_ensure(arena, allow, "to", MP_ARRAY), &draft->to);
+    mp_node_ensure(arena, deny, "from", MP_ARRAY);
+    mp_node_ensure(arena, deny, "to", MP_ARRAY);
+    fill_items(arena, from, to, draft);
+}
+
+static const char *noun_for(const struct mp_party *party) {
+    return strcmp(party->kind, "*") ? party->kind : "any component";
+}
+
+static const char *describe(struct mp_arena *arena, const struct mp_draft *draft) {
+    const char *from = noun_for(&draft->from), *to = noun_for(&draft->to), *sub_type = draft->triple->sub_type;
+    if (draft->description)
+        return draft->description;
+    if (draft->labels.count)
+        return mp_arena_printf(arena, "Groups %s and %s by their labels.", from, to);
+    if (draft->triple->policy == MP_POLICY_BINDING)
+        return mp_arena_printf(arena, "Binds %s to %s through %s (%s).", from, to, noun_for(&draft->via), sub_type);
+    if (draft->triple->policy == MP_POLICY_EDGE)
+        return mp_arena_printf(arena, "Links %s to %s (%s).", from, to, sub_type);
+    return mp_arena_printf(arena, "Makes %s a child of %s (%s).", from, to, sub_type);
+}
+
+struct mp_node *mp_draft_definition(struct mp_arena *arena, const struct mp_draft *draft, const struct mp_node *model) {
+    const struct mp_triple *triple = draft->triple;
+    const char *const heading[][2] = {
+        {"id", MP_NIL_UUID},
+        {"schemaVersion", mp_scheme_preferred(MP_KIND_RELATIONSHIP, MP_TARGET_V1)->schema_version},
+        {"version", "v1.0.0"},
+        {"kind", triple->kind},
+        {"type", triple->type},
+        {"subType", triple->sub_type},
+        {"status", "enabled"},
+        {"evaluationQuery", ""},
+    };
+    struct mp_node *root = mp_node_new(arena, MP_OBJECT);
+    for (size_t i = 0; i < MP_COUNT(heading); i++)
+        mp_node_set_string(arena, root, heading[i][0], heading[i][1]);
+    struct mp_node *metadata = mp_node_ensure(arena, root, "metadata", MP_OBJECT);
+    mp_node_set_string(arena, metadata, "description", describe(arena, draft));
+    mp_node_set_bool(arena, metadata, "isAnnotation", triple->is_annotation);
+    /* Only the model file states the version, so that a release changes one line. */
+    struct mp_node *reference = mp_node_set(arena, root, "model", mp_scaffold_model_reference(arena, model));
+    mp_node_set_string(arena, mp_node_get(reference, "model"), "version", "");
+    add_set(arena, mp_node_ensure(arena, root, "selectors", MP_ARRAY), draft);
+    return root;
+}

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "author/changes.h"
+#include "validate/findings.h"
+
+/*
+ * Changes the definitions of one file, and as little of its text as it can, so that layout and comments survive. Each
+ * step is made both in a copy of the tree and in the text. If the two disagree in the end, the tree is written afresh.
+ */
+struct mp_rewrite {
+    struct mp_arena *arena;
+    const struct mp_file *file;
+    struct mp_definition *const *definitions;
+    struct mp_node **roots; /* the copies, one for each definition; steps take their nodes */
+    struct mp_findings edits;
+    size_t steps;
+};
+
+/* The file has a document without errors, and must outlive the arena's use. End with mp_rewrite_finish(). */
+struct mp_rewrite mp_rewrite_start(struct mp_arena *arena, const struct mp_package *package,
+                                   const struct mp_file *file);
+
+void mp_rewrite_set_string(struct mp_rewrite *rewrite, struct mp_node *scalar, const char *text);
+void mp_rewrite_rename_key(struct mp_rewrite *rewrite, struct mp_node *member, const char *key);
+/* Adds a copy of `value` at the end of an array. */
+void mp_rewrite_append(struct mp_rewrite *rewrite, struct mp_node *array, const struct mp_node *value);
+
+/* Its `text` is NULL if there was no step. The roots stay valid. */
+struct mp_change mp_rewrite_finish(struct mp_rewrite *rewrite);
+
+/* Where a file is on disk; inside an archive, its name for people. */
+const char *mp_file_location(struct mp_arena *arena, const struct mp_file *file);

@@ -1,0 +1,12 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "author/rules.h"
+
+const struct mp_rule mp_rule_file_in_the_way = {
+    .id = "file-in-the-way",
+    .severity = MP_SEVERITY_ERROR,
+    .summary = "A conversion that would overwrite another file",
+    .reason = "`convert -o` gives a file the ending of its new format, and a file of that name is already there. "
+              "Nothing of that model is converted.",
+};
+
+const struct mp_rule *const mp_author_rules[] = {&mp_rule_file_in_the_way, NULL};

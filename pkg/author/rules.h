@@ -1,0 +1,11 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "validate/rule.h"
+
+/* What keeps an edit from being made. They are about no one file of a model, so they have no examples. */
+
+extern const struct mp_rule mp_rule_file_in_the_way;
+
+/* Ends with NULL. */
+extern const struct mp_rule *const mp_author_rules[];

@@ -42,8 +42,8 @@ static int evaluate_offline(struct mp_eval_result *result, struct mp_eval_models
     }
     if (mp_eval_models_load(models, catalogs, design, err) < 0)
         return -1;
-    for (size_t i = 0; i < models->left_out.count; i++)
-        mp_cli_say(cli, "note: %s", models->left_out.items[i]);
+    for (size_t i = 0; i < models->notes.count; i++)
+        mp_cli_say(cli, "note: %s", models->notes.items[i]);
     enum mp_engine engine = MP_ENGINE_REGO;
     mp_engine_parse(&engine, mp_cli_value(cli, "engine"));
     mp_node_set_string(&cli->arena, cli->result, "engine", mp_engine_name(engine));
@@ -139,11 +139,16 @@ static void show_changes(struct mp_cli *cli) {
 
 static void report(struct mp_cli *cli, const struct mp_node *design, const struct mp_eval_result *result) {
     mp_eval_describe(cli->result, &cli->arena, design, result);
-    size_t approved = 0, copied = mp_node_count(mp_node_get(cli->result, "copies"));
+    size_t approved = 0, waiting = 0, copied = mp_node_count(mp_node_get(cli->result, "copies"));
     size_t added = mp_node_count(mp_node_get(cli->result, "addedComponents"));
     size_t components = mp_node_count(mp_node_get(design, "components"));
-    MP_FOR_EACH (instance, mp_node_get(cli->result, "relationships"))
+    MP_FOR_EACH (instance, mp_node_get(cli->result, "relationships")) {
         approved += mp_text_equal(mp_node_string(instance, "status"), "approved");
+        waiting += mp_text_equal(mp_node_string(instance, "status"), "identified");
+    }
+    if (waiting)
+        mp_cli_say(cli, "note: %zu left as `identified`, since a server approves only 100 of a policy in one pass",
+                   waiting);
     mp_cli_count(cli, "components", components);
     mp_cli_count(cli, "approved", approved);
     mp_cli_count(cli, "added", added);

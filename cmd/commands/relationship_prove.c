@@ -30,6 +30,7 @@ struct session {
     struct mp_proof_planner planner;
     struct mp_node *design; /* for --save-design */
     struct mp_strings cells;
+    bool is_catalog;
 };
 
 static int choose_judges(struct session *session, struct mp_error *err) {
@@ -94,7 +95,8 @@ static void add_row(struct session *session, const struct mp_definition *definit
     mp_cli_count(cli, "relationships", 1);
     mp_cli_count(cli, count_keys[overall], 1);
     MP_PUSH(arena, &session->cells, mp_node_string(row, "triple"));
-    MP_PUSH(arena, &session->cells, mp_node_string(row, "file"));
+    MP_PUSH(arena, &session->cells,
+            mp_arena_strdup(arena, session->is_catalog ? definition->file->display : definition->file->path));
 }
 
 static int prove_one(struct session *session, const struct mp_proof_candidate *candidate, struct mp_error *err) {
@@ -161,6 +163,7 @@ static int prove_all(struct session *session, struct mp_error *err) {
     if (mp_cli_open(&catalog, cli, cli->args.items[0], err) < 0 || mp_cli_resolve_within(cli, catalog, err) < 0 ||
         mp_cli_validate_options(&session->checks, cli, err) < 0)
         return -1;
+    session->is_catalog = mp_catalog_count(catalog) > 1;
     if (session->client)
         mp_cli_say(cli,
                    "note: a stock server reads relationships when it starts, so it may need a restart to see new ones");

@@ -59,26 +59,66 @@ static void want_additions(struct mp_eval_models *models, const struct mp_node *
     }
 }
 
-static void add_relationships(struct mp_eval_models *models, const struct mp_package *package,
-                              const struct mp_findings *findings) {
-    struct mp_map broken = {0};
+/* Validation adds the spelling that a server reads, as `build` needs. The file itself is registered without it. */
+static bool drop_added_matrices(struct mp_arena *arena, const struct mp_definition *definition) {
+    const struct mp_relation *packed = mp_relation_of_instance(arena, definition->packed);
+    bool dropped = false;
+    for (size_t i = 0; i < packed->sets.count; i++) {
+        const struct mp_items *items = &packed->sets.items[i].from;
+        for (size_t j = 0; j < items->count; j++) {
+            const struct mp_node *matrix = items->items[j].matrix;
+            if (!mp_node_count(matrix) ||
+                mp_node_count(mp_node_at_pointer(definition->root, mp_node_pointer(arena, matrix))))
+                continue;
+            mp_node_remove((struct mp_node *)matrix);
+            dropped = true;
+        }
+    }
+    return dropped;
+}
+
+static void add_relationship(struct mp_eval_models *models, const struct mp_package *package,
+                             const struct mp_definition *definition) {
+    const char *file = definition->file->display;
+    if (definition->packed != definition->root && drop_added_matrices(&models->arena, definition))
+        MP_PUSH(&models->arena, &models->notes,
+                mp_arena_printf(&models->arena,
+                                "%s: matchStrategyMatrix is ignored, as by a server; write it as "
+                                "match_strategy_matrix too, as `build` and `import` do",
+                                file));
+    MP_PUSH(&models->arena, &models->registry.definitions,
+            (struct mp_eval_definition){definition->packed, package->model ? package->model->packed : NULL, file});
+    want_additions(models, definition->packed);
+}
+
+/* The files that a server would not store. */
+static struct mp_map find_lost(struct mp_eval_models *models, const struct mp_package *package,
+                               const struct mp_findings *findings) {
+    struct mp_map lost = {0};
     for (size_t i = 0; i < findings->count; i++) {
         const struct mp_finding *finding = findings->items[i];
-        if (finding->severity == MP_SEVERITY_ERROR && finding->effect != MP_EFFECT_STORES &&
-            !mp_map_get(&broken, finding->file) && strstr(finding->file, "relationships/"))
-            MP_PUSH(&models->arena, &models->left_out,
-                    mp_arena_printf(&models->arena, "%s is left out: %s", finding->file, finding->message));
-        if (finding->severity == MP_SEVERITY_ERROR && finding->effect != MP_EFFECT_STORES)
-            mp_map_put(&models->arena, &broken, finding->file, finding);
-    }
-    for (size_t i = 0; i < package->relationships.count; i++) {
-        const struct mp_definition *definition = package->relationships.items[i];
-        if (mp_map_get(&broken, definition->file->display))
+        if (finding->severity != MP_SEVERITY_ERROR || finding->effect == MP_EFFECT_STORES ||
+            mp_map_get(&lost, finding->file))
             continue;
-        MP_PUSH(&models->arena, &models->registry.definitions,
-                (struct mp_eval_definition){definition->packed, package->model ? package->model->packed : NULL,
-                                            definition->file->display});
-        want_additions(models, definition->packed);
+        mp_map_put(&models->arena, &lost, finding->file, finding);
+        if (package->lone_file || strstr(finding->file, "relationships/"))
+            MP_PUSH(&models->arena, &models->notes,
+                    mp_arena_printf(&models->arena, "%s is left out: %s", finding->file, finding->message));
+    }
+    return lost;
+}
+
+static void add_definitions(struct mp_eval_models *models, const struct mp_package *package,
+                            const struct mp_findings *findings) {
+    struct mp_map lost = find_lost(models, package, findings);
+    for (size_t i = 0; i < package->definitions.count; i++) {
+        const struct mp_definition *definition = package->definitions.items[i];
+        if (mp_map_get(&lost, definition->file->display))
+            continue;
+        if (definition->kind == MP_KIND_COMPONENT)
+            add_component(models, package, definition->packed);
+        else if (definition->kind == MP_KIND_RELATIONSHIP)
+            add_relationship(models, package, definition);
     }
 }
 
@@ -88,11 +128,9 @@ static void add_package(struct mp_eval_models *models, struct mp_package *packag
     mp_validate(&findings, package, &(struct mp_validate_options){.gate_only = true});
     const char *status = package->model ? mp_model_view(package->model->packed).status : "enabled";
     if (strcmp(status, "enabled") == 0) {
-        for (size_t i = 0; i < package->components.count; i++)
-            add_component(models, package, package->components.items[i]->packed);
-        add_relationships(models, package, &findings);
+        add_definitions(models, package, &findings);
     } else {
-        MP_PUSH(&models->arena, &models->left_out,
+        MP_PUSH(&models->arena, &models->notes,
                 mp_arena_printf(&models->arena, "%s is left out: its status is \"%s\", not \"enabled\"",
                                 package->display, status));
     }

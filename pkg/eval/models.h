@@ -9,7 +9,7 @@
 struct mp_eval_models {
     struct mp_arena arena;
     struct mp_eval_registry registry;
-    struct mp_strings left_out; /* a line for each model or relationship that a server would not evaluate */
+    struct mp_strings notes; /* a line for each thing that a server would leave out */
     MP_VEC(struct mp_package *) packages;
     struct mp_map components;
     struct mp_map wanted; /* names of models */

@@ -7,7 +7,7 @@ static void propose_joined(struct mp_proposals *out, struct mp_evaluation *ev, c
                            const struct mp_selector_set *set, const struct mp_pairing *pairing,
                            const struct mp_join *join, struct mp_proposal proposal) {
     struct mp_parts from = mp_eval_select(ev, pairing->kind, proposal.from->kind);
-    struct mp_parts to = from.count ? mp_eval_select(ev, pairing->kind, proposal.to->kind) : from;
+    struct mp_parts to = mp_eval_select(ev, pairing->kind, proposal.to->kind);
     struct mp_part_pairs pairs = mp_eval_join(ev, join, from, to);
     for (size_t i = 0; i < pairs.count && mp_eval_has_room(ev, out->count); i++) {
         const struct mp_part *first = pairs.items[i].first, *second = pairs.items[i].second;
@@ -22,6 +22,8 @@ static void propose_joined(struct mp_proposals *out, struct mp_evaluation *ev, c
 void mp_eval_find_pairs(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_relation *relation,
                         const struct mp_selector_set *set, const struct mp_pairing *pairing) {
     for (size_t i = 0; i < set->from.count; i++) {
+        if (!mp_eval_select(ev, pairing->kind, set->from.items[i].kind).count)
+            continue;
         for (size_t j = 0; j < set->to.count; j++) {
             const struct mp_item *from = &set->from.items[i], *to = &set->to.items[j];
             struct mp_join join = {.paths = mp_refs_pair(&from->patch, &to->patch, ev->profile->tries_reverse),
@@ -63,6 +65,8 @@ void mp_eval_find_children(struct mp_proposals *out, struct mp_evaluation *ev, c
         relation->policy == MP_POLICY_WALLET ? &ev->profile->wallet : &ev->profile->inventory;
     struct mp_parts samples = mp_eval_samples(ev, relation);
     for (size_t i = 0; i < set->from.count; i++) {
+        if (!mp_eval_select(ev, pairing->kind, set->from.items[i].kind).count)
+            continue;
         for (size_t j = 0; j < set->to.count; j++) {
             struct mp_proposal items = {.from = &set->from.items[i], .to = &set->to.items[j]};
             if (!is_read(ev, relation, set, pairing, samples, &items))

@@ -177,6 +177,20 @@ struct mp_verdict mp_proof_offline(struct mp_arena *arena, const struct mp_proof
     return verdict;
 }
 
+/* For a definition that the rego engine proves. A server does not say which engine it runs. */
+static struct mp_reason explain_server(struct mp_arena *arena, const struct mp_proof *proof) {
+    struct mp_verdict go = mp_proof_offline(arena, proof, MP_ENGINE_GO);
+    if (go.kind == MP_VERDICT_FAILED) {
+        go.reason.text = mp_arena_printf(
+            arena, "either it is not registered as written, or the server runs the go engine, for which %s",
+            go.reason.text);
+        return go.reason;
+    }
+    return (struct mp_reason){
+        "both engines prove it offline, so the server does not have it as written",
+        "import the model, check it with `meshpack verify`, and restart a stock server, keeping its database"};
+}
+
 int mp_proof_remote(struct mp_verdict *out, struct mp_arena *arena, const struct mp_proof *proof,
                     struct mp_client *client, struct mp_error *err) {
     int rc = run_proof(out, arena, proof, &(struct judge){proof->relation, MP_ENGINE_REGO, client}, err);
@@ -190,8 +204,6 @@ int mp_proof_remote(struct mp_verdict *out, struct mp_arena *arena, const struct
     else if (rc < 0)
         return -1;
     else
-        out->reason = (struct mp_reason){
-            "the server does not evaluate it as written, though the offline rego engine proves it",
-            "import the model, check it with `meshpack verify`, and restart a stock server, keeping its database"};
+        out->reason = explain_server(arena, proof);
     return 0;
 }

@@ -17,7 +17,8 @@ struct choice {
     struct mp_findings found;
     struct mp_map by_name; /* the model's files, under every name that a user may give */
     struct mp_map chosen;  /* files, by their display name */
-    struct mp_map faults;  /* findings, likewise */
+    struct mp_map faults;  /* errors by file, and unknown kinds by place */
+    bool model_is_lost;
 };
 
 /* Equal for all paths to one file; "" if there is none. */
@@ -105,29 +106,51 @@ static void choose_all(struct choice *choice) {
     }
 }
 
-static bool names_unknown_kind(const struct mp_finding *finding) {
-    return mp_text_equal(finding->rule->id, "unknown-component") && strstr(finding->pointer, "/allow/");
+static bool stops_model(const struct choice *choice, const struct mp_finding *finding) {
+    const struct mp_definition *model = choice->package->model;
+    return model && finding->severity == MP_SEVERITY_ERROR &&
+           (finding->effect == MP_EFFECT_REFUSES || strcmp(finding->file, model->file->display) == 0);
 }
 
-/* A made-up design satisfies any path, misspelt or not, so these warnings are part of the verdict. */
 static bool is_unrelated(const struct mp_finding *finding, void *context) {
     const struct choice *choice = context;
-    const struct mp_definition *model = choice->package->model;
     bool is_chosen = mp_map_get(&choice->chosen, finding->file);
     if (finding->severity == MP_SEVERITY_ERROR)
-        return !is_chosen && model && strcmp(finding->file, model->file->display) != 0;
+        return !is_chosen && choice->package->model && !stops_model(choice, finding);
+    /* A made-up design satisfies any path, misspelt or not, so this warning belongs with the verdict. */
     return !is_chosen || strcmp(finding->rule->id, "unknown-path") != 0;
 }
 
-static struct mp_reason fault_of(struct choice *choice, const struct mp_definition *definition) {
+static const char *place_key(struct choice *choice, const char *file, size_t line, size_t column) {
+    return mp_arena_printf(&choice->files->arena, "%s\n%zu %zu", file, line, column);
+}
+
+/* No design can hold a kind that its model lacks. Findings are tied by position, as a file may have many documents. */
+static struct mp_reason find_unknown_kind(struct choice *choice, const struct mp_file *file,
+                                          const struct mp_node *node) {
     struct mp_arena *arena = &choice->files->arena;
-    const struct mp_finding *finding = mp_map_get(&choice->faults, definition->file->display);
-    if (!finding)
-        return (struct mp_reason){0};
-    if (finding->severity == MP_SEVERITY_ERROR)
+    struct mp_reason reason = {0};
+    if (mp_text_equal(node->key, "kind") && file->doc) {
+        struct mp_position at = mp_doc_position(file->doc, node->start);
+        const struct mp_finding *finding =
+            mp_map_get(&choice->faults, place_key(choice, file->display, at.line, at.column));
+        if (finding)
+            reason = (struct mp_reason){mp_arena_strdup(arena, finding->message), mp_arena_strdup(arena, finding->help),
+                                        node};
+    }
+    for (const struct mp_node *child = node->first; child && !reason.text; child = child->next) {
+        if (!mp_text_equal(child->key, "deny"))
+            reason = find_unknown_kind(choice, file, child);
+    }
+    return reason;
+}
+
+static struct mp_reason fault_of(struct choice *choice, const struct mp_definition *definition) {
+    if (mp_map_get(&choice->faults, definition->file->display))
         return (struct mp_reason){"its file has an error", "mend that first"};
-    return (struct mp_reason){mp_arena_strdup(arena, finding->message), mp_arena_strdup(arena, finding->help),
-                              mp_node_at_pointer(definition->root, finding->pointer)};
+    if (choice->model_is_lost)
+        return (struct mp_reason){"its model has an error", "mend that first"};
+    return find_unknown_kind(choice, definition->file, definition->root);
 }
 
 static void add_chosen(struct choice *choice, const struct mp_package *package) {
@@ -140,11 +163,15 @@ static void add_chosen(struct choice *choice, const struct mp_package *package) 
 }
 
 static void note_faults(struct choice *choice) {
+    struct mp_arena *arena = &choice->files->arena;
     for (size_t i = 0; i < choice->found.count; i++) {
         const struct mp_finding *finding = choice->found.items[i];
-        if (finding->severity == MP_SEVERITY_ERROR ||
-            (names_unknown_kind(finding) && !mp_map_get(&choice->faults, finding->file)))
-            mp_map_put(&choice->files->arena, &choice->faults, finding->file, finding);
+        choice->model_is_lost |= stops_model(choice, finding);
+        if (finding->severity == MP_SEVERITY_ERROR)
+            mp_map_put(arena, &choice->faults, finding->file, finding);
+        else if (strcmp(finding->rule->id, "unknown-component") == 0)
+            mp_map_put(arena, &choice->faults, place_key(choice, finding->file, finding->line, finding->column),
+                       finding);
     }
 }
 

@@ -20,6 +20,7 @@ struct builder {
 struct slot {
     struct mp_node *component;
     struct mp_strings path;
+    const struct mp_node *written; /* the path in the definition */
 };
 
 struct mp_node *mp_proof_new_design(struct mp_arena *arena) {
@@ -101,8 +102,10 @@ static bool is_free(const struct mp_strings *path) {
 }
 
 /* Real components have an array where a path has `_`. */
-static struct slot slot_at(const struct builder *builder, struct mp_node *component, const struct mp_strings *path) {
-    struct slot slot = {component, {0}};
+static struct slot slot_at(const struct builder *builder, struct mp_node *component, const struct mp_paths *paths,
+                           size_t index) {
+    const struct mp_strings *path = &paths->items[index];
+    struct slot slot = {component, {0}, mp_node_at(paths->node, index)};
     for (size_t i = 0; i < path->count; i++)
         MP_PUSH(builder->arena, &slot.path, strcmp(path->items[i], "_") == 0 ? "0" : path->items[i]);
     return slot;
@@ -118,7 +121,7 @@ static void obstruct(const struct builder *builder, const struct slot *slot, con
         builder->trial->obstacle = (struct mp_reason){
             mp_arena_printf(builder->arena, "the path `%s` on %s %s", mp_text_join(builder->arena, &slot->path, "."),
                             mp_node_string(slot->component, "component.kind"), problem),
-            help, builder->trial->set->node};
+            help, slot->written};
 }
 
 static void fill(const struct builder *builder, const struct slot *slot, const struct mp_node *value) {
@@ -191,13 +194,17 @@ static int compare_depth(const void *a, const void *b) {
 }
 
 static void fill_pairs(const struct builder *builder, struct mp_node *first, struct mp_node *second,
-                       struct mp_pairs_of_paths paths, const struct mp_node *matrix) {
+                       const struct mp_refs *first_refs, const struct mp_refs *second_refs,
+                       const struct mp_node *matrix) {
+    struct mp_pairs_of_paths paths = mp_refs_pair(first_refs, second_refs, true);
+    const struct mp_paths *sources = &(paths.reversed ? second_refs : first_refs)->sources;
+    const struct mp_paths *sinks = &(paths.reversed ? first_refs : second_refs)->sinks;
     MP_VEC(struct slot_pair) pairs = {0};
     const struct mp_node *row = mp_node_first(matrix);
     for (size_t i = 0; i < paths.count; i++, row = row ? row->next : NULL)
         MP_PUSH(builder->arena, &pairs,
-                (struct slot_pair){slot_at(builder, paths.reversed ? second : first, &paths.sources[i]),
-                                   slot_at(builder, paths.reversed ? first : second, &paths.sinks[i]),
+                (struct slot_pair){slot_at(builder, paths.reversed ? second : first, sources, i),
+                                   slot_at(builder, paths.reversed ? first : second, sinks, i),
                                    mp_value_tests_of(mp_profile_of(MP_ENGINE_GO), row), i});
     mp_sort(pairs.items, pairs.count, sizeof *pairs.items, compare_depth);
     for (size_t i = 0; i < pairs.count; i++)
@@ -208,8 +215,8 @@ static void build_alias(const struct builder *builder, struct mp_node *parent) {
     const struct mp_paths *sources = &builder->trial->from->patch.sources;
     if (!sources->count || !sources->items[0].count)
         return;
-    builder->trial->alias_path = slot_at(builder, parent, &sources->items[0]).path;
-    struct slot slot = slot_at(builder, parent, &sources->items[0]);
+    builder->trial->alias_path = slot_at(builder, parent, sources, 0).path;
+    struct slot slot = slot_at(builder, parent, sources, 0);
     slot.path.items[0] = "configuration";
     fill(builder, &slot, fresh_object(builder));
     add_control(builder, &slot, true);
@@ -220,8 +227,8 @@ static void build_labels(const struct builder *builder, struct mp_node *from, st
     if (!from_refs->count)
         return;
     const struct mp_node *labels = fresh_object(builder);
-    struct slot own = slot_at(builder, from, &from_refs->items[0]);
-    struct slot other = slot_at(builder, to, &(to_refs->count ? to_refs : from_refs)->items[0]);
+    struct slot own = slot_at(builder, from, from_refs, 0);
+    struct slot other = slot_at(builder, to, to_refs->count ? to_refs : from_refs, 0);
     fill(builder, &own, labels);
     fill(builder, &other, labels);
     MP_PUSH(builder->arena, &own.path, labels->first->key);
@@ -233,8 +240,8 @@ static void build_binding(const struct builder *builder, struct mp_node *from, s
     const struct mp_item *first = builder->trial->from, *second = builder->trial->to;
     struct mp_node *third = add_component(builder, third_kind, first);
     builder->trial->third_id = mp_node_string(third, "id");
-    fill_pairs(builder, from, third, mp_refs_pair(&first->match_from.refs, &first->match_to.refs, true), NULL);
-    fill_pairs(builder, third, to, mp_refs_pair(&second->match_from.refs, &second->match_to.refs, true), NULL);
+    fill_pairs(builder, from, third, &first->match_from.refs, &first->match_to.refs, NULL);
+    fill_pairs(builder, third, to, &second->match_from.refs, &second->match_to.refs, NULL);
 }
 
 /* A definition is only considered when the design has a component of the model that owns it. */
@@ -268,7 +275,7 @@ static void build_trial(const struct builder *builder) {
     else if (third_kind)
         build_binding(builder, from, to, third_kind);
     else
-        fill_pairs(builder, from, to, mp_refs_pair(&trial->from->patch, &trial->to->patch, true), trial->from->matrix);
+        fill_pairs(builder, from, to, &trial->from->patch, &trial->to->patch, trial->from->matrix);
     finish_components(builder);
 }
 

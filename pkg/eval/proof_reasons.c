@@ -102,11 +102,23 @@ static struct mp_reason unpaired(const struct subject *subject) {
     if (policy == MP_POLICY_ALIAS && !from->patch.sources.count)
         return (struct mp_reason){"the child has no mutatorRef to say which part of the parent it stands for",
                                   "give `from` the parent's path as its mutatorRef", from->node};
-    if (subject->pairing && !subject->trial->third_id && !mp_refs_pair(&from->patch, &to->patch, true).count)
-        return (struct mp_reason){
-            mp_arena_printf(subject->arena, "no value links %s and %s", kind_of(from), kind_of(to)),
-            "give one side a patch.mutatorRef and the other a patch.mutatedRef", from->node};
     return NO_REASON;
+}
+
+static struct mp_reason valueless(const struct subject *subject) {
+    static const char help[] = "give one side a patch.mutatorRef and the other a patch.mutatedRef";
+    const struct mp_item *from = subject->trial->from, *to = subject->trial->to;
+    if (!subject->pairing || subject->trial->third_id || mp_refs_pair(&from->patch, &to->patch, true).count)
+        return NO_REASON;
+    const struct mp_paths *twice = from->patch.sources.count && to->patch.sources.count ? &to->patch.sources
+                                   : from->patch.sinks.count && to->patch.sinks.count   ? &to->patch.sinks
+                                                                                        : NULL;
+    if (twice)
+        return (struct mp_reason){
+            mp_arena_printf(subject->arena, "both %s and %s have a %s", kind_of(from), kind_of(to), twice->node->key),
+            help, twice->node};
+    return (struct mp_reason){mp_arena_printf(subject->arena, "no value links %s and %s", kind_of(from), kind_of(to)),
+                              help, from->node};
 }
 
 static struct mp_reason misdirected(const struct subject *subject) {
@@ -154,11 +166,18 @@ static struct mp_reason literal_wildcard(const struct subject *subject) {
     return reason;
 }
 
-static struct mp_reason unknown_strategy(const struct subject *subject) {
-    MP_FOR_EACH (row, subject->uses_pair_test ? subject->trial->from->matrix : NULL) {
-        if (mp_value_tests_of(subject->profile, row) & MP_TEST_NEVER)
+static struct mp_reason unfit_strategy(const struct subject *subject) {
+    struct mp_pairs_of_paths paths = mp_refs_pair(&subject->trial->from->patch, &subject->trial->to->patch, true);
+    const struct mp_node *row = subject->uses_pair_test ? mp_node_first(subject->trial->from->matrix) : NULL;
+    for (size_t i = 0; row && i < paths.count; i++, row = row->next) {
+        unsigned tests = mp_value_tests_of(subject->profile, row);
+        bool is_text = !mp_value_in_configuration(&paths.sources[i]) || !mp_value_in_configuration(&paths.sinks[i]);
+        if (tests & MP_TEST_NEVER)
             return (struct mp_reason){"a match strategy is unknown",
                                       "use equal, not_null, equal_as_strings or to_contains_from", row};
+        if ((tests & MP_TEST_CONTAINS) && is_text && subject->profile->contains_array_runs)
+            return (struct mp_reason){"to_contains_from compares only objects and arrays, and this value is text",
+                                      "use equal", row};
     }
     return NO_REASON;
 }
@@ -185,7 +204,7 @@ static struct mp_reason unadmitted(const struct subject *subject) {
 
 static struct mp_reason why_no_match(const struct subject *subject) {
     static struct mp_reason (*const causes[])(const struct subject *) = {
-        unclaimed, unlinked, unpaired, unfit, misdirected, literal_wildcard, unknown_strategy, unadmitted};
+        unclaimed, unlinked, unpaired, valueless, unfit, misdirected, literal_wildcard, unfit_strategy, unadmitted};
     for (size_t i = 0; i < MP_COUNT(causes); i++) {
         struct mp_reason reason = causes[i](subject);
         if (reason.text)

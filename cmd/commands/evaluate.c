@@ -54,6 +54,11 @@ static int evaluate_offline(struct mp_eval_result *result, struct mp_eval_models
     mp_node_set_bool(&cli->arena, cli->result, "settled", result->settled);
     if (!result->definitions_in_scope)
         mp_cli_say(cli, "note: no relationship of this design's models is loaded; name them with --with SOURCE");
+    if (result->without_model)
+        mp_cli_say(cli,
+                   "note: the %s engine sees no model on %zu component%s; load their kinds with --with, or give them a "
+                   "`model`",
+                   mp_engine_name(engine), result->without_model, mp_plural(result->without_model));
     if (!result->settled)
         mp_cli_say(cli, "note: values were still changing after %zu passes, where a server stops too", result->passes);
     return 0;

@@ -100,7 +100,9 @@ void mp_eval_load_parts(struct mp_evaluation *ev) {
         struct mp_eval_component found = look_up(ev, node, mp_node_string(node, "modelReference.name"));
         if (found.model)
             mp_node_set(&ev->arena, node, "model", mp_model_reference(&ev->arena, found.model));
-        keep_part(ev, part_of(ev, node));
+        struct mp_part *part = part_of(ev, node);
+        ev->result->without_model += !part->class->model;
+        keep_part(ev, part);
     }
 }
 

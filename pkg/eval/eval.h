@@ -48,6 +48,7 @@ struct mp_eval_result {
     struct mp_node *response; /* the body of the server's answer: design, actions, trace */
     MP_VEC(struct mp_eval_copy) copies;
     size_t definitions_in_scope;
+    size_t without_model; /* components that are not registered, and whose `modelReference` the engine does not read */
     size_t passes;
     bool settled; /* false when the last allowed pass still asked for another */
 };

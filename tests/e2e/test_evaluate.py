@@ -140,6 +140,12 @@ def test_it_says_what_a_server_would_leave_out(meshpack, work, files, note):
     assert note in done.stderr and "0 relationships approved" in done.stdout
 
 
+def test_it_says_when_rego_sees_no_model(meshpack):
+    parts = [{key: value for key, value in each.items() if key != "model"} for each in (DB, WEB)]
+    command = Evaluator(meshpack, "rego").arguments(EDGE, parts, components=["Secret"])
+    assert "sees no model on 1 component;" in meshpack(*command).stderr
+
+
 def test_a_camel_case_matrix_counts_once_it_is_built(meshpack, work):
     guarded = definition(REFERENCE, item("Secret", src="cfg.typo", matchStrategyMatrix=[["not_null"]]), APP)
     write_demo(work, [{**guarded, "schemaVersion": "relationships.meshery.io/v1beta2"}])

@@ -161,6 +161,7 @@ def test_nine_in_ten_recorded_relationships_are_reproduced(meshpack, designs, ku
 def test_the_newer_network_edges_come_from_a_definition_that_lost_its_matrix(meshpack, work, shared, designs, engine):
     (design,) = [each for each in designs if NETWORK in map(triple_of, approved(each))]
     recorded = {claim_of(each) for each in approved(design) if triple_of(each) == NETWORK}
+    design = {**design, "components": [{**each, "model": each["modelReference"]} for each in design["components"]]}
     path = shared / "definitions-2026/kubernetes-v1.37.0/relationships/edge-non-binding-network-duixv.json"
     whole = {**json.loads(path.read_text()), "model": {"name": "kubernetes"}}
     lost = json.dumps(whole).replace("match_strategy_matrix", "lost")

@@ -34,7 +34,8 @@ static void group_models(struct mp_census *census, struct mp_arena *arena, struc
 static void count_orphans(struct mp_census *census, const struct mp_map *registered) {
     for (size_t i = 0; i < census->registrants.count; i++) {
         struct mp_registrant *registrant = census->registrants.items[i];
-        long long left = mp_node_integer(mp_map_get(registered, registrant->id), 0);
+        long long left = mp_node_integer(mp_map_get(registered, registrant->id), -1);
+        registrant->counted = left >= 0;
         for (size_t m = 0; m < registrant->models.count && left > 0; m++)
             left -= (long long)registrant->models.items[m].relationships;
         registrant->orphans = left > 0 ? (size_t)left : 0;

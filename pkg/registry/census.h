@@ -14,6 +14,7 @@ struct mp_registrant {
     const char *kind;
     struct mp_registered_models models;
     size_t orphans;
+    bool counted; /* else the server gave no summary of it */
 };
 
 struct mp_census {

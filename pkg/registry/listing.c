@@ -84,25 +84,36 @@ static void move_rows(struct mp_node *to, struct mp_node *from) {
     }
 }
 
-/* Some servers cap `all`. The rows of the first page then tell the size of the others. */
+/* Registrants that have no model are dropped after paging, from both the page and its total. */
+static bool has_gaps(const char *key) {
+    return strcmp(key, "registrants") == 0;
+}
+
+/* Some servers cap `all`. The rows of the first page then tell a size that they allow. */
 static int read_all(struct mp_listing *out, struct mp_arena *arena, struct mp_client *client, const char *path,
                     const char *key, struct mp_error *err) {
     size_t before = arena->total;
     if (read_page(out, arena, client, path, key, 0, "all", err) < 0)
         return -1;
-    size_t page_size = out->rows->count;
-    for (size_t number = 1; page_size > 0 && out->rows->count < out->total; number++) {
-        if (number >= MAX_PAGES || arena->total - before > MP_LIMIT_MODEL_BYTES)
-            return mp_error_set(err, MP_ERR_SYSTEM, "the list of %s at %s is past the limit of %d pages or 1 GiB", key,
-                                client->settings.url, MAX_PAGES);
+    if (out->rows->count >= out->total)
+        return 0;
+    size_t page_size = out->rows->count ? out->rows->count : 1;
+    if (has_gaps(key))
+        out->rows = mp_node_new(arena, MP_ARRAY);
+    for (size_t number = out->rows->count ? 1 : 0; number < MAX_PAGES; number++) {
         struct mp_listing page;
         if (mp_client_page(&page, arena, client, path, key, number, page_size, err) < 0)
             return -1;
-        if (page.rows->count == 0 || page.total != out->total)
-            break;
+        if (has_gaps(key) ? number * page_size > page.total : page.rows->count == 0 || page.total != out->total)
+            return 0;
         move_rows(out->rows, page.rows);
+        if (!has_gaps(key) && out->rows->count >= out->total)
+            return 0;
+        if (arena->total - before > MP_LIMIT_MODEL_BYTES)
+            break;
     }
-    return 0;
+    return mp_error_set(err, MP_ERR_SYSTEM, "the list of %s at %s is past the limit of %d pages or 1 GiB", key,
+                        client->settings.url, MAX_PAGES);
 }
 
 int mp_client_list(struct mp_listing *out, struct mp_arena *arena, struct mp_client *client, const char *path,
@@ -110,8 +121,7 @@ int mp_client_list(struct mp_listing *out, struct mp_arena *arena, struct mp_cli
     for (int attempt = 0; attempt < LIST_ATTEMPTS; attempt++) {
         if (read_all(out, arena, client, path, key, err) < 0)
             return -1;
-        /* Registrants are filtered after they are paged, so their total is not one to hold a server to. */
-        if (out->rows->count >= out->total || strcmp(key, "registrants") == 0)
+        if (out->rows->count >= out->total || has_gaps(key))
             return 0;
     }
     mp_error_format(err, MP_ERR_SYSTEM, "%s counts %zu %s but lists only %u", client->settings.url, out->total, key,

@@ -158,6 +158,12 @@ static void add_made(struct mp_inquiry *inquiry, const struct mp_suspect *suspec
 }
 
 static void add_rest(struct mp_inquiry *inquiry, const struct account *account, struct mp_orphan_policy policy) {
+    if (!account->registrant->counted) {
+        mp_findings_add(inquiry->findings, &mp_rule_unattributed, at_registry(inquiry),
+                        "the server gives no counts for the registrant %s, so its orphans could not be counted",
+                        account->registrant->kind);
+        mp_findings_help(inquiry->findings, "`meshpack verify` with no SOURCE counts them for the whole server");
+    }
     if (account->left == 0)
         return;
     struct mp_finding *finding = account->registrant->models.count == 1

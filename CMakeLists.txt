@@ -62,4 +62,4 @@ if(MESHPACK_TESTS)
   add_subdirectory(tests)
 endif()
 
-include(scripts/cmake/install.cmake OPTIONAL)
+include(scripts/cmake/install.cmake)

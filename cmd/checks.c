@@ -3,8 +3,7 @@
 
 #include "base/text.h"
 #include "base/workers.h"
-#include "eval/proof.h"
-#include "registry/rules.h"
+#include "rules.h"
 #include "validate/baseline.h"
 #include "validate/library.h"
 
@@ -35,16 +34,6 @@ const struct mp_option mp_target_options[] = {
     {0},
 };
 
-static const struct mp_rule unreadable_model = {
-    .id = "unreadable-model",
-    .severity = MP_SEVERITY_ERROR,
-    .summary = "A model of a catalog that cannot be read",
-    .reason = "One of its files could not be read, or it is past the limits for one model. The run goes on with the "
-              "other models.",
-};
-
-const struct mp_rule *const mp_run_rules[] = {&unreadable_model, &mp_rule_stale_baseline, &mp_rule_not_proven, NULL};
-
 struct opened {
     struct mp_catalog *catalog;
     const char *source;
@@ -57,26 +46,11 @@ struct mp_checks {
     MP_VEC(struct opened) opened;
 };
 
-static const struct mp_rule *find_rule(struct mp_nearest *nearest) {
-    const struct mp_rule *const *const others[] = {mp_registry_rules, mp_run_rules};
-    for (size_t i = 0; i < MP_COUNT(others); i++)
-        for (const struct mp_rule *const *rule = others[i]; *rule; rule++)
-            if (mp_text_equal((*rule)->id, nearest->word))
-                return *rule;
-    for (size_t i = 0; mp_rule_at(i); i++)
-        mp_nearest_offer(nearest, mp_rule_at(i)->id);
-    return mp_rule_find(nearest->word);
-}
-
 static int disable(struct mp_cli *cli, const char *id, struct mp_error *err) {
-    struct mp_nearest nearest = {.word = id};
-    const struct mp_rule *rule = find_rule(&nearest);
-    if (!rule) {
-        mp_error_format(err, MP_ERR_USAGE, "there is no rule `%s` to disable", id);
-        return nearest.best ? mp_error_help(err, "did you mean %s?", nearest.best)
-                            : mp_error_help(err, "`meshpack explain` lists the rules");
-    }
-    if (rule->severity == MP_SEVERITY_ERROR) {
+    struct mp_rules rules = mp_cli_rules(&cli->arena);
+    if (mp_cli_rules_keep_only(&rules, id, err) < 0)
+        return mp_error_wrap(err, "--disable");
+    if (rules.items[0]->severity == MP_SEVERITY_ERROR) {
         mp_error_format(err, MP_ERR_USAGE,
                         "%s is an error, which cannot be disabled: a server would lose part of the model", id);
         return mp_error_help(err,
@@ -265,7 +239,7 @@ static int report_model(struct batch *batch, size_t index, struct mp_error *err)
         return -1;
     }
     if (model->failure) {
-        mp_findings_add(&batch->cli->findings, &unreadable_model,
+        mp_findings_add(&batch->cli->findings, &mp_rule_unreadable_model,
                         mp_at_name(mp_catalog_display(batch->catalog, batch->first + index)), "%s",
                         model->failure->message);
         mp_findings_help(&batch->cli->findings, "%s", model->failure->help);

@@ -8,13 +8,9 @@
 
 /* Opening and validating a SOURCE, the same way for every command. An option that a command lacks has its default. */
 
-/* The rules of a run as a whole. Ends with NULL. */
-extern const struct mp_rule *const mp_run_rules[];
-
 extern const struct mp_option mp_check_options[];  /* --strict, --with, --disable, --baseline, --report */
 extern const struct mp_option mp_target_options[]; /* --target */
-extern const struct mp_option
-    mp_source_options[]; /* --plain-http, --ca-cert, --insecure, --timeout, --username, --password-stdin */
+extern const struct mp_option mp_source_options[]; /* TLS, --timeout and signing in to an OCI registry */
 
 int mp_cli_source_options(struct mp_source_options *out, struct mp_cli *cli, struct mp_error *err);
 /* With `created` from SOURCE_DATE_EPOCH, and --compression. */

@@ -23,25 +23,16 @@ struct build {
     size_t refused;
 };
 
-/* Dots become dashes, as in mesheryctl; so does whatever else has no place in a file name. */
-static const char *file_name_of(struct mp_arena *arena, const char *name, const char *version) {
-    char *stem = mp_arena_printf(arena, "%s%s%s", name, *version ? "-" : "", version);
-    for (char *c = stem; *c; c++)
-        if ((unsigned char)*c <= ' ' || strchr("./\\:*?\"<>|\x7F", *c))
-            *c = '-';
-    return mp_arena_printf(arena, "%s.tar", stem);
-}
-
 /* From the model, but from the argument where mesheryctl would take it from there. */
 static const char *default_name(struct mp_cli *cli, const struct mp_package *package) {
     struct mp_strings words = mp_text_split(&cli->arena, mp_path_clean(&cli->arena, cli->args.items[0]), '/');
     if (package->folder && !mp_cli_given(cli, "all") && mp_text_equal(words.items[0], package->name)) {
         if (words.count == 2)
-            return file_name_of(&cli->arena, package->name, words.items[1]);
+            return mp_archive_file_name(&cli->arena, package->name, words.items[1]);
         if (words.count == 1 && cli->after_model_word)
-            return file_name_of(&cli->arena, package->name, "");
+            return mp_archive_file_name(&cli->arena, package->name, "");
     }
-    return file_name_of(&cli->arena, package->name, package->version);
+    return mp_archive_file_name(&cli->arena, package->name, package->version);
 }
 
 static const char *output_path(struct mp_cli *cli, const struct mp_package *package) {

@@ -1,36 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "base/text.h"
-#include "checks.h"
-#include "crd/rules.h"
-#include "registry/rules.h"
-#include "report/manual.h"
-
-static struct mp_rules all_rules(struct mp_arena *arena) {
-    struct mp_rules rules = {0};
-    for (const struct mp_rule *rule; (rule = mp_rule_at(rules.count));)
-        MP_PUSH(arena, &rules, rule);
-    rules.validation_count = rules.count;
-    const struct mp_rule *const *const others[] = {mp_run_rules, mp_registry_rules, mp_crd_rules};
-    for (size_t i = 0; i < MP_COUNT(others); i++)
-        for (const struct mp_rule *const *rule = others[i]; *rule; rule++)
-            MP_PUSH(arena, &rules, *rule);
-    return rules;
-}
-
-static int keep_only(struct mp_rules *rules, const char *id, struct mp_error *err) {
-    struct mp_nearest nearest = {.word = id};
-    for (size_t i = 0; i < rules->count; i++) {
-        if (mp_text_equal(rules->items[i]->id, id)) {
-            *rules = (struct mp_rules){rules->items + i, 1, i < rules->validation_count};
-            return 0;
-        }
-        mp_nearest_offer(&nearest, rules->items[i]->id);
-    }
-    mp_error_format(err, MP_ERR_USAGE, "there is no rule \"%s\"", id);
-    if (nearest.best)
-        return mp_error_help(err, "did you mean %s?", nearest.best);
-    return mp_error_help(err, "`meshpack explain` lists the rules");
-}
+#include "cli.h"
+#include "rules.h"
 
 static void list_rules(struct mp_cli *cli, const struct mp_rules *rules) {
     struct mp_strings cells = mp_text_split(&cli->arena, "RULE,SEVERITY,FINDS", ',');
@@ -44,9 +15,9 @@ static void list_rules(struct mp_cli *cli, const struct mp_rules *rules) {
 }
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
-    struct mp_rules rules = all_rules(&cli->arena);
+    struct mp_rules rules = mp_cli_rules(&cli->arena);
     bool one = cli->args.count > 0;
-    if (one && keep_only(&rules, cli->args.items[0], err) < 0)
+    if (one && mp_cli_rules_keep_only(&rules, cli->args.items[0], err) < 0)
         return -1;
     mp_node_set(&cli->arena, cli->result, "rules", mp_manual_tree(&cli->arena, &rules));
 

@@ -52,6 +52,14 @@ bool mp_strings_contain(const struct mp_strings *strings, const char *text) {
     return false;
 }
 
+char *mp_text_lower(struct mp_arena *arena, const char *text) {
+    char *copy = mp_arena_strdup(arena, text);
+    for (char *c = copy; *c; c++)
+        if (*c >= 'A' && *c <= 'Z')
+            *c += 'a' - 'A';
+    return copy;
+}
+
 bool mp_text_to_size(size_t *out, const char *text) {
     size_t value = 0;
     if (!text || !*text)

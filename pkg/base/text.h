@@ -15,6 +15,8 @@ bool mp_text_ends_with_nocase(const char *text, const char *suffix);
 /* Whether `text` is in a list that ends with NULL. */
 bool mp_text_in(const char *text, const char *const *list);
 bool mp_strings_contain(const struct mp_strings *strings, const char *text);
+/* A copy in ASCII lower case. */
+char *mp_text_lower(struct mp_arena *arena, const char *text);
 /* The whole text as a decimal number. */
 bool mp_text_to_size(size_t *out, const char *text);
 struct mp_strings mp_text_split(struct mp_arena *arena, const char *text, char separator);

@@ -11,7 +11,7 @@ ROUNDS = 3
 FACTOR = 10
 MOST_GROWTH = 12
 NAME = "bench"
-LARGEST_DESIGN = 34  # components
+LARGEST_DESIGN = 59  # components
 
 Commands = dict[str, Command]
 

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "rules.h"
+
+#include "base/text.h"
+#include "crd/rules.h"
+#include "eval/proof.h"
+#include "registry/rules.h"
+#include "validate/baseline.h"
+
+const struct mp_rule mp_rule_unreadable_model = {
+    .id = "unreadable-model",
+    .severity = MP_SEVERITY_ERROR,
+    .summary = "A model of a catalog that cannot be read",
+    .reason = "One of its files could not be read, or it is past the limits for one model. The run goes on with the "
+              "other models.",
+};
+
+static const struct mp_rule *const run_rules[] = {&mp_rule_unreadable_model, &mp_rule_stale_baseline,
+                                                  &mp_rule_not_proven, NULL};
+
+struct mp_rules mp_cli_rules(struct mp_arena *arena) {
+    struct mp_rules rules = {0};
+    for (const struct mp_rule *rule; (rule = mp_rule_at(rules.count));)
+        MP_PUSH(arena, &rules, rule);
+    rules.validation_count = rules.count;
+    const struct mp_rule *const *const others[] = {run_rules, mp_registry_rules, mp_crd_rules};
+    for (size_t i = 0; i < MP_COUNT(others); i++)
+        for (const struct mp_rule *const *rule = others[i]; *rule; rule++)
+            MP_PUSH(arena, &rules, *rule);
+    return rules;
+}
+
+int mp_cli_rules_keep_only(struct mp_rules *rules, const char *id, struct mp_error *err) {
+    struct mp_nearest nearest = {.word = id};
+    for (size_t i = 0; i < rules->count; i++) {
+        if (mp_text_equal(rules->items[i]->id, id)) {
+            *rules = (struct mp_rules){rules->items + i, 1, i < rules->validation_count};
+            return 0;
+        }
+        mp_nearest_offer(&nearest, rules->items[i]->id);
+    }
+    mp_error_format(err, MP_ERR_USAGE, "there is no rule \"%s\"", id);
+    if (nearest.best)
+        return mp_error_help(err, "did you mean %s?", nearest.best);
+    return mp_error_help(err, "`meshpack explain` lists the rules");
+}

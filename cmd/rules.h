@@ -1,0 +1,12 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "base/error.h"
+#include "report/manual.h"
+
+extern const struct mp_rule mp_rule_unreadable_model;
+
+/* Every rule that any command reports, those of validation first. */
+struct mp_rules mp_cli_rules(struct mp_arena *arena);
+/* An unknown id is MP_ERR_USAGE, with a suggestion. */
+int mp_cli_rules_keep_only(struct mp_rules *rules, const char *id, struct mp_error *err);

@@ -42,18 +42,8 @@ target_link_libraries(meshpack_library PUBLIC
   PkgConfig::archive PkgConfig::cjson PkgConfig::crypto PkgConfig::yaml PkgConfig::deflate PkgConfig::isal
   PkgConfig::sqlite PkgConfig::pcre2 Threads::Threads ${CMAKE_DL_LIBS} m)
 
-# Each file of cmd/commands/ is one row of the command table.
-file(GLOB command_sources CONFIGURE_DEPENDS cmd/commands/*.c)
-foreach(source ${command_sources})
-  get_filename_component(command ${source} NAME_WE)
-  string(APPEND command_declarations "extern const struct mp_command mp_command_${command};\n")
-  string(APPEND command_rows "&mp_command_${command},\n")
-endforeach()
-file(CONFIGURE OUTPUT command_table.c CONTENT
-  "#include \"command.h\"\n${command_declarations}const struct mp_command *const mp_commands[] = {\n${command_rows}NULL};\n")
-
-file(GLOB program_sources CONFIGURE_DEPENDS cmd/*.c)
-add_executable(meshpack ${program_sources} ${command_sources} ${CMAKE_BINARY_DIR}/command_table.c)
+file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS cmd/*.c)
+add_executable(meshpack ${program_sources})
 target_include_directories(meshpack PRIVATE cmd)
 target_link_libraries(meshpack PRIVATE meshpack_library)
 

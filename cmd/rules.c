@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "rules.h"
 
+#include "author/rules.h"
 #include "base/text.h"
 #include "crd/rules.h"
 #include "eval/proof.h"
@@ -23,7 +24,7 @@ struct mp_rules mp_cli_rules(struct mp_arena *arena) {
     for (const struct mp_rule *rule; (rule = mp_rule_at(rules.count));)
         MP_PUSH(arena, &rules, rule);
     rules.validation_count = rules.count;
-    const struct mp_rule *const *const others[] = {run_rules, mp_registry_rules, mp_crd_rules};
+    const struct mp_rule *const *const others[] = {run_rules, mp_registry_rules, mp_crd_rules, mp_author_rules};
     for (size_t i = 0; i < MP_COUNT(others); i++)
         for (const struct mp_rule *const *rule = others[i]; *rule; rule++)
             MP_PUSH(arena, &rules, *rule);

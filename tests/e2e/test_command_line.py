@@ -6,7 +6,10 @@ import subprocess
 
 import pytest
 
+from support.cli import ROOT
 from support.models import write_model
+
+HIDDEN = ["complete", "manpages"]
 
 
 def command_names(meshpack):
@@ -15,7 +18,8 @@ def command_names(meshpack):
 
 def test_every_command_has_help_with_an_example(meshpack):
     names = command_names(meshpack)
-    assert {"init", "validate", "build", "relationship list"} <= set(names)
+    assert names[:3] == ["init", "validate", "explain"]
+    assert len(names) + len(HIDDEN) == len(list((ROOT / "cmd/commands").glob("*.c")))
     for name in names:
         shown = meshpack(*name.split(), "--help").stdout
         assert f"Usage: meshpack {name} [options]" in shown

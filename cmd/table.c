@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: Apache-2.0
+/* Every command, in the order in which help lists them. Each is defined in its file of commands/. */
+#include "command.h"
+
+#define EACH_COMMAND(ROW)                                                                                              \
+    ROW(init)                                                                                                          \
+    ROW(validate)                                                                                                      \
+    ROW(explain)                                                                                                       \
+    ROW(build)                                                                                                         \
+    ROW(import)                                                                                                        \
+    ROW(verify)                                                                                                        \
+    ROW(serve)                                                                                                         \
+    ROW(list)                                                                                                          \
+    ROW(search)                                                                                                        \
+    ROW(view)                                                                                                          \
+    ROW(export)                                                                                                        \
+    ROW(delete)                                                                                                        \
+    ROW(component_list)                                                                                                \
+    ROW(component_search)                                                                                              \
+    ROW(component_view)                                                                                                \
+    ROW(relationship_list)                                                                                             \
+    ROW(relationship_search)                                                                                           \
+    ROW(relationship_view)                                                                                             \
+    ROW(component_new)                                                                                                 \
+    ROW(component_paths)                                                                                               \
+    ROW(relationship_new)                                                                                              \
+    ROW(relationship_triples)                                                                                          \
+    ROW(relationship_prove)                                                                                            \
+    ROW(evaluate)                                                                                                      \
+    ROW(graph)                                                                                                         \
+    ROW(convert)                                                                                                       \
+    ROW(generate)                                                                                                      \
+    ROW(crd)                                                                                                           \
+    ROW(inspect)                                                                                                       \
+    ROW(diff)                                                                                                          \
+    ROW(push)                                                                                                          \
+    ROW(pull)                                                                                                          \
+    ROW(completion)                                                                                                    \
+    ROW(version)                                                                                                       \
+    ROW(help)                                                                                                          \
+    ROW(complete)                                                                                                      \
+    ROW(manpages)
+
+#define DECLARATION(name) extern const struct mp_command mp_command_##name;
+EACH_COMMAND(DECLARATION)
+
+#define ADDRESS(name) &mp_command_##name,
+const struct mp_command *const mp_commands[] = {EACH_COMMAND(ADDRESS) NULL};

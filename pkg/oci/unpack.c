@@ -9,6 +9,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <locale.h>
+#include <pthread.h>
 #include <string.h>
 
 enum {
@@ -221,9 +222,17 @@ static int read_entries(struct pass *pass, const void *data, size_t size) {
     }
 }
 
+/* Kept for the life of the process: glibc shares a locale's data between threads under a lock that TSan cannot see. */
+static locale_t utf8;
+
+static void load_utf8(void) {
+    utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+}
+
 static int run_pass(struct pass *pass, struct mp_digest *tar_digest, const void *data, size_t size) {
     /* libarchive converts names to the thread's character set, and loses those that it cannot hold. */
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_utf8);
     locale_t previous = uselocale(utf8);
     pass->hasher = tar_digest ? mp_hasher_new() : NULL;
     int rc = read_entries(pass, data, size);
@@ -232,8 +241,6 @@ static int run_pass(struct pass *pass, struct mp_digest *tar_digest, const void 
     if (tar_digest)
         *tar_digest = mp_hasher_finish(pass->hasher);
     uselocale(previous);
-    if (utf8)
-        freelocale(utf8);
     return rc;
 }
 

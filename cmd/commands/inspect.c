@@ -4,6 +4,8 @@
 #include "model/views.h"
 #include "oci/extract.h"
 
+enum { MAX_COLUMNS = 5 };
+
 /* One fact, for people and for the report. An empty one is left out. */
 static void tell(struct mp_cli *cli, const char *label, const char *key, const char *value) {
     if (!value || !*value)
@@ -67,9 +69,9 @@ struct table {
     struct mp_node *rows;
 };
 
-static struct mp_node *add_row(struct mp_cli *cli, struct table *table, const char *const *values) {
+static struct mp_node *add_row(struct mp_cli *cli, struct table *table, const char *const values[MAX_COLUMNS]) {
     struct mp_node *row = mp_node_append(table->rows, mp_node_new(&cli->arena, MP_OBJECT));
-    for (size_t i = 0; i < table->columns; i++) {
+    for (size_t i = 0; i < table->columns && i < MAX_COLUMNS; i++) {
         mp_node_set_string(&cli->arena, row, table->keys[i], values[i]);
         MP_PUSH(&cli->arena, &table->cells, mp_arena_strdup(&cli->arena, values[i]));
     }
@@ -87,16 +89,16 @@ static void show_table(struct mp_cli *cli, const struct table *table) {
 }
 
 static void tell_definitions(struct mp_cli *cli, const struct mp_package *package) {
-    static const char *const keys[] = {"type", "name", "apiVersion", "status", "file"};
+    static const char *const keys[MAX_COLUMNS] = {"type", "name", "apiVersion", "status", "file"};
     struct table table = start_table(cli, "definitions", "TYPE NAME API-VERSION STATUS FILE", keys);
     for (size_t i = 0; i < package->definitions.count; i++) {
         const struct mp_definition *definition = package->definitions.items[i];
         const char *api_version =
             definition->kind == MP_KIND_COMPONENT ? mp_component_view(definition->root).api_version : "";
-        struct mp_node *row =
-            add_row(cli, &table,
-                    (const char *const[]){mp_kind_name(definition->kind), definition->name, api_version,
-                                          mp_node_string(definition->root, "status"), definition->file->path});
+        struct mp_node *row = add_row(
+            cli, &table,
+            (const char *const[MAX_COLUMNS]){mp_kind_name(definition->kind), definition->name, api_version,
+                                             mp_node_string(definition->root, "status"), definition->file->path});
         mp_node_set_string(&cli->arena, row, "schemaVersion", mp_node_string(definition->root, "schemaVersion"));
         mp_node_set_integer(&cli->arena, row, "size", (long long)definition->file->size);
     }
@@ -125,15 +127,16 @@ static int tell_model(struct mp_cli *cli, const struct mp_source *source, struct
 }
 
 static int tell_catalog(struct mp_cli *cli, const struct mp_source *source, struct mp_error *err) {
-    static const char *const keys[] = {"name", "version", "source"};
+    static const char *const keys[MAX_COLUMNS] = {"name", "version", "source"};
     tell_source(cli, source);
     struct table table = start_table(cli, "models", "NAME VERSION SOURCE", keys);
     for (size_t i = 0; i < mp_catalog_count(source->catalog); i++) {
         struct mp_package *package;
         if (mp_catalog_peek(&package, source->catalog, i, err) < 0)
             return -1;
-        add_row(cli, &table,
-                (const char *const[]){package->name, package->version, mp_catalog_display(source->catalog, i)});
+        add_row(
+            cli, &table,
+            (const char *const[MAX_COLUMNS]){package->name, package->version, mp_catalog_display(source->catalog, i)});
         mp_package_free(package);
     }
     mp_cli_count(cli, "models", mp_catalog_count(source->catalog));

@@ -63,7 +63,7 @@ static const struct mp_node *target_of(struct walk *walk, struct side *side, con
 static void gather(struct parts *parts, struct walk *walk, struct side *side, struct part part, int depth) {
     if (!mp_node_is(part.schema, MP_OBJECT) || depth > MAX_PART_DEPTH || !walk->work_left)
         return;
-    spend(walk, 1 + part.schema->count);
+    spend(walk, 1 + mp_node_count(part.schema));
     MP_PUSH(&walk->scratch, parts, part);
     MP_FOR_EACH (keyword, part.schema) {
         bool all = mp_text_equal(keyword->key, "allOf");

@@ -209,7 +209,7 @@ static void compare(struct walk *walk, const struct mp_node *before, const struc
         compare_lists(walk, before, after, role);
     else if (are_objects(walk, before, after))
         compare_objects(walk, before, after, role);
-    else if (!mp_node_equal(before, after) && !compare_schemas(walk, before, after))
+    else if (!before || !after || (!mp_node_equal(before, after) && !compare_schemas(walk, before, after)))
         record(walk, before, after);
 }
 

@@ -57,6 +57,8 @@ static int show(struct mp_cli *cli, const struct mp_package *package, const stru
     mp_cli_count_package(cli, package);
     mp_cli_count(cli, "broken", graph.broken);
     mp_graph_describe(&cli->arena, cli->result, &graph);
+    if (!how.shows_paths && !how.around.count)
+        graph = mp_graph_fold(&cli->arena, &graph);
     if (draw(cli, &graph, &how, err) < 0)
         return -1;
     if (graph.broken && mp_cli_for_people(cli))

@@ -10,8 +10,9 @@
 #include <string.h>
 
 enum {
-    MAX_PAIRS = 100000, /* every `from` meets every `to`; the kubernetes model has under 100 pairs */
-    MAX_COPIES = 8,     /* named on one line */
+    MAX_PAIRS = 100000,  /* every `from` meets every `to`; the kubernetes model has under 100 pairs */
+    MAX_MEBIBYTES = 256, /* the same product, of very long names and paths */
+    MAX_COPIES = 8,      /* named on one line */
 };
 
 struct builder {
@@ -37,7 +38,7 @@ struct ends {
     size_t count;
 };
 
-static void add_distinct(struct mp_arena *arena, struct mp_strings *strings, const struct mp_strings *more) {
+void mp_strings_add_distinct(struct mp_arena *arena, struct mp_strings *strings, const struct mp_strings *more) {
     for (size_t i = 0; more && i < more->count; i++)
         if (!mp_strings_contain(strings, more->items[i]))
             MP_PUSH(arena, strings, more->items[i]);
@@ -70,7 +71,7 @@ static void file_fault(struct builder *builder, const char *key, const char *rul
     void **slot = mp_map_slot(builder->arena, &builder->faults, key);
     if (!*slot)
         *slot = mp_arena_alloc(builder->arena, 1, sizeof(struct mp_strings));
-    add_distinct(builder->arena, *slot, &(struct mp_strings){&rule, 1});
+    mp_strings_add_distinct(builder->arena, *slot, &(struct mp_strings){&rule, 1});
 }
 
 static const char anywhere[] = "*";
@@ -196,8 +197,8 @@ static void add_line(struct builder *builder, const struct mp_definition *defini
     }
     struct mp_graph_line *drawn = *slot;
     if (drawn->copies.count < MAX_COPIES)
-        add_distinct(arena, &drawn->copies, &copies);
-    add_distinct(arena, &drawn->faults, faults);
+        mp_strings_add_distinct(arena, &drawn->copies, &copies);
+    mp_strings_add_distinct(arena, &drawn->faults, faults);
     if (!drawn->files.count || drawn->files.items[drawn->files.count - 1] != definition->file->display)
         MP_PUSH(arena, &drawn->files, definition->file->display);
     from->is_linked = to->is_linked = true;
@@ -235,8 +236,8 @@ static void add_pair(struct builder *builder, const struct mp_definition *defini
         add_leg(builder, definition, to, to_entries);
     } else if (is_wanted) {
         struct mp_strings faults = {0};
-        add_distinct(builder->arena, &faults, &from->faults);
-        add_distinct(builder->arena, &faults, &to->faults);
+        mp_strings_add_distinct(builder->arena, &faults, &from->faults);
+        mp_strings_add_distinct(builder->arena, &faults, &to->faults);
         const struct mp_node *const refs[] = {mp_node_get(from->item, "patch"), mp_node_get(to->item, "patch")};
         struct mp_graph_node *start = node_for(builder, from->view.model, from->view.kind);
         add_line(builder, definition, start, node_for(builder, to->view.model, to->view.kind), refs, &faults);
@@ -256,7 +257,7 @@ static struct ends read_ends(const struct builder *builder, const struct mp_defi
         struct end end = {item, mp_selector_view(item)};
         const char *scopes[] = {"", mp_node_pointer(arena, set), mp_node_pointer(arena, item)};
         for (size_t i = 0; i < MP_COUNT(scopes); i++)
-            add_distinct(arena, &end.faults, faults_at(builder, definition->file, document, scopes[i]));
+            mp_strings_add_distinct(arena, &end.faults, faults_at(builder, definition->file, document, scopes[i]));
         for (size_t i = 0; i < 4; i++)
             end.is_denied |= mp_map_get(&denied, node_key(builder, i & 1U ? "*" : end.view.model,
                                                           i & 2U ? "*" : end.view.kind)) != NULL;
@@ -266,6 +267,10 @@ static struct ends read_ends(const struct builder *builder, const struct mp_defi
     return ends;
 }
 
+static bool is_within_limits(const struct builder *builder) {
+    return builder->pairs <= MAX_PAIRS && builder->arena->total >> 20 < MAX_MEBIBYTES;
+}
+
 /* Gives how many pairs it selects. */
 static size_t add_relationship(struct builder *builder, const struct mp_definition *definition, size_t document) {
     size_t selected = 0;
@@ -273,7 +278,7 @@ static size_t add_relationship(struct builder *builder, const struct mp_definiti
         struct ends from = read_ends(builder, definition, document, set, "from");
         struct ends to = read_ends(builder, definition, document, set, "to");
         builder->pairs += from.count * to.count;
-        for (size_t i = 0; builder->pairs <= MAX_PAIRS && i < from.count * to.count; i++) {
+        for (size_t i = 0; is_within_limits(builder) && i < from.count * to.count; i++) {
             const struct end *start = &from.items[i / to.count], *end = &to.items[i % to.count];
             if (start->is_denied && end->is_denied)
                 continue;
@@ -335,9 +340,9 @@ int mp_graph_build(struct mp_graph *out, struct mp_arena *arena, const struct mp
     add_components(&builder);
     for (size_t i = 0; i < package->files.count; i++)
         add_file(&builder, package->files.items[i]);
-    if (builder.pairs <= MAX_PAIRS)
+    if (is_within_limits(&builder))
         return narrow(&builder, err);
-    mp_error_format(err, MP_ERR_INVALID, "the relationships of %s select %zu pairs, past the limit of %d for a graph",
-                    package->display, builder.pairs, MAX_PAIRS);
+    mp_error_format(err, MP_ERR_INVALID, "the relationships of %s are past the limit of %d pairs or %d MiB for a graph",
+                    package->display, MAX_PAIRS, MAX_MEBIBYTES);
     return mp_error_help(err, "draw one file of it, or select the kinds with `*`");
 }

@@ -11,6 +11,7 @@ enum mp_graph_node_role {
     MP_GRAPH_FOREIGN, /* of another model */
     MP_GRAPH_SEVERAL, /* a wildcard or a pattern */
     MP_GRAPH_MISSING, /* named by a selector, and not in the model */
+    MP_GRAPH_GROUP,   /* stands for each of its members */
     MP_GRAPH_FAULT,   /* no component: a broken file that has no line to mark */
 };
 
@@ -20,6 +21,7 @@ struct mp_graph_node {
     const char *name;
     const char *detail; /* a second line, or "" */
     bool is_linked;
+    struct mp_strings members;
 };
 
 enum mp_line_class {
@@ -59,6 +61,12 @@ struct mp_graph_options {
 /* From a package and the findings of its validation. The graph lives in the arena, and borrows from the package. */
 int mp_graph_build(struct mp_graph *out, struct mp_arena *arena, const struct mp_package *package,
                    const struct mp_findings *findings, const struct mp_graph_options *options, struct mp_error *err);
+
+/* A crowded graph, with like lines from one kind to several made into one line to a list of them. It borrows. */
+struct mp_graph mp_graph_fold(struct mp_arena *arena, const struct mp_graph *graph);
+
+/* For short lists. `more` may be NULL. */
+void mp_strings_add_distinct(struct mp_arena *arena, struct mp_strings *strings, const struct mp_strings *more);
 
 /* These append the text. */
 void mp_graph_write_dot(struct mp_buffer *out, const struct mp_graph *graph, const struct mp_graph_options *options);

@@ -3,10 +3,14 @@
 
 #define FONT "fontname=\"Helvetica,Arial,sans-serif\""
 
+enum { LINES_PER_STRING = 8 }; /* Graphviz refuses a quoted string of 16 KB, but joins several */
+
 /* Graphviz reads both backslash escapes and XML entities in a label. `line_end` sets how the lines are aligned. */
 static void add_label(struct mp_buffer *out, struct mp_arena *arena, struct mp_strings label, const char *line_end) {
     mp_buffer_puts(out, "label=\"");
     for (size_t i = 0; i < label.count; i++) {
+        if (i && i % LINES_PER_STRING == 0)
+            mp_buffer_puts(out, "\"\n      + \"");
         for (const char *at = mp_label_text(arena, label.items[i]); *at; at++) {
             if (*at == '"' || *at == '\\')
                 mp_buffer_putc(out, '\\');
@@ -28,6 +32,8 @@ static void add_node(struct mp_buffer *out, struct mp_arena *arena, const struct
         mp_buffer_printf(out, ", fillcolor=\"%s\", color=\"%s\"", look->fill, look->border);
     if (look->is_dashed)
         mp_buffer_puts(out, ", style=\"rounded,filled,dashed\"");
+    if (node->role == MP_GRAPH_GROUP)
+        mp_buffer_puts(out, ", shape=box3d, style=filled");
     mp_buffer_puts(out, node->role == MP_GRAPH_FAULT ? ", shape=note, style=filled];\n" : "];\n");
 }
 

@@ -9,7 +9,7 @@ enum {
     MAX_LABEL_BYTES = 200,
     MAX_LONE_NODES = 6,
     LIST_WIDTH = 72,
-    MAX_LIST_LINES = 40, /* with the others, this keeps a label below the 16 KB that Graphviz reads */
+    MAX_LIST_LINES = 40,
 };
 
 const struct mp_line_look mp_line_looks[] = {
@@ -27,6 +27,7 @@ const struct mp_node_look mp_node_looks[] = {
     [MP_GRAPH_FOREIGN] = {"foreign", "#f6f8fa", "#8c959f", false},
     [MP_GRAPH_SEVERAL] = {"several", "#ffffff", "#8c959f", true},
     [MP_GRAPH_MISSING] = {"missing", "#ffebe9", MP_GRAPH_RED, true},
+    [MP_GRAPH_GROUP] = {"group", "#dce8f8", "#3b6ea5", false},
     [MP_GRAPH_FAULT] = {"fault", "#ffebe9", MP_GRAPH_RED, false},
 };
 
@@ -43,6 +44,8 @@ struct mp_strings mp_node_label(struct mp_arena *arena, const struct mp_graph_no
     MP_PUSH(arena, &label, node->name);
     if (*node->detail)
         MP_PUSH(arena, &label, mp_arena_printf(arena, node->role == MP_GRAPH_FAULT ? "✗ %s" : "(%s)", node->detail));
+    for (size_t i = 0; i < node->members.count; i++)
+        MP_PUSH(arena, &label, node->members.items[i]);
     return label;
 }
 
@@ -53,8 +56,10 @@ struct mp_strings mp_line_label(struct mp_arena *arena, const struct mp_graph_li
         MP_PUSH(arena, &label, first);
     for (size_t i = 0; options->shows_paths && i < line->copies.count; i++)
         MP_PUSH(arena, &label, line->copies.items[i]);
-    for (size_t i = 0; i < line->faults.count; i++)
-        MP_PUSH(arena, &label, mp_arena_printf(arena, "✗ %s", line->faults.items[i]));
+    if (line->faults.count) {
+        const char *more = line->faults.count > 1 ? mp_arena_printf(arena, " +%zu", line->faults.count - 1) : "";
+        MP_PUSH(arena, &label, mp_arena_printf(arena, "✗ %s%s", line->faults.items[0], more));
+    }
     return label;
 }
 

@@ -9,9 +9,10 @@ static void add_label(struct mp_buffer *out, struct mp_arena *arena, struct mp_s
     mp_buffer_putc(out, '"');
     for (size_t i = 0; i < label.count; i++) {
         const char *text = mp_label_text(arena, label.items[i]);
+        const char *list_mark = text + strspn(text, " 0123456789"); /* as in "1. a" and "- a" */
         mp_buffer_puts(out, i ? "<br>" : "");
         for (const char *at = text; *at; at++) {
-            bool starts_list = at == text && strchr("- 0123456789", *at);
+            bool starts_list = at == list_mark && strchr("-.)", *at);
             if ((unsigned char)*at >= 0x80 || (strchr(plain, *at) && !starts_list))
                 mp_buffer_putc(out, *at);
             else

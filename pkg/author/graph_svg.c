@@ -9,7 +9,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STREAMS = 3, CHUNK_BYTES = 65536 };
+enum {
+    STREAMS = 3,
+    CHUNK_BYTES = 65536,
+    MAX_LINES = 1000, /* the time of a layout grows much faster than the graph */
+};
 
 static void read_back(struct mp_buffer *out, FILE *file) {
     rewind(file);
@@ -56,6 +60,11 @@ static int run_dot(FILE *const streams[STREAMS], struct mp_error *err) {
 
 int mp_graph_write_svg(struct mp_buffer *out, const struct mp_graph *graph, const struct mp_graph_options *options,
                        struct mp_error *err) {
+    if (graph->lines.count > MAX_LINES) {
+        mp_error_format(err, MP_ERR_INVALID, "the graph has %zu lines, past the limit of %d for SVG",
+                        graph->lines.count, MAX_LINES);
+        return mp_error_help(err, "draw less with --around KIND, or lay out the text of --format dot yourself");
+    }
     struct mp_buffer dot = {0};
     mp_graph_write_dot(&dot, graph, options);
     FILE *const streams[STREAMS] = {tmpfile(), tmpfile(), tmpfile()};

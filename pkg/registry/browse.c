@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "registry/registered.h"
 
-#include <ctype.h>
 #include <string.h>
 
 struct search {
@@ -60,14 +59,6 @@ static int collect(struct search *search, const char *route, struct mp_error *er
     return 0;
 }
 
-/* Servers store ids in lower case and compare them exactly. */
-static const char *stored_id(struct mp_arena *arena, const char *id) {
-    char *lower = id ? mp_arena_strdup(arena, id) : NULL;
-    for (char *digit = lower; digit && *digit; digit++)
-        *digit = (char)tolower((unsigned char)*digit);
-    return lower;
-}
-
 static const char *list_route(const struct search *search) {
     struct mp_arena *arena = search->arena;
     const struct mp_browse_filter *filter = search->filter;
@@ -79,7 +70,8 @@ static const char *list_route(const struct search *search) {
     route = mp_route_with(arena, route, "kind", filter->kind);
     route = mp_route_with(arena, route, "type", filter->type);
     route = mp_route_with(arena, route, "subType", filter->sub_type);
-    return mp_route_with(arena, route, "id", stored_id(arena, filter->id));
+    /* Servers store ids in lower case and compare them exactly. */
+    return mp_route_with(arena, route, "id", filter->id ? mp_text_lower(arena, filter->id) : NULL);
 }
 
 static int collect_all(struct search *search, struct mp_error *err) {

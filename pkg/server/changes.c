@@ -3,18 +3,13 @@
 #include "base/text.h"
 #include "server/routes.h"
 
-#include <ctype.h>
-
 /* A UUID as it is stored; else NULL, with the response set. */
 static const char *stored_id(struct mp_call *call, const char *text) {
     if (!mp_uuid_is_valid(text)) {
         mp_call_fail(call, 400, "the model id \"%s\" is not a UUID", text);
         return NULL;
     }
-    char *id = mp_arena_strdup(&call->arena, text);
-    for (char *digit = id; *digit; digit++)
-        *digit = (char)tolower((unsigned char)*digit);
-    return id;
+    return mp_text_lower(&call->arena, text);
 }
 
 /* The registrant, the category, the icons and every orphan stay, as on Meshery. */

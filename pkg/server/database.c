@@ -70,7 +70,7 @@ static void add_table(struct mp_buffer *sql, const struct mp_table *table) {
                                         [MP_COLUMN_NULLABLE] = "text",
                                         [MP_COLUMN_JSON] = "blob",
                                         [MP_COLUMN_TIME] = "datetime",
-                                        [MP_COLUMN_NO_TIME] = "datetime"};
+                                        [MP_COLUMN_NULLABLE_TIME] = "datetime"};
     mp_buffer_printf(sql, "CREATE TABLE %s (", table->name);
     for (const struct mp_column *column = table->columns; column->name; column++)
         mp_buffer_printf(sql, "%s %s, ", column->name, types[column->type]);

@@ -4,20 +4,12 @@
 #include "base/text.h"
 #include "server/routes.h"
 
-#include <ctype.h>
 #include <string.h>
 
 static const struct {
     const char *key;
     const char *variant;
 } icons[] = {{"svgColor", "color"}, {"svgWhite", "white"}, {"svgComplete", "complete"}};
-
-static const char *lower_case(struct mp_arena *arena, const char *text) {
-    char *lower = mp_arena_strdup(arena, text);
-    for (char *letter = lower; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
-    return lower;
-}
 
 void mp_icons_store(struct mp_call *call, struct mp_node *holder, const char *model, const char *owner) {
     struct mp_arena *arena = &call->arena;
@@ -31,7 +23,7 @@ void mp_icons_store(struct mp_call *call, struct mp_node *holder, const char *mo
             continue;
         }
         const char *path = mp_arena_printf(arena, MP_ICON_FOLDER "/%s/%s/%s-%s.svg", model, icons[i].variant,
-                                           lower_case(arena, owner), icons[i].variant);
+                                           mp_text_lower(arena, owner), icons[i].variant);
         struct mp_node *row = mp_node_new(arena, MP_OBJECT);
         mp_node_set_string(arena, row, "path", path);
         mp_node_add(arena, row, "svg", mp_node_borrow(arena, icon));

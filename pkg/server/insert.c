@@ -56,7 +56,8 @@ static const char *insert_registrant(struct mp_call *call, struct mp_node *regis
     drop_if_empty(mp_node_get(registrant, "metadata"));
     drop_if_empty(mp_node_get(registrant, "environments"));
     MP_FOR_EACH (member, registrant)
-        if (mp_text_ends_with(member->key, "_at") && mp_text_equal(member->text, MP_ZERO_TIME))
+        if (mp_text_in(member->key, (const char *const[]){"created_at", "updated_at", NULL}) &&
+            mp_text_equal(member->text, MP_ZERO_TIME))
             mp_node_remove(member);
     const char *id = content_id(&call->arena, registrant);
     put_once(call, &mp_table_registrants, registrant, id);

@@ -65,9 +65,10 @@ struct mp_node *mp_rows_component(struct mp_call *call, const char *id, bool wit
     if (!component)
         return NULL;
     const char *model_id = take(component, MP_KEY_MODEL_ID);
-    mp_node_add(arena, component, "model", or_null(arena, with_model ? mp_rows_model(call, model_id) : NULL));
+    struct mp_node *model = with_model ? mp_rows_model(call, model_id) : NULL;
+    mp_node_add(arena, component, "model", or_null(arena, model));
     if (call->profile == MP_TARGET_V1)
-        mp_node_add(arena, component, "modelReference", mp_rows_reference(arena, NULL));
+        mp_node_add(arena, component, "modelReference", mp_rows_reference(arena, model));
     return component;
 }
 

@@ -5,8 +5,6 @@
 
 /* Stored rows as the routes show them. Call these inside a transaction; a row that is not there gives NULL. */
 
-#define MP_ZERO_TIME "0001-01-01T00:00:00Z" /* how Go writes a time that was never set */
-
 struct mp_node *mp_rows_registrant(struct mp_call *call, const char *id);
 /* With its registrant and category; its counts are 0, and its lists null. */
 struct mp_node *mp_rows_model(struct mp_call *call, const char *id);

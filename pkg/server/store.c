@@ -135,7 +135,7 @@ static struct mp_node *column_value(struct mp_store *store, struct mp_arena *are
                                     const char *text, size_t len) {
     if (!text)
         return mp_node_new(arena, column->type == MP_COLUMN_TEXT ? MP_STRING : MP_NULL);
-    if (column->type == MP_COLUMN_TIME || column->type == MP_COLUMN_NO_TIME)
+    if (column->type == MP_COLUMN_TIME || column->type == MP_COLUMN_NULLABLE_TIME)
         return time_value(arena, text);
     if (column->type != MP_COLUMN_JSON)
         return mp_node_new_text(arena, MP_STRING, text, len);
@@ -187,14 +187,27 @@ bool mp_store_has(struct mp_store *store, const struct mp_table *table, const ch
     return found;
 }
 
+/* The reverse of time_value(). */
+static int bind_time(sqlite3_stmt *statement, int index, const char *time) {
+    struct mp_buffer text = {0};
+    bool is_utc = mp_text_ends_with(time, "Z");
+    mp_buffer_printf(&text, "%.*s%s", (int)strlen(time) - is_utc, time, is_utc ? "+00:00" : "");
+    char *separator = strchr(text.data, 'T');
+    if (separator)
+        *separator = ' ';
+    return sqlite3_bind_text64(statement, index, text.data, text.len, free, SQLITE_UTF8);
+}
+
 static int bind_column(struct mp_store *store, sqlite3_stmt *statement, int index, const struct mp_column *column,
                        const struct mp_node *value) {
-    if (column->type == MP_COLUMN_TIME)
+    if (column->type == MP_COLUMN_TIME && mp_text_equal(mp_node_text(value, MP_ZERO_TIME), MP_ZERO_TIME))
         return sqlite3_bind_text(statement, index, store->now, -1, SQLITE_STATIC);
     if (column->type == MP_COLUMN_TEXT && mp_node_is_null(value))
         return sqlite3_bind_text(statement, index, "", 0, SQLITE_STATIC);
-    if (column->type == MP_COLUMN_NO_TIME || mp_node_is_null(value))
+    if (mp_node_is_null(value))
         return sqlite3_bind_null(statement, index);
+    if (column->type == MP_COLUMN_TIME || column->type == MP_COLUMN_NULLABLE_TIME)
+        return bind_time(statement, index, mp_node_text(value, MP_ZERO_TIME));
     if (column->type != MP_COLUMN_JSON)
         return sqlite3_bind_text64(statement, index, value->text, value->len, SQLITE_STATIC, SQLITE_UTF8);
     struct mp_buffer json = {0};

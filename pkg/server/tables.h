@@ -5,12 +5,14 @@
 
 /* Meshery's tables, and the JSON key that each column is listed under. */
 
+#define MP_ZERO_TIME "0001-01-01T00:00:00Z" /* how Go writes a time that was never set */
+
 enum mp_column_type {
     MP_COLUMN_TEXT,     /* absent is "" */
     MP_COLUMN_NULLABLE, /* text; absent is null */
     MP_COLUMN_JSON,
-    MP_COLUMN_TIME,    /* when the row was inserted */
-    MP_COLUMN_NO_TIME, /* a time that is never set */
+    MP_COLUMN_TIME,          /* absent or zero is when the row was inserted */
+    MP_COLUMN_NULLABLE_TIME, /* absent is null */
 };
 
 struct mp_column {

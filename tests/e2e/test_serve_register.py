@@ -227,6 +227,20 @@ ICONS = {
 }
 
 
+def test_times_of_the_files_are_kept_and_a_zero_one_becomes_the_present(registry):
+    zoned, utc, zero = "2020-01-02T03:04:05.5+02:00", "2021-01-02T03:04:05Z", "0001-01-01T00:00:00Z"
+    owner = model(created_at=utc, updated_at=zero) | {"registrant": {"kind": "github", "deleted_at": zero}}
+    upload(registry, {"model.json": owner, "c.json": component("Cog", createdAt=zoned)})
+    (listed,) = rows(registry, "components")
+    assert (listed["createdAt"], listed["deletedAt"], listed["model"]["created_at"]) == (zoned, None, utc)
+    assert listed["model"]["updated_at"] > utc and listed["model"]["registrant"]["deleted_at"] == zero
+    assert (listed["modelReference"]["name"], listed["modelReference"]["id"]) == ("acme", NIL)
+    assert registry.sql("SELECT CAST(created_at AS text) FROM model_dbs") == [("2021-01-02 03:04:05+00:00",)]
+
+    upload(registry, model_files())
+    assert registry.counts()["models"] == 2, "a zero deleted_at and an absent one are two registrants"
+
+
 def test_icons_become_paths_that_are_served(registry):
     upload(registry, {**ICONS, "c.json": component("In/Out", styles={"svgColor": "<svg/>"})})
     first, _, slashed = rows(registry, "components")

@@ -107,6 +107,10 @@ static int fix_file(size_t *repairs, struct plan *plan, const struct mp_file *fi
     return rc;
 }
 
+static bool is_repairable(const struct mp_file *file) {
+    return file->disk_path && file->data && file->doc;
+}
+
 int mp_fix_package(size_t *repairs, const struct mp_package *package, const struct mp_findings *findings,
                    struct mp_error *err) {
     struct mp_arena arena = {0};
@@ -114,7 +118,7 @@ int mp_fix_package(size_t *repairs, const struct mp_package *package, const stru
     struct mp_file **files = package->files.items;
     struct plan *plans = mp_arena_alloc(&arena, package->files.count, sizeof *plans);
     for (size_t i = 0; i < package->files.count; i++)
-        if (files[i]->disk_path && files[i]->data && files[i]->doc)
+        if (is_repairable(files[i]))
             mp_map_put(&arena, &places, files[i]->display, &plans[i]);
 
     for (size_t i = 0; i < findings->count; i++) {
@@ -127,7 +131,7 @@ int mp_fix_package(size_t *repairs, const struct mp_package *package, const stru
     int rc = 0;
     *repairs = 0;
     for (size_t i = 0; rc == 0 && i < package->files.count; i++)
-        if (plans[i].repairs)
+        if (plans[i].repairs && is_repairable(files[i]))
             rc = fix_file(repairs, &plans[i], files[i], err);
     mp_arena_free(&arena);
     return rc;

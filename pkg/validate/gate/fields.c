@@ -9,23 +9,23 @@
 
 struct required_field {
     enum mp_kind kind;
+    enum mp_effect effect;
     const char *parent; /* NULL at the top */
     const char *key;
-    enum mp_effect effect;
     const char *consequence;
     const char *example;
 };
 
 static const struct required_field required_fields[] = {
-    {MP_KIND_MODEL, NULL, "name", MP_EFFECT_REFUSES, "the server would store nothing", "my-model"},
-    {MP_KIND_MODEL, "registrant", "kind", MP_EFFECT_REFUSES, "the server would store nothing", "github"},
-    {MP_KIND_MODEL, NULL, "status", MP_EFFECT_STORES, "the server would hide its relationships", "enabled"},
-    {MP_KIND_COMPONENT, "component", "kind", MP_EFFECT_STORES, "nothing could refer to it", "Widget"},
-    {MP_KIND_COMPONENT, NULL, "status", MP_EFFECT_DIES, "the import would crash with part of the model stored",
+    {MP_KIND_MODEL, MP_EFFECT_REFUSES, NULL, "name", "the server would store nothing", "my-model"},
+    {MP_KIND_MODEL, MP_EFFECT_REFUSES, "registrant", "kind", "the server would store nothing", "github"},
+    {MP_KIND_MODEL, MP_EFFECT_STORES, NULL, "status", "the server would hide its relationships", "enabled"},
+    {MP_KIND_COMPONENT, MP_EFFECT_STORES, "component", "kind", "nothing could refer to it", "Widget"},
+    {MP_KIND_COMPONENT, MP_EFFECT_DIES, NULL, "status", "the import would crash with part of the model stored",
      "enabled"},
-    {MP_KIND_RELATIONSHIP, NULL, "kind", MP_EFFECT_STORES, "it would never be evaluated", "edge"},
-    {MP_KIND_RELATIONSHIP, NULL, "type", MP_EFFECT_STORES, "it would never be evaluated", "non-binding"},
-    {MP_KIND_RELATIONSHIP, NULL, "subType", MP_EFFECT_STORES, "it would never be evaluated", "reference"},
+    {MP_KIND_RELATIONSHIP, MP_EFFECT_STORES, NULL, "kind", "it would never be evaluated", "edge"},
+    {MP_KIND_RELATIONSHIP, MP_EFFECT_STORES, NULL, "type", "it would never be evaluated", "non-binding"},
+    {MP_KIND_RELATIONSHIP, MP_EFFECT_STORES, NULL, "subType", "it would never be evaluated", "reference"},
 };
 
 static bool is_blank(const struct mp_node *node) {

@@ -38,6 +38,8 @@ static int read_options(struct mp_import_options *out, struct mp_cli *cli, struc
                                       .replace = mp_cli_given(cli, "replace"),
                                       .prune = mp_cli_given(cli, "prune"),
                                       .backup_folder = backup_folder(cli)};
+    if (!*out->backup_folder)
+        return mp_error_set(err, MP_ERR_USAGE, "--backup-dir is empty");
     if (out->prune && !out->replace)
         return mp_error_set(err, MP_ERR_USAGE, "--prune needs --replace");
     if (out->prune && mp_cli_given(cli, "partial"))

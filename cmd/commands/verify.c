@@ -110,6 +110,8 @@ static int check_usage(const struct mp_cli *cli, struct mp_error *err) {
         return mp_error_set(err, MP_ERR_USAGE, "give a SOURCE or --model, not both");
     if (cli->args.count == 0 && mp_cli_given(cli, "partial"))
         return mp_error_set(err, MP_ERR_USAGE, "--partial needs a SOURCE");
+    if (mp_cli_given(cli, "model") && !*mp_cli_value(cli, "model"))
+        return mp_error_set(err, MP_ERR_USAGE, "--model is empty");
     if (mp_cli_given(cli, "version") && !mp_cli_given(cli, "model"))
         return mp_error_set(err, MP_ERR_USAGE, "--version needs --model");
     if (mp_cli_given(cli, "db") && (mp_cli_given(cli, "server") || mp_cli_given(cli, "wait")))

@@ -104,10 +104,7 @@ static char *stem_of(struct mp_arena *arena, enum mp_kind kind, const struct mp_
 static const char *new_path(struct unpacking *state, enum mp_kind kind, const struct mp_node *row) {
     struct mp_arena *arena = &state->package->arena;
     const char *stem = stem_of(arena, kind, row);
-    char *folded = mp_arena_strdup(arena, stem);
-    for (char *letter = folded; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
-    void **slot = mp_map_slot(arena, &state->paths, folded);
+    void **slot = mp_map_slot(arena, &state->paths, mp_text_lower(arena, stem));
     if (!*slot)
         *slot = mp_arena_alloc(arena, 1, sizeof(size_t));
     size_t number = ++*(size_t *)*slot;

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "registry/rules.h"
+#include "validate/lint/rules.h"
 
 #include <string.h>
 
@@ -116,6 +117,13 @@ static struct mp_finding *add_pair(struct mp_findings *findings, const struct mp
     }
 }
 
+static void add_connections(struct mp_findings *findings, const struct mp_package *package) {
+    for (size_t i = 0; i < package->connections.count; i++)
+        mp_findings_add(findings, &mp_rule_not_checked, mp_at_value(package->connections.items[i], NULL),
+                        "a connection definition is not compared with the registry, and is uploaded only with a new "
+                        "or replaced model");
+}
+
 void mp_verdict_add(struct mp_inquiry *inquiry, const struct mp_snapshot *snapshot, struct mp_verdict_options options) {
     const struct mp_comparison *comparison = &snapshot->comparison;
     if (mp_snapshot_is_ambiguous(snapshot))
@@ -126,6 +134,7 @@ void mp_verdict_add(struct mp_inquiry *inquiry, const struct mp_snapshot *snapsh
             finding->severity = MP_SEVERITY_NOTE;
     }
     add_extras(inquiry, snapshot, options);
+    add_connections(inquiry->findings, snapshot->package);
     inquiry->tally.missing += comparison->missing;
     inquiry->tally.changed += comparison->changed;
     inquiry->tally.duplicated += comparison->duplicated;

@@ -17,6 +17,17 @@ static bool wait_more(const struct mp_inquiry *inquiry, const struct mp_verify_o
     return true;
 }
 
+static void add_not_found(struct mp_inquiry *inquiry, struct mp_model_filter filter) {
+    mp_findings_add(inquiry->findings, &mp_rule_missing, mp_at_name(mp_inquiry_origin(inquiry)),
+                    "model %s%s%s%s%s is not registered", filter.name ? filter.name : "", filter.version ? " " : "",
+                    filter.version ? filter.version : "", filter.name && filter.id ? " with the id " : "",
+                    filter.id ? filter.id : "");
+    mp_findings_help(inquiry->findings, "%s",
+                     filter.id ? "`meshpack list` shows the ids"
+                               : "names are exact; `meshpack search TEXT` finds similar ones");
+    inquiry->tally.missing++;
+}
+
 static int judge(struct mp_inquiry *inquiry, const struct mp_snapshot *snapshot,
                  const struct mp_verify_options *options, struct mp_error *err) {
     const struct mp_package *package = snapshot->package;
@@ -24,7 +35,10 @@ static int judge(struct mp_inquiry *inquiry, const struct mp_snapshot *snapshot,
     if (snapshot->model && snapshot->comparison.missing &&
         mp_orphans_near(&verdict.near_orphans, inquiry, snapshot->model, err) < 0)
         return -1;
-    mp_verdict_add(inquiry, snapshot, verdict);
+    if (snapshot->id && !snapshot->model)
+        add_not_found(inquiry, (struct mp_model_filter){package->name, package->version, snapshot->id});
+    else
+        mp_verdict_add(inquiry, snapshot, verdict);
     mp_inquiry_suspect(inquiry, package->name, package->version, snapshot->model, 0);
     options->visit(options->context, &(struct mp_verified){.name = package->name,
                                                            .version = package->version,
@@ -88,15 +102,6 @@ static int check_each(struct mp_inquiry *inquiry, struct mp_registered_models mo
         }
     }
     return 0;
-}
-
-static void add_not_found(struct mp_inquiry *inquiry, struct mp_model_filter filter) {
-    mp_findings_add(inquiry->findings, &mp_rule_missing, mp_at_name(mp_inquiry_origin(inquiry)),
-                    "model %s%s%s%s%s is not registered", filter.name ? filter.name : "", filter.version ? " " : "",
-                    filter.version ? filter.version : "", filter.name && filter.id ? " with the id " : "",
-                    filter.id ? filter.id : "");
-    mp_findings_help(inquiry->findings, "names are exact; `meshpack search TEXT` finds similar ones");
-    inquiry->tally.missing++;
 }
 
 int mp_verify_registered(struct mp_inquiry *inquiry, struct mp_model_filter filter,

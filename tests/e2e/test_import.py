@@ -306,6 +306,7 @@ def test_a_model_imported_for_an_old_server_needs_the_target_again(meshpack, reg
         (["acme", "--prune"], "--prune needs --replace"),
         (["acme", "--replace", "--prune", "--partial"], "only one"),
         (["acme", "--id", "acme"], "UUID"),
+        (["acme", "--backup-dir", ""], "--backup-dir is empty"),
         (["acme", "--settle", "soon"], "--settle"),
     ],
 )

@@ -24,6 +24,13 @@ def endless(request):
             request.wfile.write(b" " * 2**20)
 
 
+def drip(request):
+    with contextlib.suppress(OSError):
+        request.hang_up(HEAD + b"\r\n")
+        while not request.server.stopping.wait(0.1):
+            request.wfile.write(b" ")
+
+
 def stall(request):
     request.server.stopping.wait()
 
@@ -39,6 +46,7 @@ FAULTS = {
     "truncated JSON": (lambda r: r.reply(200, b'{"models": [{"id'), 3, "cut short or is not JSON"),
     "other JSON": (lambda r: r.reply(200, {"status": "ok"}), 3, "address of a Meshery server|without saying"),
     "endless body": (endless, 3, "larger than the limit of"),
+    "endless slow body": (drip, 3, "timed out"),
     "stall": (stall, 3, "timed out"),
 }
 
@@ -49,7 +57,8 @@ def test_a_fault_has_one_message_and_its_status(meshpack, work, start_embedded, 
     action, status, messages = FAULTS[fault]
     relay = start_relay(start_embedded())
     relay.on(route, action)
-    done = meshpack("import", package(work), *QUICK, *(["--timeout", "2s"] if action is stall else []), status=status)
+    timeout = ["--timeout", "2s"] if action in (drip, stall) else []
+    done = meshpack("import", package(work), *QUICK, *timeout, status=status)
     (error,) = done.stderr.split("error: ")[1:]
     assert any(message in error for message in messages.split("|")) and done.stdout == ""
     if status == 4:

@@ -1,6 +1,9 @@
 """Choosing a server and credentials, and coping with the ways in which real servers differ."""
 
+import io
 import json
+import random
+import time
 from urllib.parse import urlsplit
 
 import pytest
@@ -8,7 +11,8 @@ import pytest
 from support import models
 from support.importing import CHANGED, CLEAN, ONE_MORE, package, raw, verdicts
 from support.oci_registry import make_certificate
-from support.relay import LIST, REGISTER
+from support.relay import LIST, REGISTER, RelayedRequest
+from test_terminal import on_terminal
 
 pytest_plugins = ["support.importing"]
 
@@ -256,3 +260,20 @@ def test_the_upload_has_the_form_that_the_server_decodes(meshpack, work, relay):
     (body,) = bodies
     assert sorted(body.pop("importBody")) == ["file_name", "model_file"]
     assert body == {"uploadType": "file", "register": True}
+
+
+class SlowlyRead(RelayedRequest):
+    def do_POST(self):
+        body, size = io.BytesIO(), int(self.headers["Content-Length"])
+        while body.tell() < size:
+            body.write(self.rfile.read(min(2**19, size - body.tell())))
+            time.sleep(0.05)
+        self.body = body.getvalue()
+        self.server.dispatch(self)
+
+
+def test_a_large_upload_shows_its_progress_on_a_terminal(meshpack, work, pair):
+    pair[1].RequestHandlerClass = SlowlyRead
+    package(work, {"picture.png": random.Random(0).randbytes(10 * 2**20)})
+    shown = on_terminal(meshpack, "import", "acme")
+    assert "Uploading" in shown and "%" in shown and "Imported acme" in shown

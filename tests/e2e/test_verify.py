@@ -52,6 +52,20 @@ def test_a_model_that_is_not_registered_is_missing_with_all_it_has(meshpack, wor
     assert verdicts(meshpack.json("verify", package(work), *via, status=1)) == {"missing": 4}
 
 
+def test_an_id_that_is_not_the_models_is_named(meshpack, work, registry, via):
+    registry.upload_raw(raw())
+    (missing,) = findings(meshpack.json("verify", package(work), "--id", FOREIGN_ID, *via, status=1))
+    assert missing["message"] == f"model acme v1.0.0 with the id {FOREIGN_ID} is not registered"
+
+
+def test_connection_definitions_are_said_to_be_unchecked(meshpack, work, registry):
+    registry.upload_raw(raw())
+    connection = {"connections/link.json": {"schemaVersion": "connections.meshery.io/v1beta3", "kind": "link"}}
+    for command in ("import", "verify"):
+        (note,) = findings(meshpack.json(command, package(work, connection)), "not-checked")
+        assert note["file"].endswith("link.json")
+
+
 def test_equal_relationships_are_paired_first_and_then_the_closest(meshpack, work, registry):
     def variants(*descriptions):
         paths = ["configuration.spec.size", "configuration.spec.target", "configuration.metadata.name"]
@@ -272,6 +286,7 @@ def test_bytes_do_not_grow_with_other_models_definitions(meshpack, work, relay):
     "args, message",
     [
         (["acme", "--model", "acme"], "not both"),
+        (["--model", ""], "--model is empty"),
         (["--partial"], "needs a SOURCE"),
         (["--version", "v1"], "needs --model"),
         (["--db", "x", "--wait", "1s"], "--db reads a file"),

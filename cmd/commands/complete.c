@@ -35,20 +35,20 @@ static void offer_rules(struct completion *completion, const char *prefix) {
 
 /* The next word of each command whose name goes on from `begun`, which is "" or a word and a space. */
 static void offer_commands(struct completion *completion, const char *begun) {
-    const char *previous = NULL;
+    struct mp_strings offered = {0};
     for (const struct mp_command *const *command = mp_commands; *command; command++) {
         if ((*command)->group == MP_GROUP_HIDDEN || !mp_text_starts_with((*command)->name, begun))
             continue;
         struct mp_strings words = mp_text_split(completion->arena, (*command)->name + strlen(begun), ' ');
-        if (!mp_text_equal(words.items[0], previous))
+        if (!mp_strings_contain(&offered, words.items[0]))
             offer(completion, words.items[0], words.count == 1 ? (*command)->summary : NULL);
-        previous = words.items[0];
+        MP_PUSH(completion->arena, &offered, words.items[0]);
     }
 }
 
 /* Goes by the name that help gives a value, such as FILE. */
 static void offer_values(struct completion *completion, const char *prefix, const char *name) {
-    static const char *const files[] = {"SOURCE", "FILE", "DESIGN", "SCHEMA", "PATH", "ARCHIVE"};
+    static const char *const files[] = {"SOURCE", "FILE", "DESIGN", "SCHEMA", "PATH", "OLD NEW"};
     if (strstr(name, "RULE"))
         offer_rules(completion, prefix);
     if (strstr(name, "SHELL"))

@@ -35,6 +35,7 @@ LINES = {
     "meshpack completion fi": "meshpack completion fish",
     "meshpack validate some-f": "meshpack validate some-file.tar",
     "meshpack validate --baseline=some-f": "meshpack validate --baseline=some-file.tar",
+    "meshpack diff demo some-f": "meshpack diff demo some-file.tar",
     "meshpack init some-f": "meshpack init some-f",
     "meshpack manp": "meshpack manp",
 }

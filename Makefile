@@ -8,6 +8,8 @@ PYTHON ?= /usr/bin/python3
 export JOBS PYTHON
 
 ROOT = $(DESTDIR)$(PREFIX)
+# Otherwise the builder's umask decides who can use an install or a package.
+READABLE = umask 022 &&
 WITH_PEERS = PATH="$(CURDIR)/build/peers:$$PATH"
 
 .PHONY: all demo test test-release test-asan test-tsan interop lint format coverage fuzz bench install uninstall \
@@ -57,7 +59,7 @@ bench: ## Measure beside the peers (PARTS picks some; ARGS=--quick is a smoke ru
 	@$(WITH_PEERS) PYTHONPATH=scripts $(PYTHON) -m bench $(ARGS) $(PARTS)
 
 install: all ## Install the program, man pages and completions under DESTDIR and PREFIX
-	DESTDIR="$(DESTDIR)" cmake --install build --strip --prefix "$(PREFIX)"
+	$(READABLE) DESTDIR="$(DESTDIR)" cmake --install build --strip --prefix "$(PREFIX)"
 
 uninstall: ## Remove what install wrote
 	rm -f "$(ROOT)/bin/meshpack" "$(ROOT)/share/man/man1/meshpack.1" "$(ROOT)/share/man/man1/"meshpack-*.1
@@ -67,7 +69,7 @@ uninstall: ## Remove what install wrote
 
 package: all ## Write a tarball, and on Debian or Ubuntu a .deb, to build/packages
 	@if command -v dpkg >/dev/null; then scripts/setup.sh package; fi
-	cpack --config build/CPackConfig.cmake -B build/packages
+	$(READABLE) cpack --config build/CPackConfig.cmake -B build/packages
 
 clean: ## Remove build/
 	rm -rf build

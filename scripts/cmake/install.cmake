@@ -20,9 +20,6 @@ add_custom_command(
   VERBATIM)
 add_custom_target(manuals ALL DEPENDS ${generated}/man1/meshpack.1)
 
-# Otherwise the builder's umask decides who can read an install or a package.
-set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
-    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 install(TARGETS meshpack)
 install(DIRECTORY ${generated}/man1 DESTINATION ${CMAKE_INSTALL_MANDIR})
 install(FILES ${generated}/meshpack DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
@@ -52,6 +49,8 @@ set(CPACK_PACKAGE_DESCRIPTION
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# These two are loaded on first use, so dpkg-shlibdeps does not see them. Newer releases add "t64" to the names.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcurl4t64 | libcurl4, libmicrohttpd12t64 | libmicrohttpd12")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS graphviz)
 include(CPack)

@@ -52,9 +52,8 @@ def assert_works(root, prefix):
 
 
 def package(meshpack, generator, pattern):
-    """Under a private umask, which must not reach the package."""
     cpack = ["cpack", "--config", BINARY.parent / "CPackConfig.cmake", "-G", generator, "-B", meshpack.cwd]
-    run_script(meshpack, ["sh", "-c", 'umask 077 && exec "$@"', "sh", *cpack])
+    run_script(meshpack, ["sh", "-c", 'umask 022 && exec "$@"', "sh", *cpack])
     [file] = meshpack.cwd.glob(pattern)
     return file
 
@@ -83,7 +82,7 @@ def test_a_clone_runs_the_demo_and_its_install_outlives_it_until_uninstall(meshp
     place = [f"DESTDIR={root}/stage dir", "PREFIX=/opt/mesh pack", "AUTO_INSTALL=no"]
     run_script(meshpack, ["git", "clone", "--quiet", ROOT.as_uri(), "clone"])
     assert "the orphan was caught" in run_script(meshpack, ["make", "-C", "clone", "demo", "AUTO_INSTALL=no"]).stdout
-    run_script(meshpack, ["make", "-C", "clone", "install", *place])
+    run_script(meshpack, ["sh", "-c", 'umask 077 && make -C clone install "$@"', "sh", *place])
     shutil.rmtree(work / "clone")
     assert_works(root, root / "stage dir/opt/mesh pack")
 

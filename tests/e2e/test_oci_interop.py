@@ -11,7 +11,7 @@ import time
 
 import pytest
 from support.images import digest, manifest_digest
-from support.models import layer_files, read_files, write_model
+from support.models import component, layer_files, read_files, write_model
 from support.oci_registry import AUTH, PASSWORD, USER, Server, make_certificate, write_docker_config
 
 pytestmark = pytest.mark.interop
@@ -79,8 +79,9 @@ def start_distribution(tmp_path):
 @pytest.fixture
 def built(meshpack, work):
     """An archive whose layer has several gzip members and a long name."""
-    picture = {"docs/" + "long-" * 30 + "é.png": random.Random(1).randbytes(5 << 20)}
-    meshpack("build", write_model(work, files=picture), "--output", "built.tar")
+    large = component("Widget", description=random.Random(1).randbytes(3 << 20).hex())
+    files = {"components/Widget.json": None, "components/" + "long-" * 30 + "é.json": large}
+    meshpack("build", write_model(work, files=files), "--output", "built.tar")
     return work / "built.tar"
 
 
@@ -91,6 +92,13 @@ def test_peers_read_our_archive(tool, work, built):
     tool("oras", "pull", "--oci-layout", "built.tar:v1.0.0", "--output", "saved")
     tool("tar", "xzf", "saved/acme.tar.gz", "--one-top-level=unpacked")
     assert read_files(work / "unpacked") == layer_files(built)
+
+
+def test_we_read_what_mesheryctls_code_packs(meshpack, tool, work):
+    folder = write_model(work)
+    tool("meshery-pack", folder, "theirs.tar", "acme")
+    assert meshpack.json("inspect", "theirs.tar", "--extract", "out")["form"] == "docker-save"
+    assert read_files(work / "out") == read_files(folder)
 
 
 def test_peers_pull_what_we_push_with_the_same_digest(meshpack, tool, start_distribution, built):
@@ -140,6 +148,15 @@ def test_we_import_what_peers_push_from_our_archive(round_trip, built, peer):
 def test_we_import_what_peers_push_from_a_real_export(round_trip, shared, peer):
     counts = round_trip(shared / "archives" / "dapr.tar", peer)
     assert counts == {"models": 1, "components": 5, "relationships": 1, "orphans": 0}
+
+
+def test_peers_pull_a_real_export_that_we_push(meshpack, tool, work, start_distribution, shared):
+    export, reference = shared / "archives" / "kubedb-crds.tar", f"{start_distribution()}/team/model:v1"
+    pushed = meshpack.json("push", export, f"oci://{reference}", "--plain-http")["digest"]
+    assert digest(tool("oras", "manifest", "fetch", "--plain-http", reference)) == pushed
+    assert digest(tool("skopeo", "inspect", "--raw", "--tls-verify=false", f"docker://{reference}")) == pushed
+    tool("crane", "pull", "--insecure", reference, "crane.tar")
+    assert layer_files(work / "crane.tar") == layer_files(export)
 
 
 def test_basic_auth_over_tls(meshpack, tool, tmp_path, work, start_distribution, built):

@@ -2,7 +2,11 @@
 
 import gzip
 import json
+import os
+import random
+import re
 import socket
+import subprocess
 
 import pytest
 import yaml
@@ -71,6 +75,27 @@ def test_a_folder_is_pushed_as_build_packs_it_and_only_once(meshpack, oci, folde
     assert not meshpack.json("push", folder, f"{oci.repository}:latest", PLAIN)["unchanged"]
     assert oci.count("^(PUT|POST)") == 1
     assert meshpack.json("pull", oci.repository, PLAIN)["digest"] == report["digest"]
+
+
+def test_progress_is_a_bar_only_on_a_terminal(meshpack, work, oci):
+    def slowly(request):
+        blob = oci.blobs[request.route.rpartition("/")[2]]
+        request.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n" % len(blob))
+        for start in range(0, len(blob), 20_000):
+            request.wfile.write(blob[start:][:20_000])
+            oci.stopping.wait(0.2)
+
+    meshpack("push", write_model(work, files={"a.png": random.Random(1).randbytes(99_000)}), oci.repository, PLAIN)
+    oci.on("GET .*blobs", slowly)
+    pull = ["pull", f"{oci.repository}:v1.0.0", PLAIN]
+    assert meshpack(*pull).stderr == ""
+    screen, terminal = os.openpty()
+    env = {**meshpack.env, "TERM": "xterm"}
+    subprocess.run([meshpack.binary, *pull], cwd=work, env=env, stderr=terminal, check=True, timeout=300)
+    os.write(terminal, b"done")
+    assert re.search(rb"Downloading sha256:\w+ .*\d+%", os.read(screen, 65536))
+    os.close(screen)
+    os.close(terminal)
 
 
 def test_a_tag_moves_only_by_force(meshpack, work, oci, pushed):

@@ -11,10 +11,10 @@
 static const struct mp_option options[] = {
     {"group", 0, "GROUP", "The API group; with a SOURCE it replaces each component's"},
     {"kind", 0, "KIND", "The kind; with a SOURCE, write only this one"},
-    {"version", 0, "V", "The version of each SCHEMA in turn, or several for one (default: v1)", .repeats = true},
+    {"version", 0, "V", "The version of each SCHEMA in turn, or several for one; v1 without it", .repeats = true},
     {"storage", 0, "V", "The stored version (default: the one of highest priority)"},
     {"plural", 0, "NAME", "The plural, where the English one is wrong"},
-    {"scope", 0, "SCOPE", "Namespaced or Cluster (default: the component's, else Namespaced)", "Namespaced|Cluster"},
+    {"scope", 0, "SCOPE", "Replaces a component's own; a SCHEMA is Namespaced without it", "Namespaced|Cluster"},
     {"root", 0, "WHAT", "Whether the schema describes the spec or the whole resource", "auto|spec|resource", "auto"},
     {"api-approved", 0, "URL", "The approval that a group under k8s.io needs, or \"unapproved\""},
     {"output", 0, "PATH", "Write to a file, or a file for each CRD into a folder"},

@@ -3,7 +3,6 @@
 
 #include "base/fs.h"
 #include "base/text.h"
-#include "crd/names.h"
 #include "doc/write.h"
 #include "validate/edit.h"
 
@@ -67,7 +66,7 @@ static void restamp_file(struct mp_generation *generation, struct mp_working_fil
 /* Whether the path was free. Some file systems ignore case. */
 static bool take_path(struct mp_working_files *files, const char *path) {
     struct mp_arena *arena = &files->generation->arena;
-    void **slot = mp_map_slot(arena, &files->taken, mp_crd_singular(arena, path));
+    void **slot = mp_map_slot(arena, &files->taken, mp_text_lower(arena, path));
     bool was_free = !*slot;
     *slot = files->generation;
     return was_free;

@@ -18,6 +18,7 @@ enum mp_schema_root { MP_ROOT_AUTO, MP_ROOT_SPEC, MP_ROOT_RESOURCE };
 struct mp_adapt_options {
     enum mp_schema_origin origin;
     enum mp_schema_root root;
+    bool keeps_unknown_fields; /* in every object, as a v1beta1 CRD did by default */
 };
 
 struct mp_schema_change {

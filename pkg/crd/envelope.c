@@ -20,7 +20,7 @@ static struct mp_node *names_of(struct mp_arena *arena, const struct mp_crd_draf
                        keeps_list_kind ? list_kind : mp_arena_printf(arena, "%sList", draft->kind));
     mp_node_set_string(arena, names, "plural", draft->plural);
     mp_node_set_string(arena, names, "singular",
-                       mp_crd_label_problem(singular) ? mp_crd_singular(arena, draft->kind) : singular);
+                       mp_crd_label_problem(singular) ? mp_text_lower(arena, draft->kind) : singular);
     add_recorded_list(arena, names, mp_node_get(draft->record, "shortNames"));
     add_recorded_list(arena, names, mp_node_get(draft->record, "categories"));
     return names;

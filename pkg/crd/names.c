@@ -63,13 +63,6 @@ const char *mp_crd_group_of(struct mp_arena *arena, const char *api_version) {
     return slash ? mp_arena_strndup(arena, api_version, (size_t)(slash - api_version)) : "";
 }
 
-const char *mp_crd_singular(struct mp_arena *arena, const char *kind) {
-    char *name = mp_arena_strdup(arena, kind);
-    for (char *at = name; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
-    return name;
-}
-
 const char *mp_crd_plural(struct mp_arena *arena, const char *kind) {
     /* The first ending that fits wins. Any other word that ends in s is a plural already, as Endpoints is. */
     static const char *const endings[][2] = {
@@ -77,7 +70,7 @@ const char *mp_crd_plural(struct mp_arena *arena, const char *kind) {
         {"s", "s"},     {"x", "xes"},   {"z", "zes"},   {"ch", "ches"}, {"sh", "shes"}, {"ay", "ays"},
         {"ey", "eys"},  {"oy", "oys"},  {"uy", "uys"},  {"y", "ies"},
     };
-    const char *name = mp_crd_singular(arena, kind);
+    const char *name = mp_text_lower(arena, kind);
     for (size_t i = 0; i < MP_COUNT(endings); i++)
         if (mp_text_ends_with(name, endings[i][0]))
             return mp_arena_printf(arena, "%.*s%s", (int)(strlen(name) - strlen(endings[i][0])), name, endings[i][1]);

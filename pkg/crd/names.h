@@ -17,7 +17,6 @@ bool mp_crd_group_is_protected(const char *group);
 
 /* "" for an API version without one, such as "v1". */
 const char *mp_crd_group_of(struct mp_arena *arena, const char *api_version);
-const char *mp_crd_singular(struct mp_arena *arena, const char *kind);
 const char *mp_crd_plural(struct mp_arena *arena, const char *kind);
 /* "HTTPRoute" gives "HTTP Route". */
 const char *mp_crd_display_name(struct mp_arena *arena, const char *kind);

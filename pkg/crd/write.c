@@ -171,9 +171,13 @@ void mp_crd_add_schema(struct mp_crd_writer *writer, const char *name, const str
         add_source(writer, &source);
 }
 
-static enum mp_schema_origin origin_of(const struct mp_node *record) {
-    bool prunes = mp_node_is(record, MP_OBJECT) && !mp_node_is_true(mp_node_get(record, "preserveUnknownFields"));
-    return prunes ? MP_ORIGIN_CRD : MP_ORIGIN_COMPONENT;
+static struct mp_adapt_options adapt_options_of(const struct mp_crd_writer *writer, const struct mp_node *record) {
+    bool keeps = mp_node_is_true(mp_node_get(record, "preserveUnknownFields"));
+    return (struct mp_adapt_options){
+        .origin = mp_node_is(record, MP_OBJECT) && !keeps ? MP_ORIGIN_CRD : MP_ORIGIN_COMPONENT,
+        .root = writer->options.root ? writer->options.root : MP_ROOT_RESOURCE,
+        .keeps_unknown_fields = keeps,
+    };
 }
 
 bool mp_crd_add_component(struct mp_crd_writer *writer, const struct mp_definition *component) {
@@ -186,8 +190,7 @@ bool mp_crd_add_component(struct mp_crd_writer *writer, const struct mp_definiti
     struct source source = {wanted_draft(writer, mp_at_value(component, view.schema), view.kind, record),
                             slash ? slash + 1 : view.api_version,
                             mp_json_parse(&writer->arena, view.schema->text, view.schema->len, NULL),
-                            {origin_of(record), writer->options.root ? writer->options.root : MP_ROOT_RESOURCE},
-                            true};
+                            adapt_options_of(writer, record), true};
     if (!source.wanted.group)
         source.wanted.group = mp_crd_group_of(&writer->arena, view.api_version);
     if (!writer->options.scope && mp_node_is(namespaced, MP_BOOL) && !mp_node_is_true(namespaced))

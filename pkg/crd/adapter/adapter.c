@@ -129,6 +129,7 @@ int mp_crd_adapt(struct mp_adapted *out, struct mp_arena *arena, const struct mp
     struct mp_adapter adapter = {.arena = arena,
                                  .source = source,
                                  .origin = options.origin,
+                                 .keeps_unknown_fields = options.keeps_unknown_fields,
                                  .result = out,
                                  .arena_start = arena->total,
                                  .allowance = *growth + plain_cost};
@@ -142,6 +143,8 @@ int mp_crd_adapt(struct mp_adapted *out, struct mp_arena *arena, const struct mp
         mp_error_format(err, MP_ERR_INVALID, "no value satisfies the schema");
         return mp_error_help(err, "look for types that contradict each other at its top level");
     }
+    if (options.origin != MP_ORIGIN_CRD)
+        mp_nulls_settle(&adapter, schema);
     out->schema = mp_build_resource(&adapter, schema, options.root);
     if (!out->schema) {
         mp_error_format(err, MP_ERR_INVALID, "the schema of a whole resource must describe an object");

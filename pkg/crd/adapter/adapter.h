@@ -23,6 +23,7 @@ struct mp_adapter {
     struct mp_arena *arena;
     const struct mp_node *source;
     enum mp_schema_origin origin;
+    bool keeps_unknown_fields;
     struct mp_adapted *result;
     struct mp_map reported;
     struct mp_map children;    /* of large containers, by address and name */
@@ -147,6 +148,12 @@ void mp_extensions_settle(struct mp_adapter *adapter, struct mp_node *node, cons
 /* Drops the CEL rules of `node` that name one of the fields. */
 void mp_extensions_drop_rules(struct mp_adapter *adapter, struct mp_node *node, const struct mp_map *fields,
                               const struct mp_node *at);
+
+/* nulls.c */
+bool mp_nulls_allowed_by_enum(const struct mp_node *node);
+void mp_nulls_allow(struct mp_adapter *adapter, struct mp_node *node);
+/* Rewrites each enum of a finished schema that lists null, so that the server takes that null. */
+void mp_nulls_settle(struct mp_adapter *adapter, struct mp_node *node);
 
 /* values.c: whether the API server takes `value` as a default of the structural node. CEL rules are not run. */
 bool mp_value_fits(struct mp_adapter *adapter, const struct mp_node *schema, const struct mp_node *value);

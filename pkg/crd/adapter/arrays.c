@@ -2,6 +2,8 @@
 #include "base/text.h"
 #include "crd/adapter/adapter.h"
 
+#include <limits.h>
+
 /* What the parts of a conjunction say about an array's elements. */
 struct elements {
     struct mp_parts positions; /* of a tuple */
@@ -79,6 +81,8 @@ void mp_build_items(struct mp_adapter *adapter, struct mp_node *out, const struc
         MP_PUSH(adapter->arena, &members, rest);
     else if (elements.rest.count)
         limit_length(adapter, out, elements.positions.count);
+    else if (elements.tuple && mp_node_integer(mp_node_get(out, "maxItems"), LLONG_MAX) > elements.tuple->count)
+        mp_adapter_note(adapter, elements.tuple, "elements past the end of this tuple must fit its schema too");
 
     struct mp_node *items =
         mp_node_add(adapter->arena, out, "items", one_item_schema(adapter, members, elements.tuple));

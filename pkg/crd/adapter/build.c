@@ -28,15 +28,20 @@ static void add_keyword(struct mp_adapter *adapter, struct mp_node *out, const s
 
 static struct mp_node *new_typed_node(struct mp_adapter *adapter, const struct mp_conjunction *all) {
     struct mp_node *out = mp_types_new_node(adapter, all->types);
-    if (all->types == MP_VALUE_NULL)
-        mp_adapter_loosen(adapter, all->at, "Kubernetes has no null type, so any value is accepted");
-    else if (all->types != MP_VALUE_ANY && !mp_types_are_single(all->types))
-        mp_adapter_loosen(adapter, all->at, "Kubernetes cannot express a choice of types, so every type is accepted");
-    if (all->nullable || (all->types != MP_VALUE_ANY && (all->types & MP_VALUE_NULL)))
-        mp_node_set_bool(adapter->arena, out, "nullable", true);
     if (all->open && !mp_node_get(out, MP_KEY_INT_OR_STRING))
         mp_node_set_bool(adapter->arena, out, MP_KEY_FREE_FORM, true);
     return out;
+}
+
+static void report_lost_types(struct mp_adapter *adapter, const struct mp_conjunction *all, const struct mp_node *out) {
+    if (all->types == MP_VALUE_ANY || mp_types_are_single(all->types))
+        return;
+    unsigned accepted = mp_node_get(out, "enum") ? 0 : MP_VALUE_ANY;
+    MP_FOR_EACH (value, mp_node_get(out, "enum"))
+        accepted |= mp_types_of_value(value);
+    if (accepted & ~all->types)
+        mp_adapter_loosen(adapter, all->at, "Kubernetes cannot express %s, so every type is accepted",
+                          all->types == MP_VALUE_NULL ? "the type null" : "a choice of types");
 }
 
 static struct mp_node *build_merged(struct mp_adapter *adapter, const struct mp_conjunction *all,
@@ -46,6 +51,9 @@ static struct mp_node *build_merged(struct mp_adapter *adapter, const struct mp_
         MP_FOR_EACH (keyword, all->parts.items[i].node)
             if (mp_keyword_applies(keyword->key, all->types) && !mp_adapter_exhausted(adapter))
                 add_keyword(adapter, out, keyword, all->types);
+    bool names_null = all->types != MP_VALUE_ANY && (all->types & MP_VALUE_NULL);
+    if (all->nullable || (names_null && mp_nulls_allowed_by_enum(out)))
+        mp_nulls_allow(adapter, out);
     if (all->types & MP_VALUE_OBJECT)
         mp_build_fields(adapter, out, all);
     if (all->types & MP_VALUE_ARRAY)
@@ -53,6 +61,7 @@ static struct mp_node *build_merged(struct mp_adapter *adapter, const struct mp_
     for (size_t i = 0; i < junctors.count; i++)
         mp_keyword_add(adapter, out, all->unions.items[i].node->key, junctors.items[i]);
     mp_extensions_settle(adapter, out, all->at);
+    report_lost_types(adapter, all, out);
     return out;
 }
 

@@ -69,7 +69,8 @@ static void add_reference(struct mp_adapter *adapter, struct mp_conjunction *all
     } else if (is_on_trail(trail, target)) {
         all->open = true;
         if (mp_text_equal(mp_node_string(target, "type"), "object"))
-            all->types &= MP_VALUE_OBJECT | MP_VALUE_NULL;
+            all->types &= MP_VALUE_OBJECT;
+        all->nullable |= mp_node_is_true(mp_node_get(target, "nullable"));
         mp_adapter_loosen(adapter, reference, "%.200s contains itself, so it is free-form from here on",
                           reference->text);
     } else {
@@ -85,6 +86,8 @@ static unsigned bare_types(const struct mp_node *list) {
     MP_FOR_EACH (member, list) {
         const struct mp_node *type = member->count == 1 ? mp_node_get(member, "type") : NULL;
         if (!type || type->type != MP_STRING || !mp_types_named(type))
+            return 0;
+        if ((types & mp_types_named(type)) && mp_text_equal(list->key, "oneOf"))
             return 0;
         types |= mp_types_named(type);
     }
@@ -117,7 +120,9 @@ static void add_textarea(struct mp_adapter *adapter, struct mp_conjunction *all,
 static void add_type(struct mp_adapter *adapter, struct mp_conjunction *all, struct mp_part part) {
     const struct mp_node *type = mp_node_get(part.node, "type");
     const char *format = mp_node_string(part.node, "format");
-    if (adapter->origin != MP_ORIGIN_JSON_SCHEMA && mp_text_equal(format, "textarea")) {
+    bool may_stand_in = adapter->origin == MP_ORIGIN_COMPONENT ||
+                        (adapter->origin == MP_ORIGIN_CRD && mp_node_get(part.node, MP_KEY_ORIGINAL));
+    if (may_stand_in && mp_text_equal(format, "textarea")) {
         add_textarea(adapter, all, part);
     } else if (mp_node_is_true(mp_node_get(part.node, MP_KEY_INT_OR_STRING)) ||
                mp_text_equal(format, "int-or-string")) {

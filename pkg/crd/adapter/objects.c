@@ -96,7 +96,7 @@ static void build_record(struct mp_adapter *adapter, struct mp_node *out, const 
                               "Kubernetes takes no schema for other keys beside `properties`; they are kept unchecked");
         }
     }
-    if (members->open && !members->closed)
+    if ((members->open || adapter->keeps_unknown_fields) && !members->closed)
         keep_unknown_fields(adapter, out);
 }
 
@@ -127,7 +127,7 @@ void mp_build_fields(struct mp_adapter *adapter, struct mp_node *out, const stru
         collect(adapter, &members, all->parts.items[i]);
     if (members.closed)
         mp_adapter_note(adapter, members.closed,
-                        "Kubernetes prunes unknown fields instead; strict clients are refused");
+                        "Kubernetes prunes unknown fields, and refuses them only if the client asks");
     if (members.fields.count)
         build_record(adapter, out, &members);
     else if (members.others.count || members.patterns.count)

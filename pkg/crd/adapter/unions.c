@@ -103,6 +103,9 @@ static void record_residue(struct mp_adapter *adapter, const struct mp_node *out
         if (constrains && !mp_node_equal(mp_node_get(out, keyword->key), keyword))
             mp_node_append(member->residue, mp_adapter_take(adapter, keyword));
     }
+    if (mp_types_of_node(member->node) == MP_VALUE_INTEGER && mp_types_of_node(out) == MP_VALUE_NUMERIC &&
+        !mp_node_get(member->node, "enum"))
+        mp_keyword_add(adapter, member->residue, "multipleOf", mp_node_new_integer(adapter->arena, 1));
 }
 
 /* Joins what the members have under one key, which is `items` or `additionalProperties`. */
@@ -233,22 +236,24 @@ static struct mp_conjunction with_member(struct mp_adapter *adapter, const struc
 struct mp_node *mp_build_union(struct mp_adapter *adapter, const struct mp_conjunction *all, size_t index) {
     const struct mp_node *list = all->unions.items[index].node;
     struct members members = {0};
-    bool nullable = all->nullable;
+    size_t nulls = 0; /* members that take null */
     MP_FOR_EACH (member, list) {
         if (mp_adapter_exhausted(adapter))
             return NULL;
         struct mp_conjunction one = with_member(adapter, all, index, member);
-        nullable |= one.types == MP_VALUE_NULL;
         struct mp_node *node = one.types == MP_VALUE_NULL ? NULL : mp_build_conjunction(adapter, &one);
+        nulls += one.types == MP_VALUE_NULL || mp_node_get(node, "nullable");
         if (node)
             add_member(adapter, &members, node, NULL);
     }
     if (members.count == 0)
         return NULL;
+    if (nulls > 1 && mp_text_equal(list->key, "oneOf"))
+        mp_adapter_loosen(adapter, list, "null fits several members, and is accepted all the same");
     struct mp_node *out = join(adapter, members, list);
     if (members.count > 1)
         add_residues(adapter, out, members, list);
-    if (nullable)
-        mp_node_set_bool(adapter->arena, out, "nullable", true);
+    if (all->nullable || nulls)
+        mp_nulls_allow(adapter, out);
     return out;
 }

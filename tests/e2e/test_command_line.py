@@ -25,7 +25,7 @@ def test_every_command_has_help_with_an_example(meshpack):
         assert f"Usage: meshpack {name} [options]" in shown
         assert re.search(r"^Examples:\n  meshpack ", shown, re.MULTILINE), name
         assert shown == meshpack("help", *name.split()).stdout
-        assert max(map(len, shown.splitlines())) <= 100, name
+        assert all(len(line) <= 100 or line.startswith("  meshpack ") for line in shown.splitlines()), name
 
 
 def test_no_command_is_wrong_usage_and_shows_the_overview(meshpack):

@@ -194,9 +194,9 @@ def real_relationships(shared):
         with tarfile.open(path) as archive:
             texts += documents_in(archive)
     for text in filter(lambda text: GROUP.encode() in text, texts):
-        root = json.loads(text) if text.lstrip()[:1] in b"{[" else yaml.load(text, yaml.CBaseLoader)
+        root = json.loads(text) if text.lstrip()[:1] in b"{[" else yaml.load(text, yaml.CSafeLoader)
         for found in relationships_in(root):
-            yield found["schemaVersion"], text if found is root else json.dumps(found).encode()
+            yield found["schemaVersion"], text if found is root else json.dumps(found, default=str).encode()
 
 
 def test_every_real_relationship_goes_to_each_version_and_back(meshpack, work, shared):
@@ -205,7 +205,7 @@ def test_every_real_relationship_goes_to_each_version_and_back(meshpack, work, s
         by_version.setdefault(version, {})[f"relationships/{number}.json"] = text
     assert [len(by_version[GROUP + version]) for version in VERSIONS] == [842, 106, 15]
     for version, files in by_version.items():
-        folder = write_files(work / version[len(GROUP) :], files)
+        folder = write_files(work / version.split("/")[1], files)
         for other in {GROUP + name for name in VERSIONS} - {version}:
             assert meshpack.json("convert", folder, "--to", other, "--write")["summary"]["converted"] == len(files)
             assert {json.loads(text)["schemaVersion"] for text in read_files(folder).values()} == {other}

@@ -60,7 +60,8 @@ static int evaluate_offline(struct mp_eval_result *result, struct mp_eval_models
                    "`model`",
                    mp_engine_name(engine), result->without_model, mp_plural(result->without_model));
     if (!result->settled)
-        mp_cli_say(cli, "note: values were still changing after %zu passes, where a server stops too", result->passes);
+        mp_cli_say(cli, "note: the design was still changing after %zu passes, where a server stops too",
+                   result->passes);
     return 0;
 }
 

@@ -9,7 +9,7 @@
 #include "eval/proof_files.h"
 
 static const struct mp_option options[] = {
-    {"engine", 0, "ENGINE", "Prove it for this engine alone (default: both)", .choices = "rego|go"},
+    {"engine", 0, "ENGINE", "Prove it for one engine instead of both", .choices = "rego|go"},
     {"remote", 0, NULL, "Prove it on the server, where it must be registered"},
     {"save-design", 0, "FILE", "Keep the design that was made; as YAML if FILE ends in .yaml or .yml"},
     {"with", 0, "SOURCE", "Load other models that selectors name, to check their kinds and paths", .repeats = true},

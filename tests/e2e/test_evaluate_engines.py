@@ -324,6 +324,46 @@ def test_a_parent_that_is_not_found_by_name_gets_one(evaluate):
     assert (kind, name[:6], outcome.configuration(name)) == ("Space", "Space-", {"key": "prod"})
 
 
+def test_only_rego_finds_a_parent_whose_values_are_in_another_order(evaluate):
+    hierarchy = definition(INVENTORY, item("App", dst="cfg.a cfg.b"), item("Space", src="cfg.a cfg.b"))
+    parts = [part("App", "web", {"a": 1, "b": 2}), part("Space", "prod", {"a": 2, "b": 1})]
+    assert len(evaluate(hierarchy, parts).added) == evaluate.pick(rego=0, go=1)
+
+
+def test_only_rego_gives_an_added_parent_any_field(evaluate):
+    outcome = evaluate(definition(INVENTORY, CHILD, item("Space", src="description")), [IN_PROD])
+    assert outcome.component(outcome.added[0][1]).get("description") == evaluate.pick(rego="prod", go=None)
+
+
+def test_rego_leaves_a_list_that_already_holds_the_parent(evaluate):
+    web = part("App", "web", {"metadata": {"namespace": ["test", "prod"]}})
+    hierarchy = definition(INVENTORY, CHILD, SPACE)
+    outcome = evaluate([], [web, PROD], [instance(hierarchy, "web", "prod", "pending")])
+    assert outcome.configuration("web") == evaluate.pick(rego=web, go=IN_PROD)["configuration"]
+
+
+def test_go_honours_the_deny_block_of_any_set_in_an_inventory(meshpack):
+    denying = selector_set({**CHILD, "kind": "Job"}, SPACE, (["App"], ["Space"]))
+    assert (
+        Evaluator(meshpack, "go")(definition(INVENTORY, CHILD, SPACE, more=[denying]), [IN_PROD, PROD]).approved == []
+    )
+
+
+def test_every_path_of_a_link_must_agree(evaluate):
+    role = link("Role", ("self", "displayName component.kind", None), ("Grant", None, "cfg.role cfg.kind"))
+    grants = [
+        part("Grant", name, {**GRANT["configuration"], "role": role_name, "kind": kind})
+        for name, role_name, kind in [("g", "admin", "Role"), ("h", "admin", "Team"), ("i", "guest", "Role")]
+    ]
+    outcome = evaluate(definition(PERMISSION, role, USER), [ADMIN, ANN, *grants])
+    assert [each["via"]["displayName"] for each in outcome.report["relationships"]] == ["g"]
+
+
+def test_a_path_that_starts_at_no_field_reads_nothing(evaluate):
+    edge = definition(REFERENCE, SECRET, item("App", dst="spec.name"))
+    assert evaluate(edge, [DB, {**BARE_WEB, "spec": {"name": "db"}}]).approved == []
+
+
 CONFLICTS = {
     "two different items of the kind App": definition(INVENTORY, [CHILD, item("App", dst="cfg.other")], SPACE),
     "two different items fit the kind App": definition(INVENTORY, [CHILD, {**CHILD, "kind": "Ap"}], SPACE),

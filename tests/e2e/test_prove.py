@@ -80,6 +80,7 @@ SOUND = {
         definition(PERMISSION, ROLE, link("User", ("Grant", None, "cfg.subjects._"), ("self", "displayName", None))),
         2,
     ),
+    "labels of one kind": (definition(LABELS, labelled("App"), labelled("App")), 1),
     "an annotation with paths": (definition("edge/non-binding/annotation", SECRET, APP), 1),
 }
 

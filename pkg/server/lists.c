@@ -47,6 +47,8 @@ static void blank(struct mp_arena *arena, struct mp_node *object, const char *co
             continue;
         if (mp_text_in(member->key, omitted))
             mp_node_remove(member);
+        else if (mp_text_equal(member->key, "deleted_at"))
+            mp_node_assign(member, mp_node_new(arena, MP_NULL));
         else if (member->type == MP_OBJECT)
             blank(arena, member, (const char *const[]){NULL});
         else if (member->type == MP_STRING)

@@ -39,6 +39,7 @@ test     git                  program  git
 test     jq                   program  jq
 test     sqlite3              program  sqlite3
 test     zip                  program  zip
+test     patch                program  patch
 test     zsh                  program  zsh
 test     fish                 program  fish
 test     groff-base           program  groff

@@ -34,6 +34,15 @@ static struct mp_map index_names(struct mp_arena *arena, const struct mp_package
     return names;
 }
 
+/* Some releases skip these files, and others count each as an error. None stores one, so nothing is lost. */
+static struct mp_map index_assets(struct mp_arena *arena, const struct mp_package *package) {
+    struct mp_map assets = {0};
+    for (size_t i = 0; i < package->files.count; i++)
+        if (package->files.items[i]->role == MP_FILE_ASSET)
+            mp_map_put(arena, &assets, mp_path_base(package->files.items[i]->path), package->files.items[i]);
+    return assets;
+}
+
 static void add_help(struct mp_findings *findings, bool old_server) {
     mp_findings_help(findings, "%s",
                      old_server ? "this server seems to be of the v0.8 line: import again with `--target v0.8`"
@@ -43,12 +52,16 @@ static void add_help(struct mp_findings *findings, bool old_server) {
 void mp_receipt_add_rejections(struct mp_findings *findings, const struct mp_node *reply,
                                const struct mp_package *package, bool old_server) {
     struct mp_arena arena = {0};
-    struct mp_map names = index_names(&arena, package);
+    struct mp_map names = index_names(&arena, package), assets = index_assets(&arena, package);
     size_t before = findings->count, errors = mp_receipt_count(reply, "total_err_count");
     MP_FOR_EACH (failure, mp_reply_get(mp_reply_get(reply, "entity_type_summary"), "unsuccessful_component_names")) {
         const char *reason = reason_of(&arena, mp_node_get(failure, "error"));
         MP_FOR_EACH (item, mp_node_get(failure, "name")) {
             const char *name = mp_node_text(item, "");
+            if (mp_map_get(&assets, mp_path_base(name))) {
+                errors -= errors > 0;
+                continue;
+            }
             const struct mp_definition *definition = *name ? mp_map_get(&names, mp_path_base(name)) : NULL;
             mp_findings_add(
                 findings, &mp_rule_rejected, definition ? mp_at_value(definition, NULL) : mp_at_name(package->display),

@@ -3,7 +3,10 @@
 
 #include "validate/findings.h"
 
-/* Adds a finding for each failure that the register route's reply admits to, at the file of `package` that it names. */
+/*
+ * Adds a finding for each failure that the register route's reply admits to, at the file of `package` that it names.
+ * Complaints about its assets are no failures.
+ */
 void mp_receipt_add_rejections(struct mp_findings *findings, const struct mp_node *reply,
                                const struct mp_package *package, bool old_server);
 

@@ -69,6 +69,12 @@ def test_the_upload_is_what_build_packs_and_is_sent_once(meshpack, work, relay):
     assert relay.writes() == [("POST", "/api/meshmodels/register")]
 
 
+def test_assets_that_a_server_counts_as_errors_fail_nothing(meshpack, work, registry):
+    names = ["README.md", "docs/README.md", "icon.svg", "picture.png", "policy.rego", "values.template"]
+    report = meshpack.json("import", package(work, dict.fromkeys(names, "no definition\n")), "--strict")
+    assert findings(report) == [] and registry.counts() == CLEAN
+
+
 @pytest.mark.parametrize("form", ["gztar", "zip"])
 def test_plain_archives_import(meshpack, work, registry, form):
     meshpack("import", shutil.make_archive(work / "packed", form, work / package(work)))

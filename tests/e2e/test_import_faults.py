@@ -94,8 +94,12 @@ def test_a_200_with_errors_inside_fails_at_the_file(meshpack, work, relay, spell
 
 
 def test_errors_that_are_only_counted_fail_too(meshpack, work, relay):
-    relay.rewrite(REGISTER, lambda reply: reply["entity_count"].update(total_err_count=2))
-    assert "counted 2 errors" in meshpack("import", package(work), status=1).stderr
+    def count_two_beside_the_asset(reply):
+        reply["entity_count"]["total_err_count"] = 3
+        reply["entity_type_summary"]["unsuccessful_component_names"] = [{"name": ["README.md"], "error": {}}]
+
+    relay.rewrite(REGISTER, count_two_beside_the_asset)
+    assert "counted 2 errors" in meshpack("import", package(work, {"README.md": "text"}), status=1).stderr
 
 
 def test_a_success_that_stored_nothing_fails(meshpack, work, relay):

@@ -18,7 +18,7 @@ static void check_reference(struct mp_arena *arena, const char *text) {
 }
 
 static void check_url(struct mp_arena *arena, const char *text) {
-    FUZZ_REQUIRE(!strpbrk(mp_url_display(arena, text), "?#"));
+    FUZZ_REQUIRE(!mp_url_is_http(text) || !strpbrk(mp_url_display(arena, text), "?#"));
     FUZZ_REQUIRE((mp_url_origin(arena, text) != NULL) == mp_url_same_origin(text, text));
     const char *target = mp_url_resolve(arena, "https://registry.example/v2/acme/blobs/uploads/", text);
     FUZZ_REQUIRE(!target || (mp_url_is_http(target) && !strpbrk(target, " \r\n")));

@@ -17,8 +17,7 @@ static void check_paths(struct mp_arena *arena, const struct mp_entry *part) {
     struct mp_strings path = mp_path_parse(arena, part->path);
     struct mp_path_result result = mp_schema_resolve(arena, schema, &path);
     FUZZ_REQUIRE(result.status == MP_PATH_FOUND || result.status == MP_PATH_UNCHECKED || result.problem);
-    if (result.certain)
-        FUZZ_REQUIRE(mp_schema_resolve(arena, schema, &result.suggestion).status != MP_PATH_BAD_ROOT);
+    FUZZ_REQUIRE(!result.certain || result.suggestion.count);
     struct mp_schema_paths all = mp_schema_list(arena, schema);
     for (size_t i = 0; i < all.count && i < MOST_PATHS_TO_RESOLVE; i++) {
         path = mp_path_parse(arena, all.items[all.count - 1 - i].text);

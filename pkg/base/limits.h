@@ -7,6 +7,7 @@
 #define MP_LIMIT_FILE_BYTES ((size_t)64 << 20) /* also bounds growth through YAML aliases and $ref */
 #define MP_LIMIT_MODEL_BYTES ((size_t)1 << 30) /* one model unpacked, or one server reply */
 enum {
-    MP_LIMIT_FILES = 100000, /* in one model */
-    MP_LIMIT_DEPTH = 512,    /* bounds every recursion over a tree */
+    MP_LIMIT_FILES = 100000,    /* in one model */
+    MP_LIMIT_VALUES = 10000000, /* in one document or model: two bytes of text make a node of a hundred */
+    MP_LIMIT_DEPTH = 512,       /* bounds every recursion over a tree */
 };

@@ -41,7 +41,7 @@ void mp_doc_note_duplicate_keys(struct mp_doc *doc, const struct mp_node *object
     MP_FOR_EACH (member, object) {
         const struct mp_node *from = object->first;
         if (object->count > FEW_MEMBERS) {
-            void **first = mp_map_slot(&arena, &first_with_key, member->key);
+            void **first = mp_map_slot(&arena, &first_with_key, mp_node_index_key(&arena, member));
             from = *first = *first ? *first : member;
         }
         if (repeats_a_key(member, from))
@@ -53,6 +53,13 @@ void mp_doc_note_duplicate_keys(struct mp_doc *doc, const struct mp_node *object
 struct mp_syntax_error mp_doc_too_deep(size_t offset) {
     return (struct mp_syntax_error){.message = "nesting is deeper than the limit of 512 levels",
                                     .help = "flatten the document",
+                                    .offset = offset,
+                                    .past_limit = true};
+}
+
+struct mp_syntax_error mp_doc_too_many_values(size_t offset) {
+    return (struct mp_syntax_error){.message = "the document is past the limit of 10 million values",
+                                    .help = "split it",
                                     .offset = offset,
                                     .past_limit = true};
 }
@@ -79,7 +86,7 @@ void mp_doc_free(struct mp_doc *doc) {
 
 struct mp_doc *mp_doc_parse_named(const char *name, const char *data, size_t len) {
     struct mp_doc *json = mp_doc_parse(data, len, MP_JSON);
-    if (name && mp_text_ends_with_nocase(name, ".json"))
+    if (json->error.past_limit || (name && mp_text_ends_with_nocase(name, ".json")))
         return json;
     bool named_yaml = name && (mp_text_ends_with_nocase(name, ".yaml") || mp_text_ends_with_nocase(name, ".yml"));
     if (!json->error.message && (!named_yaml || mp_json_is_valid(json->text, json->len, NULL)))

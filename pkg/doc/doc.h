@@ -44,6 +44,7 @@ struct mp_doc {
     size_t len;
     MP_VEC(struct mp_node *) roots; /* one in JSON; in YAML, one for each document that is not empty */
     MP_VEC(struct mp_quirk) quirks; /* the first hundred duplicate keys; the first of each other kind */
+    size_t values;                  /* that were read, also before an error; what an alias adds counts by its size */
     struct mp_syntax_error error;
     struct mp_line_index *lines;
 };
@@ -76,5 +77,5 @@ struct mp_position mp_doc_position(const struct mp_doc *doc, size_t offset);
  * strings and templates. text[len] must be a NUL. Gives NULL on failure, and fills `error` if there is one to fill.
  */
 struct mp_node *mp_json_parse(struct mp_arena *arena, const char *text, size_t len, struct mp_syntax_error *error);
-/* The same verdict without building a tree, and several times as fast. */
+/* The same verdict without building a tree, and so with no limit on values; several times as fast. */
 bool mp_json_is_valid(const char *text, size_t len, struct mp_syntax_error *error);

@@ -12,7 +12,7 @@ struct reader {
     struct mp_doc *doc; /* takes the quirks; without it, comments and trailing commas are errors */
     const char *text, *at, *end;
     char *pool; /* decoded text, which is never longer than the input */
-    size_t depth;
+    size_t depth, values;
     struct mp_syntax_error error;
 };
 
@@ -237,6 +237,10 @@ static bool read_container(struct reader *r, struct mp_node *node) {
     r->at++;
     skip_space(r);
     while (*r->at != close) {
+        if (++r->values > MP_LIMIT_VALUES) {
+            r->error = mp_doc_too_many_values((size_t)(r->at - r->text));
+            return false;
+        }
         struct mp_node *child = mp_node_append(node, new_node(r));
         if ((close == '}' && !read_key(r, child)) || !read_value(r, child) || !read_separator(r, close))
             return false;
@@ -280,6 +284,8 @@ static struct mp_node *read_text(struct mp_arena *arena, struct mp_doc *doc, con
     r.pool = mp_arena_bytes(arena, len + 1);
     struct mp_node *root = new_node(&r);
     bool read = read_whole(&r, root);
+    if (doc)
+        doc->values = r.values;
     if (error)
         *error = r.error;
     return read ? root : NULL;

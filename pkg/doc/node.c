@@ -3,6 +3,7 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "doc/readers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -95,6 +96,16 @@ static bool same_key(const struct mp_node *a, const struct mp_node *b) {
     return a->key_len == b->key_len && memcmp(a->key, b->key, a->key_len) == 0;
 }
 
+const char *mp_node_index_key(struct mp_arena *arena, const struct mp_node *member) {
+    if (!memchr(member->key, '\0', member->key_len))
+        return member->key;
+    char *key = mp_arena_strndup(arena, member->key, member->key_len);
+    for (size_t i = 0; i < member->key_len; i++)
+        if (!key[i])
+            key[i] = '\xFF'; /* which no UTF-8 holds */
+    return key;
+}
+
 static bool objects_equal(const struct mp_node *a, const struct mp_node *b) {
     struct mp_arena arena = {0};
     struct mp_map index = {0};
@@ -104,8 +115,8 @@ static bool objects_equal(const struct mp_node *a, const struct mp_node *b) {
         if (!same_key(left, right) && b->count > FEW_MEMBERS) {
             if (index.count == 0)
                 MP_FOR_EACH (child, b)
-                    mp_map_put(&arena, &index, child->key, child);
-            right = mp_map_get(&index, left->key);
+                    mp_map_put(&arena, &index, mp_node_index_key(&arena, child), child);
+            right = mp_map_get(&index, mp_node_index_key(&arena, left));
         }
         if (right && !same_key(left, right))
             right = member(b, left->key, left->key_len);

@@ -107,7 +107,7 @@ static struct mp_node *read_scalar(struct reader *r, size_t start) {
 
 static void merge_from(struct reader *r, struct mp_node *object, struct mp_map *keys, const struct mp_node *source) {
     MP_FOR_EACH (member, source) {
-        void **taken = mp_map_slot(r->arena, keys, member->key);
+        void **taken = mp_map_slot(r->arena, keys, mp_node_index_key(r->arena, member));
         if (!*taken)
             *taken = mp_node_append(object, mp_node_borrow(r->arena, member));
     }
@@ -117,7 +117,7 @@ static void merge_from(struct reader *r, struct mp_node *object, struct mp_map *
 static bool merge(struct reader *r, struct mp_node *object, const struct mp_node *sources) {
     struct mp_map keys = {0};
     MP_FOR_EACH (member, object)
-        mp_map_put(r->arena, &keys, member->key, member);
+        mp_map_put(r->arena, &keys, mp_node_index_key(r->arena, member), member);
     MP_FOR_EACH (value, sources) {
         for (const struct mp_node *source = value->type == MP_ARRAY ? value->first : value; source;
              source = source == value ? NULL : source->next) {
@@ -135,6 +135,7 @@ static struct mp_node *read_node(struct reader *r, size_t depth);
 
 static bool read_member(struct reader *r, struct mp_node *object, struct mp_node *merges, size_t depth) {
     const struct mp_node *key = read_node(r, depth);
+    r->doc->values--; /* a key is none */
     if (key && (key->type == MP_ARRAY || key->type == MP_OBJECT))
         return fail(r, key->start, "a key must be plain text", "quote it; {{ }} templates must be rendered first");
     struct mp_node *value = key && advance(r) ? read_node(r, depth) : NULL;
@@ -183,6 +184,10 @@ static const yaml_char_t *anchor_of(const yaml_event_t *event) {
 /* Leaves r->offset at the end of the node's text. */
 static struct mp_node *read_node(struct reader *r, size_t depth) {
     size_t start = offset_of(r, r->event.start_mark);
+    if (++r->doc->values > MP_LIMIT_VALUES) {
+        r->doc->error = mp_doc_too_many_values(start);
+        return NULL;
+    }
     if (r->event.type == YAML_ALIAS_EVENT) {
         offset_of(r, r->event.end_mark);
         return read_alias(r, depth, start);
@@ -210,6 +215,7 @@ void mp_yaml_read(struct mp_doc *doc) {
         if (root && !mp_text_equal(root->plain, ""))
             MP_PUSH(&doc->arena, &doc->roots, root);
     }
+    doc->values += r.grown / sizeof(struct mp_node);
     yaml_event_delete(&r.event);
     yaml_parser_delete(&r.parser);
 }

@@ -194,13 +194,16 @@ struct load {
     pthread_mutex_t lock;
     size_t first_failure;
     struct mp_error *err;
+    atomic_size_t values;
 };
 
 static void load_file(void *context, size_t index) {
     struct load *load = context;
     struct mp_error err;
+    if (load->values > MP_LIMIT_VALUES)
+        return;
     if (mp_file_load(&load->files[index], &load->listing.items[index], load->model->root, load->catalog->lone_file,
-                     &err) == 0)
+                     &load->values, &err) == 0)
         return;
     pthread_mutex_lock(&load->lock);
     if (index < load->first_failure) {
@@ -229,15 +232,17 @@ static struct mp_package *new_package(const struct mp_catalog *catalog, const st
     return package;
 }
 
+static int fail_past_limit(const struct listed_model *model, const char *limit, struct mp_error *err) {
+    mp_error_format(err, MP_ERR_INVALID, "%s is past the limit of %s for one model", model->display, limit);
+    return mp_error_help(err, "split the model, or list what does not belong to it in " MP_IGNORE_FILE);
+}
+
 static int load_files(struct mp_package **out, const struct mp_catalog *catalog, const struct listed_model *model,
                       struct mp_listing listing, struct mp_error *err) {
     size_t bytes = bytes_to_read(listing);
     *out = NULL;
-    if (listing.count > MP_LIMIT_FILES || bytes > MP_LIMIT_MODEL_BYTES) {
-        mp_error_format(err, MP_ERR_INVALID, "%s is past the limit of %s for one model", model->display,
-                        bytes > MP_LIMIT_MODEL_BYTES ? "1 GiB" : "100,000 files");
-        return mp_error_help(err, "split the model, or list what does not belong to it in " MP_IGNORE_FILE);
-    }
+    if (listing.count > MP_LIMIT_FILES || bytes > MP_LIMIT_MODEL_BYTES)
+        return fail_past_limit(model, bytes > MP_LIMIT_MODEL_BYTES ? "1 GiB" : "100,000 files", err);
     struct mp_package *package = new_package(catalog, model);
     struct load load = {catalog,
                         model,
@@ -254,9 +259,9 @@ static int load_files(struct mp_package **out, const struct mp_catalog *catalog,
     mp_workers_run_if(bytes > MP_WORTHWHILE_BYTES, listing.count, load_file, &load);
     for (size_t i = 0; i < listing.count; i++)
         mp_package_add_file(package, &load.files[i]);
-    if (load.first_failure < listing.count) {
+    if (load.first_failure < listing.count || load.values > MP_LIMIT_VALUES) {
         mp_package_free(package);
-        return -1;
+        return load.values > MP_LIMIT_VALUES ? fail_past_limit(model, "10 million values", err) : -1;
     }
     *out = package;
     return 0;

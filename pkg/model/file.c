@@ -59,7 +59,7 @@ static int read_bytes(struct mp_file *file, const struct mp_listed *listed, stru
 }
 
 int mp_file_load(struct mp_file *file, const struct mp_listed *listed, const char *root, bool named_by_user,
-                 struct mp_error *err) {
+                 atomic_size_t *values, struct mp_error *err) {
     static const char no_definition[] = "it is no definition, and the server would count it as an error";
     file->size = listed->size;
     if (listed->guess == MP_GUESS_SKIPPED)
@@ -75,6 +75,7 @@ int mp_file_load(struct mp_file *file, const struct mp_listed *listed, const cha
     if (file->role == MP_FILE_ASSET)
         return 0;
     file->doc = mp_doc_parse_named(file->path, file->data, file->size);
+    *values += file->doc->values;
     bool expected =
         named_by_user || (listed->guess == MP_GUESS_DOCUMENT && mp_kind_by_place(file->path) != MP_KIND_UNKNOWN);
     return expected || holds_definitions(file->doc, listed->guess) ? 0 : settle(file, MP_FILE_SKIPPED, no_definition);

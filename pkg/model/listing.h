@@ -45,9 +45,12 @@ enum mp_kind mp_kind_by_place(const char *path);
 void mp_ignore_add(struct mp_arena *arena, struct mp_map *rules, const char *folder, const char *text, size_t len);
 bool mp_ignore_matches(const struct mp_map *rules, const char *path, bool is_folder);
 
-/* Reads and parses a listed file of the model at `root`, and settles its role. `file` has its paths already. */
+/*
+ * Reads and parses a listed file of the model at `root`, and settles its role. `file` has its paths already.
+ * Adds to `values` those that were parsed, also of a file that is then left out.
+ */
 int mp_file_load(struct mp_file *file, const struct mp_listed *listed, const char *root, bool named_by_user,
-                 struct mp_error *err);
+                 atomic_size_t *values, struct mp_error *err);
 
 /* An arena that is freed with its last user. */
 struct mp_shared_arena {

@@ -171,17 +171,28 @@ size_t mp_utf8_encode(char out[4], uint32_t code_point) {
     return size;
 }
 
-/* Besides the controls: line separators, and the marks that reorder a line on screen. */
-static bool steers_terminal(uint32_t c) {
+bool mp_text_steers_terminal(uint32_t c) {
     return c < 0x20 || (c >= 0x7F && c <= 0x9F) || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
 }
 
+/* GitHub Actions obeys a line of any program's output that starts with two colons, also after spaces. */
+static size_t workflow_command_at(const struct mp_buffer *out, const char *text, size_t len) {
+    size_t at = 0, before = out->len;
+    while (at < len && text[at] == ' ')
+        at++;
+    if (len - at < 2 || memcmp(text + at, "::", 2) != 0)
+        return len;
+    while (before && (out->data[before - 1] == ' ' || out->data[before - 1] == '\t'))
+        before--;
+    return !before || out->data[before - 1] == '\n' ? at : len;
+}
+
 void mp_text_add_printable(struct mp_buffer *out, const char *text, size_t len) {
-    size_t copied = 0;
+    size_t copied = 0, command = workflow_command_at(out, text, len);
     for (size_t i = 0; i < len;) {
         uint32_t c = 0;
         size_t size = mp_utf8_decode(&c, text + i, len - i);
-        if (size && !steers_terminal(c)) {
+        if (size && !mp_text_steers_terminal(c) && i != command) {
             i += size;
             continue;
         }
@@ -201,7 +212,7 @@ void mp_text_add_xml(struct mp_buffer *out, const char *text) {
         size_t size = mp_utf8_decode(&c, text + i, len - i);
         if (c == '<' || c == '>' || c == '&' || c == '"')
             mp_buffer_puts(out, c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : "&quot;");
-        else if (c == '\'' || c == '\n' || c == '\r' || c == '\t' || (size && c >= 0x7F && c <= 0x9F))
+        else if (c == '\'' || c == '\n' || c == '\r' || c == '\t' || (size && c >= 0x7F && mp_text_steers_terminal(c)))
             mp_buffer_printf(out, "&#%u;", (unsigned)c);
         else if (!size || c < 0x20 || c == 0xFFFE || c == 0xFFFF)
             mp_buffer_puts(out, "\xEF\xBF\xBD");

@@ -39,7 +39,9 @@ const char *mp_text_size(struct mp_arena *arena, size_t bytes);
 size_t mp_utf8_decode(uint32_t *code_point, const char *text, size_t len);
 size_t mp_utf8_encode(char out[4], uint32_t code_point);
 
-/* Adds text so that it stays one inert line on a terminal: control characters and invalid bytes become escapes. */
+/* Control characters, line separators, and the marks that reorder a line on screen. */
+bool mp_text_steers_terminal(uint32_t code_point);
+/* Adds text as one inert line of a terminal or a CI log: those, invalid bytes and a leading :: become escapes. */
 void mp_text_add_printable(struct mp_buffer *out, const char *text, size_t len);
 /* Adds text as XML character data or an attribute value; what XML cannot hold becomes U+FFFD. */
 void mp_text_add_xml(struct mp_buffer *out, const char *text);

@@ -7,9 +7,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool yaml_parser_misreads(uint32_t c) {
-    return c < 0x20 || (c >= 0x7F && c <= 0x9F) || c == 0x2028 || c == 0x2029 || c == 0xFEFF || c == 0xFFFE ||
-           c == 0xFFFF;
+/* What a terminal would obey, or a YAML parser misread. */
+static bool needs_escape(uint32_t c) {
+    return mp_text_steers_terminal(c) || c == 0xFEFF || c == 0xFFFE || c == 0xFFFF;
 }
 
 static size_t write_special(struct mp_buffer *out, const char *at, size_t len) {
@@ -19,7 +19,7 @@ static size_t write_special(struct mp_buffer *out, const char *at, size_t len) {
     size_t size = mp_utf8_decode(&c, at, len);
     if (short_form)
         mp_buffer_add(out, (char[]){'\\', "\"\\nrt"[short_form - meanings]}, 2);
-    else if (!size || yaml_parser_misreads(c))
+    else if (!size || needs_escape(c))
         mp_buffer_printf(out, "\\u%04x", size ? (unsigned)c : 0xFFFDU);
     else
         mp_buffer_add(out, at, size);

@@ -7,3 +7,9 @@ foreach(source ${unit_tests})
 endforeach()
 
 add_subdirectory(fuzz)
+
+# For e2e/test_atomic.py. A sanitizer must be the first library loaded, and has an allocator of its own.
+if(NOT MESHPACK_SANITIZE)
+  add_library(faults MODULE faults/faults.c)
+  target_link_libraries(faults PRIVATE ${CMAKE_DL_LIBS})
+endif()

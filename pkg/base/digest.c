@@ -5,10 +5,10 @@
 #include "base/digest.h"
 
 #include <openssl/evp.h>
-#include <openssl/rand.h>
 #include <openssl/sha.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { UUID_BYTES = 16, BASE64_STEP = 3 << 20 };
 static const char digest_prefix[] = "sha256:";
@@ -68,8 +68,8 @@ static struct mp_uuid format_uuid(unsigned char bytes[UUID_BYTES], unsigned vers
 
 struct mp_uuid mp_uuid_random(void) {
     unsigned char bytes[UUID_BYTES];
-    if (RAND_bytes(bytes, sizeof bytes) != 1)
-        mp_memory_exhausted(); /* with the kernel as its seed, it fails for no other reason */
+    if (getentropy(bytes, sizeof bytes) < 0)
+        abort(); /* only a kernel from before 2014 lacks it */
     return format_uuid(bytes, 4);
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/heap.h"
 
+#include <cJSON.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,6 +36,7 @@ static void (*exhaustion_handler)(void);
 
 void mp_memory_on_exhaustion(void (*handler)(void)) {
     exhaustion_handler = handler;
+    cJSON_InitHooks(&(cJSON_Hooks){mp_malloc, free});
 }
 
 _Noreturn void mp_memory_exhausted(void) {
@@ -65,6 +67,10 @@ void *mp_realloc(void *memory, size_t count, size_t size) {
     memory = checked(realloc(memory, bytes ? bytes : 1));
     mp_heap_note_allocation(memory, bytes);
     return memory;
+}
+
+void *mp_malloc(size_t size) {
+    return mp_realloc(NULL, 1, size);
 }
 
 char *mp_strdup(const char *text) {

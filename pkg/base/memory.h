@@ -17,6 +17,8 @@ _Noreturn void mp_memory_exhausted(void);
 MP_NEVER_NULL void *mp_alloc(size_t count, size_t size);
 MP_NEVER_NULL void *mp_realloc(void *memory, size_t count, size_t size);
 MP_NEVER_NULL char *mp_strdup(const char *text);
+/* For libraries that take an allocator. With their own, they would report a lack of memory as bad input. */
+MP_NEVER_NULL void *mp_malloc(size_t size);
 
 /* Many allocations that are released together. A zeroed arena is empty and ready. One thread uses it at a time. */
 struct mp_arena {

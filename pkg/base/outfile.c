@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,6 +27,7 @@ struct mp_outdir {
     struct mp_arena arena;
     const char *target;
     const char *hidden;
+    bool existed; /* the hidden folder then lies within it */
 };
 
 static void remember(const char *path) {
@@ -141,22 +143,18 @@ int mp_outfile_write(const char *path, const void *data, size_t len, struct mp_e
 
 static int already_exists(const char *path, struct mp_error *err) {
     mp_error_format(err, MP_ERR_INVALID, "%s already exists", path);
-    return mp_error_help(err, "choose another place, or remove it first");
+    return mp_error_help(err, "nothing was written; choose another place, or remove it first");
 }
 
 static int start_folder(struct mp_outdir *dir, const char *path, struct mp_error *err) {
-    char real[PATH_MAX];
-    struct mp_strings names;
     char *target = mp_arena_strdup(&dir->arena, path);
     for (size_t len = strlen(target); len > 1 && target[len - 1] == '/'; len--)
         target[len - 1] = '\0';
     dir->target = target;
-    if (mp_fs_exists(target)) {
-        if (mp_fs_list(&names, &dir->arena, target, err) < 0 || names.count || !realpath(target, real))
-            return already_exists(path, err);
-        dir->target = mp_arena_strdup(&dir->arena, real);
-    }
-    const char *parent = mp_path_folder(&dir->arena, dir->target);
+    dir->existed = mp_fs_is_folder(target);
+    if (!dir->existed && mp_fs_exists(target))
+        return already_exists(path, err);
+    const char *parent = dir->existed ? target : mp_path_folder(&dir->arena, target);
     if (mp_fs_make_folders(parent, err) < 0)
         return -1;
     dir->hidden = hidden_name_in(&dir->arena, parent);
@@ -193,7 +191,56 @@ int mp_outdir_write(struct mp_outdir *dir, const char *name, const void *data, s
     return 0;
 }
 
+/* As rename(), but EEXIST where that would replace something. */
+static int move(const char *from, const char *to) {
+    if (mp_fs_exists(to)) {
+        errno = EEXIST;
+        return -1;
+    }
+#ifdef RENAME_NOREPLACE
+    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
+        return 0;
+    if (errno != EINVAL && errno != ENOSYS) /* some file systems lack the flag */
+        return -1;
+#endif
+    return rename(from, to);
+}
+
+/* Moves all or none, and gives the target that failed, or NULL. It allocates nothing, and signals wait for its end. */
+static const char *move_all(const struct mp_strings *from, const struct mp_strings *to) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    size_t moved = 0;
+    while (moved < from->count && move(from->items[moved], to->items[moved]) == 0)
+        moved++;
+    int code = errno;
+    for (size_t i = 0; moved < from->count && i < moved; i++)
+        move(to->items[i], from->items[i]);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    errno = code;
+    return moved < from->count ? to->items[moved] : NULL;
+}
+
+/* The folder itself stays, even an empty one: it may be the current folder or a mount point, and has its own mode. */
+static int fill_existing(struct mp_outdir *dir, struct mp_error *err) {
+    struct mp_strings names, from = {0}, to = {0};
+    if (mp_fs_list(&names, &dir->arena, dir->hidden, err) < 0)
+        return -1;
+    for (size_t i = 0; i < names.count; i++) {
+        MP_PUSH(&dir->arena, &from, mp_path_join(&dir->arena, dir->hidden, names.items[i]));
+        MP_PUSH(&dir->arena, &to, mp_path_join(&dir->arena, dir->target, names.items[i]));
+    }
+    const char *failed = move_all(&from, &to);
+    if (failed)
+        return errno == EEXIST ? already_exists(failed, err) : mp_error_errno(err, "cannot write %s", failed);
+    rmdir(dir->hidden);
+    return 0;
+}
+
 int mp_outdir_commit(struct mp_outdir *dir, struct mp_error *err) {
+    if (dir->existed)
+        return fill_existing(dir, err);
     if (rename(dir->hidden, dir->target) == 0)
         return 0;
     if (errno == ENOTEMPTY || errno == EEXIST)

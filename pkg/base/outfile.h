@@ -13,9 +13,9 @@
 /* Replaces `path`, keeping the mode of an existing file and writing through a symbolic link. */
 int mp_outfile_write(const char *path, const void *data, size_t len, struct mp_error *err);
 
-/* A new folder, filled out of sight. */
+/* A folder, filled out of sight. */
 struct mp_outdir;
-/* The target must not exist, or be empty: otherwise MP_ERR_INVALID. */
+/* A folder that exists is added to. Nothing is ever overwritten: that is MP_ERR_INVALID, at the latest on commit. */
 int mp_outdir_open(struct mp_outdir **out, const char *path, struct mp_error *err);
 /* `name` is relative; one that would leave the folder, or is given twice, is MP_ERR_INVALID. */
 int mp_outdir_write(struct mp_outdir *dir, const char *name, const void *data, size_t len, struct mp_error *err);

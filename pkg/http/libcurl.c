@@ -2,15 +2,28 @@
 #include "http/libcurl.h"
 
 #include "base/dynamic.h"
+#include "base/memory.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 static struct mp_libcurl functions;
 
 #define BIND(name) mp_dynamic_bind(&functions.name, library, "curl_" #name)
 
+static void *resize(void *memory, size_t size) {
+    return mp_realloc(memory, 1, size);
+}
+
+static void use_our_allocator(void *library) {
+    __typeof__(curl_global_init_mem) *init;
+    mp_dynamic_bind(&init, library, "curl_global_init_mem");
+    init(CURL_GLOBAL_DEFAULT, mp_malloc, free, resize, mp_strdup, mp_alloc); /* if it fails, so will easy_init() */
+}
+
 static void load(void) {
     void *library = mp_dynamic_open(MESHPACK_CURL_SONAME);
+    use_our_allocator(library);
     BIND(easy_cleanup);
     BIND(easy_getinfo);
     BIND(easy_init);

@@ -8,6 +8,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <errno.h>
 #include <locale.h>
 #include <pthread.h>
 #include <string.h>
@@ -46,6 +47,10 @@ static int fail_too_large(struct mp_error *err) {
 static int fail_damaged(struct pass *pass) {
     if (pass->gunzip_failed)
         return -1;
+    if (archive_errno(pass->reader) == ENOMEM) {
+        mp_error_format(pass->err, MP_ERR_SYSTEM, "out of memory");
+        return mp_error_help(pass->err, "free some memory and run the command again");
+    }
     const char *cause = archive_error_string(pass->reader);
     return mp_error_set(pass->err, MP_ERR_INVALID, "the archive is damaged or truncated%s%s", cause ? ": " : "",
                         cause ? cause : "");

@@ -91,21 +91,26 @@ struct plan {
     struct mp_findings *findings;
     struct mp_package *package;
     const struct mp_conversion *conversion;
-    struct mp_map taken_paths;
+    struct mp_map taken_paths; /* of the file that has, or will give, each */
     struct mp_converted result;
     bool is_blocked;
 };
 
 static void add_new_file(struct plan *plan, const struct mp_file *old, const char *path, struct mp_node *root) {
-    if (mp_map_get(&plan->taken_paths, path) || (old->disk_path && mp_fs_exists(path))) {
+    struct mp_change change = mp_change_of_trees(plan->arena, path, NULL, &root, 1, plan->conversion->syntax);
+    const struct mp_file *there = mp_map_get(&plan->taken_paths, path);
+    /* A run that was interrupted has written some files, and removed none yet. */
+    if (there && there != old && there->data && there->size == change.len &&
+        !memcmp(there->data, change.text, change.len))
+        return;
+    if (there || (old->disk_path && mp_fs_exists(path))) {
         mp_findings_add(plan->findings, &mp_rule_file_in_the_way, mp_at_name(old->display),
                         "as %s it would overwrite %s", mp_syntax_extension(plan->conversion->syntax), path);
         mp_findings_help(plan->findings, "rename or remove one of the two");
         plan->is_blocked = true;
     }
-    mp_map_put(plan->arena, &plan->taken_paths, path, path);
-    MP_PUSH(plan->arena, &plan->result.changes,
-            mp_change_of_trees(plan->arena, path, NULL, &root, 1, plan->conversion->syntax));
+    mp_map_put(plan->arena, &plan->taken_paths, path, old);
+    MP_PUSH(plan->arena, &plan->result.changes, change);
 }
 
 /* JSON holds one document, so the later ones of a YAML file get files of their own. */
@@ -132,7 +137,11 @@ static void convert_file(struct plan *plan, const struct mp_file *file) {
             convert_definition(&rewrite, rewrite.roots[i], to);
     }
     struct mp_change change = mp_rewrite_finish(&rewrite);
-    bool moves = conversion->changes_syntax && conversion->syntax != file->doc->syntax;
+    bool is_named_json = mp_text_ends_with_nocase(file->path, ".json");
+    bool moves = conversion->changes_syntax && is_named_json != (conversion->syntax == MP_JSON);
+    if (conversion->changes_syntax && !moves && conversion->syntax != file->doc->syntax) /* JSON in a .yaml file */
+        change = mp_change_of_trees(plan->arena, change.path, file, rewrite.roots, file->definition_count,
+                                    conversion->syntax);
     if (moves)
         change_syntax(plan, &rewrite, change.path);
     else if (change.text)
@@ -179,7 +188,7 @@ struct mp_converted mp_convert(struct mp_arena *arena, struct mp_findings *findi
                                const struct mp_conversion *conversion) {
     struct plan plan = {arena, findings, package, conversion};
     for (size_t i = 0; i < package->files.count; i++)
-        mp_map_put(arena, &plan.taken_paths, mp_file_location(arena, package->files.items[i]), package);
+        mp_map_put(arena, &plan.taken_paths, mp_file_location(arena, package->files.items[i]), package->files.items[i]);
     for (size_t i = 0; i < package->files.count; i++) {
         struct mp_file *file = package->files.items[i];
         if (!concerns(&plan, file))

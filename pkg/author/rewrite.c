@@ -3,6 +3,7 @@
 
 #include "doc/write.h"
 #include "validate/edit.h"
+#include "validate/gate/rules.h"
 
 #include <string.h>
 
@@ -12,12 +13,11 @@ const char *mp_file_location(struct mp_arena *arena, const struct mp_file *file)
 
 struct mp_rewrite mp_rewrite_start(struct mp_arena *arena, const struct mp_package *package,
                                    const struct mp_file *file) {
-    static const struct mp_rule carrier = {.id = "rewrite", .severity = MP_SEVERITY_NOTE};
     struct mp_rewrite rewrite = {arena, file, package->definitions.items + file->first_definition};
     rewrite.roots = mp_arena_alloc(arena, file->definition_count, sizeof *rewrite.roots);
     for (size_t i = 0; i < file->definition_count; i++)
         rewrite.roots[i] = mp_node_borrow(arena, rewrite.definitions[i]->root);
-    mp_findings_add(&rewrite.edits, &carrier, mp_at_name(""), "holds the edits");
+    mp_findings_add(&rewrite.edits, &mp_rule_converted, mp_at_name(""), "holds the edits");
     return rewrite;
 }
 

@@ -163,7 +163,7 @@ def test_sigkill_and_a_second_run(trial, meshpack, env):
         if again.returncode == 0:
             assert visible(read_files(trial.work)) == trial.new, f"call {at}"
         else:
-            assert "already exists" in again.stderr or "file-in-the-way" in again.stderr, f"call {at}: {again.stderr}"
+            assert "already exists" in again.stderr, f"call {at}: {again.stderr}"
 
 
 def test_sigterm_leaves_no_temporary(trial):

@@ -112,6 +112,23 @@ def test_the_encoding_survives(meshpack, work):
     assert (work / "r.json").read_bytes() == json.dumps(rich("v1beta3")).encode("utf-16")
 
 
+@pytest.mark.parametrize("syntax, start", [("json", "{"), ("yaml", "schemaVersion")])
+def test_json_in_a_yaml_file_takes_either_format(meshpack, work, syntax, start):
+    (work / "a.yaml").write_text(json.dumps(component("A")))
+    meshpack("convert", "a.yaml", "-o", syntax, "--write")
+    [(name, text)] = read_files(work).items()
+    assert name == f"a.{syntax}" and text.decode().startswith(start) and yaml.safe_load(text) == component("A")
+
+
+def test_an_interrupted_change_of_format_can_be_finished(meshpack, work):
+    folder = write_model(work)
+    meshpack("convert", "acme", "-o", "yaml", "--write")
+    finished = read_files(folder)
+    write_model(work)
+    meshpack("convert", "acme", "-o", "yaml", "--write")
+    assert read_files(folder) == finished
+
+
 def test_each_yaml_document_gets_a_json_file(meshpack, work):
     (work / "all.yaml").write_text(yaml.safe_dump_all([component("A"), component("B")]))
     changes = meshpack.json("convert", "all.yaml", "-o", "json", "--write")["changes"]

@@ -201,8 +201,10 @@ const struct mp_rule mp_rule_skipped_file = {
     .severity = MP_SEVERITY_NOTE,
     .effect = MP_EFFECT_DROPS,
     .summary = "A file is left out of the archive",
-    .reason = "The server counts every file as an error unless it is a definition or ends in .rego, .template, .svg, "
-              ".png or .md. So litter, editor backups, earlier archives and other files are not packed.",
+    .reason =
+        "The server counts a file that is no definition as an error, so litter, editor backups, earlier archives "
+        "and other files are not packed. Those that end in .rego, .template, .svg, .png or .md are: newer servers "
+        "pass over them, and `import` disregards the errors that older ones count for them.",
     .bad = {"notes.txt", "Widgets need a gadget.\n"},
     .good = {"notes.md", "Widgets need a gadget.\n"},
 };

@@ -26,6 +26,10 @@ static void take_file(const struct walk *walk, const struct mp_entry *file) {
     struct mp_arena *arena = walk->receipt->arena;
     struct mp_upload *upload = walk->upload;
     struct mp_intake intake = mp_intake_file(arena, file->path, file->data, file->size, walk->profile);
+    if ((upload->values += intake.values) > MP_LIMIT_VALUES) {
+        upload->past_limit = "10 million values";
+        return;
+    }
     if (intake.effect == MP_EFFECT_DROPS)
         fail(walk, intake.kind, file->path, intake.kind == MP_KIND_UNKNOWN ? "meshkit-11301" : NULL, intake.reason);
     if (!intake.stored)

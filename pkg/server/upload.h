@@ -14,7 +14,7 @@ struct mp_upload {
     struct mp_intake model; /* the last one; it has no `stored` if there is none */
     struct mp_intakes components, relationships, connections;
     const char *past_limit; /* names the limit that stopped the walk; else NULL */
-    size_t bytes, files;
+    size_t bytes, files, values;
 };
 
 /* Files that fail go on the receipt, in whose arena all of this lives. data[size] must be a NUL. */

@@ -8,6 +8,7 @@ import json
 import os
 import resource
 import tarfile
+from urllib.error import HTTPError
 
 import pytest
 from support import models
@@ -132,6 +133,15 @@ def test_small_files_that_grow_past_the_limit_together(capped, work, folder):
     files = {f"{folder}/{n}.yaml": aliases(5) for n in range(2000)}
     (work / "many.tar.gz").write_bytes(tar_gz({"model.json": model(), **files}))
     assert "limit of 10 million values" in capped("validate", "many.tar.gz", memory=1280 * MIB)
+
+
+def test_an_upload_of_small_files_that_grow_past_the_limit_together(start_embedded):
+    registry = start_embedded()
+    text = aliases(6).ljust(512)  # a server reads a shorter file as JSON only
+    with pytest.raises(HTTPError) as refusal:
+        registry.upload_raw(tar_gz({"model.json": model(), **{f"{n}.yaml": text for n in range(2000)}}))
+    assert refusal.value.code == 413 and b"limit of 10 million values" in refusal.value.read()
+    assert registry.counts()["models"] == 0
 
 
 def test_a_model_past_a_gibibyte_is_refused_unread(capped, work):

@@ -177,6 +177,7 @@ struct mp_intake mp_intake_file(struct mp_arena *arena, const char *path, const 
             respell_scalars(arena, root);
         intake = decode(arena, root, target);
     }
+    intake.values = doc->values;
     mp_doc_free(doc);
     return intake;
 }

@@ -17,6 +17,7 @@ struct mp_intake {
     enum mp_kind kind;      /* as the server tells it, by schemaVersion's group alone */
     struct mp_node *stored; /* see mp_shape_store(); the caller may edit it */
     const char *reason;     /* one line; "" when it is stored */
+    size_t values;          /* that were parsed, for the limit on one model */
 };
 
 /*

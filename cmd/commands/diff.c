@@ -43,7 +43,7 @@ static void show_difference(struct mp_cli *cli, const struct mp_value_change *di
         mp_cli_line(cli, "    ~ %s: %s -> %s", difference->pointer, before, after);
 }
 
-static void show_change(struct mp_cli *cli, const struct mp_change *change, bool only_breaks) {
+static void show_change(struct mp_cli *cli, const struct mp_diff_change *change, bool only_breaks) {
     if (only_breaks && !change->breaks.count)
         return;
     mp_cli_line(cli, "%s %s", mp_change_name(change->kind), change->label);
@@ -60,7 +60,7 @@ static void show_change(struct mp_cli *cli, const struct mp_change *change, bool
                     shown < count ? " (--verbose shows them)" : "");
 }
 
-static void report_change(struct mp_arena *arena, struct mp_node *item, const struct mp_change *change) {
+static void report_change(struct mp_arena *arena, struct mp_node *item, const struct mp_diff_change *change) {
     mp_node_set_string(arena, item, "change", mp_change_name(change->kind));
     mp_node_set_string(arena, item, "type", mp_kind_name(change->definition->kind));
     mp_node_set_string(arena, item, "name", change->definition->name);
@@ -88,7 +88,7 @@ static void report_change(struct mp_arena *arena, struct mp_node *item, const st
     }
 }
 
-static void report(struct mp_cli *cli, struct mp_changes changes) {
+static void report(struct mp_cli *cli, struct mp_diff_changes changes) {
     bool only_breaks = mp_cli_given(cli, "breaking");
     struct mp_node *list = mp_node_ensure(&cli->arena, cli->result, "changes", MP_ARRAY);
     size_t counts[MP_CHANGE_AFFECTED + 1] = {0};

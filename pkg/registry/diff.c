@@ -16,7 +16,7 @@ const char *mp_change_name(enum mp_change_kind kind) {
     return names[kind];
 }
 
-static void judge_component(struct mp_change *change, struct mp_arena *arena, const struct mp_pair *pair) {
+static void judge_component(struct mp_diff_change *change, struct mp_arena *arena, const struct mp_pair *pair) {
     /* Nobody can be using a component that servers skip. */
     if (!pair->held || mp_definition_is_ignored(pair->held))
         return;
@@ -29,8 +29,8 @@ static void judge_component(struct mp_change *change, struct mp_arena *arena, co
         mp_diff_schema_breaks(&change->breaks, arena, pair->held->packed, pair->wanted->packed);
 }
 
-static struct mp_change change_of(struct mp_arena *arena, const struct mp_pair *pair) {
-    struct mp_change change = {.kind = MP_CHANGE_AFFECTED, .label = pair->label, .definition = pair->wanted};
+static struct mp_diff_change change_of(struct mp_arena *arena, const struct mp_pair *pair) {
+    struct mp_diff_change change = {.kind = MP_CHANGE_AFFECTED, .label = pair->label, .definition = pair->wanted};
     if (pair->state == MP_PAIR_MISSING) {
         change.kind = MP_CHANGE_ADDED;
     } else if (pair->state == MP_PAIR_EXTRA || pair->state == MP_PAIR_DUPLICATED) {
@@ -44,13 +44,14 @@ static struct mp_change change_of(struct mp_arena *arena, const struct mp_pair *
     return change;
 }
 
-struct mp_changes mp_diff(struct mp_arena *arena, const struct mp_package *before, const struct mp_package *after) {
+struct mp_diff_changes mp_diff(struct mp_arena *arena, const struct mp_package *before,
+                               const struct mp_package *after) {
     struct mp_comparison comparison = mp_compare(arena, after, before, between_files);
     struct mp_release old_release = mp_release_of(arena, before), new_release = mp_release_of(arena, after);
-    struct mp_changes changes = {0};
+    struct mp_diff_changes changes = {0};
     for (size_t i = 0; i < comparison.pairs.count; i++) {
         const struct mp_pair *pair = &comparison.pairs.items[i];
-        struct mp_change change = change_of(arena, pair);
+        struct mp_diff_change change = change_of(arena, pair);
         if (pair->kind == MP_KIND_COMPONENT)
             judge_component(&change, arena, pair);
         else if (pair->kind == MP_KIND_RELATIONSHIP && change.kind != MP_CHANGE_REMOVED)

@@ -30,7 +30,7 @@ struct mp_value_change {
     const struct mp_node *after;
 };
 
-struct mp_change {
+struct mp_diff_change {
     enum mp_change_kind kind;
     const char *label;
     const struct mp_definition *definition; /* the newer one, unless it was removed */
@@ -39,12 +39,12 @@ struct mp_change {
     struct mp_breaks breaks;
 };
 
-struct mp_changes {
-    struct mp_change *items;
+struct mp_diff_changes {
+    struct mp_diff_change *items;
     size_t count;
 };
 
 /* The result lives in `arena` and borrows from both packages. */
-struct mp_changes mp_diff(struct mp_arena *arena, const struct mp_package *before, const struct mp_package *after);
+struct mp_diff_changes mp_diff(struct mp_arena *arena, const struct mp_package *before, const struct mp_package *after);
 /* Such as "added". */
 const char *mp_change_name(enum mp_change_kind kind);

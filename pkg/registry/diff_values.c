@@ -107,7 +107,7 @@ static struct items only_in(struct mp_arena *arena, const struct mp_node *set, s
 
 struct walk {
     struct mp_arena *arena;
-    struct mp_change *change;
+    struct mp_diff_change *change;
     struct mp_buffer pointer;
     size_t pointer_bytes;
     bool in_schema;
@@ -213,7 +213,7 @@ static void compare(struct walk *walk, const struct mp_node *before, const struc
         record(walk, before, after);
 }
 
-void mp_diff_values(struct mp_change *change, struct mp_arena *arena, const struct mp_node *before,
+void mp_diff_values(struct mp_diff_change *change, struct mp_arena *arena, const struct mp_node *before,
                     const struct mp_node *after) {
     struct walk walk = {.arena = arena, .change = change};
     compare(&walk, before, after, DEFINITION);

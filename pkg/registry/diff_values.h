@@ -9,5 +9,5 @@
  */
 
 /* Fills change->differences and change->unlisted. A pointer leads into `after`, or for what was removed `before`. */
-void mp_diff_values(struct mp_change *change, struct mp_arena *arena, const struct mp_node *before,
+void mp_diff_values(struct mp_diff_change *change, struct mp_arena *arena, const struct mp_node *before,
                     const struct mp_node *after);

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
-/* The parts are the files of a model. They go through validation, reports, repairs, packing and proofs. */
+/* The parts are the files of a model. They go through validation, and then through all that works on a package. */
+#include "author/convert.h"
+#include "author/graph.h"
 #include "base/text.h"
 #include "eval/proof.h"
 #include "fuzz.h"
@@ -10,6 +12,11 @@
 #include "validate/fix.h"
 #include "validate/library.h"
 #include "validate/validate.h"
+
+static void check_inert(const struct mp_buffer *text) {
+    for (size_t at = 0; at < text->len; at++)
+        FUZZ_REQUIRE((unsigned char)text->data[at] >= ' ' || text->data[at] == '\n' || text->data[at] == '\t');
+}
 
 static void check_reports(const struct mp_findings *findings) {
     static const char *const formats[] = {"text", "json", "sarif", "junit", "github"};
@@ -23,8 +30,7 @@ static void check_reports(const struct mp_findings *findings) {
     for (size_t i = 0; i < MP_COUNT(formats); i++) {
         struct mp_buffer text = {0};
         mp_report_format_find(formats[i])->write(&text, &report);
-        for (size_t at = 0; at < text.len; at++)
-            FUZZ_REQUIRE((unsigned char)text.data[at] >= ' ' || text.data[at] == '\n' || text.data[at] == '\t');
+        check_inert(&text);
         FUZZ_REQUIRE(!mp_text_in(formats[i], in_json) || mp_json_is_valid(text.data, text.len, NULL));
         mp_buffer_free(&text);
     }
@@ -73,6 +79,37 @@ static void check_proofs(const struct mp_package *package) {
     mp_arena_free(&arena);
 }
 
+static void check_graph(const struct mp_package *package, const struct mp_findings *findings) {
+    struct mp_arena arena = {0};
+    struct mp_graph graph;
+    struct mp_graph_options options = {.shows_paths = true};
+    struct mp_buffer text = {0};
+    struct mp_error err = {0};
+    if (fuzz_ok(mp_graph_build(&graph, &arena, package, findings, &options, &err), &err)) {
+        mp_graph_write_dot(&text, &graph, &options);
+        mp_graph_write_mermaid(&text, &graph, &options);
+        check_inert(&text);
+    }
+    mp_buffer_free(&text);
+    mp_arena_free(&arena);
+}
+
+static void check_conversion(struct mp_package *package) {
+    struct mp_arena arena = {0};
+    struct mp_findings findings = {0};
+    struct mp_conversion conversion = {0};
+    struct mp_error err;
+    FUZZ_REQUIRE(mp_conversion_add_target(&conversion, "v1beta3", &err) == 0);
+    struct mp_changes changes = mp_convert(&arena, &findings, package, &conversion).changes;
+    for (const struct mp_change *change = changes.items; change && change < changes.items + changes.count; change++) {
+        struct mp_doc *after = mp_doc_parse(change->text, change->len, change->before->doc->syntax);
+        FUZZ_REQUIRE(!after->error.message && after->roots.count == change->before->doc->roots.count);
+        mp_doc_free(after);
+    }
+    mp_findings_free(&findings);
+    mp_arena_free(&arena);
+}
+
 static void check_package(struct mp_package *package, struct mp_library *library) {
     struct mp_findings findings = {0};
     size_t size = package->files.count ? package->files.items[0]->size : 0;
@@ -80,10 +117,12 @@ static void check_package(struct mp_package *package, struct mp_library *library
         .target = size % 4 == 3 ? MP_TARGET_V0_8 : MP_TARGET_V1, .verbose = true, .library = library};
     mp_validate(&findings, package, &options);
     check_reports(&findings);
+    check_graph(package, &findings);
     check_repairs(package, &findings);
     if (mp_findings_count(&findings, MP_SEVERITY_ERROR) == 0) {
         check_packed(package, &options);
         check_proofs(package);
+        check_conversion(package);
     }
     mp_findings_free(&findings);
 }

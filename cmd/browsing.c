@@ -10,16 +10,22 @@
 #include <string.h>
 
 const struct mp_option mp_page_options[] = {
-    {"page", 'p', "N", "The page to show, from 1", .fallback = "1"},
-    {"pagesize", 's', "N", "Rows on a page, or \"all\"", .fallback = "10"},
+    {.name = "page", .letter = 'p', .value = "N", .help = "The page to show, from 1", .fallback = "1"},
+    {.name = "pagesize", .letter = 's', .value = "N", .help = "Rows on a page, or \"all\"", .fallback = "10"},
     {0},
 };
 
-const struct mp_option mp_count_options[] = {{"count", 'c', NULL, "Show only how many there are"}, {0}};
+const struct mp_option mp_count_options[] = {{.name = "count", .letter = 'c', .help = "Show only how many there are"},
+                                             {0}};
 
 const struct mp_option mp_view_options[] = {
-    {"output-format", 'o', "FORMAT", "How to write the definition", .choices = "json|yaml", .fallback = "yaml"},
-    {"save", 's', NULL, "Also save it in ~/.meshery"},
+    {.name = "output-format",
+     .letter = 'o',
+     .value = "FORMAT",
+     .help = "How to write the definition",
+     .choices = "json|yaml",
+     .fallback = "yaml"},
+    {.name = "save", .letter = 's', .help = "Also save it in ~/.meshery"},
     {0},
 };
 

@@ -10,11 +10,11 @@ struct mp_cli;
 
 struct mp_option {
     const char *name;  /* without dashes; NULL ends a list */
-    char letter;       /* or 0 */
     const char *value; /* its name in help, such as "FILE"; NULL for a flag */
     const char *help;
     const char *choices;  /* such as "json|yaml": anything else is refused */
     const char *fallback; /* the default value, shown in help */
+    char letter;          /* or 0 */
     bool repeats;
 };
 

@@ -4,13 +4,19 @@
 #include <stdlib.h>
 
 const struct mp_option mp_server_options[] = {
-    {"server", 0, "URL", "The Meshery server (default: MESHPACK_SERVER, else mesheryctl's context)"},
-    {"config", 0, "FILE", "mesheryctl's config (default: ~/.meshery/config.yaml)"},
-    {"context", 0, "NAME", "The context to use from that config"},
-    {"token", 0, "FILE", "An auth.json to sign in with (default: MESHPACK_TOKEN, else the context's)"},
-    {"ca-cert", 0, "FILE", "Trust the certificate authorities in this PEM file"},
-    {"insecure", 0, NULL, "Do not verify TLS certificates"},
-    {"timeout", 0, "DURATION", "Give up when nothing moves for this long (default: 30s, and 10m after an upload)"},
+    {.name = "server",
+     .value = "URL",
+     .help = "The Meshery server (default: MESHPACK_SERVER, else mesheryctl's context)"},
+    {.name = "config", .value = "FILE", .help = "mesheryctl's config (default: ~/.meshery/config.yaml)"},
+    {.name = "context", .value = "NAME", .help = "The context to use from that config"},
+    {.name = "token",
+     .value = "FILE",
+     .help = "An auth.json to sign in with (default: MESHPACK_TOKEN, else the context's)"},
+    {.name = "ca-cert", .value = "FILE", .help = "Trust the certificate authorities in this PEM file"},
+    {.name = "insecure", .help = "Do not verify TLS certificates"},
+    {.name = "timeout",
+     .value = "DURATION",
+     .help = "Give up when nothing moves for this long (default: 30s, and 10m after an upload)"},
     {NULL},
 };
 

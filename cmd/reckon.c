@@ -7,10 +7,10 @@
 #include "registry/clock.h"
 
 const struct mp_option mp_inquiry_options[] = {
-    {"partial", 0, NULL,
-     "The package is only a part of the model: extras are fine, and an unequal relationship is new"},
-    {"id", 0, "ID", "The registered model, when several share the name and version"},
-    {"wait", 0, "DURATION", "Wait this long for a server that is still starting"},
+    {.name = "partial",
+     .help = "The package is only a part of the model: extras are fine, and an unequal relationship is new"},
+    {.name = "id", .value = "ID", .help = "The registered model, when several share the name and version"},
+    {.name = "wait", .value = "DURATION", .help = "Wait this long for a server that is still starting"},
     {NULL},
 };
 

@@ -2,8 +2,8 @@
 #include "browsing.h"
 
 static const struct mp_option options[] = {
-    {"model", 'm', "NAME", "Only those of this model"},
-    {"version", 0, "VERSION", "Only those of this version of a model"},
+    {.name = "model", .letter = 'm', .value = "NAME", .help = "Only those of this model"},
+    {.name = "version", .value = "VERSION", .help = "Only those of this version of a model"},
     {0},
 };
 

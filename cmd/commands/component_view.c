@@ -2,9 +2,9 @@
 #include "browsing.h"
 
 static const struct mp_option options[] = {
-    {"model", 'm', "NAME", "Only those of this model"},
-    {"version", 0, "VERSION", "Only those of this version of a model"},
-    {"api-version", 0, "VERSION", "Only those of this API version, such as apps/v1"},
+    {.name = "model", .letter = 'm', .value = "NAME", .help = "Only those of this model"},
+    {.name = "version", .value = "VERSION", .help = "Only those of this version of a model"},
+    {.name = "api-version", .value = "VERSION", .help = "Only those of this API version, such as apps/v1"},
     {0},
 };
 

@@ -4,7 +4,7 @@
 #include "base/text.h"
 
 static const struct mp_option options[] = {
-    {"version", 0, "VERSION", "The model's version, where several are registered"},
+    {.name = "version", .value = "VERSION", .help = "The model's version, where several are registered"},
     {0},
 };
 

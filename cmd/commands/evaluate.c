@@ -15,10 +15,14 @@
 enum { MOST_NAMES = 6, LONGEST_VALUE = 60 }; /* in one cell; --verbose and the JSON report have all */
 
 static const struct mp_option options[] = {
-    {"with", 0, "SOURCE", "Load a model, or a catalog, and its relationships", .repeats = true},
-    {"engine", 0, "ENGINE", "Which of Meshery's engines to follow", .choices = "rego|go", .fallback = "rego"},
-    {"remote", 0, NULL, "Have the server evaluate, with the models registered there"},
-    {"output", 0, "FILE", "Write the evaluated design; as YAML if FILE ends in .yaml or .yml"},
+    {.name = "with", .value = "SOURCE", .help = "Load a model, or a catalog, and its relationships", .repeats = true},
+    {.name = "engine",
+     .value = "ENGINE",
+     .help = "Which of Meshery's engines to follow",
+     .choices = "rego|go",
+     .fallback = "rego"},
+    {.name = "remote", .help = "Have the server evaluate, with the models registered there"},
+    {.name = "output", .value = "FILE", .help = "Write the evaluated design; as YAML if FILE ends in .yaml or .yml"},
     {0},
 };
 

@@ -8,13 +8,26 @@
 #include "registry/registered.h"
 
 static const struct mp_option options[] = {
-    {"output-format", 't', "FORMAT", "How to write the definitions", .choices = "json|yaml", .fallback = "yaml"},
-    {"output-type", 'o', "TYPE", "An image (NAME.tar) or NAME.tar.gz", .choices = "oci|tar", .fallback = "oci"},
-    {"output-location", 'l', "DIR", "The folder to write to", .fallback = "./"},
-    {"discard-components", 'c', NULL, "Leave the components out"},
-    {"discard-relationships", 'r', NULL, "Leave the relationships out"},
-    {"version", 0, "VERSION", "The model's version, where several are registered"},
-    {"page", 'p', "N", "Accepted as mesheryctl does; the whole model is always exported"},
+    {.name = "output-format",
+     .letter = 't',
+     .value = "FORMAT",
+     .help = "How to write the definitions",
+     .choices = "json|yaml",
+     .fallback = "yaml"},
+    {.name = "output-type",
+     .letter = 'o',
+     .value = "TYPE",
+     .help = "An image (NAME.tar) or NAME.tar.gz",
+     .choices = "oci|tar",
+     .fallback = "oci"},
+    {.name = "output-location", .letter = 'l', .value = "DIR", .help = "The folder to write to", .fallback = "./"},
+    {.name = "discard-components", .letter = 'c', .help = "Leave the components out"},
+    {.name = "discard-relationships", .letter = 'r', .help = "Leave the relationships out"},
+    {.name = "version", .value = "VERSION", .help = "The model's version, where several are registered"},
+    {.name = "page",
+     .letter = 'p',
+     .value = "N",
+     .help = "Accepted as mesheryctl does; the whole model is always exported"},
     {0},
 };
 

@@ -9,12 +9,15 @@
 #include <stdlib.h>
 
 static const struct mp_option options[] = {
-    {"file", 'f', "SOURCE", "The source, as mesheryctl takes it"},
-    {"dry-run", 0, NULL, "Print the plan, and send nothing that writes"},
-    {"replace", 0, NULL, "If the model has changed: back it up, delete it and import it anew"},
-    {"prune", 0, NULL, "With --replace, also remove the definitions that the package lacks"},
-    {"backup-dir", 0, "DIR", "Where backups go (default: ~/.local/state/meshpack/backups)"},
-    {"settle", 0, "DURATION", "After a cut-off upload, how long the server's counts must be still", .fallback = "2s"},
+    {.name = "file", .letter = 'f', .value = "SOURCE", .help = "The source, as mesheryctl takes it"},
+    {.name = "dry-run", .help = "Print the plan, and send nothing that writes"},
+    {.name = "replace", .help = "If the model has changed: back it up, delete it and import it anew"},
+    {.name = "prune", .help = "With --replace, also remove the definitions that the package lacks"},
+    {.name = "backup-dir", .value = "DIR", .help = "Where backups go (default: ~/.local/state/meshpack/backups)"},
+    {.name = "settle",
+     .value = "DURATION",
+     .help = "After a cut-off upload, how long the server's counts must be still",
+     .fallback = "2s"},
     {NULL},
 };
 

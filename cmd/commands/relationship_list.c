@@ -2,7 +2,7 @@
 #include "browsing.h"
 
 static const struct mp_option options[] = {
-    {"pagesize", 0, "N", "Rows on a page, or \"all\"", .fallback = "10"},
+    {.name = "pagesize", .value = "N", .help = "Rows on a page, or \"all\"", .fallback = "10"},
     {0},
 };
 

@@ -9,11 +9,16 @@
 #include "eval/proof_files.h"
 
 static const struct mp_option options[] = {
-    {"engine", 0, "ENGINE", "Prove it for one engine instead of both", .choices = "rego|go"},
-    {"remote", 0, NULL, "Prove it on the server, where it must be registered"},
-    {"save-design", 0, "FILE", "Keep the design that was made; as YAML if FILE ends in .yaml or .yml"},
-    {"with", 0, "SOURCE", "Load other models that selectors name, to check their kinds and paths", .repeats = true},
-    {"strict", 0, NULL, "Fail on a path that the component's schema lacks, too"},
+    {.name = "engine", .value = "ENGINE", .help = "Prove it for one engine instead of both", .choices = "rego|go"},
+    {.name = "remote", .help = "Prove it on the server, where it must be registered"},
+    {.name = "save-design",
+     .value = "FILE",
+     .help = "Keep the design that was made; as YAML if FILE ends in .yaml or .yml"},
+    {.name = "with",
+     .value = "SOURCE",
+     .help = "Load other models that selectors name, to check their kinds and paths",
+     .repeats = true},
+    {.name = "strict", .help = "Fail on a path that the component's schema lacks, too"},
     {0},
 };
 

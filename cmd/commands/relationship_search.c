@@ -2,12 +2,12 @@
 #include "browsing.h"
 
 static const struct mp_option options[] = {
-    {"kind", 'k', "KIND", "Only this kind, such as edge"},
-    {"type", 't', "TYPE", "Only this type, such as binding"},
-    {"subtype", 's', "SUBTYPE", "Only this subType, such as mount"},
-    {"model", 'm', "NAME", "Only those of this model"},
-    {"version", 0, "VERSION", "Only those of this version of a model"},
-    {"pagesize", 0, "N", "Rows on a page, or \"all\"", .fallback = "10"},
+    {.name = "kind", .letter = 'k', .value = "KIND", .help = "Only this kind, such as edge"},
+    {.name = "type", .letter = 't', .value = "TYPE", .help = "Only this type, such as binding"},
+    {.name = "subtype", .letter = 's', .value = "SUBTYPE", .help = "Only this subType, such as mount"},
+    {.name = "model", .letter = 'm', .value = "NAME", .help = "Only those of this model"},
+    {.name = "version", .value = "VERSION", .help = "Only those of this version of a model"},
+    {.name = "pagesize", .value = "N", .help = "Rows on a page, or \"all\"", .fallback = "10"},
     {0},
 };
 

@@ -2,10 +2,10 @@
 #include "browsing.h"
 
 static const struct mp_option options[] = {
-    {"kind", 'k', "KIND", "Only this kind, such as edge"},
-    {"type", 't', "TYPE", "Only this type, such as binding"},
-    {"subtype", 0, "SUBTYPE", "Only this subType, such as mount"},
-    {"version", 0, "VERSION", "Only those of this version of a model"},
+    {.name = "kind", .letter = 'k', .value = "KIND", .help = "Only this kind, such as edge"},
+    {.name = "type", .letter = 't', .value = "TYPE", .help = "Only this type, such as binding"},
+    {.name = "subtype", .value = "SUBTYPE", .help = "Only this subType, such as mount"},
+    {.name = "version", .value = "VERSION", .help = "Only those of this version of a model"},
     {0},
 };
 

@@ -10,12 +10,23 @@
 #include <unistd.h>
 
 static const struct mp_option options[] = {
-    {"db", 0, "FILE", "Keep the registry in this SQLite file instead of in memory"},
-    {"listen", 0, "ADDRESS", "HOST:PORT to listen on (default: 127.0.0.1:9081, or a free port with a COMMAND)"},
-    {"emulate", 0, "PROFILE", "The line of Meshery servers to behave as", .choices = "v1|v0.8", .fallback = "v1"},
-    {"engine", 0, "ENGINE", "Which of Meshery's engines evaluates relationships", .choices = "rego|go",
+    {.name = "db", .value = "FILE", .help = "Keep the registry in this SQLite file instead of in memory"},
+    {.name = "listen",
+     .value = "ADDRESS",
+     .help = "HOST:PORT to listen on (default: 127.0.0.1:9081, or a free port with a COMMAND)"},
+    {.name = "emulate",
+     .value = "PROFILE",
+     .help = "The line of Meshery servers to behave as",
+     .choices = "v1|v0.8",
+     .fallback = "v1"},
+    {.name = "engine",
+     .value = "ENGINE",
+     .help = "Which of Meshery's engines evaluates relationships",
+     .choices = "rego|go",
      .fallback = "rego"},
-    {"token", 0, "FILE", "Require the token in this file; else the one in MESHPACK_TOKEN, if it is set"},
+    {.name = "token",
+     .value = "FILE",
+     .help = "Require the token in this file; else the one in MESHPACK_TOKEN, if it is set"},
     {0},
 };
 

@@ -6,10 +6,12 @@
 #include "registry/orphans.h"
 
 static const struct mp_option options[] = {
-    {"model", 0, "NAME", "Check this registered model, without a package"},
-    {"version", 0, "VERSION", "With --model, only this version of it"},
-    {"db", 0, "FILE", "Read a Meshery SQLite database instead of a server, and list the orphans themselves"},
-    {"max-orphans", 0, "N", "Allow this many orphans", .fallback = "0"},
+    {.name = "model", .value = "NAME", .help = "Check this registered model, without a package"},
+    {.name = "version", .value = "VERSION", .help = "With --model, only this version of it"},
+    {.name = "db",
+     .value = "FILE",
+     .help = "Read a Meshery SQLite database instead of a server, and list the orphans themselves"},
+    {.name = "max-orphans", .value = "N", .help = "Allow this many orphans", .fallback = "0"},
     {NULL},
 };
 

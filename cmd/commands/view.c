@@ -2,7 +2,7 @@
 #include "browsing.h"
 
 static const struct mp_option options[] = {
-    {"version", 0, "VERSION", "The model's version, where several are registered"},
+    {.name = "version", .value = "VERSION", .help = "The model's version, where several are registered"},
     {0},
 };
 

@@ -120,7 +120,21 @@ static int write_new_folder(struct mp_generation *generation, struct mp_error *e
     return rc;
 }
 
+/* A schema grows when it is escaped into a string, and no command would read the file. */
+static int check_sizes(struct mp_changes changes, struct mp_error *err) {
+    for (size_t i = 0; i < changes.count; i++) {
+        if (changes.items[i].len > MP_LIMIT_FILE_BYTES) {
+            mp_error_format(err, MP_ERR_INVALID, "%s would be past the limit of %zu MiB for one file",
+                            changes.items[i].path, MP_LIMIT_FILE_BYTES >> 20);
+            return mp_error_help(err, "shorten the CRD's descriptions, or leave it out");
+        }
+    }
+    return 0;
+}
+
 int mp_generation_write(struct mp_generation *generation, struct mp_error *err) {
+    if (check_sizes(generation->changes, err) < 0)
+        return -1;
     if (!generation->in_place)
         return write_new_folder(generation, err);
     struct mp_changes on_disk = {0};

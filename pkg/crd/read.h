@@ -29,7 +29,8 @@ struct mp_crd_reader {
     size_t crds;
     size_t filtered; /* CRDs of other groups */
     struct mp_strings other_groups;
-    size_t skipped;           /* other documents */
+    size_t skipped; /* other documents */
+    size_t values;
     struct mp_map first_seen; /* by GROUP/KIND; a group that was left out is in it by its name */
 };
 

@@ -26,6 +26,7 @@ static struct mp_syntax_error flaw_of(const struct mp_doc *doc) {
 static void read_text(struct mp_crd_reader *reader, const char *name, const char *data, size_t len, bool was_named) {
     struct mp_doc *doc = mp_doc_parse_named(name, data, len);
     struct mp_syntax_error flaw = flaw_of(doc);
+    reader->values += doc->values;
     if (!flaw.message) {
         for (size_t i = 0; i < doc->roots.count; i++)
             mp_crd_read_document(reader, name, doc, doc->roots.items[i]);
@@ -53,6 +54,17 @@ static int fail_too_large(const char *name, struct mp_error *err) {
     return mp_error_help(err, "split it into several files");
 }
 
+/* Small files may each grow through their aliases, so the limit for one model holds for all of them together. */
+static int read_within_limit(struct mp_crd_reader *reader, const char *name, const char *data, size_t len,
+                             bool was_named, struct mp_error *err) {
+    read_text(reader, name, data, len, was_named);
+    if (reader->values <= MP_LIMIT_VALUES)
+        return 0;
+    mp_error_format(err, MP_ERR_INVALID, "with %s, the input is past the limit of 10 million values for one model",
+                    name);
+    return mp_error_help(err, "give --from fewer files");
+}
+
 static int read_archive(struct mp_crd_reader *reader, const char *name, const struct mp_buffer *bytes,
                         struct mp_error *err) {
     struct mp_arena arena = {0};
@@ -68,7 +80,7 @@ static int read_archive(struct mp_crd_reader *reader, const char *name, const st
         if (entry->too_large)
             rc = fail_too_large(display, err);
         else
-            read_text(reader, display, entry->data, entry->size, false);
+            rc = read_within_limit(reader, display, entry->data, entry->size, false, err);
     }
     mp_arena_free(&arena);
     return rc;
@@ -83,7 +95,7 @@ static int read_file(struct mp_crd_reader *reader, const char *path, bool was_na
     else if (rc == 0 && bytes.len > MP_LIMIT_FILE_BYTES)
         rc = fail_too_large(name, err);
     else if (rc == 0)
-        read_text(reader, name, mp_buffer_text(&bytes), bytes.len, was_named);
+        rc = read_within_limit(reader, name, mp_buffer_text(&bytes), bytes.len, was_named, err);
     mp_buffer_free(&bytes);
     return rc;
 }

@@ -201,6 +201,18 @@ def test_refusals(meshpack, work, arguments, status, words):
     assert not (work / "acme").exists()
 
 
+def test_small_files_that_grow_past_the_limit_together(meshpack, work):
+    levels = "".join(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}' if n else '1'] * 9)}]\n" for n in range(5))
+    (work / "many.tgz").write_bytes(tar_gz({"a.json": crd(), **{f"{n}.yaml": levels for n in range(2000)}}))
+    assert "limit of 10 million values" in meshpack("generate", "acme", "--from", "many.tgz", status=1).stderr
+
+
+def test_a_component_that_would_be_too_large_to_read_is_not_written(meshpack, work):
+    write_files(work, {"crd.json": crd(spec={**STRING, "description": '"' * (17 << 20)})})
+    assert "Widget.json would be past the limit" in meshpack("generate", "acme", "--from", "crd.json", status=1).stderr
+    assert not (work / "acme").exists()
+
+
 @pytest.mark.parametrize("bundle", BUNDLES)
 def test_a_real_bundle_validates_imports_and_verifies(meshpack, shared, registry, bundle):
     report = meshpack.json("generate", "real", "--from", shared / "crds" / f"{bundle}.tar.gz")

@@ -25,7 +25,7 @@ static void fail(const struct walk *walk, enum mp_kind kind, const char *path, c
 static void take_file(const struct walk *walk, const struct mp_entry *file) {
     struct mp_arena *arena = walk->receipt->arena;
     struct mp_upload *upload = walk->upload;
-    struct mp_intake intake = mp_intake_file(arena, file->path, file->data, file->size, walk->profile);
+    struct mp_intake intake = mp_intake_file(arena, file->data, file->size, walk->profile);
     if ((upload->values += intake.values) > MP_LIMIT_VALUES) {
         upload->past_limit = "10 million values";
         return;

@@ -137,14 +137,14 @@ def test_reply_names_what_registered_and_what_failed(registry):
         err_comp_count=0,
         err_rel_count=1,
         err_model_count=0,
-        total_err_count=2,
+        total_err_count=3,
     )
-    assert reply.json["model_name"] == ["acme", "LICENSE", "bad.json"]
+    assert reply.json["model_name"] == ["acme", "LICENSE", "a.md", "bad.json"]
     summary = reply.json["entity_type_summary"]
     assert summary["successful_models"] == [{"DisplayName": "Acme", "Model": "acme", "Version": "v1.0.0"}]
     assert [entry["Metadata"] for entry in summary["successful_components"]] == ["Gadget", "Widget"]
     assert [entry["Subtype"] for entry in summary["successful_relationships"]] == ["reference"]
-    assert summary["unsuccessful_component_names"][1] == {
+    assert summary["unsuccessful_component_names"][-1] == {
         "entityType": ["relationship"],
         "error": {},
         "name": ["bad.json"],

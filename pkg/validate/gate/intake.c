@@ -12,14 +12,6 @@
 /* The server pads a shorter file with NULs before it sniffs, and so takes it for binary, and reads it as JSON. */
 enum { SNIFFED_BYTES = 512 };
 
-static bool is_asset(const char *path) {
-    static const char *const endings[] = {".rego", ".template", ".svg", ".png", ".md"};
-    for (size_t i = 0; i < MP_COUNT(endings); i++)
-        if (mp_text_ends_with(path, endings[i]))
-            return true;
-    return false;
-}
-
 static bool sniffs_as_text(const char *data, size_t size) {
     if (mp_text_starts_with(data, "\xEF\xBB\xBF") || mp_text_starts_with(data, "\xFF\xFE") ||
         mp_text_starts_with(data, "\xFE\xFF"))
@@ -159,10 +151,7 @@ static struct mp_intake decode(struct mp_arena *arena, const struct mp_node *roo
     return intake.kind == MP_KIND_COMPONENT ? judge_component(intake) : intake;
 }
 
-struct mp_intake mp_intake_file(struct mp_arena *arena, const char *path, const char *data, size_t size,
-                                enum mp_target target) {
-    if (is_asset(path))
-        return (struct mp_intake){.effect = MP_EFFECT_SKIPS, .reason = "the file is an asset"};
+struct mp_intake mp_intake_file(struct mp_arena *arena, const char *data, size_t size, enum mp_target target) {
     struct mp_doc *doc = mp_doc_parse(data, size, MP_JSON);
     bool through_yaml = sniffs_as_text(data, size);
     if (through_yaml)

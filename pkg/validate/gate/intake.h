@@ -7,7 +7,7 @@
 struct mp_intake {
     /*
      * STORES     `stored` is kept.
-     * SKIPS      An asset (no `stored`); an ignored component; an ignored model, and with it the whole upload.
+     * SKIPS      An ignored component; an ignored model, and with it the whole upload.
      * MISCOUNTS  A component that is reported as imported, and not kept.
      * DROPS      The file cannot be decoded, and counts as an error of its `kind`. It has no `stored`.
      * REFUSES    A model without a name or a registrant: if it is the last one decoded, nothing is kept.
@@ -24,5 +24,4 @@ struct mp_intake {
  * data[size] must be a NUL. The result lives in `arena` and borrows nothing. The caller unpacks nested archives, and
  * applies what holds for a whole upload: the last model wins, and one with no components or relationships is skipped.
  */
-struct mp_intake mp_intake_file(struct mp_arena *arena, const char *path, const char *data, size_t size,
-                                enum mp_target target);
+struct mp_intake mp_intake_file(struct mp_arena *arena, const char *data, size_t size, enum mp_target target);

@@ -65,6 +65,7 @@ interop  docker-registry      program  docker-registry
 interop  apache2-utils        program  htpasswd
 bench    python3              python   statistics
 bench    golang-go            program  go
+bench    ca-certificates      trusted  /etc/ssl/certs
 bench    jq                   program  jq
 bench    time                 program  /usr/bin/time
 '

@@ -61,7 +61,7 @@ static void compare_arrays(struct walk *walk, const struct mp_node *wanted, cons
 
 /* False if this is not a component's schema, or if one side is not JSON. */
 static bool compare_schemas(struct walk *walk, const struct mp_node *wanted, const struct mp_node *held) {
-    if (walk->in_schema || !mp_node_is(wanted, MP_STRING) || !mp_node_is(held, MP_STRING) ||
+    if (walk->in_schema || !wanted || !held || wanted->type != MP_STRING || held->type != MP_STRING ||
         strcmp(mp_buffer_text(&walk->pointer), "/component/schema") != 0)
         return false;
     const struct mp_node *a = mp_json_parse(walk->arena, wanted->text, wanted->len, NULL);

@@ -165,7 +165,7 @@ static int choose_credentials(struct mp_server_settings *out, struct mp_arena *a
         out->token = said(choice->token) ? choice->token : "";
         out->provider = choice->provider;
         out->credentials = "MESHPACK_TOKEN and MESHPACK_PROVIDER";
-    } else if (context->token_file && same_endpoint(arena, out->url, context->endpoint)) {
+    } else if (context->endpoint && same_endpoint(arena, out->url, context->endpoint)) {
         file = context->token_file;
     }
     if (file && read_token_file(out, arena, file, err) < 0)

@@ -2,10 +2,8 @@
 
 import base64
 import http.client
-import io
 import json
 import subprocess
-import tarfile
 import threading
 from contextlib import closing
 from urllib.parse import urlsplit
@@ -100,16 +98,11 @@ class Relay(Server):
     def writes(self):
         return [(method, path) for method, path, _ in self.seen if method != "GET"]
 
-    def uploaded(self, index=-1):
-        """The definitions of an upload."""
-        return definitions_in(self.uploads[index])
-
-
-def definitions_in(archive):
-    with tarfile.open(fileobj=io.BytesIO(archive)) as outer:
-        layer = json.load(outer.extractfile("manifest.json"))[0]["Layers"][0]
-        with tarfile.open(fileobj=io.BytesIO(outer.extractfile(layer).read())) as inner:
-            return [json.load(inner.extractfile(entry)) for entry in inner if entry.isfile()]
+    def uploaded(self):
+        """The definitions of the last upload."""
+        archive = self.registry.db.with_name("upload.tar")
+        archive.write_bytes(self.uploads[-1])
+        return [json.loads(content) for content in models.layer_files(archive).values()]
 
 
 def relay_starter(meshpack):

@@ -3,6 +3,7 @@
 import json
 import tarfile
 from collections import Counter
+from itertools import permutations
 
 import pytest
 import yaml
@@ -86,11 +87,15 @@ def shapes_of(model):
     }
 
 
+def labels_of(component):
+    return ((component.get("configuration") or {}).get("metadata") or {}).get("labels")
+
+
 def is_pair_without_labels(instance, components):
-    """An older policy paired components whose whole label maps were equal, even when both were empty."""
+    """Meshery's earlier policy compared whole label maps, so it also paired two empty ones."""
     if triple_of(instance) != LABELS or label_of(instance):
         return False
-    return all(components[end[0]["id"]]["configuration"]["metadata"]["labels"] == {} for end in ends_of(instance))
+    return all(labels_of(components[end[0]["id"]]) == {} for end in ends_of(instance))
 
 
 def evaluate_stripped(meshpack, design, *arguments):
@@ -155,6 +160,25 @@ def test_nine_in_ten_recorded_relationships_are_reproduced(meshpack, designs, ku
     total = Counter(outcome for _, outcome in counts.elements())
     assert len(designs) == 24 and total["reproduced"] >= 0.9 * (total["reproduced"] + total["missed"])
     assert dict(counts) == AGREEMENT[engine]
+
+
+def test_the_recorded_label_pairs_are_exactly_the_components_with_equal_label_maps(designs):
+    """The grounds for setting the empty pairs aside. No policy that looks for a shared key would record these."""
+    counts = Counter()
+    for design in designs:
+        instances = [each for each in approved(design) if triple_of(each) == LABELS]
+        if any(map(label_of, instances)):
+            assert all(map(label_of, instances))
+            continue
+        labels = {each["id"]: labels_of(each) for each in design["components"] if labels_of(each) is not None}
+        pairs = list(permutations(labels, 2))
+        equal = [(a, b) for a, b in pairs if labels[a] == labels[b]]
+        assert sorted(claim_of(each)[1:] for each in instances) == sorted(equal)
+        counts.update("equal" if labels[a] else "empty" for a, _ in equal)
+        counts["only overlapping"] += sum(
+            labels[a] != labels[b] and bool(labels[a].items() & labels[b].items()) for a, b in pairs
+        )
+    assert counts == {"equal": 154, "empty": 166, "only overlapping": 24}
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -94,25 +94,61 @@ static bool is_written(struct mp_arena *arena, const struct mp_party *source, co
     return false;
 }
 
+/* Where the keys of a map of strings begin, or the path's length. */
+static size_t start_of_label(const struct mp_strings *path) {
+    for (size_t i = 1; i < path->count; i++) {
+        const char *map = path->items[i];
+        bool in_metadata = !strcmp(path->items[i - 1], "metadata");
+        if (!strcmp(map, "matchLabels") || (in_metadata && (!strcmp(map, "labels") || !strcmp(map, "annotations"))))
+            return i + 1;
+    }
+    return path->count;
+}
+
+/*
+ * A path as people type it: perhaps among spaces, or after a dot as for jq. Nothing lies below a label, so the dots of
+ * app.kubernetes.io/name belong to the key; no schema would show that they had been taken for steps.
+ */
+static struct mp_strings read_path(struct mp_arena *arena, const char *text) {
+    text += strspn(text, " ");
+    text += *text == '.';
+    size_t len = strlen(text);
+    while (len && text[len - 1] == ' ')
+        len--;
+    struct mp_strings path = mp_path_parse(arena, mp_arena_strndup(arena, text, len));
+    size_t start = start_of_label(&path);
+    if (start + 1 >= path.count)
+        return path;
+    struct mp_strings key = {path.items + start, path.count - start};
+    path.items[start] = mp_text_join(arena, &key, ".");
+    path.count = start + 1;
+    return path;
+}
+
 static int read_copy(struct mp_draft *draft, struct mp_arena *arena, struct mp_party *source, const char *text,
                      struct mp_error *err) {
     struct mp_strings halves = mp_text_split(arena, text, '=');
-    if (halves.count != 2 || !*halves.items[0] || !*halves.items[1]) {
+    struct mp_copy copy = {0};
+    if (halves.count == 2)
+        copy = (struct mp_copy){read_path(arena, halves.items[0]), read_path(arena, halves.items[1])};
+    if (!copy.source.count || !copy.sink.count) {
         mp_error_format(err, MP_ERR_USAGE, "--copy needs SOURCE_PATH=SINK_PATH, not `%s`", text);
         return mp_error_help(err, "write it like displayName=configuration.spec.databaseName");
     }
-    struct mp_copy copy = {mp_path_parse(arena, halves.items[0]), mp_path_parse(arena, halves.items[1])};
-    const char *sink = mp_path_format(arena, &copy.sink);
+    const char *read = mp_path_format(arena, &copy.source), *sink = mp_path_format(arena, &copy.sink);
     if (is_written(arena, &draft->from, sink) || is_written(arena, &draft->to, sink)) {
         mp_error_format(err, MP_ERR_USAGE, "two copies write to %s", sink);
         return mp_error_help(err, "give each a sink of its own");
     }
     if (draft->triple->policy == MP_POLICY_ALIAS) {
-        if (strcmp(halves.items[0], "configuration") != 0 && strcmp(halves.items[0], halves.items[1]) != 0)
-            draft->remark = mp_arena_printf(arena, "An alias stands for the whole of %s, so `%s` is not used.", sink,
-                                            halves.items[0]);
+        if (strcmp(read, "configuration") != 0 && strcmp(read, sink) != 0)
+            draft->remark =
+                mp_arena_printf(arena, "An alias stands for the whole of %s, so `%s` is not used.", sink, read);
         copy.source = copy.sink; /* both engines read the child's path in the parent */
     }
+    if (!draft->remark && strstr(sink, "\\."))
+        draft->remark =
+            "A server compares a key that has dots, but splits it when it writes: changes will not be copied.";
     MP_PUSH(arena, &source->copies, copy);
     return 0;
 }
@@ -153,7 +189,7 @@ static int read_copies(struct mp_draft *draft, const struct mp_workbench *bench,
 static int read_labels(struct mp_draft *draft, struct mp_arena *arena, const char *text, struct mp_error *err) {
     bool has_labels = draft->triple->flow == MP_FLOW_NONE && !draft->triple->is_annotation;
     if (has_labels)
-        draft->labels = mp_path_parse(arena, text && *text ? text : "configuration.metadata.labels");
+        draft->labels = read_path(arena, text && *text ? text : "configuration.metadata.labels");
     if (has_labels || !text)
         return 0;
     mp_error_format(err, MP_ERR_USAGE, "%s compares no labels", draft->triple->name);

@@ -343,3 +343,36 @@ def test_a_denied_pair_and_another_third_component_are_not_covered(acme, new):
     assert "coveredBy" not in new(INVENTORY, *FLAGS[INVENTORY])
     new(BINDING, *BINDING_FLAGS)
     assert new(BINDING, "--via", "Disk")["file"].endswith("-disk-app-2.json")
+
+
+@pytest.mark.parametrize(
+    "copy, sink",
+    [
+        (f" displayName = {SPEC}.diskName ", ["spec", "diskName"]),
+        (f".displayName=.{SPEC}.diskName", ["spec", "diskName"]),
+        (
+            "displayName=configuration.metadata.labels.app.kubernetes.io/name",
+            ["metadata", "labels", "app.kubernetes.io/name"],
+        ),
+        ("displayName=configuration.metadata.annotations.a\\.io/b", ["metadata", "annotations", "a.io/b"]),
+        (f"displayName={SPEC}.settings.matchLabels.a.io/b", ["spec", "settings", "matchLabels", "a.io/b"]),
+        (f"displayName={SPEC}.settings.labels.a.b", ["spec", "settings", "labels", "a", "b"]),
+    ],
+)
+def test_paths_as_people_type_them(new, work, copy, sink):
+    allow = written(work, new(REFERENCE, "--copy", copy))["selectors"][0]["allow"]
+    assert allow["from"][0]["patch"]["mutatorRef"] == [["displayName"]]
+    assert allow["to"][0]["patch"]["mutatedRef"] == [["configuration", *sink]]
+
+
+def test_a_sink_with_dots_in_its_key_is_said_not_to_be_written(new):
+    assert "splits it" in new(REFERENCE, "--copy", "displayName=configuration.metadata.labels.a.io/b", text=True).stderr
+
+
+def test_an_edit_to_the_matrix_that_servers_drop_names_the_one_that_counts(meshpack, new, work):
+    report = new(REFERENCE, "--copy", NAME_COPY)
+    definition = written(work, report)
+    definition["selectors"][0]["allow"]["from"][0]["matchStrategyMatrix"] = [["equal_as_strings"]]
+    write_files(work, {report["file"]: definition})
+    (warning,) = findings(meshpack.json("validate", "acme"), "unknown-field")
+    assert "differs from `match_strategy_matrix`" in warning["help"]

@@ -33,10 +33,14 @@ static const char *rightful_parent(const struct mp_shape *shape, const char *key
 static void report(struct mp_lint *lint, const struct mp_definition *definition, const struct mp_shape *shape,
                    const struct mp_node *member) {
     const char *near = nearest_key(shape, member->key);
+    const struct mp_field *meant = mp_shape_field_meant(shape, member->key);
     const char *parent = rightful_parent(shape, member->key);
     mp_findings_add(lint->findings, &mp_rule_unknown_field, mp_at_key(definition, member),
                     "%s has no field `%s`; the server drops it", shape->name, member->key);
-    if (parent)
+    if (meant && mp_node_get(member->parent, meant->key))
+        mp_findings_help(lint->findings, "it differs from `%s`, which is the one that counts; make the two equal",
+                         meant->key);
+    else if (parent)
         mp_findings_help(lint->findings, "move it into `%s`", parent);
     else if (near)
         mp_findings_help(lint->findings, "did you mean `%s`?", near);

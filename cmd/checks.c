@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "base/workers.h"
+#include "model/home.h"
 #include "rules.h"
 #include "validate/baseline.h"
 #include "validate/library.h"
@@ -44,6 +45,7 @@ struct mp_checks {
     struct mp_validate_options options;
     struct mp_baseline *baseline;
     MP_VEC(struct opened) opened;
+    struct mp_package *home; /* the last one found, since the files of a model tend to be named together */
 };
 
 static int disable(struct mp_cli *cli, const char *id, struct mp_error *err) {
@@ -90,6 +92,7 @@ void mp_checks_free(struct mp_checks *checks) {
         return;
     mp_library_free(checks->options.library);
     mp_baseline_free(checks->baseline);
+    mp_package_free(checks->home);
     for (size_t i = 0; i < checks->opened.count; i++)
         mp_catalog_free(checks->opened.items[i].catalog);
 }
@@ -144,6 +147,27 @@ int mp_cli_resolve_within(struct mp_cli *cli, const struct mp_catalog *catalog, 
     return 0;
 }
 
+/* The user did not name this model, so one that cannot be read fails nothing. */
+static struct mp_package *load_home(const char *folder) {
+    struct mp_catalog *catalog = NULL;
+    struct mp_package *package = NULL;
+    struct mp_error ignored;
+    if (mp_catalog_open_path(&catalog, folder, &ignored) == 0)
+        mp_catalog_load_only(&package, catalog, &ignored);
+    mp_catalog_free(catalog);
+    return package;
+}
+
+void mp_cli_find_home(struct mp_cli *cli, const char *source) {
+    struct mp_checks *checks = cli->checks;
+    const char *folder = mp_model_home(&cli->arena, source);
+    if (folder && !(checks->home && mp_text_equal(checks->home->folder, folder))) {
+        mp_package_free(checks->home);
+        checks->home = load_home(folder);
+    }
+    checks->options.home = folder ? checks->home : NULL;
+}
+
 int mp_cli_load(struct mp_package **out, struct mp_cli *cli, const char *source, struct mp_error *err) {
     const struct mp_catalog *catalog = NULL;
     struct mp_findings unreported = {0};
@@ -171,7 +195,8 @@ static bool record(struct mp_cli *cli, struct mp_findings *findings, const struc
 static int begin_checking(struct mp_cli *cli, const struct mp_catalog *catalog, struct mp_error *err) {
     const struct mp_validate_options *options = NULL;
     const struct opened *opened = find_opened(cli->checks, catalog);
-    if (cli->checks->baseline && opened)
+    /* One file cannot show that a finding about several, such as a duplicate, is gone. */
+    if (cli->checks->baseline && opened && !cli->checks->options.home)
         mp_baseline_cover(cli->checks->baseline, opened->source);
     return mp_catalog_count(catalog) > 1 ? mp_cli_resolve_within(cli, catalog, err)
                                          : mp_cli_validate_options(&options, cli, err);
@@ -232,6 +257,11 @@ static void check_model(void *context, size_t index) {
                        atomic_fetch_add(&batch->done, 1) + 1, mp_catalog_count(batch->catalog));
 }
 
+void mp_cli_pass_over(struct mp_cli *cli, const char *model, const struct mp_error *failure) {
+    mp_findings_add(&cli->findings, &mp_rule_unreadable_model, mp_at_name(model), "%s", failure->message);
+    mp_findings_help(&cli->findings, "%s", failure->help);
+}
+
 static int report_model(struct batch *batch, size_t index, struct mp_error *err) {
     struct checked *model = &batch->models[index];
     if (model->failure && mp_catalog_count(batch->catalog) == 1) {
@@ -239,10 +269,7 @@ static int report_model(struct batch *batch, size_t index, struct mp_error *err)
         return -1;
     }
     if (model->failure) {
-        mp_findings_add(&batch->cli->findings, &mp_rule_unreadable_model,
-                        mp_at_name(mp_catalog_display(batch->catalog, batch->first + index)), "%s",
-                        model->failure->message);
-        mp_findings_help(&batch->cli->findings, "%s", model->failure->help);
+        mp_cli_pass_over(batch->cli, mp_catalog_display(batch->catalog, batch->first + index), model->failure);
         return 0;
     }
     bool passed = record(batch->cli, &model->findings, &model->counts);

@@ -24,8 +24,14 @@ int mp_cli_open(const struct mp_catalog **out, struct mp_cli *cli, const char *s
 /* Lets selectors name the models of an opened catalog, as if it were given to --with. */
 int mp_cli_resolve_within(struct mp_cli *cli, const struct mp_catalog *catalog, struct mp_error *err);
 
+/* Call before checking a source: if it is one file of a model, its selectors are then resolved in that model. */
+void mp_cli_find_home(struct mp_cli *cli, const char *source);
+
 /* Loads the one model of a source with its `packed` trees, reporting no findings. The caller frees it. */
 int mp_cli_load(struct mp_package **out, struct mp_cli *cli, const char *source, struct mp_error *err);
+
+/* Makes a finding of the failure to load one model of a catalog, so that the run can go on. */
+void mp_cli_pass_over(struct mp_cli *cli, const char *model, const struct mp_error *failure);
 
 /* Takes a model whose findings and counts were just added to the run; it is freed afterwards. -1 stops the run. */
 typedef int mp_model_visitor(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,

@@ -96,9 +96,14 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
     mp_node_ensure(&cli->arena, cli->result, "changes", MP_ARRAY);
     for (size_t i = 0; rc == 0 && i < mp_catalog_count(catalog); i++) {
         struct mp_package *package = NULL;
-        rc = mp_catalog_load(&package, catalog, i, err);
-        if (rc == 0)
+        if (mp_catalog_load(&package, catalog, i, err) == 0) {
             rc = convert_model(cli, &totals, package, &conversion, err);
+        } else if (mp_catalog_count(catalog) > 1) {
+            mp_cli_pass_over(cli, mp_catalog_display(catalog, i), err);
+            totals.models_left++;
+        } else {
+            rc = -1;
+        }
         mp_package_free(package);
     }
     mp_cli_count(cli, "converted", totals.files);

@@ -107,16 +107,26 @@ static const char *ends_of(struct mp_cli *cli, const struct mp_node *instance) {
                            via ? " via " : "", via ? name_of(cli, via) : "");
 }
 
+enum { COLUMNS = 3 };
+
+static int compare_rows(const void *left, const void *right) {
+    const char *const *a = left, *const *b = right;
+    int order = 0;
+    for (size_t i = 0; !order && i < COLUMNS; i++)
+        order = strcmp(a[i], b[i]);
+    return order;
+}
+
 static void show_instances(struct mp_cli *cli) {
     struct mp_strings cells = mp_text_split(&cli->arena, "STATUS,RELATIONSHIP,COMPONENTS", ',');
-    size_t columns = cells.count;
     MP_FOR_EACH (instance, mp_node_get(cli->result, "relationships")) {
         MP_PUSH(&cli->arena, &cells, mp_node_string(instance, "status"));
         MP_PUSH(&cli->arena, &cells, mp_node_string(instance, "triple"));
         MP_PUSH(&cli->arena, &cells, ends_of(cli, instance));
     }
-    if (cells.count > columns)
-        mp_cli_table(cli, &cells, columns);
+    mp_sort(cells.items + COLUMNS, cells.count / COLUMNS - 1, COLUMNS * sizeof *cells.items, compare_rows);
+    if (cells.count > COLUMNS)
+        mp_cli_table(cli, &cells, COLUMNS);
 }
 
 static const char *value_of(struct mp_cli *cli, const struct mp_node *value) {

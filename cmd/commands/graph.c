@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "author/graph.h"
 
+#include "base/fs.h"
 #include "base/outfile.h"
 #include "base/text.h"
 #include "checks.h"
 
+#include <string.h>
+
 static const struct mp_option options[] = {
-    {.name = "output", .value = "FILE", .help = "Write it to this file; .svg and .mmd choose the format"},
+    {.name = "output", .value = "FILE", .help = "Write it to this file; .svg, .dot or .mmd chooses the format"},
     {.name = "around", .value = "KIND", .help = "Draw only the relationships of this kind", .repeats = true},
     {.name = "paths", .help = "Label each line with the paths that it copies"},
     {.name = "with", .value = "SOURCE", .help = "Load other models, to check their paths", .repeats = true},
@@ -14,18 +17,34 @@ static const struct mp_option options[] = {
     {0},
 };
 
-static const char *picture_format(const struct mp_cli *cli) {
+/* NULL for standard output. */
+static const char *output_file(const struct mp_cli *cli) {
     const char *output = mp_cli_value(cli, "output");
-    if (!output || (mp_cli_given(cli, "format") && mp_cli_for_people(cli)))
-        return cli->format;
-    return mp_text_ends_with_nocase(output, ".svg")   ? "svg"
-           : mp_text_ends_with_nocase(output, ".mmd") ? "mermaid"
-                                                      : "dot";
+    return mp_text_equal(output, "-") ? NULL : output;
+}
+
+static int choose_format(const char **out, const struct mp_cli *cli, struct mp_error *err) {
+    static const struct {
+        const char *ending, *format;
+    } endings[] = {{".svg", "svg"}, {".mmd", "mermaid"}, {".mermaid", "mermaid"}, {".dot", "dot"}, {".gv", "dot"}};
+    const char *output = output_file(cli), *ending = output ? strrchr(mp_path_base(output), '.') : NULL;
+    *out = mp_cli_for_people(cli) ? cli->format : "dot";
+    if (!ending || (mp_cli_given(cli, "format") && mp_cli_for_people(cli)))
+        return 0;
+    for (size_t i = 0; i < MP_COUNT(endings); i++) {
+        *out = endings[i].format;
+        if (mp_text_equal_nocase(ending, endings[i].ending))
+            return 0;
+    }
+    mp_error_format(err, MP_ERR_USAGE, "no picture is written as %s", ending);
+    return mp_error_help(err, "end the name in .svg, .dot or .mmd; for another image, pipe to Graphviz: `| dot -Tpng`");
 }
 
 static int draw(struct mp_cli *cli, const struct mp_graph *graph, const struct mp_graph_options *how,
                 struct mp_error *err) {
-    const char *format = picture_format(cli), *output = mp_cli_value(cli, "output");
+    const char *format = NULL, *output = output_file(cli);
+    if (choose_format(&format, cli, err) < 0)
+        return -1;
     struct mp_buffer text = {0};
     int rc = 0;
     if (mp_text_equal(format, "svg"))
@@ -75,6 +94,7 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
     if (mp_cli_open(&catalog, cli, cli->args.items[0], err) < 0 || mp_cli_validate_options(&checks, cli, err) < 0 ||
         mp_catalog_load_only(&package, catalog, err) < 0)
         return -1;
+    mp_cli_find_home(cli, cli->args.items[0]);
     mp_validate(&findings, package, checks);
     int rc = show(cli, package, &findings, err);
     mp_findings_free(&findings);

@@ -18,14 +18,14 @@ static const struct mp_option options[] = {
      .value = "SOURCE",
      .help = "Load other models that selectors name, to check their kinds and paths",
      .repeats = true},
-    {.name = "strict", .help = "Fail on a path that the component's schema lacks, too"},
+    {.name = "strict", .help = "Fail on a path or type that the schemas rule out, too"},
     {0},
 };
 
 static const char *const count_keys[] = {[MP_VERDICT_PROVEN] = "proven",
                                          [MP_VERDICT_FAILED] = "failed",
                                          [MP_VERDICT_ANNOTATION] = "annotations",
-                                         [MP_VERDICT_NOT_EVALUATED] = "not_evaluated"};
+                                         [MP_VERDICT_NOT_EVALUATED] = "notEvaluated"};
 
 struct session {
     struct mp_cli *cli;
@@ -118,6 +118,9 @@ static int prove_one(struct session *session, const struct mp_proof_candidate *c
     if (rc == 0) {
         add_findings(session, candidate->definition, verdicts);
         add_row(session, candidate->definition, &proof, verdicts);
+        if (proof.needs_bystander && verdicts[0].kind == MP_VERDICT_PROVEN)
+            mp_cli_say(session->cli, "note: %s selects no component of %s, yet fires only in a design that has one",
+                       candidate->definition->file->path, mp_node_string(proof.relation->model, "name"));
     }
     session->planner.arena = NULL;
     mp_arena_free(&scratch);
@@ -129,9 +132,13 @@ static int prove_model(struct session *session, const struct mp_catalog *catalog
     struct mp_strings names = {cli->args.items + 1, cli->args.count - 1};
     struct mp_package *package = NULL;
     struct mp_proof_files files = {0};
-    if (names.count ? mp_catalog_load_only(&package, catalog, err) < 0
-                    : mp_catalog_load(&package, catalog, index, err) < 0)
+    if (names.count && mp_catalog_load_only(&package, catalog, err) < 0)
         return -1;
+    if (!names.count && mp_catalog_load(&package, catalog, index, err) < 0) {
+        if (session->is_catalog)
+            mp_cli_pass_over(cli, mp_catalog_display(catalog, index), err);
+        return session->is_catalog ? 0 : -1;
+    }
     int rc = mp_proof_files_choose(&files, &cli->findings, package, names, session->checks, err);
     session->planner.package = package;
     for (size_t i = 0; rc == 0 && i < files.count; i++) {
@@ -168,6 +175,7 @@ static int prove_all(struct session *session, struct mp_error *err) {
     if (mp_cli_open(&catalog, cli, cli->args.items[0], err) < 0 || mp_cli_resolve_within(cli, catalog, err) < 0 ||
         mp_cli_validate_options(&session->checks, cli, err) < 0)
         return -1;
+    mp_cli_find_home(cli, cli->args.items[0]);
     session->is_catalog = mp_catalog_count(catalog) > 1;
     if (session->client)
         mp_cli_say(cli,

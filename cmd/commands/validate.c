@@ -16,7 +16,7 @@ static int fix_once(size_t *repairs, const struct mp_catalog *catalog, size_t in
     struct mp_package *package = NULL;
     struct mp_findings findings = {0};
     if (mp_catalog_load(&package, catalog, index, err) < 0)
-        return -1;
+        return 0; /* the check that follows reports it, and goes on to the other models */
     int rc = 0;
     if (package->folder || package->lone_file) {
         mp_validate(&findings, package, checks);
@@ -100,6 +100,7 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
             return -1;
     }
     for (size_t i = 0; i < cli->args.count; i++) {
+        mp_cli_find_home(cli, cli->args.items[i]);
         if (mp_cli_given(cli, "fix") && fix(cli, catalogs[i], err) < 0)
             return -1;
         if (mp_cli_check_each(cli, catalogs[i], wants_cases(cli) ? add_cases : NULL, NULL, err) < 0)

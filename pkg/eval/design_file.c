@@ -58,6 +58,10 @@ int mp_eval_load_design(struct mp_doc **out, const char *path, struct mp_error *
 }
 
 int mp_eval_save_design(const char *path, const struct mp_node *design, struct mp_error *err) {
+    if (mp_text_equal(path, "-")) {
+        mp_error_format(err, MP_ERR_USAGE, "the design cannot go to standard output, which has the report");
+        return mp_error_help(err, "name a file");
+    }
     bool is_yaml = mp_text_ends_with_nocase(path, ".yaml") || mp_text_ends_with_nocase(path, ".yml");
     return mp_doc_save(path, design, is_yaml ? MP_YAML : MP_JSON, err);
 }

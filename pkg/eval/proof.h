@@ -34,6 +34,7 @@ struct mp_trial {
     struct mp_node *design;
     MP_VEC(struct mp_control) controls;
     struct mp_reason obstacle; /* why no such design can be made */
+    bool has_bystander;        /* a component that only brings the definition's own model into the design */
 };
 
 struct mp_proof {
@@ -41,6 +42,7 @@ struct mp_proof {
     MP_VEC(struct mp_trial) trials; /* enough to use every item once */
     struct mp_reason obstacle;      /* why no trial can succeed */
     struct mp_reason fault;         /* set by the caller: what fails even a definition that is never evaluated */
+    bool needs_bystander;           /* in every trial */
 };
 
 /* Hands out values that are distinct across all the proofs of one package. Set `arena` and `package`. */

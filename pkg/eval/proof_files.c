@@ -117,8 +117,9 @@ static bool is_unrelated(const struct mp_finding *finding, void *context) {
     bool is_chosen = mp_map_get(&choice->chosen, finding->file);
     if (finding->severity == MP_SEVERITY_ERROR)
         return !is_chosen && choice->package->model && !stops_model(choice, finding);
-    /* A made-up design satisfies any path, misspelt or not, so this warning belongs with the verdict. */
-    return !is_chosen || strcmp(finding->rule->id, "unknown-path") != 0;
+    /* A made-up design satisfies any path and type, so what the schemas say, or could not, belongs with the verdict. */
+    static const char *const about_schemas[] = {"unknown-path", "type-mismatch", NULL};
+    return !is_chosen || !(finding->lacks_model || mp_text_in(finding->rule->id, about_schemas));
 }
 
 static const char *place_key(struct choice *choice, const char *file, size_t line, size_t column) {

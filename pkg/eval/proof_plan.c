@@ -250,6 +250,7 @@ static void finish_components(const struct builder *builder) {
     bool in_scope = false;
     MP_FOR_EACH (component, components)
         in_scope |= !strcmp(mp_node_string(component, "model.name"), mp_node_string(builder->relation->model, "name"));
+    builder->trial->has_bystander = !in_scope;
     if (!in_scope)
         add_component(builder, "Bystander", NULL);
     MP_FOR_EACH (component, components) {
@@ -307,6 +308,7 @@ static void add_trial(struct mp_proof *proof, struct mp_proof_planner *planner, 
                       size_t from, size_t to) {
     struct mp_trial trial = {.set = set, .from = &set->from.items[from], .to = &set->to.items[to]};
     build_trial(&(struct builder){planner, planner->arena, proof->relation, &trial});
+    proof->needs_bystander = trial.has_bystander && (proof->needs_bystander || !proof->trials.count);
     MP_PUSH(planner->arena, &proof->trials, trial);
 }
 

@@ -36,6 +36,7 @@ struct mp_baseline {
     MP_VEC(struct entry *) entries;
     struct mp_map unmatched; /* key to a chain of entries */
     struct mp_strings covered;
+    struct mp_map lacking_models; /* the files, named as in entries, whose selectors could not all be resolved */
 };
 
 static const char *absolute(struct mp_arena *arena, const char *folder, const char *path) {
@@ -143,6 +144,10 @@ struct filter {
 static bool is_accepted(const struct mp_finding *finding, void *context) {
     const struct filter *filter = context;
     struct mp_baseline *baseline = filter->baseline;
+    if (finding->lacks_model)
+        mp_map_put(&baseline->arena, &baseline->lacking_models,
+                   mp_arena_strdup(&baseline->arena, relative_to_baseline(&baseline->arena, baseline, finding->file)),
+                   baseline);
     if (finding->severity == MP_SEVERITY_NOTE)
         return false;
     struct mp_arena scratch = {0};
@@ -164,8 +169,16 @@ size_t mp_baseline_filter(struct mp_baseline *baseline, struct mp_findings *find
     return before - findings->count;
 }
 
+/* Without the `--with` of the run that wrote it, an entry may well not have been checked. */
+static bool needs_absent_model(const struct mp_baseline *baseline, const struct entry *entry) {
+    static const char *const rules[] = {"unknown-path", "path-wildcard", "type-mismatch", "unknown-component", NULL};
+    return mp_text_in(mp_node_string(entry->node, "rule"), rules) &&
+           mp_map_get(&baseline->lacking_models, mp_node_string(entry->node, "file"));
+}
+
 static bool is_stale(struct mp_baseline *baseline, const struct entry *entry, const struct mp_strings *disabled) {
-    if (entry->matched || mp_strings_contain(disabled, mp_node_string(entry->node, "rule")))
+    if (entry->matched || mp_strings_contain(disabled, mp_node_string(entry->node, "rule")) ||
+        needs_absent_model(baseline, entry))
         return false;
     const char *path = absolute(&baseline->arena, baseline->folder, mp_node_string(entry->node, "file"));
     for (size_t i = 0; i < baseline->covered.count; i++) {

@@ -25,6 +25,7 @@ struct mp_finding {
     const char *excerpt;          /* the source line, cut short around the place; or NULL */
     size_t mark_start, mark_len;  /* the place, in bytes of the excerpt */
     MP_VEC(struct mp_edit) edits; /* the repair, where there is one right answer */
+    bool lacks_model;             /* a note that says: for want of a model, kinds and paths went unchecked */
 };
 
 /* Zeroed, it is empty. One thread adds at a time: parallel work fills a list each, and merges them in order. */

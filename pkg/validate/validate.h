@@ -12,6 +12,8 @@ struct mp_validate_options {
     bool gate_only;             /* only errors and conversions, for a model that is merely read */
     struct mp_strings disabled; /* ids of warnings and notes */
     struct mp_library *library; /* the other models that selectors may name, or NULL */
+    /* For a lone file, the model that it lies in, whose components then count as its own; else NULL. */
+    const struct mp_package *home;
 };
 
 /*

@@ -85,3 +85,26 @@ def test_missing_baseline_says_how_to_make_one(meshpack, work):
 def test_stored_baseline_of_format_1_is_read(meshpack, work, folder):
     shutil.copy(TESTDATA / "baseline/format-1.json", work / "baseline.json")
     assert meshpack.json(*CHECK)["summary"]["baselined"] == 1
+
+
+def test_one_file_of_a_model_is_accepted_and_removes_no_entry(meshpack, work, folder):
+    write_files(folder, {"relationships/twin.json": pointing_at("targte")})
+    meshpack(*CHECK, "--update-baseline")
+    before = (work / "baseline.json").read_text()
+    assert "duplicate-definition" in before
+    line = ["validate", folder / "relationships/twin.json", *CHECK[2:]]
+    report = meshpack.json(*line)
+    assert report["findings"] == [] and report["summary"]["baselined"] == 1
+    meshpack(*line, "--update-baseline")
+    assert (work / "baseline.json").read_text() == before
+
+
+def test_entry_that_needs_another_model_stays_while_that_is_not_loaded(meshpack, work):
+    other = write_model(work, "other")
+    write_model(work, files={RELATIONSHIP: relationship(sink=selector("Widget", "other", sink="configuration.spec.x"))})
+    meshpack(*CHECK, "--with", "other", "--update-baseline")
+    assert rules(meshpack.json(*CHECK)) == ["not-checked"]
+    meshpack(*CHECK, "--update-baseline")
+    assert meshpack.json(*CHECK, "--with", "other")["summary"]["baselined"] == 1
+    write_files(other, {"components/Widget.json": component("Widget", {"x": {"type": "string"}})})
+    assert rules(meshpack.json(*CHECK, "--with", "other")) == ["stale-baseline"]

@@ -3,7 +3,7 @@
 import pytest
 
 from support.cli import findings
-from support.models import component, layer_files, model_files, write_files, write_model
+from support.models import component, layer_files, model_files, relationship, write_files, write_model
 
 
 def write_catalog(folder, count):
@@ -62,3 +62,19 @@ def test_several_sources_are_all_checked(meshpack, work):
     write_model(work, "bad", files={"components/Broken.json": "{"})
     report = meshpack.json("validate", "bad", "good", "good/v1.0.0/components/Widget.json", status=1)
     assert [report["summary"][key] for key in ("models", "components", "errors")] == [2, 5, 1]
+
+
+@pytest.mark.parametrize(
+    "line, count",
+    [("validate --fix", "fixed"), ("relationship prove", "proven"), ("convert --to v1alpha3 --write", "converted")],
+)
+def test_a_run_goes_on_past_a_model_that_cannot_be_loaded(meshpack, work, line, count):
+    huge = write_model(work / "models", "a")
+    for number in range(17):
+        with open(huge / f"components/{number}.json", "wb") as sparse:
+            sparse.truncate(64 << 20)
+    link = relationship(model_name="b", evaluationQuery="old", schemaVersion="relationships.meshery.io/v1beta2")
+    write_model(work / "models", "b", files={"relationships/edge-non-binding-reference-target.json": link})
+    report = meshpack.json(*line.split(), "models", status=1)
+    assert [(each["rule"], each["file"]) for each in report["findings"]] == [("unreadable-model", "models/a/v1.0.0")]
+    assert report["summary"][count] == 1

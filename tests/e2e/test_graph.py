@@ -229,3 +229,16 @@ def test_the_real_kubernetes_model_is_drawn_without_a_tangle(meshpack, shared):
     assert (found["Role", "RoleBinding"]["class"], found["Role", "RoleBinding"]["broken"]) == ("binding", [])
     assert "unknown-path" in found["Ingress", "Service"]["broken"]
     assert len(laid_out(meshpack, archive)[1]) < 45 < len(found)
+
+
+@pytest.mark.parametrize("name", ["g.png", "g.pdf", "g.json"])
+def test_dot_text_is_not_written_under_the_name_of_another_format(meshpack, work, name):
+    write_model(work)
+    assert "dot -Tpng" in meshpack("graph", "acme", "--output", name, status=2).stderr
+    assert not (work / name).exists()
+
+
+def test_a_dash_is_standard_output(meshpack, work):
+    write_model(work)
+    assert meshpack("graph", "acme", "--output", "-").stdout == meshpack("graph", "acme").stdout
+    assert not (work / "-").exists()

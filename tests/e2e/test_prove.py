@@ -92,7 +92,7 @@ def test_a_sound_definition_is_proven_with_a_control_for_each_value(meshpack, wo
     assert report["proofs"][0]["verdicts"] == {
         engine: {"verdict": "proven", "controls": controls} for engine in ENGINES
     }
-    assert (report["summary"]["proven"], report["findings"]) == (1, [])
+    assert report["summary"]["proven"] == 1 and set(rules(report)) <= {"not-checked"}
 
 
 FOUR_PATHS = link("Role", ("self", "cfg.a cfg.b cfg.c cfg.d", None), ("Grant", None, "cfg.a cfg.b cfg.c cfg.d"))
@@ -150,8 +150,10 @@ def test_a_definition_that_cannot_match_fails_with_its_reason(meshpack, work, un
 
 def test_the_finding_points_at_the_cause(meshpack, work):
     report = prove(meshpack, write_demo(work, [edge(sink="cfg.env._.name"), edge(sink="spec.name")]), status=1)
-    assert [each["pointer"] for each in report["findings"]] == ["/selectors/0/allow/to/0/patch/mutatedRef/0"] * 2
-    assert all(each["message"].startswith("not proven for either engine: ") for each in report["findings"])
+    assert [each["pointer"] for each in findings(report, "not-proven")] == [
+        "/selectors/0/allow/to/0/patch/mutatedRef/0"
+    ] * 2
+    assert all(each["message"].startswith("not proven for either engine: ") for each in findings(report, "not-proven"))
     assert "requires an approved" in " ".join(meshpack("explain", "not-proven").stdout.split())
 
 
@@ -328,3 +330,30 @@ def test_a_server_that_cannot_answer_is_exit_3(meshpack, work, start_embedded):
     start_embedded()
     meshpack("import", "demo")
     assert "500" in meshpack("relationship", "prove", "demo", "r0.json", "--remote", status=3).stderr
+
+
+def test_a_proof_says_what_it_could_not_hold_against_a_schema(meshpack, work):
+    link = models.relationship(models.selector("Vault", "other", source="displayName"))
+    models.write_model(work, files={"relationships/vault.json": link})
+    (note,) = prove(meshpack, "acme", "--strict")["findings"]
+    assert note["rule"] == "not-checked" and "model other" in note["message"]
+
+
+def test_types_that_cannot_agree_go_with_the_verdict(meshpack, work):
+    link = models.relationship(sink=models.selector("Widget", sink="configuration.spec"))
+    models.write_model(work, files={"relationships/whole.json": link})
+    assert rules(prove(meshpack, "acme")) == ["type-mismatch"]
+    prove(meshpack, "acme", "--strict", status=1)
+
+
+def test_a_relationship_between_other_models_is_said_to_need_its_own(meshpack, work):
+    ends = [models.selector("A", "other", source="displayName"), models.selector("B", "other", sink="configuration.a")]
+    models.write_model(work, files={"relationships/foreign.json": models.relationship(*ends)})
+    (note,) = [line for line in meshpack("relationship", "prove", "acme").stderr.splitlines() if "fires only" in line]
+    assert "foreign.json selects no component of acme" in note
+
+
+def test_a_design_is_not_saved_to_a_file_named_dash(meshpack, work):
+    models.write_model(work)
+    prove(meshpack, "acme", "--save-design", "-", status=2)
+    assert not (work / "-").exists()

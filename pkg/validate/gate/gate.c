@@ -4,6 +4,7 @@
 #include "base/fs.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "model/home.h"
 #include "validate/gate/checks.h"
 #include "validate/gate/rules.h"
 
@@ -72,11 +73,22 @@ static bool has_unread_file(const struct mp_package *package, bool model) {
     return false;
 }
 
+static bool is_part_of_model(const struct mp_package *package) {
+    struct mp_arena scratch = {0};
+    bool is_part = package->folder && package->definitions.count &&
+                   mp_model_home(&scratch, package->definitions.items[0]->file->disk_path);
+    mp_arena_free(&scratch);
+    return is_part;
+}
+
 static void check_model_count(struct mp_findings *findings, const struct mp_package *package) {
     if (!package->models.count && !has_unread_file(package, true)) {
         mp_findings_add(findings, &mp_rule_model_count, mp_at_name(package->display),
                         "there is no model definition; the server would store nothing");
-        mp_findings_help(findings, "add a model.json beside components/; `meshpack init` writes one to start from");
+        if (is_part_of_model(package))
+            mp_findings_help(findings, "name the folder above, which has the model file; or name these files");
+        else
+            mp_findings_help(findings, "add a model.json beside components/; `meshpack init` writes one to start from");
     }
     const struct mp_definition *kept = package->model;
     for (size_t i = 0; i < package->models.count; i++)

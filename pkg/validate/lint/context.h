@@ -12,6 +12,8 @@ struct mp_lint {
     struct mp_arena arena;
     struct mp_findings *findings;
     const struct mp_package *package;
+    const struct mp_package
+        *home; /* gives the name and components of the own model: `package`, or the model around it */
     const struct mp_validate_options *options;
     struct mp_map own_kinds; /* of struct mp_definitions */
     bool is_incomplete;      /* a component of the package cannot be read */

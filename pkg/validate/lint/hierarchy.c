@@ -99,7 +99,7 @@ static void check_contains_itself(struct mp_lint *lint, const struct mp_relation
 }
 
 static struct vertex *vertex_of(struct mp_lint *lint, struct graph *graph, const struct mp_end *end) {
-    const char *model = mp_lint_is_wildcard(end->model) ? lint->package->name : end->model;
+    const char *model = mp_lint_is_wildcard(end->model) ? lint->home->name : end->model;
     void **slot = mp_map_slot(&lint->arena, &graph->by_name, mp_arena_printf(&lint->arena, "%s\n%s", model, end->kind));
     if (!*slot) {
         *slot = mp_arena_alloc(&lint->arena, 1, sizeof(struct vertex));

@@ -57,6 +57,7 @@ void mp_lint_package(struct mp_findings *findings, const struct mp_package *pack
                      const struct mp_validate_options *options) {
     struct mp_lint lint = {.findings = findings,
                            .package = package,
+                           .home = package->lone_file && options->home ? options->home : package,
                            .options = options,
                            .pair_steps_left = SPARE_PAIR_STEPS,
                            .pattern_steps_left = PATTERN_STEPS};

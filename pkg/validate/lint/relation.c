@@ -104,7 +104,7 @@ static void sign_end(struct mp_buffer *out, const struct mp_end *end, const char
 
 static const char *signature_of(struct mp_lint *lint, const struct mp_end *item) {
     struct mp_buffer text = {0};
-    sign_end(&text, item, *item->model ? item->model : lint->package->name);
+    sign_end(&text, item, *item->model ? item->model : lint->home->name);
     for (size_t i = 0; i < item->match_from.count; i++)
         sign_end(&text, item->match_from.items[i], "from");
     for (size_t i = 0; i < item->match_to.count; i++)
@@ -133,7 +133,7 @@ static struct mp_ends read_items(struct mp_lint *lint, const struct mp_node *lis
 /* A `match` names no model for its third component, so it is sought in those of both ends and in the package. */
 static struct mp_subject *third_subject(struct mp_lint *lint, const char *kind, const struct mp_end *item,
                                         const struct mp_ends *others) {
-    const char *models[] = {item->model, lint->package->name, others->count ? others->items[0]->model : item->model};
+    const char *models[] = {item->model, lint->home->name, others->count ? others->items[0]->model : item->model};
     struct mp_subject *best = NULL;
     for (size_t i = 0; i < MP_COUNT(models); i++) {
         struct mp_subject *subject = mp_lint_subject(lint, models[i], "", kind);
@@ -162,7 +162,7 @@ bool mp_lint_denies(struct mp_lint *lint, const struct mp_ends *deny, const stru
     for (size_t i = 0; i < deny->count; i++) {
         const struct mp_end *denial = deny->items[i];
         if (*denial->kind && mp_lint_selects(lint, denial->kind, item->kind) &&
-            mp_lint_selects(lint, denial->model, *item->model ? item->model : lint->package->name))
+            mp_lint_selects(lint, denial->model, *item->model ? item->model : lint->home->name))
             return true;
     }
     return false;

@@ -14,9 +14,9 @@ static const char *const strategies[] = {"merge", "strategic", "add",  "remove",
                                          "copy",  "move",      "test", NULL};
 
 static const char *nearest_kind(struct mp_lint *lint, const struct mp_subject *subject) {
-    const struct mp_definitions *own = &lint->package->components;
+    const struct mp_definitions *own = &lint->home->components;
     struct mp_nearest nearest = {.word = subject->kind};
-    if (!strcmp(subject->model, lint->package->name) && own->count > 0) {
+    if (!strcmp(subject->model, lint->home->name) && own->count > 0) {
         for (size_t i = 0; i < own->count && i < MAX_CANDIDATES; i++)
             mp_nearest_offer(&nearest, own->items[i]->name);
         return nearest.best;
@@ -31,8 +31,8 @@ static const char *nearest_kind(struct mp_lint *lint, const struct mp_subject *s
 }
 
 static const char *owner_of(struct mp_lint *lint, const char *kind) {
-    if (mp_map_get(&lint->own_kinds, kind) && *lint->package->name)
-        return lint->package->name;
+    if (mp_map_get(&lint->own_kinds, kind) && *lint->home->name)
+        return lint->home->name;
     return mp_library_owner(&lint->arena, lint->options->library, kind);
 }
 
@@ -62,22 +62,26 @@ static void report_not_loaded(struct mp_lint *lint, const struct mp_relation *re
     if (mp_map_get(&lint->reported, key))
         return;
     mp_map_put(&lint->arena, &lint->reported, key, end);
-    bool is_own = !strcmp(subject->model, lint->package->name);
-    mp_findings_add(lint->findings, &mp_rule_not_checked, mp_lint_at_kind(relation, end),
-                    is_own ? "the components of model %s are not loaded, so `%s` and its paths are not checked"
-                           : "model %s is not loaded, so `%s` and its paths are not checked",
-                    subject->model, subject->kind);
+    bool is_own = !strcmp(subject->model, lint->home->name);
+    struct mp_finding *note =
+        mp_findings_add(lint->findings, &mp_rule_not_checked, mp_lint_at_kind(relation, end),
+                        is_own ? "the components of model %s are not loaded, so `%s` and its paths are not checked"
+                               : "model %s is not loaded, so `%s` and its paths are not checked",
+                        subject->model, subject->kind);
+    note->lacks_model = true;
     if (!is_own && mp_map_get(&lint->own_kinds, subject->kind))
         mp_findings_help(lint->findings, "load it with --with SOURCE; or, to mean the %s of %s, name that model",
-                         subject->kind, lint->package->name);
+                         subject->kind, lint->home->name);
     else
         mp_findings_help(lint->findings, "load it with --with SOURCE");
 }
 
 static void report_unreadable(struct mp_lint *lint, const struct mp_relation *relation, const struct mp_end *end) {
-    mp_findings_add(lint->findings, &mp_rule_not_checked, mp_lint_at_kind(relation, end),
-                    "`%s` and its paths are not checked: it may be a component of model %s that cannot be read",
-                    end->subject->kind, end->subject->model);
+    struct mp_finding *note =
+        mp_findings_add(lint->findings, &mp_rule_not_checked, mp_lint_at_kind(relation, end),
+                        "`%s` and its paths are not checked: it may be a component of model %s that cannot be read",
+                        end->subject->kind, end->subject->model);
+    note->lacks_model = true;
     mp_findings_help(lint->findings, "correct the errors that `meshpack validate` finds in that model");
 }
 

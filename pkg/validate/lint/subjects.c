@@ -10,8 +10,8 @@
 enum { MAX_API_VERSIONS = 16 }; /* of one kind that a path is tried on; with more, it is not checked */
 
 void mp_lint_index_kinds(struct mp_lint *lint) {
-    const struct mp_definitions *components = &lint->package->components;
-    lint->is_incomplete = mp_library_is_incomplete(lint->package);
+    const struct mp_definitions *components = &lint->home->components;
+    lint->is_incomplete = mp_library_is_incomplete(lint->home);
     for (size_t i = 0; i < components->count; i++) {
         void **slot = mp_map_slot(&lint->arena, &lint->own_kinds, mp_component_view(components->items[i]->packed).kind);
         if (!*slot)
@@ -59,8 +59,8 @@ static bool matches_some_kind(struct mp_lint *lint, const struct mp_subject *sub
     if (!afford(lint, strlen(subject->kind)))
         return true;
     struct mp_strings kinds = {0};
-    for (size_t i = 0; is_own && i < lint->package->components.count; i++)
-        MP_PUSH(&lint->arena, &kinds, lint->package->components.items[i]->name);
+    for (size_t i = 0; is_own && i < lint->home->components.count; i++)
+        MP_PUSH(&lint->arena, &kinds, lint->home->components.items[i]->name);
     if (kinds.count == 0)
         kinds = mp_library_kinds(&lint->arena, lint->options->library, subject->model);
     struct mp_pattern *pattern = mp_pattern_new(subject->kind);
@@ -73,7 +73,7 @@ static bool matches_some_kind(struct mp_lint *lint, const struct mp_subject *sub
 
 /* A package may be a part of its model, so the library is asked for what the package lacks. */
 static enum mp_presence find(struct mp_lint *lint, struct mp_subject *subject, const char *version) {
-    const struct mp_package *package = lint->package;
+    const struct mp_package *package = lint->home;
     struct mp_library *library = lint->options->library;
     if (mp_lint_is_wildcard(subject->kind))
         return MP_SUBJECT_SEVERAL;
@@ -103,7 +103,7 @@ static enum mp_presence find(struct mp_lint *lint, struct mp_subject *subject, c
 }
 
 struct mp_subject *mp_lint_subject(struct mp_lint *lint, const char *model, const char *version, const char *kind) {
-    if (!strcmp(model, lint->package->name) || mp_lint_is_wildcard(version))
+    if (!strcmp(model, lint->home->name) || mp_lint_is_wildcard(version))
         version = "";
     const char *key = mp_arena_printf(&lint->arena, "%s\n%s\n%s", model, version, kind);
     struct mp_subject *subject = mp_map_get(&lint->subjects, key);

@@ -133,6 +133,10 @@ static int write_file(struct mp_arena *arena, const char *path, const void *data
 }
 
 int mp_outfile_write(const char *path, const void *data, size_t len, struct mp_error *err) {
+    if (mp_text_equal(path, "-")) {
+        mp_error_format(err, MP_ERR_USAGE, "this output cannot go to standard output, which `-` stands for");
+        return mp_error_help(err, "name a file; write ./- for one that is called -");
+    }
     struct mp_arena arena = {0};
     int rc = mp_fs_make_folders(mp_path_folder(&arena, path), err);
     if (rc == 0 && write_file(&arena, path, data, len) < 0)

@@ -115,6 +115,13 @@ def test_source_is_never_overwritten(meshpack, work, source, output):
     assert read_files(work) == before
 
 
+@pytest.mark.parametrize("line", ["build acme --output -", "validate acme --report json=-"])
+def test_dash_never_becomes_a_file(meshpack, work, line):
+    write_model(work)
+    assert "name a file" in meshpack(*line.split(), status=2).stderr
+    assert not (work / "-").exists()
+
+
 def test_one_file_is_no_model(meshpack, work):
     write_model(work)
     assert "name the model's folder" in meshpack("build", "acme/v1.0.0/model.json", status=2).stderr

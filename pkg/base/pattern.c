@@ -9,8 +9,11 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
+#define UNKNOWN_PROPERTY "a Unicode property other than a script or a category such as Lu"
+
 enum {
-    MAX_REPEAT = 1000, /* RE2's own limit */
+    MAX_REPEAT = 1000, /* RE2's own limit, which also holds for the product of nested counts */
+    MAX_GROUPS = 250,  /* within each other; PCRE2's own limit */
     /* PCRE2's DFA matcher keeps two lists of three integers a state, and compares the states with each other. */
     WORKSPACE_INTS = 256 * 2 * 3 + 2,
 };
@@ -25,6 +28,8 @@ struct translation {
     const char *at;
     struct mp_buffer out;
     size_t depth;
+    size_t copies;                      /* the largest product of counts in what a repeat would now apply to */
+    size_t most_copies[MAX_GROUPS + 1]; /* the same in each open group */
 };
 
 static void copy(struct translation *t, size_t len) {
@@ -45,12 +50,29 @@ static bool is_punctuation(char byte) {
     return is_one_of(byte, " !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~");
 }
 
+/* Of Unicode's properties RE2 has only the general categories, such as L and Lu, and the scripts. */
+static const char *translate_property(struct translation *t, size_t len) {
+    size_t start = t->at[3] == '^' ? 4 : 3, name_len = len - 1 - start;
+    const char *name = t->at + start;
+    bool is_category = name_len == 1 || (name_len == 2 && is_one_of(name[1], "cdefiklmopstu"));
+    if (*name < 'A' || *name > 'Z' || mp_text_starts_with(name, "Lc}"))
+        return UNKNOWN_PROPERTY;
+    copy(t, start);
+    /* Since 10.40 a bare name may also be a property of another sort, such as Emoji. */
+    if (PCRE2_MINOR >= 40 && !is_category && !mp_text_starts_with(name, "Any}"))
+        mp_buffer_puts(&t->out, "sc:");
+    copy(t, len - start);
+    return NULL;
+}
+
 static const char *copy_braced_escape(struct translation *t) {
     size_t len = t->at[1] == 'x' ? 4 : 3;
     if (t->at[2] == '{')
         len = strcspn(t->at, "}") + 1;
     if (strnlen(t->at, len) < len)
         return "an unfinished escape";
+    if (t->at[1] != 'x' && t->at[2] == '{')
+        return translate_property(t, len);
     copy(t, len);
     return NULL;
 }
@@ -114,7 +136,9 @@ static const char *translate_class(struct translation *t) {
 }
 
 static const char *translate_group(struct translation *t) {
-    t->depth++;
+    if (t->depth == MAX_GROUPS)
+        return "groups nested so deeply";
+    t->most_copies[++t->depth] = 1;
     if (t->at[1] != '?') {
         replace(t, 1, "(?:");
         return NULL;
@@ -148,9 +172,16 @@ static size_t repeat_length(const char *at) {
 }
 
 static const char *translate_repeat(struct translation *t, size_t len) {
-    for (size_t i = 0; i < len; i++)
-        if (is_one_of(t->at[i], "{,") && strtoul(t->at + i + 1, NULL, 10) > MAX_REPEAT)
-            return "a repeat count above 1000";
+    size_t count = 1;
+    for (size_t i = 0; i < len; i++) {
+        size_t bound = is_one_of(t->at[i], "{,") ? strtoul(t->at + i + 1, NULL, 10) : 0;
+        count = bound > count ? bound : count;
+    }
+    if (count > MAX_REPEAT)
+        return "a repeat count above 1000";
+    t->copies *= count;
+    if (t->copies > MAX_REPEAT)
+        return "nested repeat counts that multiply past 1000";
     copy(t, len + (t->at[len] == '?'));
     return repeat_length(t->at) ? "a possessive or doubled repeat" : NULL;
 }
@@ -159,6 +190,9 @@ static const char *translate_next(struct translation *t) {
     size_t repeat = repeat_length(t->at);
     if (repeat)
         return translate_repeat(t, repeat);
+    if (t->copies > t->most_copies[t->depth])
+        t->most_copies[t->depth] = t->copies;
+    t->copies = *t->at == ')' ? t->most_copies[t->depth] : 1;
     switch (*t->at) {
     case '\\':
         return translate_escape(t, false);
@@ -186,7 +220,7 @@ static const char *translate_next(struct translation *t) {
 
 /* The search for a start is part of the expression, so that the text is read once. */
 static const char *compile(pcre2_code **code, const char *expression) {
-    struct translation t = {.at = expression};
+    struct translation t = {.at = expression, .copies = 1};
     const char *problem = NULL;
     int status = 0;
     PCRE2_SIZE offset;
@@ -204,6 +238,8 @@ static const char *compile(pcre2_code **code, const char *expression) {
         mp_memory_exhausted();
     if (problem || *code)
         return problem;
+    if (status == PCRE2_ERROR_UNKNOWN_UNICODE_PROPERTY)
+        return UNKNOWN_PROPERTY;
     return status == PCRE2_ERROR_PATTERN_TOO_LARGE ? "too many repeats" : "a syntax error";
 }
 

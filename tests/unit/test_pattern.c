@@ -30,6 +30,8 @@ static void test_an_expression_matches_anywhere_as_in_re2(void **state) {
         {"\\Qa.b", "a.b", "axb"},
         {"^\\x41\\x{42}\\103\\v$", "ABC\v", "ABC\n"},
         {"^\\pL\\p{Lu}.$", "a\xC3\x89\xC3\xA9", "aaa"},
+        {"^\\p{Greek}\\p{^Latin}\\P{Nd}\\p{Any}$", "\xCE\xB1-a1", "a-a1"},
+        {"^(a{2}|b{1,10}){2,100}c{0,1000}$", "aab", "aa"},
         {"b.", "a\nbc", "b\xFF"},
     };
     (void)state;
@@ -44,9 +46,38 @@ static void test_an_expression_matches_anywhere_as_in_re2(void **state) {
 
 static void test_what_re2_cannot_read_has_a_problem_and_matches_nothing(void **state) {
     static const char *const refused[] = {
-        "*",     "a**",     "a++",     "a{1001}", "(a",    "a)",     "a)(b", "[a",
-        "[z-a]", "a\\",     "(a)\\1",  "a\\Z",    "\\ha",  "\\x{4",  "\\p",  "(?=a)",
-        "(?!b)", "(?<=a)a", "(?<!b)a", "(?>a)",   "(?x)a", "(?#c)a", "(?R)", "(*ANY)a",
+        "*",
+        "a**",
+        "a++",
+        "a{1001}",
+        "(a",
+        "a)",
+        "a)(b",
+        "[a",
+        "[z-a]",
+        "a\\",
+        "(a)\\1",
+        "a\\Z",
+        "\\ha",
+        "\\x{4",
+        "\\p",
+        "(?=a)",
+        "(?!b)",
+        "(?<=a)a",
+        "(?<!b)a",
+        "(?>a)",
+        "(?x)a",
+        "(?#c)a",
+        "(?R)",
+        "(*ANY)a",
+        "\\p{Emoji}",
+        "\\p{sc=Latin}",
+        "\\p{latin}",
+        "\\p{L&}",
+        "\\p{}",
+        "\\p{^}",
+        "(a{1,63}b?){1,16}",
+        "((a{11})*|b){100,}",
     };
     (void)state;
     for (size_t i = 0; i < MP_COUNT(refused); i++)

@@ -24,6 +24,7 @@ def test_row(meshpack, name):
     assert pointers(report) == [f"/properties/x{pointer}" for pointer in row.loosened]
 
 
+# The files are what zod 4.6, @sinclair/typebox 0.34 and @valibot/to-json-schema 1.8 emit with their default options.
 def test_zod(meshpack):
     fields, report = adapted_fields(meshpack, (TESTDATA / "schemas/zod-2020-12.json").read_text())
     assert fields["replicas"] == {
@@ -33,18 +34,20 @@ def test_zod(meshpack):
         "maximum": 2**53 - 1,
         "default": 1,
     }
-    assert fields["owner"] == {**STRING, "format": "email"}
+    assert fields["owner"]["format"] == "email" and "@" in fields["owner"]["pattern"]
+    assert fields["name"] == {**STRING, "pattern": "^app-.*"}
     assert fields["labels"] == {"type": "object", "additionalProperties": STRING}
     assert fields["source"]["properties"] == {
         "type": one_of("git", "image"),
         "url": {**STRING, "format": "uri"},
+        "depth": {**INTEGER, "minimum": 1 - 2**53, "maximum": 2**53 - 1},
         "image": STRING,
     }
     assert fields["menu"] == record(["title"], title=STRING, children=array(OPEN))
     assert pointers(report) == [
         "/$defs/__schema0/properties/children/items/$ref",
-        "/properties/owner/pattern",
-        "/properties/source/anyOf",
+        "/properties/host/pattern",
+        "/properties/source/oneOf",
     ]
 
 

@@ -65,6 +65,16 @@ def test_only_what_the_server_objects_to_is_adapted(kubernetes):
     assert taken == {name for name, row in TABLE.items() if row.adapted is None} | TAKEN_BUT_MISREAD
 
 
+def test_the_server_misreads_these_keywords_as_they_are(kubernetes):
+    names = sorted(TAKEN_BUT_MISREAD - {"default-with-repeated-key"})
+    rows = [TABLE[name] for name in names]
+    spec = record(**{name: row.source for name, row in zip(names, rows)})
+    (definition,) = kubernetes.install(crd(group="misread.example.com", spec=spec))
+    for name, row in zip(names, rows):
+        verdicts = [stores(kubernetes, definition, {name: value}) for value in row.good + row.bad]
+        assert verdicts != [True] * len(row.good) + [False] * len(row.bad), name
+
+
 def test_envelopes_are_accepted(meshpack, work, kubernetes):
     name = record(name={**STRING, "maxLength": 9}, labels={"type": "object"})
     whole = record(["spec", "status"], metadata=name, spec=record(a=STRING), more={"anyOf": [{"required": ["spec"]}]})

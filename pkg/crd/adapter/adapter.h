@@ -121,7 +121,18 @@ const char *mp_keyword_merge(struct mp_adapter *adapter, struct mp_node *out, co
 /* Adds a keyword; a second one of its name goes into allOf. */
 void mp_keyword_add(struct mp_adapter *adapter, struct mp_node *out, const char *key, struct mp_node *value);
 
+/* numbers.c. As mp_keyword_merge(). */
+const char *mp_numbers_add_bound(struct mp_adapter *adapter, struct mp_node *out, const struct mp_node *keyword,
+                                 unsigned types);
+const char *mp_numbers_add_multiple(struct mp_adapter *adapter, struct mp_node *out, const struct mp_node *keyword,
+                                    unsigned types);
+
+/* patterns.c: a JavaScript expression, with RE2's spelling wherever that has one. */
+const char *mp_patterns_respell(struct mp_arena *arena, const char *pattern);
+
 /* formats.c */
+/* A JSON Schema's host name. The server's format of that name refuses some, such as my-host. */
+extern const char mp_format_hostname_pattern[];
 bool mp_format_is_known(const char *format, unsigned types);
 /* False when in doubt. */
 bool mp_format_accepts(const char *format, const char *text);

@@ -8,14 +8,18 @@
 #define GROUPS(count) "([0-9a-f]{1,4}(:[0-9a-f]{1,4}){0," count "})?"
 #define IPV6 "(([0-9a-f]{1,4}:){7}[0-9a-f]{1,4}|" GROUPS("3") "::" GROUPS("2") ")"
 #define LABEL "[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?"
+#define ANY_CASE_LABEL "[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?"
 #define PATH "/([!-$&-~]|%[0-9a-f]{2})*"
-#define DATE "[0-9]{4}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)"
+#define QUERY "\\?[!-$&-~]*"
+#define DAY "((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)"
+#define DATE "([0-9]{4}-" DAY "|([0-9]{2}(0[48]|[2468][048]|[13579][26])|2000)-02-29)"
 #define TIME "T([01][0-9]|2[0-3])(:[0-5][0-9]){2}(\\.[0-9]+)?(Z|[+-][01][0-9]:[0-5][0-9])"
 #define UUID(version, variant)                                                                                         \
     "(?i)^[0-9a-f]{8}-[0-9a-f]{4}-" version "[0-9a-f]{3}-" variant "[0-9a-f]{3}-[0-9a-f]{12}$"
 
-/* The formats that the API server knows. Each expression matches only text that it accepts, though not all such text.
- */
+const char mp_format_hostname_pattern[] = "^" ANY_CASE_LABEL "(\\." ANY_CASE_LABEL ")*\\.?$";
+
+/* The formats that the API server knows. Each expression matches only text that it accepts, though not all of it. */
 static const struct format {
     const char *name;
     unsigned types;
@@ -47,7 +51,7 @@ static const struct format {
     {"password", MP_VALUE_STRING, ""},
     {"rgbcolor", MP_VALUE_STRING, "^rgb\\(" OCTET "(, ?" OCTET "){2}\\)$"},
     {"ssn", MP_VALUE_STRING, "^[0-9]{3}-[0-9]{2}-[0-9]{4}$"},
-    {"uri", MP_VALUE_STRING, "(?i)^([a-z][a-z0-9+.-]*://[a-z0-9.-]+(:[0-9]+)?(" PATH ")?|" PATH ")$"},
+    {"uri", MP_VALUE_STRING, "(?i)^([a-z][a-z0-9+.-]*://[a-z0-9.-]+(:[0-9]+)?(" PATH "|" QUERY ")?|" PATH ")$"},
     {"uuid", MP_VALUE_STRING, UUID("[0-9a-f]", "[0-9a-f]")},
     {"uuid3", MP_VALUE_STRING, UUID("3", "[0-9a-f]")},
     {"uuid4", MP_VALUE_STRING, UUID("4", "[89ab]")},

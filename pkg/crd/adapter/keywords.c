@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "crd/adapter/adapter.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,8 +25,10 @@ static const char *add_distinct(const struct merge *merge) {
     return NULL;
 }
 
-static bool is_finite(const struct mp_node *value) {
-    return value->type == MP_NUMBER && isfinite(mp_node_double(value, 0));
+static const char *add_pattern(const struct merge *merge, const char *pattern) {
+    if (!mp_text_equal(mp_node_text(mp_node_get(merge->out, "pattern"), NULL), pattern))
+        mp_keyword_add(merge->adapter, merge->out, "pattern", mp_node_new_string(merge->adapter->arena, pattern));
+    return NULL;
 }
 
 static const char *merge_count(const struct merge *merge) {
@@ -41,49 +42,55 @@ static const char *merge_count(const struct merge *merge) {
     return NULL;
 }
 
-/* Kubernetes has draft 4's form: a bound, and a boolean that excludes it. */
 static const char *merge_bound(const struct merge *merge) {
-    bool is_lower = strstr(merge->keyword->key, "inimum") != NULL;
-    const char *key = is_lower ? "minimum" : "maximum";
-    const char *flag = is_lower ? "exclusiveMinimum" : "exclusiveMaximum";
-    bool is_flag = mp_text_equal(merge->keyword->key, flag);
-    if (is_flag && merge->keyword->type == MP_BOOL)
-        return NULL;
-    if (!is_finite(merge->keyword))
-        return "it is not a number";
-    bool excludes = is_flag || mp_node_is_true(mp_node_get(merge->keyword->parent, flag));
-    const struct mp_node *earlier = mp_node_get(merge->out, key);
-    double gain = (mp_node_double(merge->keyword, 0) - mp_node_double(earlier, 0)) * (is_lower ? 1 : -1);
-    if (earlier && (gain < 0 || (gain == 0 && !excludes)))
-        return NULL;
-    set(merge, key, merge->keyword);
-    mp_node_remove(mp_node_get(merge->out, flag));
-    if (excludes)
-        mp_node_set_bool(merge->adapter->arena, merge->out, flag, true);
-    return NULL;
+    return mp_numbers_add_bound(merge->adapter, merge->out, merge->keyword, merge->types);
 }
 
 static const char *merge_multiple(const struct merge *merge) {
-    return is_finite(merge->keyword) && mp_node_double(merge->keyword, 0) > 0 ? add_distinct(merge)
-                                                                              : "it is not a positive number";
+    return mp_numbers_add_multiple(merge->adapter, merge->out, merge->keyword, merge->types);
 }
 
 static const char *merge_pattern(const struct merge *merge) {
     if (merge->keyword->type != MP_STRING)
         return "it is not a string";
-    const char *problem = mp_pattern_problem(merge->keyword->text);
-    return problem ? mp_arena_printf(merge->adapter->arena, "RE2 cannot read %s", problem) : add_distinct(merge);
+    if (!mp_pattern_problem(merge->keyword->text))
+        return add_distinct(merge);
+    const char *pattern = mp_patterns_respell(merge->adapter->arena, merge->keyword->text);
+    const char *problem = mp_pattern_problem(pattern);
+    return problem ? mp_arena_printf(merge->adapter->arena, "RE2 cannot read %s", problem)
+                   : add_pattern(merge, pattern);
+}
+
+/* zod gives each check of a string as a format of its own, such as "starts_with", and as a pattern too. */
+static bool has_readable_pattern(const struct merge *merge) {
+    const struct mp_node *pattern = mp_node_get(merge->keyword->parent, "pattern");
+    if (!pattern)
+        pattern = mp_node_get(mp_node_first(mp_node_get(merge->keyword->parent, "allOf")), "pattern");
+    return mp_node_is(pattern, MP_STRING) &&
+           !mp_pattern_problem(mp_patterns_respell(merge->adapter->arena, pattern->text));
 }
 
 static const char *merge_format(const struct merge *merge) {
     const char *format = mp_node_text(merge->keyword, "");
-    if (mp_format_is_known(format, merge->types))
+    bool is_known = mp_format_is_known(format, merge->types);
+    /* Two names mean something else to the server. A component's schema was written for the server. */
+    if (is_known && merge->adapter->origin == MP_ORIGIN_JSON_SCHEMA) {
+        if (mp_text_equal(format, "hostname"))
+            return add_pattern(merge, mp_format_hostname_pattern);
+        if (mp_text_equal(format, "duration"))
+            return "to Kubernetes a duration is one like 1h30m, not ISO 8601's";
+    }
+    if (is_known)
         return add_distinct(merge);
     bool says_type = mp_text_equal(format, "int-or-string") ||
                      (mp_text_equal(format, "textarea") && merge->adapter->origin != MP_ORIGIN_JSON_SCHEMA);
-    return says_type
-               ? NULL
-               : mp_arena_printf(merge->adapter->arena, "Kubernetes does not know \"%.100s\" for this type", format);
+    if (says_type)
+        return NULL;
+    if (!(merge->types & MP_VALUE_STRING) || !has_readable_pattern(merge))
+        return mp_arena_printf(merge->adapter->arena, "Kubernetes does not know \"%.100s\" for this type", format);
+    mp_adapter_note(merge->adapter, merge->keyword,
+                    "Kubernetes does not know this `format`; the pattern stands for it");
+    return NULL;
 }
 
 static const char *merge_enum(const struct merge *merge) {

@@ -121,13 +121,36 @@ static void join_nested(struct mp_adapter *adapter, struct mp_node *out, struct 
             mp_node_add(adapter->arena, nested.items[i].owner, key, nested.items[i].residue);
 }
 
+static void remove_required(struct mp_node *schema, const char *name) {
+    struct mp_node *names = mp_node_get(schema, "required");
+    MP_FOR_EACH (each, names)
+        if (mp_text_equal(each->text, name))
+            mp_node_remove(each);
+    if (mp_node_count(names) == 0)
+        mp_node_remove(names);
+}
+
+/* The server would have filled the field before checking that it is there. zod lists such a field as required. */
+static void drop_defaults(struct mp_adapter *adapter, struct mp_node *out, struct mp_node *joined, struct members field,
+                          const struct mp_node *at) {
+    if (!any_has(field, "default"))
+        return;
+    for (size_t i = 0; i < field.count; i++)
+        if (mp_node_get(field.items[i].node, "default"))
+            remove_required(field.items[i].owner, joined->key);
+    remove_required(out, joined->key);
+    mp_node_remove(mp_node_get(joined, "default"));
+    mp_adapter_loosen(adapter, at, "defaults that the members do not all share are dropped, such as that of `%.200s`",
+                      joined->key);
+}
+
 static void join_field(struct mp_adapter *adapter, struct mp_node *properties, struct members field, size_t total,
                        const struct mp_node *at) {
     const char *name = field.items[0].node->key;
     struct mp_node *joined = mp_node_add(adapter->arena, properties, name, join(adapter, field, at));
     /* One member's default would be written into the others. */
-    if (field.count < total)
-        mp_node_remove(mp_node_get(joined, "default"));
+    if (field.count < total || !mp_node_get(joined, "default"))
+        drop_defaults(adapter, properties->parent, joined, field, at);
     for (size_t i = 0; i < field.count && !mp_text_equal(name, "metadata"); i++)
         if (field.items[i].residue->count)
             mp_node_add(adapter->arena, mp_node_ensure(adapter->arena, field.items[i].owner, "properties", MP_OBJECT),

@@ -45,6 +45,8 @@ CIRCLE = record(["shape", "radius"], shape={"const": "circle"}, radius={"type": 
 SQUARE = record(["shape", "side"], shape={"const": "square"}, side=INTEGER)
 NAMED = record(["name"], name=STRING)
 KEYED = {LIST_TYPE: "map", "x-kubernetes-list-map-keys": ["name"]}
+LABEL = "[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?"
+NUMBER = {"type": "number"}
 EMBEDDED = {"x-kubernetes-embedded-resource": True}
 
 # fmt: off
@@ -99,6 +101,10 @@ TABLE = {
                            {**needs("shape", "side"), "properties": {"shape": {"enum": ["square"]}}})),
         [{"shape": "circle", "radius": 0.5}, {"shape": "square", "side": 2}],
         [{"shape": "circle", "side": 2}, {"shape": "oval", "side": 2}, {"shape": "circle", "radius": 0}], ["/oneOf"]),
+    "union-with-a-default": Row(
+        either(record(["a", "b"], a=STRING, b={**INTEGER, "default": 1}), record(["c"], c=STRING)),
+        record(a=STRING, b=INTEGER, c=STRING, more=either(needs("a"), needs("c"))),
+        [{"a": "a"}, {"c": "c"}], [{"b": 1}], ["/anyOf"]),
     "one-of-constraints": Row(record(a=STRING, b=STRING, more={"oneOf": [needs("a"), needs("b")]}), None,
                               [{"a": "a"}], [{}, {"a": "a", "b": "b"}]),
     "any-of-constraints": Row(record(a=STRING, b=STRING, more=either(needs("a"), needs("b"))), None,
@@ -142,12 +148,17 @@ TABLE = {
     "format-email": Row({**STRING, "format": "email"}, None, ["a@example.com"], ["a"]),
     "format-uuid": Row({**STRING, "format": "uuid"}, None, ["7b0f6c1e-52a4-4c0d-9a55-0d3c1f6e8a01"], ["7b0f"]),
     "format-int64": Row({**INTEGER, "format": "int64"}, None, [2**63 - 1], [1.5]),
+    "format-hostname": Row({**STRING, "format": "hostname"}, {**STRING, "pattern": rf"^{LABEL}(\.{LABEL})*\.?$"},
+                           ["my-host", "DB.example.com."], ["-a", "a..b", "a b"]),
+    "format-duration": Row({**STRING, "format": "duration"}, STRING, ["P1Y"], [1], ["/format"]),
+    "format-beside-its-pattern": Row({**STRING, "format": "starts_with", "pattern": "^a"}, {**STRING, "pattern": "^a"},
+                                     ["ab"], ["b"]),
     "format-unknown": Row({**STRING, "format": "emoji"}, STRING, ["a"], [1], ["/format"]),
 
     "closed-object": Row({**NAMED, "additionalProperties": False}, NAMED, [{"name": "n"}], [{}]),
     "fields-and-map": Row({**NAMED, "additionalProperties": INTEGER}, {**NAMED, **ANY}, [{"name": "n", "a": 1}], [{}],
                           ["/additionalProperties"]),
-    "open-object": Row({**NAMED, "additionalProperties": True}, {**NAMED, **ANY}, [{"name": "n", "a": 1}], [{}]),
+    "open-object": Row({**NAMED, "additionalProperties": True}, {**NAMED, **ANY}, [{"name": "n", "a": {"b": 1}}], [{}]),
     "map": Row({"type": "object", "additionalProperties": INTEGER}, None, [{"a": 1}], [{"a": "a"}]),
     "map-with-key-rule": Row({"type": "object", "propertyNames": {"maxLength": 1}, "additionalProperties": INTEGER},
                              {"type": "object", "additionalProperties": INTEGER}, [{"a": 1}], [{"a": "a"}],
@@ -183,14 +194,42 @@ TABLE = {
                              "exclusiveMaximum": True}, [0.5], [0, 1]),
     "exclusive-flag": Row({**INTEGER, "minimum": 0, "exclusiveMinimum": True}, None, [1], [0]),
     "multiple": Row({**INTEGER, "multipleOf": 5}, None, [10], [11]),
+    "multiple-of-a-fraction": Row({**NUMBER, "multipleOf": 0.25},
+                                  {**NUMBER, **either({"multipleOf": 1}, {"multipleOf": 0.25})}, [0, 3, 0.75], [0.3]),
+    "multiple-of-an-odd-fraction": Row({**NUMBER, "multipleOf": 2.5}, NUMBER, [5, 2.5], ["a"], ["/multipleOf"]),
+    "bound-past-64-bits": Row({**INTEGER, "minimum": -2**63, "maximum": 2**63 - 1}, {**INTEGER, "minimum": -2**63},
+                              [0, -1], [0.5], ["/maximum"]),
+    "bounds-of-a-float": Row({**NUMBER, "minimum": -3.4e38, "maximum": 3.4e38}, NUMBER, [1, 0.5], ["a"],
+                             ["/maximum", "/minimum"]),
+    "fractions-on-integers": Row({**INTEGER, "minimum": 0.5, "exclusiveMaximum": 2.5, "multipleOf": 0.5},
+                                 {**INTEGER, "minimum": 0, "exclusiveMinimum": True, "maximum": 2}, [1, 2], [0, 3]),
+    "fractions-included": Row({**NUMBER, "minimum": 0.5, "maximum": 2.5},
+                              {**NUMBER, "minimum": 0.5, "maximum": 2.5,
+                               "allOf": [{"minimum": 0, "exclusiveMinimum": True}]}, [0.5, 1, 2, 2.5], [0, 0.4, 3]),
+    "fractions-excluded": Row({**NUMBER, "exclusiveMinimum": 0.5, "exclusiveMaximum": 2.5},
+                              {**NUMBER, "minimum": 0.5, "exclusiveMinimum": True,
+                               **either({"maximum": 2.5, "exclusiveMaximum": True}, {"maximum": 2})},
+                              [1, 2, 2.4], [0, 0.5, 2.5, 3]),
     "malformed-keywords": Row({"type": "number", "minimum": "1", "multipleOf": 0, "enum": [], "anyOf": {}},
                               {"type": "number"}, [0], [], ["/anyOf", "/enum", "/minimum", "/multipleOf"]),
     "pattern": Row({**STRING, "pattern": "^[a-z]+$"}, None, ["a"], ["A"]),
     "pattern-with-lookahead": Row({**STRING, "pattern": "^(?!x)"}, STRING, ["a"], [1], ["/pattern"]),
+    "pattern-with-code-points": Row({**STRING, "pattern": r"^[\u00e0-\u00ff]\u{1F600}\ud83d\ude00\\u0041$"},
+                                    {**STRING, "pattern": r"^[\x{e0}-\x{ff}]\x{1F600}\x{1f600}\\u0041$"},
+                                    ["\xe9\U0001f600\U0001f600\\u0041"], ["e\U0001f600\U0001f600\\u0041"]),
+    "pattern-with-half-a-pair": Row({**STRING, "pattern": r"[\ud800-\udbff]"}, STRING, ["a"], [1], ["/pattern"]),
+    "pattern-with-script": Row({**STRING, "pattern": r"^\p{Script=Latin}\P{gc=Lu}[^]$"},
+                               {**STRING, "pattern": r"^\p{Latin}\P{Lu}[\s\S]$"}, ["aa\n"], ["1a\n", "aA\n"]),
+    "pattern-with-emoji": Row({**STRING, "pattern": r"^\p{Extended_Pictographic}$"}, STRING, ["a"], [1], ["/pattern"]),
+    "pattern-with-nested-counts": Row({**STRING, "pattern": "^([a-z]{1,63}[.]){1,127}$"}, STRING, ["a."], [1],
+                                      ["/pattern"]),
 
     "default": Row({**PORT, "default": 80}, None, [1], [0]),
     "default-object": Row({**record(["a"], a=array({**STRING, "format": "date"})), "default": {"a": ["2024-01-31"]}},
                           None, [{"a": []}], [{}]),
+    "default-leap-day": Row({**STRING, "format": "date", "default": "2024-02-29"}, None, ["2024-01-01"], ["a"]),
+    "default-url-with-query": Row({**STRING, "format": "uri", "default": "https://example.com?a=1"}, None, ["/a"],
+                                  ["a"]),
     "default-out-of-range": Row({**PORT, "default": 0}, PORT, [1], [0], ["/default"]),
     "default-of-wrong-type": Row({**STRING, "default": 1}, STRING, ["a"], [1], ["/default"]),
     "default-of-wrong-format": Row({**STRING, "format": "ipv4", "default": "a"}, {**STRING, "format": "ipv4"},
@@ -210,4 +249,15 @@ TABLE = {
 # fmt: on
 
 # The server takes these as they are too, but would then prune or refuse what the schema allows.
-TAKEN_BUT_MISREAD = {"open-object", "required-but-undeclared", "default-with-repeated-key"}
+TAKEN_BUT_MISREAD = {
+    "multiple-of-a-fraction",
+    "multiple-of-an-odd-fraction",
+    "bound-past-64-bits",
+    "bounds-of-a-float",
+    "fractions-included",
+    "format-hostname",
+    "format-duration",
+    "open-object",
+    "required-but-undeclared",
+    "default-with-repeated-key",
+}

@@ -132,10 +132,11 @@ const struct mp_command mp_command_diff = {
     .group = MP_GROUP_RELEASE,
     .summary = "Compare two releases of a model by meaning",
     .usage = "OLD NEW",
-    .description = "Lists the definitions that were added, removed and changed, down to the pointer and also inside "
-                   "schemas. Order, format, file names and ids do not count. It exits 1 on a difference.\n"
-                   "A removed component, field or enum value, a changed type, a newly required field and a "
-                   "relationship path that no longer resolves are marked as breaking.",
+    .description =
+        "Lists the definitions that were added, removed and changed, down to the pointer and also inside "
+        "schemas. Order, format, file names and ids do not count. It exits 1 on a difference.\n"
+        "A removed component, field or enum value, a changed type, a newly required field, a tighter bound and a "
+        "relationship path that no longer resolves are marked as breaking.",
     .examples = {{"diff demo-v1-0-0.tar demo/v1.1.0", "What changed since the last archive"},
                  {"diff --breaking oci://ghcr.io/acme/demo:v1.0.0 demo/v1.1.0", "Fail only if users would break"}},
     .options = {options, mp_source_options},

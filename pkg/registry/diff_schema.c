@@ -116,24 +116,29 @@ static void add_break(struct walk *walk, const char *reason, const struct mp_nod
 }
 
 /* Every integer is a number. */
-enum { INTEGER = 1, NUMBER = 3, STRING = 4 };
+enum { INTEGER = 1, NUMBER = 3, STRING = 4, NULL_TYPE = 64 };
 static const struct {
     const char *name;
     unsigned bits;
 } types[] = {{"number", NUMBER}, {"integer", INTEGER}, {"string", STRING}, {"boolean", 8},
-             {"object", 16},     {"array", 32},        {"null", 64}};
+             {"object", 16},     {"array", 32},        {"null", NULL_TYPE}};
+
+static unsigned bits_named(const char *name) {
+    for (size_t i = 0; i < MP_COUNT(types); i++)
+        if (mp_text_equal(name, types[i].name))
+            return types[i].bits;
+    return 0;
+}
 
 static unsigned type_bits(struct parts parts) {
     unsigned bits = mp_node_is_true(keyword_of(parts, "x-kubernetes-int-or-string")) ? INTEGER | STRING : 0;
     for (size_t part = 0; part < parts.count; part++) {
         const struct mp_node *type = mp_node_get(parts.items[part].schema, "type");
-        for (size_t i = 0; type && i < MP_COUNT(types); i++) {
-            bits |= mp_text_equal(type->text, types[i].name) ? types[i].bits : 0;
-            MP_FOR_EACH (item, type)
-                bits |= mp_text_equal(item->text, types[i].name) ? types[i].bits : 0;
-        }
+        bits |= bits_named(mp_node_text(type, ""));
+        MP_FOR_EACH (item, type)
+            bits |= bits_named(item->text);
     }
-    return bits;
+    return bits && mp_node_is_true(keyword_of(parts, "nullable")) ? bits | NULL_TYPE : bits;
 }
 
 static const char *type_text(struct mp_arena *arena, unsigned bits) {
@@ -185,12 +190,24 @@ static void compare_required(struct walk *walk, struct parts before, struct part
         add_break(walk, "newly-required", added.items[i]->parent, added.items[i]->text, "is newly required");
 }
 
+static struct children listed_values(struct walk *walk, struct parts parts, bool only_binding) {
+    struct children values = children_of(walk, parts, "enum", MP_ARRAY, only_binding);
+    for (size_t i = 0; i < parts.count; i++) {
+        const struct mp_node *value = mp_node_get(parts.items[i].schema, "const");
+        if (!value || (only_binding && !parts.items[i].binding))
+            continue;
+        spend(walk, (value->end - value->start) / 4);
+        MP_PUSH(&walk->scratch, &values, value);
+    }
+    return values;
+}
+
 static void compare_enums(struct walk *walk, struct parts before, struct parts after) {
-    struct children old_values = children_of(walk, before, "enum", MP_ARRAY, false);
-    struct children new_values = children_of(walk, after, "enum", MP_ARRAY, !old_values.count);
+    struct children old_values = listed_values(walk, before, false);
+    struct children new_values = listed_values(walk, after, !old_values.count);
     if (!new_values.count)
         return;
-    const struct mp_node *list = new_values.items[0]->parent;
+    const struct mp_node *first = new_values.items[0], *list = first->key ? first : first->parent;
     if (!old_values.count)
         add_break(walk, "removed-value", list, NULL,
                   mp_arena_printf(&walk->scratch, "now accepts only %s", mp_difference_text(&walk->scratch, list)));
@@ -199,6 +216,21 @@ static void compare_enums(struct walk *walk, struct parts before, struct parts a
         add_break(
             walk, "removed-value", list, NULL,
             mp_arena_printf(&walk->scratch, "no longer accepts %s", mp_difference_text(&walk->scratch, gone.items[i])));
+}
+
+/* An older alternative counts and a newer one does not, so that moving a bound into one is no break. */
+static void compare_bounds(struct walk *walk, struct parts before, struct parts after) {
+    struct mp_bounds old_bounds = {0}, new_bounds = {0};
+    for (size_t i = 0; i < before.count; i++)
+        mp_bounds_add(&old_bounds, before.items[i].schema);
+    for (size_t i = 0; i < after.count; i++)
+        if (after.items[i].binding)
+            mp_bounds_add(&new_bounds, after.items[i].schema);
+    for (size_t i = 0; i < MP_BOUND_COUNT; i++) {
+        const char *what = mp_bounds_tightening(&walk->scratch, &old_bounds, &new_bounds, i);
+        if (what && (!type_bits(before) || (type_bits(before) & bits_named(mp_bounds_type(i)))))
+            add_break(walk, "tighter-bound", new_bounds.each[i].keyword, NULL, what);
+    }
 }
 
 /* From the name of each member to its parts. */
@@ -264,6 +296,7 @@ static void compare(struct walk *walk, struct parts before, struct parts after) 
     walk->depth++;
     compare_required(walk, before, after);
     compare_enums(walk, before, after);
+    compare_bounds(walk, before, after);
     compare_members(walk, "properties", before, after);
     compare_members(walk, "patternProperties", before, after);
     compare_field(walk, "", "[]", parts_below(walk, &walk->before, before, "items"),

@@ -72,7 +72,7 @@ def test_changes_are_told_down_to_the_pointer(diff, meshpack):
     ]
     text = meshpack("diff", "old", "new", status=1).stdout
     assert '~ /displayName: "Acme" -> "New"' in text
-    assert text.endswith("1 added, 1 removed, 2 changed; 0 breaking changes.\n")
+    assert text.endswith("1 added, 1 removed, 2 changed; 1 breaking change.\n")
 
 
 def test_a_set_is_told_by_its_members(diff):
@@ -122,6 +122,24 @@ SCHEMAS = {
         {"allOf": [fields(b=STRING)]},
         [("removed-field", "/properties/a")],
     ),
+    "a lower maximum": ({"maximum": 9}, {"maximum": 8}, [("tighter-bound", "/maximum")]),
+    "a first bound": (STRING, {**STRING, "minLength": 1}, [("tighter-bound", "/minLength")]),
+    "a bound now excluded": ({"minimum": 0}, {"exclusiveMinimum": 0}, [("tighter-bound", "/exclusiveMinimum")]),
+    "a bound in a new allOf": (
+        {"maxItems": 9},
+        {"maxItems": 9, "allOf": [{"maxItems": 2}]},
+        [("tighter-bound", "/allOf/0/maxItems")],
+    ),
+    "a first pattern": (STRING, {**STRING, "pattern": "^a"}, [("tighter-bound", "/pattern")]),
+    "another constant": ({"const": "a"}, {"const": "b"}, [("removed-value", "/const")]),
+    "a lost constant": ({"anyOf": [{"const": 1}, {"const": 2}]}, {"enum": [1]}, [("removed-value", "/enum")]),
+    "no longer nullable": ({**STRING, "nullable": True}, STRING, [("changed-type", "/type")]),
+    "another pattern": ({"pattern": "^a"}, {"pattern": "^[ab]"}, []),
+    "looser bounds": ({"minimum": 1, "maxLength": 1, "maxItems": 1}, {"minimum": 0, "maxLength": 2, "minItems": 0}, []),
+    "a bound in another spelling": ({"exclusiveMinimum": 0}, {"minimum": 0, "exclusiveMinimum": True}, []),
+    "a bound in one alternative": (INTEGER, {**INTEGER, "anyOf": [{"minimum": 1}, {}]}, []),
+    "a bound on a newly accepted type": (INTEGER, {"type": ["integer", "string"], "maxLength": 3}, []),
+    "nullable in another spelling": ({"type": ["string", "null"]}, {**STRING, "nullable": True}, []),
     "moved into an allOf": (
         {**fields(a=STRING), "required": ["a"]},
         {"allOf": [fields(a=STRING), {"required": ["a"]}]},
@@ -144,6 +162,17 @@ def test_a_schema_change_breaks_only_what_used_to_fit(diff, case):
     changes = diff(with_schema(old), with_schema(new))
     assert len(changes) == 1
     assert breaks(changes) == [(reason, "/component/schema" + pointer) for reason, pointer in expected]
+
+
+def test_a_tighter_bound_is_told_in_words(diff, meshpack):
+    def release(**bounds):
+        return {WIDGET: component("Widget", {"size": {**INTEGER, **bounds}, "target": STRING})}
+
+    diff(release(maximum=9), release(exclusiveMaximum=5, minimum=1))
+    assert meshpack("diff", "--breaking", "old", "new", status=1).stdout.splitlines()[1:-1] == [
+        "    breaking[tighter-bound]: spec.size now needs a value of at least 1",
+        "    breaking[tighter-bound]: spec.size now needs a value below 5",
+    ]
 
 
 def test_refs_that_multiply_are_not_passed_as_harmless(diff):

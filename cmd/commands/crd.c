@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "author/changes.h"
 #include "base/fs.h"
+#include "base/limits.h"
 #include "base/outfile.h"
 #include "base/text.h"
 #include "checks.h"
 #include "crd/write.h"
 #include "doc/write.h"
 #include "model/views.h"
+
+#include <string.h>
+#include <sys/stat.h>
 
 static const struct mp_option options[] = {
     {.name = "group", .value = "GROUP", .help = "The API group; with a SOURCE it replaces each component's"},
@@ -27,7 +31,9 @@ static const struct mp_option options[] = {
      "auto|spec|resource",
      "auto"},
     {.name = "api-approved", .value = "URL", .help = "The approval that a group under k8s.io needs, or \"unapproved\""},
-    {.name = "output", .value = "PATH", .help = "Write to a file, or a file for each CRD into a folder"},
+    {.name = "output",
+     .value = "PATH",
+     .help = "Write to a file (JSON if it ends in .json), or a file for each CRD into a folder"},
     {.name = "strict", .help = "Fail, writing nothing, if a schema had to be loosened"},
     {0},
 };
@@ -38,14 +44,27 @@ struct inputs {
     struct mp_package *package;
 };
 
-static bool names_document(const char *path) {
-    return mp_text_equal(path, "-") || mp_text_ends_with_nocase(path, ".json") ||
-           mp_text_ends_with_nocase(path, ".yaml") || mp_text_ends_with_nocase(path, ".yml");
+/* A pipe cannot be read twice, so it counts as one if it has the flags that a schema needs. */
+static bool is_document(const struct mp_cli *cli, const char *path) {
+    struct stat status;
+    if (mp_text_equal(path, "-") || mp_path_names_document(path))
+        return !mp_fs_is_folder(path);
+    if (stat(path, &status) < 0 || S_ISDIR(status.st_mode))
+        return false;
+    if (!S_ISREG(status.st_mode))
+        return mp_cli_given(cli, "group") && mp_cli_given(cli, "kind");
+    struct mp_buffer bytes = {0};
+    struct mp_error ignored;
+    bool is_text = mp_fs_read(&bytes, path, MP_LIMIT_FILE_BYTES, &ignored) == 0 &&
+                   mp_archive_sniff(mp_buffer_text(&bytes), bytes.len) == MP_ARCHIVE_NONE &&
+                   !memchr(mp_buffer_text(&bytes), '\0', bytes.len);
+    mp_buffer_free(&bytes);
+    return is_text;
 }
 
 /* Loads nothing if the argument is a SOURCE, which a file of definitions is too. */
 static int load_schemas(struct inputs *inputs, struct mp_cli *cli, struct mp_error *err) {
-    if (cli->args.count == 1 && (!names_document(cli->args.items[0]) || mp_fs_is_folder(cli->args.items[0])))
+    if (cli->args.count == 1 && !is_document(cli, cli->args.items[0]))
         return 0;
     for (size_t i = 0; i < cli->args.count; i++) {
         struct mp_doc *doc = NULL;
@@ -53,7 +72,7 @@ static int load_schemas(struct inputs *inputs, struct mp_cli *cli, struct mp_err
             return -1;
         if (doc->roots.count && mp_node_get(doc->roots.items[0], "schemaVersion")) {
             mp_doc_free(doc);
-            if (cli->args.count == 1 && !mp_text_equal(cli->args.items[0], "-"))
+            if (cli->args.count == 1 && mp_path_names_document(cli->args.items[0]))
                 return 0;
             mp_error_format(err, MP_ERR_USAGE, "%s is a Meshery definition, not a JSON Schema", cli->args.items[i]);
             return mp_error_help(err, "name its file or its model as the only argument");
@@ -135,8 +154,23 @@ static int write_stream(struct mp_cli *cli, const char *path, const struct mp_no
     return rc;
 }
 
+/* JSON has no streams, so several CRDs make a List. */
+static int write_json(struct mp_cli *cli, const char *path, const struct mp_node *crds, struct mp_error *err) {
+    struct mp_node *list = mp_node_new(&cli->arena, MP_OBJECT);
+    mp_node_set_string(&cli->arena, list, "apiVersion", "v1");
+    mp_node_set_string(&cli->arena, list, "kind", "List");
+    mp_node_add(&cli->arena, list, "items", mp_node_borrow(&cli->arena, crds));
+    return mp_doc_save(path, crds->count == 1 ? crds->first : list, MP_JSON, err);
+}
+
+static int write_output(struct mp_cli *cli, const char *path, const struct mp_node *crds, struct mp_error *err) {
+    if (mp_fs_is_folder(path) || mp_text_ends_with(path, "/"))
+        return write_folder(cli, path, crds, err);
+    return (mp_text_ends_with_nocase(path, ".json") ? write_json : write_stream)(cli, path, crds, err);
+}
+
 static int deliver(struct mp_cli *cli, const struct mp_node *crds, struct mp_error *err) {
-    const char *output = mp_cli_value(cli, "output");
+    const char *output = mp_text_equal(mp_cli_value(cli, "output"), "-") ? NULL : mp_cli_value(cli, "output");
     mp_cli_count(cli, "crds", crds->count);
     if (!mp_cli_for_people(cli) && !output) {
         mp_node_set(&cli->arena, cli->result, "crds", mp_node_copy(&cli->arena, crds));
@@ -144,8 +178,7 @@ static int deliver(struct mp_cli *cli, const struct mp_node *crds, struct mp_err
     }
     if (!output)
         return write_stream(cli, NULL, crds, err);
-    bool is_folder = mp_fs_is_folder(output) || mp_text_ends_with(output, "/");
-    if ((is_folder ? write_folder : write_stream)(cli, output, crds, err) < 0)
+    if (write_output(cli, output, crds, err) < 0)
         return -1;
     mp_node_set_string(&cli->arena, cli->result, "output", output);
     mp_cli_line(cli, "Wrote %u CRD%s to %s.", crds->count, mp_plural(crds->count), output);

@@ -102,7 +102,18 @@ static int validate(struct mp_breakages *out, struct mp_generation *generation, 
     return 0;
 }
 
+static bool takes_a_preferred_version(const struct mp_crd_reader *reader) {
+    for (size_t i = 0; i < reader->types.count; i++)
+        for (size_t k = 0; k < reader->preferred.count; k++)
+            if (mp_text_equal(reader->types.items[i]->version, reader->preferred.items[k]))
+                return true;
+    return false;
+}
+
 static void report_input(struct mp_cli *cli, const struct mp_crd_reader *reader) {
+    if (reader->preferred.count && !takes_a_preferred_version(reader))
+        mp_cli_say(cli, "--prefer changes nothing: no CRD serves %s.",
+                   mp_text_join(&cli->arena, &reader->preferred, " or "));
     struct mp_buffer rest = {0};
     if (reader->filtered)
         mp_buffer_printf(&rest, "; left out %zu of other groups", reader->filtered);

@@ -62,12 +62,20 @@ static int deliver(struct mp_cli *cli, const struct mp_source *source, const str
     return !folder || mp_cli_given(cli, "output") ? save(cli, source, model, err) : 0;
 }
 
+static int check_output(const struct mp_cli *cli, struct mp_error *err) {
+    if (!mp_text_equal(mp_cli_value(cli, "output"), "-"))
+        return 0;
+    mp_error_format(err, MP_ERR_USAGE, "pull does not write to standard output");
+    return mp_error_help(err, "name a file, or give the reference itself to the next command as its SOURCE");
+}
+
 static int run(struct mp_cli *cli, struct mp_error *err) {
     struct mp_reference reference;
     struct mp_source_options options;
     struct mp_source source = {0};
     struct mp_package *model = NULL;
-    bool ok = mp_reference_parse(&reference, &cli->arena, cli->args.items[0], err) == 0 &&
+    bool ok = check_output(cli, err) == 0 &&
+              mp_reference_parse(&reference, &cli->arena, cli->args.items[0], err) == 0 &&
               mp_cli_source_options(&options, cli, err) == 0 &&
               mp_source_read(&source, cli->args.items[0], &options, err) == 0 &&
               mp_catalog_peek(&model, source.catalog, 0, err) == 0 && deliver(cli, &source, model, err) == 0;

@@ -74,7 +74,9 @@ static int push_model(struct mp_cli *cli, struct mp_package *package, bool passe
 /* --username is the target's: a source in another registry gets only what Docker holds for it. */
 static int open_source(struct push *push, struct mp_cli *cli, const char *source, struct mp_error *err) {
     struct mp_source_options options = push->options;
-    if (!mp_text_starts_with(source, mp_arena_printf(&cli->arena, "oci://%s/", push->target.host)))
+    struct mp_reference from;
+    struct mp_error ignored;
+    if (mp_reference_parse(&from, &cli->arena, source, &ignored) < 0 || !mp_text_equal(from.host, push->target.host))
         options.username = options.password = NULL;
     if (mp_source_read(&push->source, source, &options, err) < 0)
         return -1;
@@ -111,8 +113,8 @@ const struct mp_command mp_command_push = {
     .summary = "Validate a model and upload it to an OCI registry",
     .usage = "SOURCE oci://HOST/REPOSITORY[:TAG]",
     .description = "The tag defaults to the model's version. An image that needs no conversion keeps its digest; any "
-                   "other source is "
-                   "packed as `build` would. Standard output is the pinned reference alone, ready for a signing tool.\n"
+                   "other source is packed as `build` would. Standard output is the pinned reference alone, ready for "
+                   "a signing tool.\n"
                    "Credentials come from --username, else from Docker's config.json and its credential helpers.",
     .examples = {{"push demo-v0-1-0.tar oci://ghcr.io/acme/demo", "Publish as the tag v0.1.0"},
                  {"push demo/v0.1.0 oci://ghcr.io/acme/demo:latest --force", "Move a tag"}},

@@ -26,6 +26,7 @@ struct plan {
     MP_VEC(struct existing *) existing;
     struct mp_map by_version; /* by GROUP/VERSION KIND */
     struct mp_map by_group;   /* by GROUP KIND */
+    struct mp_map given;      /* the CRDs, by GROUP KIND */
 };
 
 static const char *key_of(struct plan *plan, const char *scope, const char *kind) {
@@ -109,6 +110,7 @@ static void add(struct plan *plan, const struct mp_crd_type *type, const struct 
 static void place(struct plan *plan, const struct mp_crd_type *type, bool all_versions) {
     struct existing *same = mp_map_get(&plan->by_version, key_of(plan, type->api_version, type->kind));
     struct existing *sibling = mp_map_get(&plan->by_group, key_of(plan, type->group, type->kind));
+    mp_map_put(plan->arena, &plan->given, key_of(plan, type->group, type->kind), type);
     /* With one component for each CRD, it follows the CRD to its new version. */
     if (!same && sibling && !sibling->sibling && !all_versions)
         same = sibling;
@@ -129,9 +131,12 @@ static void settle_stale(struct plan *plan, struct existing *existing, struct mp
         return;
     }
     struct mp_component_view view = mp_component_view(definition->root);
+    const char *key = key_of(plan, mp_crd_group_of(plan->arena, view.api_version), view.kind);
+    bool has_crd = mp_map_get(&plan->given, key) != NULL;
     mp_findings_add(findings, &mp_rule_stale_component, mp_at_name(definition->file->display),
-                    "%s of %s is not among the given CRDs, and is kept as it is", view.kind, view.api_version);
-    mp_findings_help(findings, "--prune removes it");
+                    "%s of %s is not among the %s, and is kept as it is", view.kind, view.api_version,
+                    has_crd ? "versions taken from its CRD" : "given CRDs");
+    mp_findings_help(findings, "--prune removes it%s", has_crd ? "; --all-versions takes every served version" : "");
 }
 
 void mp_generation_plan(struct mp_generation *generation, const struct mp_crd_reader *reader,

@@ -18,7 +18,7 @@ struct mp_generated {
 struct mp_generation {
     const char *parent; /* the folder that holds NAME/ */
     const char *name;
-    const char *version;   /* NULL for the newest one in NAME/, or else v0.1.0 */
+    const char *version;   /* NULL for that of the newest model in NAME/, or else v0.1.0 */
     enum mp_syntax syntax; /* of a new model; later files follow its model file */
     bool prune;            /* remove the generated components that the CRDs no longer give */
 
@@ -26,6 +26,7 @@ struct mp_generation {
     const char *folder;
     struct mp_package *base; /* what is in `folder`, else the newest earlier version, else NULL */
     bool in_place;           /* `base` is what is in `folder` */
+    bool is_new_version;     /* the files of `base` are to name `version` */
     MP_VEC(struct mp_generated) components;
     struct mp_changes changes; /* with paths within the model */
     struct mp_package *result; /* the model as it will be */

@@ -90,7 +90,7 @@ struct mp_working_files mp_working_files_open(struct mp_generation *generation) 
         file->syntax = before->doc->syntax;
         for (size_t k = 0; k < before->doc->roots.count; k++)
             MP_PUSH(&generation->arena, &file->roots, mp_node_borrow(&generation->arena, before->doc->roots.items[k]));
-        if (!generation->in_place)
+        if (generation->is_new_version)
             restamp_file(generation, file);
     }
     return files;

@@ -50,24 +50,50 @@ static int find_newest(const char **out, struct mp_generation *generation, const
     return 0;
 }
 
+static bool holds_model_file(struct mp_arena *arena, const char *folder) {
+    static const char *const names[] = {"model.json", "model.yaml", "model.yml"};
+    for (size_t i = 0; i < MP_COUNT(names); i++)
+        if (mp_fs_exists(mp_path_join(arena, folder, names[i])))
+            return true;
+    return false;
+}
+
+static int open_base(struct mp_generation *generation, const char *folder, bool in_place, struct mp_error *err) {
+    if (mp_package_open_folder(&generation->base, folder, err) < 0)
+        return -1;
+    generation->in_place = in_place;
+    generation->is_new_version = !in_place;
+    if (in_place)
+        generation->folder = generation->base->folder;
+    generation->syntax = generation->base->model->file->doc->syntax;
+    return 0;
+}
+
+/* A model without folders for its versions, as --extract writes it, takes a new version where it is. */
+static int open_unversioned(struct mp_generation *generation, const char *home, struct mp_error *err) {
+    if (open_base(generation, home, true, err) < 0)
+        return -1;
+    if (!generation->version)
+        generation->version = generation->base->version;
+    generation->is_new_version = !mp_text_equal(generation->version, generation->base->version);
+    return 0;
+}
+
 int mp_generation_open(struct mp_generation *generation, struct mp_error *err) {
     struct mp_arena *arena = &generation->arena;
     const char *home = mp_path_join(arena, generation->parent, generation->name), *newest = NULL;
-    if (mp_scaffold_check_names(generation->name, generation->version ? generation->version : FIRST_VERSION, err) < 0 ||
-        find_newest(&newest, generation, home, err) < 0)
+    if (mp_scaffold_check_names(generation->name, generation->version ? generation->version : FIRST_VERSION, err) < 0)
+        return -1;
+    if (holds_model_file(arena, home))
+        return open_unversioned(generation, home, err);
+    if (find_newest(&newest, generation, home, err) < 0)
         return -1;
     if (!generation->version)
         generation->version = newest ? newest : FIRST_VERSION;
     generation->folder = mp_path_join(arena, home, generation->version);
     if (!newest)
         return 0;
-    if (mp_package_open_folder(&generation->base, mp_path_join(arena, home, newest), err) < 0)
-        return -1;
-    generation->in_place = mp_text_equal(newest, generation->version);
-    if (generation->in_place)
-        generation->folder = generation->base->folder;
-    generation->syntax = generation->base->model->file->doc->syntax;
-    return 0;
+    return open_base(generation, mp_path_join(arena, home, newest), mp_text_equal(newest, generation->version), err);
 }
 
 struct copy {

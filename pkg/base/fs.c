@@ -26,6 +26,11 @@ const char *mp_path_base(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+bool mp_path_names_document(const char *path) {
+    return mp_text_ends_with_nocase(path, ".json") || mp_text_ends_with_nocase(path, ".yaml") ||
+           mp_text_ends_with_nocase(path, ".yml");
+}
+
 const char *mp_path_folder(struct mp_arena *arena, const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? mp_arena_strndup(arena, path, slash == path ? 1 : (size_t)(slash - path)) : "";

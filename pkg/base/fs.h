@@ -9,6 +9,8 @@
 /* Joins with one slash; an empty or "." folder adds nothing, and an absolute name stands alone. */
 const char *mp_path_join(struct mp_arena *arena, const char *folder, const char *name);
 const char *mp_path_base(const char *path);
+/* Whether it ends in .json, .yaml or .yml, in any case. */
+bool mp_path_names_document(const char *path);
 /* "" when the path has no folder. */
 const char *mp_path_folder(struct mp_arena *arena, const char *path);
 /* Whether `path` is `folder` or lies below it, by their text. Everything lies below "". */

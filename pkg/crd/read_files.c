@@ -4,15 +4,11 @@
 #include "base/text.h"
 #include "crd/read.h"
 #include "crd/rules.h"
+#include "http/url.h"
 #include "oci/archive.h"
 
 #include <string.h>
 #include <sys/stat.h>
-
-static bool names_document(const char *name) {
-    return mp_text_ends_with_nocase(name, ".yaml") || mp_text_ends_with_nocase(name, ".yml") ||
-           mp_text_ends_with_nocase(name, ".json");
-}
 
 static struct mp_syntax_error flaw_of(const struct mp_doc *doc) {
     for (size_t i = 0; i < doc->quirks.count && !doc->error.message; i++)
@@ -74,7 +70,7 @@ static int read_archive(struct mp_crd_reader *reader, const char *name, const st
         rc = mp_error_wrap(err, "cannot read %s", name);
     for (size_t i = 0; rc == 0 && i < archive.entries.count; i++) {
         const struct mp_entry *entry = &archive.entries.items[i];
-        if (entry->link || !names_document(entry->path) || mp_path_base(entry->path)[0] == '.')
+        if (entry->link || !mp_path_names_document(entry->path) || mp_path_base(entry->path)[0] == '.')
             continue;
         const char *display = mp_arena_printf(&arena, "%s:%s", name, entry->path);
         if (entry->too_large)
@@ -89,7 +85,7 @@ static int read_archive(struct mp_crd_reader *reader, const char *name, const st
 static int read_file(struct mp_crd_reader *reader, const char *path, bool was_named, struct mp_error *err) {
     const char *name = mp_text_equal(path, "-") ? "<stdin>" : path;
     struct mp_buffer bytes = {0};
-    int rc = mp_fs_read(&bytes, path, names_document(path) ? MP_LIMIT_FILE_BYTES : MP_LIMIT_MODEL_BYTES, err);
+    int rc = mp_fs_read(&bytes, path, mp_path_names_document(path) ? MP_LIMIT_FILE_BYTES : MP_LIMIT_MODEL_BYTES, err);
     if (rc == 0 && mp_archive_sniff(mp_buffer_text(&bytes), bytes.len) != MP_ARCHIVE_NONE)
         rc = read_archive(reader, name, &bytes, err);
     else if (rc == 0 && bytes.len > MP_LIMIT_FILE_BYTES)
@@ -113,12 +109,16 @@ static int read_folder(struct mp_crd_reader *reader, const char *folder, struct 
             rc = mp_error_errno(err, "cannot read %s", path);
         else if (S_ISDIR(status.st_mode))
             rc = read_folder(reader, path, err);
-        else if (names_document(path) && (stat(path, &status) < 0 || S_ISREG(status.st_mode)))
+        else if (mp_path_names_document(path) && (stat(path, &status) < 0 || S_ISREG(status.st_mode)))
             rc = read_file(reader, path, false, err);
     }
     return rc;
 }
 
 int mp_crd_read_path(struct mp_crd_reader *reader, const char *path, struct mp_error *err) {
+    if (mp_url_is_http(path)) {
+        mp_error_format(err, MP_ERR_USAGE, "CRDs are not downloaded from %s", mp_url_display(&reader->arena, path));
+        return mp_error_help(err, "pipe `curl -fsSL URL` into --from -");
+    }
     return mp_fs_is_folder(path) ? read_folder(reader, path, err) : read_file(reader, path, true, err);
 }

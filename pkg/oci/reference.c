@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "oci/reference.h"
 
+#include "base/fs.h"
 #include "base/text.h"
 #include "oci/image.h"
 #include "oci/manifest.h"
@@ -10,8 +11,15 @@
 #define SCHEME "oci://"
 #define LOWER_AND_DIGITS "abcdefghijklmnopqrstuvwxyz0123456789"
 
+/* As mp_reference_pinned() writes it. */
+static bool is_pinned_without_scheme(const char *text) {
+    const char *at = strstr(text, "@sha256:");
+    size_t host_len = strcspn(text, "/");
+    return at && text + host_len < at && !strchr("./", *text) && !strstr(text, "://") && !mp_fs_exists(text);
+}
+
 bool mp_reference_is(const char *text) {
-    return mp_text_starts_with(text, SCHEME);
+    return mp_text_starts_with(text, SCHEME) || is_pinned_without_scheme(text);
 }
 
 bool mp_host_is_docker_hub(const char *host) {
@@ -40,7 +48,7 @@ static char *cut(char *text, char separator) {
 static const char *split(struct mp_reference *out, struct mp_arena *arena, const char *text) {
     if (!mp_reference_is(text))
         return "it must start with " SCHEME;
-    char *host = mp_arena_strdup(arena, text + strlen(SCHEME));
+    char *host = mp_arena_strdup(arena, text + (mp_text_starts_with(text, SCHEME) ? strlen(SCHEME) : 0));
     char *repository = cut(host, '/');
     if (strchr(host, '@'))
         return "it must not hold credentials; use --username with --password-stdin, or `docker login`";

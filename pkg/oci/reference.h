@@ -12,6 +12,7 @@ struct mp_reference {
     struct mp_digest digest; /* its text is "" if there is none */
 };
 
+/* Whether it starts with oci://, or is a pinned reference as mp_reference_pinned() writes it and names no file. */
 bool mp_reference_is(const char *text);
 /* A malformed one is MP_ERR_USAGE. */
 int mp_reference_parse(struct mp_reference *out, struct mp_arena *arena, const char *text, struct mp_error *err);

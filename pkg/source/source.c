@@ -20,11 +20,6 @@ struct mp_remote_options mp_source_remote_options(const struct mp_source_options
     };
 }
 
-static bool names_document(const char *name) {
-    return mp_text_ends_with_nocase(name, ".json") || mp_text_ends_with_nocase(name, ".yaml") ||
-           mp_text_ends_with_nocase(name, ".yml");
-}
-
 static int fail_unreadable(const struct mp_source *source, struct mp_error *err) {
     return mp_error_wrap(err, "cannot read %s", source->display);
 }
@@ -48,7 +43,7 @@ static int read_path(struct mp_source *out, struct mp_arena *arena, const char *
     bool is_folder = mp_fs_is_folder(path);
     if (is_folder && mp_fs_exists(mp_path_join(arena, path, "oci-layout")))
         return mp_archive_read_layout(&out->archive, arena, path, err) < 0 ? fail_unreadable(out, err) : 0;
-    if (is_folder || names_document(path))
+    if (is_folder || mp_path_names_document(path))
         return mp_catalog_open_path(&out->catalog, path, err);
     return read_file(out, arena, path, err);
 }

@@ -58,9 +58,31 @@ def test_several_versions_have_one_storage_version(meshpack, work):
     assert versions_of(definition) == [("v1", False), ("v1beta1", True)]
 
 
+def test_a_schema_needs_no_ending_and_may_be_a_pipe(meshpack, work):
+    write_files(work, {"schema": json.dumps(SCHEMA)})
+    for path in "schema", "/dev/stdin":
+        assert spec_of(meshpack.json("crd", path, *NAMES, stdin=json.dumps(SCHEMA))["crds"][0]) == SCHEMA
+
+
+def test_an_archive_needs_no_ending(meshpack, work):
+    meshpack("build", write_model(work), "--output", "packed")
+    assert meshpack.json("crd", "packed", *NAMES)["summary"]["crds"] == 1
+
+
+def test_the_output_may_be_json_or_stdout(meshpack, work):
+    folder = write_model(work)
+    crds = load_stream(meshpack("crd", folder, "--output", "-").stdout)
+    meshpack("crd", folder, "--output", "all.json")
+    meshpack("crd", folder, "--kind", "Widget", "--output", "one.json")
+    assert json.loads((work / "all.json").read_text()) == {"apiVersion": "v1", "kind": "List", "items": crds}
+    assert json.loads((work / "one.json").read_text()) in crds
+    assert meshpack.json("generate", "again", "--from", "all.json")["summary"]["crds"] == len(crds) == 2
+
+
 def test_large_integers_and_words_that_yaml_misreads_survive(meshpack):
     schema = record(
-        on={**INTEGER, "maximum": 2**63 - 1}, mode={**STRING, "enum": ["no", "1.0", "null", "0x1F", "a: b"]}
+        on={**INTEGER, "maximum": 2**62 + 1, "enum": [2**63 - 1]},
+        mode={**STRING, "enum": ["no", "1.0", "null", "0x1F", "a: b"]},
     )
     done = meshpack("crd", "-", *NAMES, stdin=json.dumps(schema))
     assert spec_of(load_stream(done.stdout)[0]) == schema

@@ -251,3 +251,13 @@ def test_a_real_bundle_comes_back_with_the_same_specs(meshpack, shared, bundle):
     before, after = specs(bundle_crds(archive)), specs(meshpack.json("crd", "real", "--strict")["crds"])
     assert sorted(before) == sorted(after)
     assert [key for key in before if before[key] != after[key]] == []
+
+
+def test_a_preference_that_nothing_serves_is_mentioned(meshpack):
+    arguments = "generate", "acme", "--from", "-", "--dry-run", "--prefer"
+    assert "no CRD serves v2 or v3" in meshpack(*arguments, "v2,v3", stdin=stream(crd())).stderr
+    assert meshpack(*arguments, "v2,v1", stdin=stream(crd())).stderr == ""
+
+
+def test_a_url_gets_the_way_to_pipe_it(meshpack):
+    assert "--from -" in meshpack("generate", "acme", "--from", "https://127.0.0.1:1/crds.yaml", status=2).stderr

@@ -43,6 +43,25 @@ def test_the_same_crds_change_nothing(meshpack, folder):
     assert read_files(folder) == before
 
 
+def test_a_model_without_version_folders_is_updated_where_it_is(meshpack, work, folder):
+    folder.rename(work / "flat")
+    (work / "acme").rmdir()
+    flat = (work / "flat").rename(work / "acme")
+    report = generate(meshpack, crd("Gadget"), crd(), crd("Gizmo"))
+    assert (report["folder"], report["summary"]["added"], report["summary"]["relationships"]) == ("acme", 1, 1)
+    assert generate(meshpack, crd("Gadget"), RENAMED, flags=["--version", "v0.2.0"])["summary"]["broken"] == 1
+    assert sorted(path.name for path in flat.iterdir()) == ["components", "model.json", "relationships"]
+    assert load(flat / "model.json")["model"]["version"] == "v0.2.0"
+    assert rules(meshpack.json("validate", flat)).count("model-mismatch") == 0
+
+
+def test_a_version_that_is_served_but_no_longer_taken_is_told_apart(meshpack):
+    both = crd(versions=[version("v1", storage=True), version("v1beta1")])
+    generate(meshpack, both, flags=["--all-versions"])
+    (note,) = generate(meshpack, both)["findings"]
+    assert "versions taken from its CRD" in note["message"] and "--all-versions" in note["help"]
+
+
 def test_newer_crds_update_schemas_and_keep_the_rest(meshpack, folder):
     (folder / "components/Widget.json").rename(folder / "components/moved.json")
     before, widget = read_files(folder), load(folder / "components/moved.json")

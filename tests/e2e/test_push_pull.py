@@ -55,10 +55,21 @@ def test_a_pulled_archive_is_the_built_one_byte_for_byte(meshpack, work, oci, fo
     pinned = meshpack("push", "built.tar", oci.repository, PLAIN).stdout
     assert pinned == f"{oci.host}/team/acme@{built['digest']}\n"
     assert digest(oci.manifests["v1.0.0"]) == built["digest"]
-    for reference in f"{oci.repository}:v1.0.0", f"oci://{pinned.strip()}":
+    for reference in f"{oci.repository}:v1.0.0", f"oci://{pinned.strip()}", pinned.strip():
         report = meshpack.json("pull", reference, PLAIN)
         assert (report["file"], report["reference"]) == ("acme-v1-0-0.tar", pinned.strip())
         assert (work / "acme-v1-0-0.tar").read_bytes() == (work / "built.tar").read_bytes()
+
+
+def test_a_file_named_like_a_pinned_reference_is_a_file(meshpack, work, folder):
+    name = f"dist/acme@sha256:{'0' * 64}"
+    meshpack("build", folder, "--output", name)
+    assert meshpack.json("inspect", name)["name"] == "acme"
+
+
+def test_the_output_is_not_stdout(meshpack, work, pushed):
+    assert "standard output" in meshpack("pull", pushed, PLAIN, "--output", "-", status=2).stderr
+    assert not (work / "-").exists()
 
 
 def test_the_output_may_be_a_folder(meshpack, work, pushed):

@@ -54,14 +54,34 @@ static const char *usual_api_version(const struct mp_workbench *bench) {
     return mp_arena_printf(bench->arena, "%s.example.com/v1", bench->package->name);
 }
 
-int mp_component_plan(struct mp_change *out, struct mp_workbench *bench, const struct mp_component_request *request,
-                      struct mp_error *err) {
-    struct mp_arena *arena = bench->arena;
-    const char *kind = request->kind, *problem = mp_crd_kind_problem(kind);
+static int check_names(const struct mp_package *package, const struct mp_component_request *request,
+                       struct mp_error *err) {
+    const char *kind = request->kind, *problem = mp_crd_kind_problem(kind), *version = request->api_version;
     if (problem) {
         mp_error_format(err, MP_ERR_USAGE, "`%s` is no kind", kind);
         return mp_error_help(err, "%s", problem);
     }
+    if (version && (!*version || strpbrk(version, " \t\r\n"))) {
+        mp_error_format(err, MP_ERR_USAGE, "`%s` is no API version", version);
+        return mp_error_help(err, "write it like acme.io/v1");
+    }
+    for (size_t i = 0; i < package->components.count; i++) {
+        const struct mp_definition *other = package->components.items[i];
+        if (mp_text_equal_nocase(other->name, kind) && !mp_text_equal(other->name, kind)) {
+            mp_error_format(err, MP_ERR_INVALID, "%s differs only in case from %s, in %s", kind, other->name,
+                            other->file->display);
+            return mp_error_help(err, "choose another name: on macOS and Windows the two would be one file");
+        }
+    }
+    return 0;
+}
+
+int mp_component_plan(struct mp_change *out, struct mp_workbench *bench, const struct mp_component_request *request,
+                      struct mp_error *err) {
+    struct mp_arena *arena = bench->arena;
+    const char *kind = request->kind;
+    if (check_names(bench->package, request, err) < 0)
+        return -1;
     struct mp_definitions same = mp_components_of_kind(arena, bench->package, kind);
     for (size_t i = 0; i < same.count; i++) {
         if (request->api_version && strcmp(request->api_version, api_version_of(same.items[i])) != 0)

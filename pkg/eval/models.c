@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "eval/models.h"
 
+#include "base/fs.h"
+#include "base/text.h"
 #include "eval/relation.h"
 #include "model/views.h"
 #include "validate/validate.h"
@@ -122,12 +124,34 @@ static void add_definitions(struct mp_eval_models *models, const struct mp_packa
     }
 }
 
+/* An error for which a server stores nothing. Relationships without any model file are taken for loose ones. */
+static const struct mp_finding *find_fatal(const struct mp_package *package, const struct mp_findings *findings) {
+    const char *model_file = package->model ? package->model->file->display : NULL;
+    for (size_t i = 0; !model_file && i < package->files.count; i++) {
+        const struct mp_file *file = package->files.items[i];
+        if (file->role == MP_FILE_DEFINITIONS && mp_text_starts_with(mp_path_base(file->path), "model."))
+            model_file = file->display;
+    }
+    for (size_t i = 0; model_file && i < findings->count; i++) {
+        const struct mp_finding *finding = findings->items[i];
+        if (finding->severity == MP_SEVERITY_ERROR && finding->effect != MP_EFFECT_STORES &&
+            (finding->effect == MP_EFFECT_REFUSES || mp_text_equal(finding->file, model_file)))
+            return finding;
+    }
+    return NULL;
+}
+
 static void add_package(struct mp_eval_models *models, struct mp_package *package) {
     struct mp_findings findings = {0};
     MP_PUSH(&models->arena, &models->packages, package);
     mp_validate(&findings, package, &(struct mp_validate_options){.gate_only = true});
     const char *status = package->model ? mp_model_view(package->model->packed).status : "enabled";
-    if (strcmp(status, "enabled") == 0) {
+    const struct mp_finding *fatal = find_fatal(package, &findings);
+    if (fatal) {
+        MP_PUSH(
+            &models->arena, &models->notes,
+            mp_arena_printf(&models->arena, "%s is left out: %s: %s", package->display, fatal->file, fatal->message));
+    } else if (strcmp(status, "enabled") == 0) {
         add_definitions(models, package, &findings);
     } else {
         MP_PUSH(&models->arena, &models->notes,

@@ -42,12 +42,7 @@ void mp_proof_add_to_design(struct mp_arena *arena, struct mp_node *design, cons
 }
 
 static const char *fresh_text(const struct builder *builder, const char *stem) {
-    char *text = mp_arena_printf(builder->arena, "%s-%zu", stem, ++builder->planner->serial);
-    for (char *c = text; *c; c++) {
-        if (*c >= 'A' && *c <= 'Z')
-            *c += 'a' - 'A';
-    }
-    return text;
+    return mp_arena_printf(builder->arena, "%s-%zu", mp_text_lower(builder->arena, stem), ++builder->planner->serial);
 }
 
 static bool is_wildcard(const char *pattern) {

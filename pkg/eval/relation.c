@@ -71,15 +71,6 @@ struct mp_items mp_items_read(struct mp_arena *arena, const struct mp_node *list
     return items;
 }
 
-static const char *lower_case(struct mp_arena *arena, const char *text) {
-    char *lower = mp_arena_strdup(arena, text);
-    for (char *c = lower; *c; c++) {
-        if (*c >= 'A' && *c <= 'Z')
-            *c += 'a' - 'A';
-    }
-    return lower;
-}
-
 struct mp_relation *mp_relation_of_instance(struct mp_arena *arena, const struct mp_node *root) {
     struct mp_relation *relation = mp_arena_alloc(arena, 1, sizeof *relation);
     relation->root = root;
@@ -88,7 +79,7 @@ struct mp_relation *mp_relation_of_instance(struct mp_arena *arena, const struct
     relation->type = text_field(root, "type");
     relation->sub_type = text_field(root, "subType");
     relation->triple = mp_arena_printf(arena, "%s/%s/%s", relation->kind, relation->type, relation->sub_type);
-    relation->lower_triple = lower_case(arena, relation->triple);
+    relation->lower_triple = mp_text_lower(arena, relation->triple);
     relation->origin = relation->triple;
     relation->policy = mp_policy_of(relation->kind, relation->type, relation->sub_type);
     relation->is_annotation = field(field(root, "metadata"), "isAnnotation");

@@ -33,7 +33,8 @@ void mp_report_github(struct mp_buffer *out, const struct mp_report *report) {
                          finding->severity == MP_SEVERITY_NOTE ? "notice" : mp_severity_name(finding->severity));
         if (*finding->file) {
             mp_buffer_puts(out, "file=");
-            add_escaped(out, finding->file, special_in_property);
+            /* As the repository names it, or the annotation finds no line of the diff. */
+            add_escaped(out, finding->file + (mp_text_starts_with(finding->file, "./") ? 2 : 0), special_in_property);
             mp_buffer_putc(out, ',');
         }
         if (finding->line)

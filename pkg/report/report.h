@@ -33,8 +33,6 @@ struct mp_report_format {
 /* text, json, sarif, junit or github; NULL for any other name. */
 const struct mp_report_format *mp_report_format_find(const char *name);
 
-/* "FILE:LINE:COLUMN", with as much of that as the finding has. */
-void mp_report_add_place(struct mp_buffer *out, const struct mp_finding *finding);
 /* What stopped a command, as text. */
 void mp_report_failure(struct mp_buffer *out, const struct mp_error *failure, bool colour);
 

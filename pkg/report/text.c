@@ -54,7 +54,7 @@ static void add_excerpt(struct mp_buffer *out, const struct mp_finding *finding,
     mp_buffer_putc(out, '\n');
 }
 
-void mp_report_add_place(struct mp_buffer *out, const struct mp_finding *finding) {
+static void add_place(struct mp_buffer *out, const struct mp_finding *finding) {
     add_text(out, finding->file);
     if (finding->line)
         mp_buffer_printf(out, ":%zu:%zu", finding->line, finding->column);
@@ -63,7 +63,7 @@ void mp_report_add_place(struct mp_buffer *out, const struct mp_finding *finding
 static void add_finding(struct mp_buffer *out, const struct mp_finding *finding, bool colour) {
     if (*finding->file) {
         paint(out, colour, BOLD);
-        mp_report_add_place(out, finding);
+        add_place(out, finding);
         paint(out, colour, RESET);
         mp_buffer_puts(out, ": ");
     }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "validate/rule.h"
 
-#include "base/text.h"
+#include "base/attributes.h"
 #include "validate/gate/gate.h"
 #include "validate/lint/lint.h"
 
@@ -14,13 +14,6 @@ const struct mp_rule *mp_rule_at(size_t index) {
                 if ((*rule)->severity == severity && index-- == 0)
                     return *rule;
     return NULL;
-}
-
-const struct mp_rule *mp_rule_find(const char *id) {
-    const struct mp_rule *rule;
-    for (size_t i = 0; (rule = mp_rule_at(i)) && !mp_text_equal(rule->id, id); i++) {
-    }
-    return rule;
 }
 
 const char *mp_severity_name(enum mp_severity severity) {

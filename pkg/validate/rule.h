@@ -35,5 +35,4 @@ struct mp_rule {
 
 /* Errors, then warnings, then notes; NULL past the last. */
 const struct mp_rule *mp_rule_at(size_t index);
-const struct mp_rule *mp_rule_find(const char *id);
 const char *mp_severity_name(enum mp_severity severity);

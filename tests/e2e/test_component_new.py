@@ -120,3 +120,17 @@ def test_an_unknown_kind_gets_a_suggestion_or_its_cause(meshpack, acme):
     assert "component new" in meshpack("component", "paths", "acme", "Zzzzzzzzzz", status=1).stderr
     write_files(acme, {"components/Widget.json": "{"})
     assert "Widget.json:1:" in meshpack("component", "paths", "acme", "Widget", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "words, status, said",
+    [
+        (["widget"], 1, "only in case from Widget"),
+        (["Cache", "--api-version", "acme.io v1"], 2, "is no API version"),
+        (["Cache", "--api-version", ""], 2, "is no API version"),
+    ],
+)
+def test_a_slip_in_a_name_writes_nothing(meshpack, work, acme, words, status, said):
+    before = read_files(work)
+    assert said in meshpack("component", "new", "acme", *words, status=status).stderr
+    assert read_files(work) == before

@@ -130,6 +130,8 @@ def test_of_a_catalog_it_reads_the_models_that_matter(meshpack, work):
         ({"model.json": models.model("demo", status="ignored")}, 'its status is "ignored"'),
         ({"relationships/r0.json": {**EDGE, "id": "first"}}, "r0.json is left out: "),
         ({"relationships/r0.json": "{"}, "r0.json is left out: "),
+        ({"model.json": "{"}, "demo is left out: demo/model.json: "),
+        ({"model.json": models.model("demo", id="first")}, "demo is left out: demo/model.json: "),
         ({"model.json": models.model("other")}, "name them with --with"),
     ],
 )
@@ -250,3 +252,11 @@ def test_a_server_that_wants_a_token_is_exit_4(meshpack, work, start_embedded):
     write_design(work, design([DB]))
     meshpack("evaluate", "design.json", "--remote", status=4)
     meshpack("evaluate", "design.json", "--remote", env={"MESHPACK_TOKEN": "sesame"})
+
+
+def test_the_table_keeps_like_relationships_together(meshpack, work):
+    write_demo(work, EVERYTHING, KINDS)
+    write_design(work, BUSY)
+    lines = meshpack("evaluate", "design.json", "--with", "demo").stdout.splitlines()
+    rows = [line.split(maxsplit=2) for line in lines if line.startswith("approved")]
+    assert len({row[1] for row in rows}) > 3 and rows == sorted(rows)

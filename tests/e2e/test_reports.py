@@ -88,3 +88,9 @@ def test_report_that_cannot_be_written_is_a_failure(meshpack, work):
     write_model(work, "good")
     report = meshpack.json("validate", "good", "--report", "json=good/v1.0.0/model.json/report", status=3)
     assert "model.json" in report["error"]["message"]
+
+
+@pytest.mark.parametrize("name", ["github", "sarif"])
+def test_files_are_named_as_a_repository_names_them(meshpack, name):
+    plain, dotted = (meshpack("validate", source, "--format", name, status=1).stdout for source in ("acme", "./acme"))
+    assert dotted == plain

@@ -136,8 +136,19 @@ int mp_doc_load(struct mp_doc **out, const char *path, struct mp_error *err) {
     return 0;
 }
 
+/* Whole lines need no count of their characters. Gives the offset that it reached. */
+static size_t skip_lines(const char *text, struct mp_position *at, size_t from, size_t to) {
+    if (memchr(text + from, '\r', to - from))
+        return from;
+    for (const char *newline; (newline = memchr(text + from, '\n', to - from));) {
+        from = (size_t)(newline + 1 - text);
+        *at = (struct mp_position){.line = at->line + 1, .column = 1, .line_start = from};
+    }
+    return from;
+}
+
 static struct mp_position walk(const struct mp_doc *doc, struct mp_position at, size_t from, size_t to) {
-    for (size_t i = from; i < to; i++) {
+    for (size_t i = skip_lines(doc->text, &at, from, to); i < to; i++) {
         char c = doc->text[i];
         if (c == '\n' || (c == '\r' && doc->text[i + 1] != '\n'))
             at = (struct mp_position){.line = at.line + 1, .column = 1, .line_start = i + 1};

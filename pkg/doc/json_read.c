@@ -111,6 +111,28 @@ static bool read_character(struct reader *r, const char *opening) {
     return true;
 }
 
+/* An escape for one ASCII character that is no quirk, such as the \u003c of every icon. Gives its length, or 0. */
+static inline size_t read_plain_escape(char *out, const char *at) {
+    if (*at != '\\' || at[1] == '/')
+        return 0;
+    if ((*out = mp_json_unescaped(at[1])))
+        return 2;
+    long unit = mp_json_code_unit(at);
+    *out = (char)unit;
+    return unit >= 0 && unit < 0x80 ? 6 : 0;
+}
+
+/* Most strings end within a step or two. */
+static inline bool read_short(struct reader *r) {
+    if (r->end - r->at <= 2 * MP_JSON_STEP)
+        return false;
+    uint64_t special = mp_json_special_bits(r->at) | mp_json_special_bits(r->at + MP_JSON_STEP) << MP_JSON_STEP;
+    size_t len = special ? mp_json_first_bit(special) : 2 * MP_JSON_STEP;
+    memcpy(r->pool, r->at, 2 * MP_JSON_STEP);
+    r->pool += len;
+    return *(r->at += len) == '"';
+}
+
 /*
  * Ordinary text and the common escapes. A schema string has an escape every few bytes, so a whole window is classified
  * at once, and each run is copied as a window's worth, which takes no branch on its length.
@@ -128,11 +150,11 @@ static inline void read_quickly(struct reader *r) {
             memcpy(pool, at, WINDOW);
             pool += window + place - at;
             at = window + place;
-            char meaning = *at == '\\' ? mp_json_unescaped(at[1]) : 0;
-            if (!meaning || meaning == '/')
+            size_t len = read_plain_escape(pool, at);
+            if (!len)
                 goto done;
-            *pool++ = meaning;
-            at += 2;
+            pool++;
+            at += len;
             special &= ~((uint64_t)3 << place);
         }
         size_t rest = at < window + WINDOW ? (size_t)(window + WINDOW - at) : 0;
@@ -150,9 +172,10 @@ done:
 static bool read_string(struct reader *r, const char **text, uint32_t *len) {
     const char *opening = r->at++;
     *text = r->pool;
-    for (read_quickly(r); *r->at != '"'; read_quickly(r))
-        if (!read_character(r, opening))
-            return false;
+    if (!read_short(r))
+        for (read_quickly(r); *r->at != '"'; read_quickly(r))
+            if (!read_character(r, opening))
+                return false;
     r->at++;
     *len = (uint32_t)(r->pool - *text);
     *r->pool++ = '\0';

@@ -232,9 +232,16 @@ static const struct mp_field *fields_of(const struct mp_shape *shape) {
     return shape && shape->fields ? shape->fields : no_fields;
 }
 
+/* Keys are short and differ early, so this beats a call to strcmp(). */
+static bool is_same_key(const char *a, const char *b) {
+    for (; *a && *a == *b; a++)
+        b++;
+    return *a == *b;
+}
+
 const struct mp_field *mp_shape_field(const struct mp_shape *shape, const char *key) {
     for (const struct mp_field *field = fields_of(shape); field->key; field++)
-        if (field->key[0] == key[0] && strcmp(field->key, key) == 0)
+        if (field->key[0] == key[0] && is_same_key(field->key, key))
             return field;
     for (const struct mp_field *field = fields_of(shape); field->key && !shape->open; field++)
         if (mp_text_equal_nocase(field->key, key))

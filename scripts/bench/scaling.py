@@ -39,8 +39,8 @@ def registry_commands(bench: Bench, model: Path, out: Path, servers: ExitStack) 
 
 
 def crd_commands(bench: Bench, model: Path, out: Path) -> Commands:
-    crds = out.with_name("crds.yaml")
-    write_crds = Command([bench.program, "crd", model, "--output", crds], writes=crds)
+    crds = out.with_name("crds")
+    write_crds = Command([bench.program, "crd", model, "--output", f"{crds}/"], writes=crds)
     generate = Command([bench.program, "generate", NAME, "--from", crds, "--path", out], writes=out)
     return {"crd": write_crds, "generate": generate}
 

@@ -76,6 +76,8 @@ const char *mp_path_format(struct mp_arena *arena, const struct mp_strings *path
             mp_buffer_putc(&text, *at);
         }
     }
+    if (path->count && !*path->items[path->count - 1])
+        mp_buffer_putc(&text, '.'); /* one dot at the end reads as nothing */
     return mp_buffer_finish(&text, arena);
 }
 

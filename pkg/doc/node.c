@@ -110,7 +110,7 @@ static bool objects_equal(const struct mp_node *a, const struct mp_node *b) {
     struct mp_arena arena = {0};
     struct mp_map index = {0};
     const struct mp_node *left = a->first, *in_order = b->first;
-    for (; left; left = left->next, in_order = in_order->next) {
+    for (; left && in_order; left = left->next, in_order = in_order->next) {
         const struct mp_node *right = in_order;
         if (!same_key(left, right) && b->count > FEW_MEMBERS) {
             if (index.count == 0)

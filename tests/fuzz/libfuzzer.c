@@ -120,7 +120,7 @@ static size_t mutate_part(struct mutation *m, char *data, size_t size, size_t ma
         return 0;
     size_t len = strlen(json);
     memmove(data + kept + len, end, rest);
-    memcpy(data + kept, json, len);
+    memcpy(data + kept, json, len); /* NOLINT(bugprone-not-null-terminated-result): an input has no NUL */
     *start = '\n';
     return kept + len + rest;
 }

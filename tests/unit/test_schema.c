@@ -37,6 +37,7 @@ static void test_every_listed_path_resolves_to_its_type_and_a_cycle_ends(void **
     struct mp_buffer lines = {0};
     struct mp_schema *schema = schema_from(&arena, "{'properties': {'metadata': {}, 'a.b': {'type': 'boolean'},"
                                                    " 'list': {'items': {'type': ['string', 'number']}},"
+                                                   " '': {'type': 'object', 'properties': {'in': {'type': 'string'}}},"
                                                    " 'map': {'type': 'object'}, 'again': {'$ref': '#'}}}");
     struct mp_schema_paths paths = mp_schema_list(&arena, schema);
     (void)state;
@@ -52,6 +53,7 @@ static void test_every_listed_path_resolves_to_its_type_and_a_cycle_ends(void **
     assert_false(paths.cut_short);
     assert_string_equal(mp_buffer_finish(&lines, &arena),
                         "configuration.a\\.b boolean\nconfiguration.list array\nconfiguration.list.0 string or number\n"
+                        "configuration.. object\nconfiguration..in string\n"
                         "configuration.map object open\nconfiguration.again object\n");
     mp_arena_free(&arena);
 }

@@ -37,7 +37,8 @@ static void list_step(struct listing *listing, const char *parent, const char *s
     path.is_open = !place->is_closed && mp_value_types_agree(place->types, MP_VALUE_OBJECT);
     listing->bytes += strlen(path.text);
     MP_PUSH(listing->arena, &listing->paths, path);
-    list_below(listing, path.text, place);
+    /* An empty key has a dot of its own only at the end of a path. */
+    list_below(listing, *segment ? path.text : mp_arena_printf(listing->arena, "%s.", parent), place);
 }
 
 static void list_below(struct listing *listing, const char *text, struct mp_schema_place *place) {

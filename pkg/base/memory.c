@@ -4,6 +4,7 @@
 #include "base/heap.h"
 
 #include <cJSON.h>
+#include <openssl/crypto.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,9 +35,20 @@ struct mp_arena_block {
 
 static void (*exhaustion_handler)(void);
 
+static void *openssl_malloc(size_t size, const char *file, int line) {
+    (void)file, (void)line;
+    return mp_malloc(size);
+}
+
+static void *openssl_realloc(void *memory, size_t size, const char *file, int line) {
+    (void)file, (void)line;
+    return mp_realloc(memory, 1, size);
+}
+
 void mp_memory_on_exhaustion(void (*handler)(void)) {
     exhaustion_handler = handler;
     cJSON_InitHooks(&(cJSON_Hooks){mp_malloc, free});
+    CRYPTO_set_mem_functions(openssl_malloc, openssl_realloc, NULL);
 }
 
 _Noreturn void mp_memory_exhausted(void) {

@@ -27,6 +27,7 @@ struct pass {
     struct mp_unpack_budget budget;
     size_t keep_until; /* past this count of budget.bytes, files are only measured */
     struct archive *reader;
+    struct archive_entry *header;
     struct mp_gunzip *gunzip;
     struct mp_hasher *hasher;
     bool gunzip_failed;
@@ -47,11 +48,11 @@ static int fail_too_large(struct mp_error *err) {
 static int fail_damaged(struct pass *pass) {
     if (pass->gunzip_failed)
         return -1;
-    if (archive_errno(pass->reader) == ENOMEM) {
+    const char *cause = archive_error_string(pass->reader);
+    if ((cause ? archive_errno(pass->reader) : errno) == ENOMEM) {
         mp_error_format(pass->err, MP_ERR_SYSTEM, "out of memory");
         return mp_error_help(pass->err, "free some memory and run the command again");
     }
-    const char *cause = archive_error_string(pass->reader);
     return mp_error_set(pass->err, MP_ERR_INVALID, "the archive is damaged or truncated%s%s", cause ? ": " : "",
                         cause ? cause : "");
 }
@@ -188,12 +189,11 @@ static int read_entry(struct pass *pass, struct archive_entry *header) {
 
 static int open_reader(struct pass *pass, enum mp_archive_form form, const void *data, size_t size) {
     pass->reader = archive_read_new();
-    if (!pass->reader)
+    pass->header = archive_entry_new(); /* the reader's own is not checked for a failed allocation */
+    if (!pass->reader || !pass->header || archive_read_set_callback_data(pass->reader, pass) != ARCHIVE_OK ||
+        (form == MP_ARCHIVE_ZIP ? archive_read_support_format_zip_seekable(pass->reader)
+                                : archive_read_support_format_tar(pass->reader)) != ARCHIVE_OK)
         mp_memory_exhausted();
-    if (form == MP_ARCHIVE_ZIP)
-        archive_read_support_format_zip_seekable(pass->reader);
-    else
-        archive_read_support_format_tar(pass->reader);
     if (form == MP_ARCHIVE_TAR_GZ)
         pass->gunzip = mp_gunzip_new(data, size);
     int code = pass->gunzip ? archive_read_open(pass->reader, pass, NULL, read_inflated, NULL)
@@ -216,13 +216,12 @@ static int read_entries(struct pass *pass, const void *data, size_t size) {
     if (open_reader(pass, form, data, size) < 0)
         return -1;
     for (;;) {
-        struct archive_entry *header;
-        int code = archive_read_next_header(pass->reader, &header);
+        int code = archive_read_next_header2(pass->reader, pass->header);
         if (code == ARCHIVE_EOF)
             return read_to_end(pass, form);
         if (code != ARCHIVE_OK && code != ARCHIVE_WARN)
             return fail_damaged(pass);
-        if (read_entry(pass, header) < 0)
+        if (read_entry(pass, pass->header) < 0)
             return -1;
     }
 }
@@ -241,6 +240,7 @@ static int run_pass(struct pass *pass, struct mp_digest *tar_digest, const void 
     locale_t previous = uselocale(utf8);
     pass->hasher = tar_digest ? mp_hasher_new() : NULL;
     int rc = read_entries(pass, data, size);
+    archive_entry_free(pass->header);
     archive_read_free(pass->reader);
     mp_gunzip_free(pass->gunzip);
     if (tar_digest)

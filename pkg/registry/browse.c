@@ -121,7 +121,7 @@ static int fetch_component(struct mp_node **out, struct mp_arena *arena, struct 
     if (mp_client_page(&page, arena, client, route, "components", 0, 1, err) < 0)
         return -1;
     *out = mp_node_first(page.rows);
-    if (field_is(*out, "id", id))
+    if (*out && field_is(*out, "id", id))
         return 0;
     mp_error_format(err, MP_ERR_SYSTEM, "%s no longer lists the component %s", mp_client_url(client), id);
     return mp_error_help(err, "someone may be deleting or replacing its model; run the command again");

@@ -151,7 +151,7 @@ struct mp_package *mp_registered_unpack(struct mp_arena *arena, const char *orig
 
 static int check_complete(const struct mp_node *row, const struct mp_client *client, const char *id,
                           struct mp_error *err) {
-    if (!mp_text_equal_nocase(mp_node_string(row, "id"), id)) {
+    if (!row || !mp_text_equal_nocase(mp_node_string(row, "id"), id)) {
         mp_error_format(err, MP_ERR_SYSTEM, "%s no longer lists the model %s", mp_client_url(client), id);
         return mp_error_help(err, "someone may be deleting or replacing it; run the command again");
     }

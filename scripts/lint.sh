@@ -32,9 +32,10 @@ check_go() {
         CGO_ENABLED=1 CC=${CC:-cc} go -C tests/interop vet ./...
 }
 
+# One file a run: clang-tidy 14 reports a false uninitialised va_list in every file after the first.
 check_tidy() {
     cmake -B build/lint -G Ninja --log-level=WARNING -DMESHPACK_TESTS=ON >/dev/null &&
-        printf '%s\n' "${c_sources[@]}" | xargs -P "${JOBS:-2}" -n 4 clang-tidy --quiet -p build/lint 2>&1 |
+        printf '%s\n' "${c_sources[@]}" | xargs -P "${JOBS:-2}" -n 1 clang-tidy --quiet -p build/lint 2>&1 |
         sed '/^[0-9]* warnings\{0,1\} generated\.$/d'
 }
 

@@ -97,7 +97,7 @@ def test_the_examples_of_help_use_real_names_and_flags(meshpack):
 def test_every_make_target_that_a_page_names_exists():
     targets = re.search(r"^\.PHONY:((?:.*\\\n)*.*)", (ROOT / "Makefile").read_text(), re.MULTILINE).group(1).split()
     for page in PAGES:
-        named = re.findall(r"(?:`|\$ |sudo )make ([a-z-]+)", page.read_text())
+        named = re.findall(r"(?:`|\$ |sudo )make ([a-z-]+)(?![a-z-]|` in Meshery's tree)", page.read_text())
         named += re.findall(r"^make ([a-z-]+)", "\n".join(lines_of(page, "sh")), re.MULTILINE)
         assert set(named) <= set(targets), page
 

@@ -22,10 +22,11 @@ struct verify_run {
     bool has_source;
 };
 
-static void add_case(struct mp_cli *cli, const char *suite, const char *name, const char *file) {
+static void add_case(struct mp_cli *cli, const char *suite, const char *name, struct mp_place place) {
     struct mp_arena *arena = &cli->arena;
+    size_t line = place.doc ? mp_doc_position(place.doc, place.start).line : 0;
     MP_PUSH(arena, &cli->cases,
-            (struct mp_report_case){suite, mp_arena_strdup(arena, name), mp_arena_strdup(arena, file)});
+            (struct mp_report_case){suite, mp_arena_strdup(arena, name), mp_arena_strdup(arena, place.display), line});
 }
 
 /* One case for each definition of the package, or without a package for each registered one. */
@@ -34,9 +35,9 @@ static void add_cases(const struct verify_run *run, const struct mp_verified *mo
     for (size_t i = 0; i < model->comparison->pairs.count; i++) {
         const struct mp_pair *pair = &model->comparison->pairs.items[i];
         if (!run->has_source)
-            add_case(run->cli, suite, pair->label, pair->held->file->display);
+            add_case(run->cli, suite, pair->label, mp_at_value(pair->held, NULL));
         else if (pair->wanted && pair->state != MP_PAIR_DUPLICATED)
-            add_case(run->cli, suite, pair->label, pair->wanted->file->display);
+            add_case(run->cli, suite, pair->label, mp_at_value(pair->wanted, NULL));
     }
 }
 
@@ -74,7 +75,7 @@ static int verify_model(struct mp_cli *cli, struct mp_package *package, bool pas
 static void record_orphans(struct mp_cli *cli, const struct mp_inquiry *inquiry) {
     struct mp_arena *arena = &cli->arena;
     mp_node_set_bool(arena, cli->result, "orphansExact", inquiry->orphans_exact);
-    add_case(cli, "registry", "orphans", mp_inquiry_origin(inquiry));
+    add_case(cli, "registry", "orphans", mp_at_name(mp_inquiry_origin(inquiry)));
     if (!inquiry->database)
         return;
     struct mp_node *list = mp_node_ensure(arena, cli->result, "orphans", MP_ARRAY);

@@ -10,6 +10,13 @@ struct findings {
     bool has_case;
 };
 
+/* The lines at which the cases of one file start. */
+struct starts {
+    size_t *items;
+    size_t count;
+    bool sorted;
+};
+
 struct test_case {
     const char *name, *file;
     const struct findings *findings;
@@ -26,7 +33,8 @@ struct suites {
     struct mp_arena arena;
     const struct mp_report *report;
     MP_VEC(struct suite *) list;
-    struct mp_map by_name, findings_by_file;
+    struct mp_map by_name, findings_by_place;
+    struct mp_map starts_by_file;
     size_t tests, failures, errors;
 };
 
@@ -38,8 +46,39 @@ static const struct mp_finding *first_failing(const struct mp_report *report, co
     return NULL;
 }
 
-static struct findings *findings_of(struct suites *suites, const char *file) {
-    void **slot = mp_map_slot(&suites->arena, &suites->findings_by_file, file);
+static int by_line(const void *left, const void *right) {
+    size_t a = *(const size_t *)left, b = *(const size_t *)right;
+    return (a > b) - (a < b);
+}
+
+static void add_start(struct suites *suites, const struct mp_report_case *test) {
+    void **slot = mp_map_slot(&suites->arena, &suites->starts_by_file, test->file);
+    struct starts *starts = *slot = *slot ? *slot : mp_arena_alloc(&suites->arena, 1, sizeof *starts);
+    MP_PUSH(&suites->arena, starts, test->line);
+}
+
+/* The line of the case that a line of the file belongs to. */
+static size_t start_of(struct suites *suites, const char *file, size_t line) {
+    struct starts *starts = mp_map_get(&suites->starts_by_file, file);
+    if (!starts)
+        return 0;
+    if (!starts->sorted)
+        mp_sort(starts->items, starts->count, sizeof *starts->items, by_line);
+    starts->sorted = true;
+    size_t low = 0, high = starts->count;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        if (starts->items[middle] <= line)
+            low = middle;
+        else
+            high = middle;
+    }
+    return starts->items[low];
+}
+
+static struct findings *findings_of(struct suites *suites, const char *file, size_t line) {
+    const char *place = mp_arena_printf(&suites->arena, "%zu:%s", start_of(suites, file, line), file);
+    void **slot = mp_map_slot(&suites->arena, &suites->findings_by_place, place);
     return *slot = *slot ? *slot : mp_arena_alloc(&suites->arena, 1, sizeof(struct findings));
 }
 
@@ -58,26 +97,28 @@ static void add_case(struct suites *suites, const char *suite_name, struct test_
     suite->errors += test.error != NULL, suites->errors += test.error != NULL;
 }
 
-static void add_file_case(struct suites *suites, const char *suite, const char *name, const char *file) {
-    struct findings *findings = findings_of(suites, file);
+static void add_file_case(struct suites *suites, struct mp_report_case test) {
+    struct findings *findings = findings_of(suites, test.file, test.line);
     findings->has_case = true;
-    add_case(suites, suite, (struct test_case){.name = name, .file = file, .findings = findings});
+    add_case(suites, test.suite, (struct test_case){.name = test.name, .file = test.file, .findings = findings});
 }
 
 /* A finding about no listed case gets a case of its own, and so does a run that failed otherwise. */
 static void gather(struct suites *suites) {
     static const struct mp_error failed = {MP_ERR_INVALID, "the check failed", ""};
     const struct mp_report *report = suites->report;
+    for (size_t i = 0; i < report->case_count; i++)
+        add_start(suites, &report->cases[i]);
     for (size_t i = 0; i < report->finding_count; i++) {
-        struct findings *findings = findings_of(suites, report->findings[i]->file);
+        struct findings *findings = findings_of(suites, report->findings[i]->file, report->findings[i]->line);
         MP_PUSH(&suites->arena, findings, report->findings[i]);
     }
     for (size_t i = 0; i < report->case_count; i++)
-        add_file_case(suites, report->cases[i].suite, report->cases[i].name, report->cases[i].file);
+        add_file_case(suites, report->cases[i]);
     for (size_t i = 0; i < report->finding_count; i++) {
         const char *file = report->findings[i]->file;
-        if (!findings_of(suites, file)->has_case)
-            add_file_case(suites, "meshpack", *file ? file : report->command, file);
+        if (!findings_of(suites, file, report->findings[i]->line)->has_case)
+            add_file_case(suites, (struct mp_report_case){"meshpack", *file ? file : report->command, file});
     }
     const struct mp_error *error = report->failure                    ? report->failure
                                    : !report->ok && !suites->failures ? &failed

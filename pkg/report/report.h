@@ -9,6 +9,7 @@ struct mp_report_case {
     const char *suite; /* the model */
     const char *name;
     const char *file;
+    size_t line; /* where it starts, or 0: a finding belongs to the last case that starts at or before it */
 };
 
 struct mp_report {

@@ -18,7 +18,7 @@ static struct mp_finding *add_missing(struct mp_findings *findings, const struct
     struct mp_finding *finding =
         mp_findings_add(findings, &mp_rule_missing, mp_at_value(pair->wanted, NULL), "%s is not registered%s",
                         pair->label, orphaned ? "; it was probably orphaned by a repeated upload" : "");
-    if (!options.planned)
+    if (!options.planned && !options.refused)
         mp_findings_help(findings, "`meshpack import` uploads just what is missing%s",
                          orphaned ? ", with the model's id so that it attaches" : "");
     return finding;
@@ -117,11 +117,16 @@ static struct mp_finding *add_pair(struct mp_findings *findings, const struct mp
     }
 }
 
+/* A warning, since the run cannot show that all of the package is there. */
 static void add_connections(struct mp_findings *findings, const struct mp_package *package) {
-    for (size_t i = 0; i < package->connections.count; i++)
-        mp_findings_add(findings, &mp_rule_not_checked, mp_at_value(package->connections.items[i], NULL),
-                        "a connection definition is not compared with the registry, and is uploaded only with a new "
-                        "or replaced model");
+    for (size_t i = 0; i < package->connections.count; i++) {
+        struct mp_finding *finding =
+            mp_findings_add(findings, &mp_rule_not_checked, mp_at_value(package->connections.items[i], NULL),
+                            "this connection definition may not be registered: it is not compared, and is uploaded "
+                            "only with a new or replaced model");
+        finding->severity = MP_SEVERITY_WARNING;
+        mp_findings_help(findings, "when you add or change one, give the model a new version");
+    }
 }
 
 void mp_verdict_add(struct mp_inquiry *inquiry, const struct mp_snapshot *snapshot, struct mp_verdict_options options) {
@@ -158,8 +163,21 @@ void mp_verdict_add_twins(struct mp_inquiry *inquiry, struct mp_place place, str
     mp_buffer_free(&list);
 }
 
+/* An upload that is repeated stores its components again, or if it has none, every relationship. */
+static bool shows_repeated_upload(const struct mp_comparison *comparison) {
+    size_t relationships = 0;
+    for (size_t i = 0; i < comparison->pairs.count; i++) {
+        const struct mp_pair *pair = &comparison->pairs.items[i];
+        if (pair->kind == MP_KIND_COMPONENT && pair->state == MP_PAIR_DUPLICATED)
+            return true;
+        relationships += pair->kind == MP_KIND_RELATIONSHIP;
+    }
+    return comparison->duplicated * 2 >= relationships;
+}
+
 void mp_verdict_add_repeats(struct mp_inquiry *inquiry, const struct mp_registered_model *model,
                             const struct mp_comparison *comparison) {
+    bool repeated = model->listed > 1 && shows_repeated_upload(comparison);
     for (size_t i = 0; i < comparison->pairs.count; i++) {
         const struct mp_pair *pair = &comparison->pairs.items[i];
         if (pair->state != MP_PAIR_DUPLICATED)
@@ -167,14 +185,16 @@ void mp_verdict_add_repeats(struct mp_inquiry *inquiry, const struct mp_register
         struct mp_finding *finding =
             mp_findings_add(inquiry->findings, &mp_rule_duplicated, mp_at_value(pair->held, NULL),
                             "%s of %s %s is registered more than once", pair->label, model->name, model->version);
-        if (model->listed > 1) {
+        if (repeated) {
             mp_findings_help(inquiry->findings,
                              "the model was uploaded %zu times; `meshpack import --replace` with "
                              "its package leaves one copy",
                              model->listed);
         } else {
             finding->severity = MP_SEVERITY_WARNING;
-            mp_findings_help(inquiry->findings, "the model was uploaded once, so its package probably has both copies");
+            mp_findings_help(
+                inquiry->findings, "%s, so its package probably has both copies; `meshpack verify SOURCE` can tell",
+                model->listed > 1 ? "nothing shows that an upload was repeated" : "the model was uploaded once");
         }
     }
     inquiry->tally.duplicated += comparison->duplicated;

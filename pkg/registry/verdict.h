@@ -8,6 +8,7 @@
 struct mp_verdict_options {
     bool planned;      /* an import is about to mend the differences, so they are only notes */
     bool pruning;      /* likewise for the extras */
+    bool refused;      /* an import was refused, so another would not upload what is missing */
     bool near_orphans; /* a missing relationship is probably one of them */
 };
 

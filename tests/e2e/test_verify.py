@@ -1,5 +1,6 @@
 """verify: differences, orphans over HTTP and in a database, audits, waiting and reports."""
 
+import json
 import sqlite3
 from contextlib import closing
 from xml.etree import ElementTree
@@ -63,7 +64,7 @@ def test_connection_definitions_are_said_to_be_unchecked(meshpack, work, registr
     connection = {"connections/link.json": {"schemaVersion": "connections.meshery.io/v1beta3", "kind": "link"}}
     for command in ("import", "verify"):
         (note,) = findings(meshpack.json(command, package(work, connection)), "not-checked")
-        assert note["file"].endswith("link.json")
+        assert note["file"].endswith("link.json") and note["severity"] == "warning"
 
 
 def test_equal_relationships_are_paired_first_and_then_the_closest(meshpack, work, registry):
@@ -250,6 +251,28 @@ def test_junit_has_a_case_for_each_definition(meshpack, work, registry):
     meshpack("verify", source, "--report", "junit=beside-text.xml", status=1)
     assert (work / "beside-text.xml").read_text() == text
     assert len(list(ElementTree.XML(meshpack("verify", "--format", "junit").stdout).iter("testcase"))) == 5
+
+
+def test_junit_tells_the_documents_of_one_file_apart(meshpack, work, registry):
+    registry.upload_raw(raw())
+    documents = [models.component("Widget"), *CHANGED.values(), models.relationship(), *ONE_MORE.values()]
+    files = dict.fromkeys(["components/Widget.json", "components/Gadget.json", RELATIONSHIP])
+    files["all.yaml"] = "\n---\n".join(json.dumps(document, indent=1) for document in documents)
+    report = ElementTree.XML(meshpack("verify", package(work, files), "--format", "junit", status=1).stdout)
+    assert [case.get("name") for case in report.iter("testcase") if case.find("failure") is not None] == [
+        "component Gadget (acme.example.com/v1)",
+        "relationship edge/non-binding/reference (Widget to Gadget)",
+    ]
+
+
+def test_a_packages_own_repeats_stay_warnings_after_an_addition(meshpack, work, registry):
+    files = ONE_MORE | {"relationships/again.json": models.relationship()}
+    meshpack("import", package(work, files))
+    meshpack("import", package(work, files | {"components/New.json": models.component("New")}))
+    assert [finding["severity"] for finding in findings(meshpack.json("verify"), "duplicated")] == ["warning"]
+    ours = {"model.json": models.model(id=registry.sql("SELECT id FROM model_dbs")[0][0])}
+    registry.upload_raw(raw(files | ours | dict.fromkeys(["components/Widget.json", "components/Gadget.json"])))
+    assert {finding["severity"] for finding in findings(meshpack.json("verify", status=1), "duplicated")} == {"error"}
 
 
 def many(count):

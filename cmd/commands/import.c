@@ -112,7 +112,8 @@ static int import_all(struct mp_cli *cli, struct import_run *run, const char *so
     mp_node_set_bool(&cli->arena, cli->result, "dryRun", run->options.dry_run);
     if (mp_cli_open(&catalog, cli, source, err) < 0 || mp_cli_open_inquiry(&run->inquiry, &deadline, cli, err) < 0)
         return -1;
-    if (run->inquiry.id && mp_catalog_count(catalog) > 1)
+    run->options.in_catalog = mp_catalog_count(catalog) > 1;
+    if (run->inquiry.id && run->options.in_catalog)
         return mp_error_set(err, MP_ERR_USAGE, "--id names one model, and the source holds %zu",
                             mp_catalog_count(catalog));
     if (mp_cli_check_each(cli, catalog, import_model, run, err) < 0 ||

@@ -3,6 +3,8 @@
 
 #include "base/fs.h"
 #include "base/outfile.h"
+#include "base/text.h"
+#include "model/views.h"
 #include "source/source.h"
 
 #include <ctype.h>
@@ -30,6 +32,9 @@ static int save(const char *path, struct mp_client *client, const char *id, cons
     struct mp_package *package;
     if (mp_registered_export(&package, client, id, err) < 0)
         return -1;
+    /* Meshery's UI can set this status, but an upload that has it stores nothing. */
+    if (mp_definition_is_ignored(package->model))
+        mp_node_set_string(&package->arena, package->model->root, "status", "enabled");
     struct mp_buffer archive = {0};
     struct mp_digest digest;
     int rc = mp_image_pack(&archive, &digest, package, options, err);
@@ -49,12 +54,17 @@ static int read_back(struct mp_package **out, const char *path, struct mp_error 
     return rc;
 }
 
+static bool was_enabled(const struct mp_pair *pair) {
+    return pair->kind == MP_KIND_MODEL && pair->differences.count == 1 && mp_definition_is_ignored(pair->held) &&
+           mp_text_equal(pair->differences.items[0].pointer, "/status");
+}
+
 static int check(const struct mp_backup *backup, const struct mp_package *held, struct mp_error *err) {
     struct mp_arena arena = {0};
     struct mp_comparison comparison = mp_compare(&arena, backup->package, held, (struct mp_compare_options){0});
     int rc = 0;
     for (size_t i = 0; i < comparison.pairs.count && rc == 0; i++)
-        if (comparison.pairs.items[i].state != MP_PAIR_EQUAL)
+        if (comparison.pairs.items[i].state != MP_PAIR_EQUAL && !was_enabled(&comparison.pairs.items[i]))
             rc = mp_error_set(err, MP_ERR_INVALID, "the backup %s and the registry disagree about %s", backup->path,
                               comparison.pairs.items[i].label);
     mp_arena_free(&arena);
@@ -63,7 +73,8 @@ static int check(const struct mp_backup *backup, const struct mp_package *held, 
 
 int mp_backup_make(struct mp_backup *out, struct mp_inquiry *inquiry, const struct mp_snapshot *snapshot,
                    const char *folder, const struct mp_image_options *options, struct mp_error *err) {
-    *out = (struct mp_backup){.path = new_path(&inquiry->arena, folder, snapshot->package)};
+    *out = (struct mp_backup){.path = new_path(&inquiry->arena, folder, snapshot->package),
+                              .enabled = mp_definition_is_ignored(snapshot->held->model)};
     if (save(out->path, inquiry->client, snapshot->model->id, options, err) == 0 &&
         read_back(&out->package, out->path, err) == 0 && check(out, snapshot->held, err) == 0)
         return 0;

@@ -7,6 +7,7 @@
 struct mp_backup {
     const char *path;           /* lives in the inquiry's arena */
     struct mp_package *package; /* as read back from the file; the caller frees it */
+    bool enabled;               /* the registered model is ignored, and this copy is not */
 };
 
 /*

@@ -5,6 +5,7 @@
 #include "model/views.h"
 #include "registry/backup.h"
 #include "registry/delivery.h"
+#include "registry/icons.h"
 #include "registry/rules.h"
 #include "registry/verdict.h"
 
@@ -39,7 +40,7 @@ static struct mp_delivery new_delivery(const struct job *job, struct mp_snapshot
 static int refuse(struct job *job) {
     job->outcome->action = MP_IMPORT_REFUSE;
     job->outcome->components = job->outcome->relationships = 0;
-    mp_verdict_add(job->inquiry, &job->snapshot, (struct mp_verdict_options){0});
+    mp_verdict_add(job->inquiry, &job->snapshot, (struct mp_verdict_options){.refused = true});
     return 0;
 }
 
@@ -111,8 +112,10 @@ static int restore(struct job *job, const struct mp_backup *backup, struct mp_er
     job->outcome->id = rc == 0 ? mp_arena_strdup(arena, snapshot.model->id) : NULL;
     mp_snapshot_clear(&snapshot);
     if (rc == 0) {
-        mp_progress_say(job->inquiry->progress, mp_arena_printf(arena, "Restored %s %s as it was",
-                                                                backup->package->name, backup->package->version));
+        mp_progress_say(job->inquiry->progress,
+                        mp_arena_printf(arena, "Restored %s %s as it was%s", backup->package->name,
+                                        backup->package->version,
+                                        backup->enabled ? ", but enabled instead of ignored" : ""));
         return 0;
     }
     mp_error_format_context(err, "the replacement of %s failed, and so did restoring it", backup->package->name);
@@ -173,13 +176,19 @@ static bool would_lose_definitions(const struct job *job) {
     return true;
 }
 
-/* 1 if the model may not be replaced. A dry run only reads, so it judges the delete route by the server's age. */
+/* A dry run only reads, so it judges by the server's age. */
+static int find_delete_route(bool *out, const struct job *job, struct mp_error *err) {
+    *out = !mp_client_is_old(job->inquiry->client);
+    return job->options->dry_run ? 0 : mp_client_can_delete(out, job->inquiry->client, err);
+}
+
+/* 1 if the model may not be replaced. */
 static int check_replacement(struct job *job, struct mp_error *err) {
     struct mp_inquiry *inquiry = job->inquiry;
-    bool dry_run = job->options->dry_run, can_delete = !mp_client_is_old(inquiry->client);
+    bool dry_run = job->options->dry_run, can_delete;
     if (repeats_earlier_package(job) || would_lose_definitions(job))
         return 1;
-    if (!dry_run && mp_client_can_delete(&can_delete, inquiry->client, err) < 0)
+    if (find_delete_route(&can_delete, job, err) < 0)
         return -1;
     if (can_delete)
         return dry_run ? 0 : check_landing(job, err);
@@ -214,8 +223,8 @@ static int refuse_second_model(struct job *job) {
                     "the server took this model file for a second model, which was deleted again: its registrant "
                     "block is not the one that %s %s was registered with",
                     job->snapshot.package->name, job->snapshot.package->version);
-    mp_findings_help(job->inquiry->findings,
-                     "use the model file that was first imported, or run `meshpack import --replace`");
+    mp_findings_help(job->inquiry->findings, "use the model file that was first imported (an export's often differs), "
+                                             "or run `meshpack import --replace` with the whole model");
     job->inquiry->tally.changed++;
     return refuse(job);
 }
@@ -263,6 +272,68 @@ static void set_others_aside(struct job *job) {
     job->outcome->id = mp_arena_strdup(arena, snapshot->model->id);
 }
 
+/* Versions of a model share their icon files, so in a catalog they would take turns at replacing each other. */
+static int find_stale_icons(struct mp_stale_icons *out, struct job *job, bool *shared, struct mp_error *err) {
+    struct mp_snapshot *snapshot = &job->snapshot;
+    struct mp_model_filter namesake = {.name = snapshot->package->name};
+    struct mp_registered_models namesakes = {0};
+    if (mp_icons_find_stale(out, snapshot, job->inquiry->client, err) < 0 ||
+        (out->count > 0 && mp_inquiry_find(&namesakes, &snapshot->arena, job->inquiry, namesake, err) < 0))
+        return -1;
+    *shared = namesakes.count > 1;
+    if (*shared && job->options->in_catalog)
+        out->count = 0;
+    return 0;
+}
+
+/* 1 if --replace is to renew the icons. They are not worth a refusal: where it would come to one, they are reported. */
+static int icons_need_replacing(struct job *job, struct mp_error *err) {
+    const struct mp_comparison *comparison = &job->snapshot.comparison;
+    struct mp_stale_icons stale;
+    bool shared, can_delete = false;
+    if (!job->options->replace || comparison->extra + comparison->set_aside > 0)
+        return 0;
+    if (find_stale_icons(&stale, job, &shared, err) < 0 ||
+        (stale.count > 0 && find_delete_route(&can_delete, job, err) < 0))
+        return -1;
+    return can_delete;
+}
+
+static int report_icons(struct job *job, struct mp_error *err) {
+    struct mp_findings *findings = job->inquiry->findings;
+    struct mp_stale_icons stale;
+    bool shared;
+    if (find_stale_icons(&stale, job, &shared, err) < 0)
+        return mp_error_wrap(err, "comparing icons");
+    if (stale.count == 0)
+        return 0;
+    const struct mp_stale_icon *first = &stale.items[0];
+    size_t more = stale.count - 1;
+    struct mp_finding *finding = mp_findings_add(
+        findings, &mp_rule_stale_icon, mp_at_value(first->pair->wanted, first->value),
+        "the server's %s of %s is not the package's%s%s", first->key, first->pair->label,
+        more ? mp_arena_printf(&job->snapshot.arena, ", and %zu more differ%s", more, more == 1 ? "s" : "") : "",
+        shared ? " (all versions of a model share the icons that were uploaded last)" : "");
+    if (shared)
+        finding->severity = MP_SEVERITY_NOTE;
+    mp_findings_help(findings, "`meshpack import --replace` with the whole model uploads the icons anew");
+    return 0;
+}
+
+/* For a registered model that nothing conflicts with. */
+static int complete(struct job *job, struct mp_error *err) {
+    int renew = icons_need_replacing(job, err);
+    if (renew != 0)
+        return renew < 0 ? -1 : replace(job, err);
+    if (job->snapshot.comparison.missing == 0) {
+        job->outcome->action = MP_IMPORT_NONE;
+        conclude(job, &(struct mp_delivery){0});
+    } else if (upload(job, err) < 0) {
+        return -1;
+    }
+    return job->outcome->done && job->outcome->action != MP_IMPORT_REPLACE ? report_icons(job, err) : 0;
+}
+
 static int carry_out(struct job *job, struct mp_error *err) {
     struct mp_snapshot *snapshot = &job->snapshot;
     if (look(job, err) < 0)
@@ -278,11 +349,7 @@ static int carry_out(struct job *job, struct mp_error *err) {
         set_others_aside(job);
     if (needs_replacing(job))
         return job->options->replace && snapshot->model ? replace(job, err) : refuse(job);
-    if (snapshot->comparison.missing > 0)
-        return upload(job, err);
-    job->outcome->action = MP_IMPORT_NONE;
-    conclude(job, &(struct mp_delivery){0});
-    return 0;
+    return snapshot->model ? complete(job, err) : upload(job, err);
 }
 
 int mp_import(struct mp_import_outcome *out, struct mp_inquiry *inquiry, const struct mp_package *package,

@@ -16,6 +16,7 @@ struct mp_import_options {
     bool dry_run;
     bool replace;
     bool prune;
+    bool in_catalog; /* the source has other models too */
     const char *backup_folder;
     long settle_ms; /* how long the server's counts must be still before it is taken to have finished */
     struct mp_image_options image;

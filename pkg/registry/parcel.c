@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "model/views.h"
+#include "registry/icons.h"
 
 #include <string.h>
 
@@ -40,12 +41,13 @@ static struct mp_node *add_copy(struct mp_package *part, const struct mp_definit
 }
 
 /*
- * A server attaches relationships to the id in the model file when it has the model already. Nothing else in the file
- * may change, or the server takes it for another model.
+ * A server attaches relationships to the id in the model file when it has the model already. Its registrant, name and
+ * versions may not change, or the server takes it for another model.
  */
 static struct mp_package *start_part(const struct mp_package *package, const char *id) {
     struct mp_package *part = mp_package_new(package->display);
     struct mp_node *model = add_copy(part, package->model);
+    mp_icons_drop_paths(&part->arena, model);
     if (id) {
         MP_FOR_EACH (member, model)
             if (mp_text_equal_nocase(member->key, "id"))

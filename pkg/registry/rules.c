@@ -77,7 +77,25 @@ const struct mp_rule mp_rule_unattributed = {
               "`verify --db` reads the rows, which name the model that they were meant for.",
 };
 
+const struct mp_rule mp_rule_stale_icon = {
+    .id = "stale-icon",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "A registered definition equals the package's in all but an icon",
+    .reason = "Meshery writes a definition's icons to files when it is uploaded, and `import` does not upload what is "
+              "registered. `import --replace` does. All versions of a model share those files, so where several are "
+              "registered this is only a note.",
+};
+
 const struct mp_rule *const mp_registry_rules[] = {
-    &mp_rule_missing, &mp_rule_changed,           &mp_rule_duplicated, &mp_rule_orphaned,     &mp_rule_rejected,
-    &mp_rule_refused, &mp_rule_concurrent_import, &mp_rule_extra,      &mp_rule_unattributed, NULL,
+    &mp_rule_missing,
+    &mp_rule_changed,
+    &mp_rule_duplicated,
+    &mp_rule_orphaned,
+    &mp_rule_rejected,
+    &mp_rule_refused,
+    &mp_rule_concurrent_import,
+    &mp_rule_extra,
+    &mp_rule_unattributed,
+    &mp_rule_stale_icon,
+    NULL,
 };

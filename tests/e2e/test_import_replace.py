@@ -178,3 +178,22 @@ def test_a_concurrent_import_is_not_deleted_by_a_restore(meshpack, relay, change
     relay.on(REGISTER, lambda request: (relay.registry.upload_raw(raw(CHANGED)), relay.answer(request)), times=1)
     assert "concurrent-import" in rules(meshpack.json("import", changed, "--replace", status=1))
     assert relay.count(DELETE_MODEL) == 1 and relay.registry.counts()["orphans"] == 0
+
+
+def test_a_model_that_was_switched_off_is_restored_too(meshpack, work, registry, relay):
+    meshpack("import", package(work))
+    registry.sql("UPDATE model_dbs SET status = 'ignored'")
+    relay.on(REGISTER, lambda request: request.reply(400), times=1)
+    failed = meshpack("import", package(work, CHANGED), "--replace", status=3)
+    assert "but enabled instead of ignored" in failed.stderr
+    assert stored(registry) == OLD
+
+
+def test_a_backup_that_fails_validation_goes_back_as_a_plain_upload(meshpack, work, registry):
+    registry.upload_raw(raw({"odd.json": models.relationship(triple="odd/kind/here")}))
+    before = stored(registry)
+    backup = meshpack.json("import", package(work), "--replace", "--prune")["models"][0]["backup"]
+    meshpack("import", backup, "--replace", "--prune", status=1)
+    meshpack("delete", "acme")
+    registry.upload_raw(Path(backup))
+    assert stored(registry) == before

@@ -168,6 +168,10 @@ void mp_cli_find_home(struct mp_cli *cli, const char *source) {
     checks->options.home = folder ? checks->home : NULL;
 }
 
+void mp_cli_while_linting(struct mp_cli *cli, struct mp_meanwhile meanwhile) {
+    cli->checks->options.meanwhile = meanwhile;
+}
+
 int mp_cli_load(struct mp_package **out, struct mp_cli *cli, const char *source, struct mp_error *err) {
     const struct mp_catalog *catalog = NULL;
     struct mp_findings unreported = {0};

@@ -33,6 +33,9 @@ int mp_cli_load(struct mp_package **out, struct mp_cli *cli, const char *source,
 /* Makes a finding of the failure to load one model of a catalog, so that the run can go on. */
 void mp_cli_pass_over(struct mp_cli *cli, const char *model, const struct mp_error *failure);
 
+/* For a run that checks one model. */
+void mp_cli_while_linting(struct mp_cli *cli, struct mp_meanwhile meanwhile);
+
 /* Takes a model whose findings and counts were just added to the run; it is freed afterwards. -1 stops the run. */
 typedef int mp_model_visitor(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,
                              struct mp_error *err);

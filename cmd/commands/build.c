@@ -16,11 +16,20 @@ static const struct mp_option options[] = {
     {0},
 };
 
+struct packed {
+    bool tried;
+    int rc;
+    struct mp_error failure;
+    struct mp_buffer archive;
+    struct mp_digest digest;
+};
+
 struct build {
     const char *source;
     struct mp_image_options image;
     struct mp_map packed_from; /* each archive written, to its model's folder */
     size_t refused;
+    struct packed packed; /* the model at hand, in memory */
 };
 
 /* From the model, but from the argument where mesheryctl would take it from there. */
@@ -85,25 +94,42 @@ static void describe(struct mp_cli *cli, const struct mp_package *package, const
     mp_cli_line(cli, "  digest %s", digest->text);
 }
 
-static int pack(struct mp_cli *cli, struct mp_package *package, bool passed, void *context, struct mp_error *err) {
+static void pack(const struct mp_package *package, void *context) {
     struct build *build = context;
-    if (package->lone_file)
-        return mp_error_set(err, MP_ERR_USAGE, "%s is one file; name the model's folder", package->display);
-    if (!passed) {
-        build->refused++;
-        return 0;
-    }
-    struct mp_buffer archive = {0};
-    struct mp_digest digest;
+    struct packed *packed = &build->packed;
+    packed->rc = mp_image_pack(&packed->archive, &packed->digest, package, &build->image, &packed->failure);
+    packed->tried = true;
+}
+
+static int save(struct mp_cli *cli, struct build *build, const struct mp_package *package, struct mp_error *err) {
+    const struct packed *packed = &build->packed;
     const char *path = unused_path(cli, build, output_path(cli, package));
-    int rc = check_output(build, package, path, err);
-    if (rc == 0)
-        rc = mp_image_pack(&archive, &digest, package, &build->image, err);
-    if (rc == 0)
-        rc = mp_outfile_write(path, archive.data, archive.len, err);
-    if (rc == 0)
-        describe(cli, package, path, archive.len, &digest);
-    mp_buffer_free(&archive);
+    if (check_output(build, package, path, err) < 0)
+        return -1;
+    if (!packed->tried)
+        pack(package, build);
+    if (packed->rc < 0) {
+        *err = packed->failure;
+        return -1;
+    }
+    if (mp_outfile_write(path, packed->archive.data, packed->archive.len, err) < 0)
+        return -1;
+    describe(cli, package, path, packed->archive.len, &packed->digest);
+    return 0;
+}
+
+static int build_model(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,
+                       struct mp_error *err) {
+    struct build *build = context;
+    int rc = 0;
+    if (package->lone_file)
+        rc = mp_error_set(err, MP_ERR_USAGE, "%s is one file; name the model's folder", package->display);
+    else if (passed)
+        rc = save(cli, build, package, err);
+    else
+        build->refused++;
+    mp_buffer_free(&build->packed.archive);
+    build->packed.tried = false;
     return rc;
 }
 
@@ -120,7 +146,9 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
         mp_error_format(err, MP_ERR_USAGE, "%s holds %zu models", build.source, mp_catalog_count(catalog));
         return mp_error_help(err, "name one, such as %s, or pack them all with --all", mp_catalog_display(catalog, 0));
     }
-    if (mp_cli_check_each(cli, catalog, pack, &build, err) < 0)
+    if (mp_catalog_count(catalog) == 1)
+        mp_cli_while_linting(cli, (struct mp_meanwhile){pack, &build});
+    if (mp_cli_check_each(cli, catalog, build_model, &build, err) < 0)
         return -1;
     if (build.refused && mp_cli_for_people(cli))
         mp_cli_say(cli, "%zu model%s not packed: %s.", build.refused, mp_plural(build.refused), mp_cli_tally(cli));

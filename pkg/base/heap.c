@@ -26,8 +26,16 @@ void mp_heap_tune(void) {
         advised_end = sbrk(0);
 }
 
+/* The whole of it, or realloc() could no longer move it as one. */
+static void advise_own_mapping(char *memory) {
+    size_t offset = (uintptr_t)memory % (size_t)getpagesize();
+    madvise(memory - offset, offset + malloc_usable_size(memory), MADV_HUGEPAGE);
+}
+
 void mp_heap_note_allocation(void *memory, size_t size) {
     char *start = atomic_load(&advised_end);
+    if (start && size >= LARGEST_IN_HEAP)
+        advise_own_mapping(memory);
     if (size < SMALL || !start || (uintptr_t)memory + size <= (uintptr_t)start)
         return;
     char *end = sbrk(0), *aligned = start + -(uintptr_t)start % HUGE_PAGE;

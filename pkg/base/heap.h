@@ -8,5 +8,5 @@
  * one heap, in huge pages where the kernel has them. Call it first in main(); with another C library it does nothing.
  */
 void mp_heap_tune(void);
-/* Extends the huge pages when an allocation has made the heap grow. */
+/* Extends the huge pages to an allocation that made the heap grow, or that is too large for it. */
 void mp_heap_note_allocation(void *memory, size_t size);

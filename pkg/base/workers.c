@@ -68,3 +68,25 @@ void mp_workers_run_if(bool worthwhile, size_t count, void (*job)(void *context,
 void mp_workers_run(size_t count, void (*job)(void *context, size_t index), void *context) {
     mp_workers_run_if(true, count, job, context);
 }
+
+struct aside {
+    void (*run)(void *context);
+    void *context;
+};
+
+static void *run_aside(void *argument) {
+    const struct aside *aside = argument;
+    aside->run(aside->context);
+    return NULL;
+}
+
+void mp_workers_run_beside(void (*aside)(void *context), void (*own)(void *context), void *context) {
+    pthread_t thread;
+    struct aside job = {aside, context};
+    bool started = !inside_job && mp_workers_count() > 1 && pthread_create(&thread, NULL, run_aside, &job) == 0;
+    own(context);
+    if (started)
+        pthread_join(thread, NULL);
+    else
+        aside(context);
+}

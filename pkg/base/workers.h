@@ -14,4 +14,6 @@ size_t mp_workers_count(void);
 void mp_workers_run(size_t count, void (*job)(void *context, size_t index), void *context);
 /* The same, but on this thread alone unless `worthwhile`. */
 void mp_workers_run_if(bool worthwhile, size_t count, void (*job)(void *context, size_t index), void *context);
+/* Runs `aside` on a thread of its own while this one runs `own`, which may use all cores. Returns after both. */
+void mp_workers_run_beside(void (*aside)(void *context), void (*own)(void *context), void *context);
 enum { MP_WORTHWHILE_BYTES = 128 << 10 }; /* for less text than this, starting a thread costs more than it saves */

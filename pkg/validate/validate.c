@@ -39,11 +39,30 @@ static bool is_unwanted(const struct mp_finding *finding, void *context) {
                                                       (finding->rule->verbose_only && !options->verbose));
 }
 
+struct linting {
+    struct mp_findings *findings;
+    const struct mp_package *package;
+    const struct mp_validate_options *options;
+};
+
+static void run_lint(void *context) {
+    const struct linting *linting = context;
+    mp_lint_package(linting->findings, linting->package, linting->options);
+}
+
+static void run_meanwhile(void *context) {
+    const struct linting *linting = context;
+    linting->options->meanwhile.run(linting->package, linting->options->meanwhile.context);
+}
+
 void mp_validate(struct mp_findings *findings, struct mp_package *package, const struct mp_validate_options *options) {
     struct mp_findings found = {0};
     run_gate(&found, package, options);
-    if (!options->gate_only)
-        mp_lint_package(&found, package, options);
+    struct linting linting = {&found, package, options};
+    if (options->meanwhile.run && !mp_findings_count(&found, MP_SEVERITY_ERROR))
+        mp_workers_run_beside(run_lint, run_meanwhile, &linting);
+    else if (!options->gate_only)
+        run_lint(&linting);
     mp_findings_drop(&found, 0, is_unwanted, (void *)options);
     mp_findings_sort(&found);
     mp_findings_merge(findings, &found);

@@ -5,6 +5,12 @@
 
 struct mp_library;
 
+/* Work on a package that has no errors, which goes on while its warnings are looked for. It must only read. */
+struct mp_meanwhile {
+    void (*run)(const struct mp_package *package, void *context);
+    void *context;
+};
+
 /* The zero value checks for today's servers, with no other models loaded. */
 struct mp_validate_options {
     enum mp_target target;
@@ -14,6 +20,7 @@ struct mp_validate_options {
     struct mp_library *library; /* the other models that selectors may name, or NULL */
     /* For a lone file, the model that it lies in, whose components then count as its own; else NULL. */
     const struct mp_package *home;
+    struct mp_meanwhile meanwhile; /* optional */
 };
 
 /*

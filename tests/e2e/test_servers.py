@@ -277,3 +277,9 @@ def test_a_large_upload_shows_its_progress_on_a_terminal(meshpack, work, pair):
     package(work, {"picture.png": random.Random(0).randbytes(10 * 2**20)})
     shown = on_terminal(meshpack, "import", "acme")
     assert "Uploading" in shown and "%" in shown and "Imported acme" in shown
+
+
+def test_a_web_page_under_a_path_casts_doubt_on_the_path(meshpack, relay):
+    relay.on("GET ", lambda request: request.reply(200, b"<!doctype html>"))
+    assert "does not live under /api" in meshpack("list", "--server", f"{relay.url}/api", status=4).stderr
+    assert "does not live under" not in meshpack("list", status=4).stderr

@@ -147,8 +147,10 @@ static int check_icon(struct icon_check *check, const struct mp_pair *pair, cons
     if (is_icon_path(wanted) || strchr(pair->wanted->name, '/') || strcmp(wanted, stored) == 0)
         return 0;
     if (*wanted && is_icon_path(stored)) {
-        if ((check->export_first && read_exported_icon(&icon, search, pair->held, key, err) < 0) ||
-            (!icon && read_icon_file(&icon, search, stored, err) < 0))
+        struct mp_error ignored; /* the export is only a short cut */
+        if (check->export_first)
+            (void)read_exported_icon(&icon, search, pair->held, key, &ignored);
+        if (!icon && read_icon_file(&icon, search, stored, err) < 0)
             return -1;
         if (!icon || strcmp(icon, wanted) == 0)
             mp_map_put(search->arena, &check->agreed, stored, pair);

@@ -74,3 +74,13 @@ def test_an_addition_to_the_model_file_that_view_prints_keeps_the_icon(meshpack,
     meshpack("import", package(work, viewed | with_icon(None, kind="Third")), status=1)  # as a second model
     meshpack("export", "acme", "-t", "json")
     assert OLD.encode() in b"".join(models.layer_files(work / "acme.tar").values())
+
+
+def test_many_icons_take_one_export_and_do_not_depend_on_it(meshpack, work, relay):
+    files = {f"components/{n}.json": models.component(f"K{n}", styles={"svgColor": OLD}) for n in range(12)}
+    meshpack("import", package(work, files))
+    source = package(work, files | {"components/3.json": models.component("K3", styles={"svgColor": NEW})})
+    assert outcome(meshpack, source) == (["none"], ["warning"])
+    assert not [path for _, path, _ in relay.seen if path.endswith(".svg")]
+    relay.on("GET .*/export", lambda request: request.hang_up())
+    assert outcome(meshpack, source) == (["none"], ["warning"])

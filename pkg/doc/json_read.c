@@ -157,10 +157,11 @@ static inline void read_quickly(struct reader *r) {
             at += len;
             special &= ~((uint64_t)3 << place);
         }
-        size_t rest = at < window + WINDOW ? (size_t)(window + WINDOW - at) : 0;
+        if (at >= window + WINDOW)
+            continue; /* an escape ended beyond the window, from where a window's worth may pass the end */
         memcpy(pool, at, WINDOW);
-        pool += rest;
-        at += rest;
+        pool += window + WINDOW - at;
+        at = window + WINDOW;
     }
 done:
     for (; mp_json_is_ordinary(*at); at++)

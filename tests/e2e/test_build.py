@@ -101,6 +101,7 @@ def test_strict_refuses_warnings(meshpack, work):
 
 def test_write_that_fails_half_way_leaves_nothing(meshpack, work):
     write_model(work)
+    meshpack.env["GCOV_PREFIX"] = str(meshpack.home)  # or the limit would cut short the counts of `make coverage`
     before = read_files(work)
     done = meshpack("build", "acme", status=3, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999)))
     assert "acme-v1-0-0.tar" in done.stderr and read_files(work) == before

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import pty
+import random
 import subprocess
 import threading
 import time
@@ -42,12 +43,12 @@ def test_colour_can_be_turned_off(meshpack, work, env):
 
 class SlowDownload(BaseHTTPRequestHandler):
     def do_GET(self):
-        archive = tar_gz(model_files())
+        archive = tar_gz({**model_files(), "icon.png": random.Random(1).randbytes(8000)})
         self.send_response(200)
         self.send_header("Content-Length", str(len(archive)))
         self.end_headers()
-        for start in range(0, len(archive), 150):
-            self.wfile.write(archive[start : start + 150])
+        for start in range(0, len(archive), 2000):
+            self.wfile.write(archive[start : start + 2000])
             time.sleep(0.25)  # longer than a frame of the bar
 
 

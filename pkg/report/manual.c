@@ -87,7 +87,8 @@ void mp_manual_section(struct mp_buffer *out, const struct mp_rule *rule, bool j
 
 static const char *heading_of(const struct mp_rules *rules, size_t index) {
     static const char *const headings[] = {"Errors", "Warnings", "Notes"};
-    return index < rules->validation_count ? headings[rules->items[index]->severity] : "Findings about a run or a registry";
+    return index < rules->validation_count ? headings[rules->items[index]->severity]
+                                           : "Findings about a run or a registry";
 }
 
 static void add_index_row(struct mp_buffer *out, const struct mp_rule *rule) {

@@ -28,7 +28,11 @@ struct mp_outdir {
     const char *target;
     const char *hidden;
     bool existed; /* the hidden folder then lies within it */
+    size_t files;
 };
+
+/* Past so many files, one flush of the whole file system is quicker than one for each. */
+enum { MOST_SINGLE_FLUSHES = 100 };
 
 static void remember(const char *path) {
     size_t size = strlen(path) + 1;
@@ -174,6 +178,20 @@ int mp_outdir_open(struct mp_outdir **out, const char *path, struct mp_error *er
     return -1;
 }
 
+static int create_in_folder(struct mp_outdir *dir, const char *path, const void *data, size_t len) {
+    if (++dir->files <= MOST_SINGLE_FLUSHES)
+        return create_named(path, NULL, data, len);
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    return fd < 0 ? -1 : close_after(fd, write_all(fd, data, len));
+}
+
+static int flush_the_rest(const struct mp_outdir *dir) {
+    if (dir->files <= MOST_SINGLE_FLUSHES)
+        return 0;
+    int fd = open(dir->hidden, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return fd < 0 ? -1 : close_after(fd, syncfs(fd));
+}
+
 int mp_outdir_write(struct mp_outdir *dir, const char *name, const void *data, size_t len, struct mp_error *err) {
     static const char *const unsafe[] = {"", ".", "..", NULL};
     struct mp_strings segments = mp_text_split(&dir->arena, name, '/');
@@ -186,7 +204,7 @@ int mp_outdir_write(struct mp_outdir *dir, const char *name, const void *data, s
         if (!is_file && mp_fs_is_folder(path))
             continue;
         remember(path);
-        if ((is_file ? create_named(path, NULL, data, len) : mkdir(path, 0777)) == 0)
+        if ((is_file ? create_in_folder(dir, path, data, len) : mkdir(path, 0777)) == 0)
             continue;
         if (errno == EEXIST)
             return mp_error_set(err, MP_ERR_INVALID, "%s would overwrite another file in %s", name, dir->target);
@@ -243,6 +261,8 @@ static int fill_existing(struct mp_outdir *dir, struct mp_error *err) {
 }
 
 int mp_outdir_commit(struct mp_outdir *dir, struct mp_error *err) {
+    if (flush_the_rest(dir) < 0)
+        return mp_error_errno(err, "cannot write %s", dir->target);
     if (dir->existed)
         return fill_existing(dir, err);
     if (rename(dir->hidden, dir->target) == 0)

@@ -5,7 +5,7 @@ import json
 import pytest
 from support.cli import findings
 from support.crds import FREE, INTEGER, STRING, crd, from_schema, load_stream, record, root_of, spec_of, stream, version
-from support.models import component, write_files, write_model
+from support.models import component, read_files, write_files, write_model
 
 SCHEMA = record(["size"], size=INTEGER)
 NAMES = ["--group", "example.com", "--kind", "Widget"]
@@ -95,6 +95,18 @@ def test_output_is_a_file_or_a_folder(meshpack, work):
     files = sorted((work / "crds").iterdir())
     assert [file.name for file in files] == ["gadgets.acme.example.com.yaml", "widgets.acme.example.com.yaml"]
     assert [load_stream(file.read_text())[0] for file in files] == load_stream((work / "all.yaml").read_text())
+
+
+def test_many_files_fill_a_new_folder_and_are_replaced_beside_the_users_own(meshpack, work):
+    """Past 100 files, a new folder is flushed at once."""
+    many = {f"components/Kind{number}.json": component(f"Kind{number}") for number in range(120)}
+    folder = write_model(work, files=many)
+    meshpack("crd", folder, "--output", "out/crds/")
+    written = read_files(work / "out")
+    assert len(written) == 122 and all(load_stream(text.decode()) for text in written.values())
+    write_files(work / "out/crds", {"widgets.acme.example.com.yaml": "old", "notes.txt": "mine"})
+    meshpack("crd", folder, "--output", "out/crds")
+    assert read_files(work / "out") == {**written, "crds/notes.txt": b"mine"}
 
 
 def test_strict_writes_nothing_for_a_loosened_schema(meshpack, work):

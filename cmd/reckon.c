@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "reckon.h"
 
+#include "base/clock.h"
 #include "base/digest.h"
 #include "base/text.h"
 #include "connect.h"
-#include "registry/clock.h"
 
 const struct mp_option mp_inquiry_options[] = {
     {.name = "partial",

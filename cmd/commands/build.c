@@ -27,7 +27,7 @@ struct packed {
 struct build {
     const char *source;
     struct mp_image_options image;
-    struct mp_map packed_from; /* each archive written, to its model's folder */
+    struct mp_map taken_paths;
     size_t refused;
     struct packed packed; /* the model at hand, in memory */
 };
@@ -73,9 +73,9 @@ static int check_output(const struct build *build, const struct mp_package *pack
 /* Two folders of a catalog may hold one name and version. */
 static const char *unused_path(struct mp_cli *cli, struct build *build, const char *wanted) {
     const char *path = wanted;
-    for (size_t number = 2; mp_map_get(&build->packed_from, path); number++)
+    for (size_t number = 2; mp_map_get(&build->taken_paths, path); number++)
         path = mp_arena_printf(&cli->arena, "%.*s-%zu.tar", (int)(strlen(wanted) - strlen(".tar")), wanted, number);
-    mp_map_put(&cli->arena, &build->packed_from, path, path);
+    mp_map_put(&cli->arena, &build->taken_paths, path, path);
     return path;
 }
 

@@ -47,6 +47,11 @@ static inline bool mp_node_is_null(const struct mp_node *node) {
     return !node || node->type == MP_NULL;
 }
 
+/* Absent, null or "". */
+static inline bool mp_node_is_blank(const struct mp_node *node) {
+    return mp_node_is_null(node) || (node->type == MP_STRING && !node->len);
+}
+
 static inline size_t mp_node_count(const struct mp_node *node) {
     return node ? node->count : 0;
 }

@@ -2,13 +2,12 @@
 /* What a request goes through around its transfers: checks, retries and redirects. */
 #include "http/http.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "http/transfer.h"
 #include "http/url.h"
 
-#include <errno.h>
 #include <strings.h>
-#include <time.h>
 
 enum {
     MAX_REDIRECTS = 10,
@@ -49,12 +48,6 @@ static int check_request(struct mp_arena *arena, const struct mp_http_request *r
     return 0;
 }
 
-static void sleep_ms(long ms) {
-    struct timespec left = {.tv_sec = ms / 1000, .tv_nsec = ms % 1000 * 1000000};
-    while (nanosleep(&left, &left) < 0 && errno == EINTR)
-        continue;
-}
-
 static bool is_busy(long status) {
     return status == 429 || status == 502 || status == 503 || status == 504;
 }
@@ -75,7 +68,7 @@ static int send_with_retries(struct mp_http_reply *reply, struct mp_http *http, 
         mp_progress_say(http->options.progress,
                         mp_arena_printf(&reply->arena, "Retrying %s in %gs (%s)",
                                         mp_url_display(&reply->arena, request->url), (double)wait_ms / 1000, cause));
-        sleep_ms(wait_ms);
+        mp_clock_sleep(wait_ms);
     }
 }
 

@@ -2,6 +2,7 @@
 /* Every call into libcurl is in this file. */
 #include "http/transfer.h"
 
+#include "base/clock.h"
 #include "base/fs.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -11,7 +12,6 @@
 #include <arpa/inet.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum {
     MAX_HEADER_BYTES = 1 << 20,  /* of one reply; stops endless headers */
@@ -34,12 +34,6 @@ struct transfer {
     long stalled_ms;    /* the wait that ran out, or 0 */
     char detail[CURL_ERROR_SIZE];
 };
-
-static long long now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
-}
 
 static const char *url_part(struct mp_arena *arena, CURLU *url, CURLUPart part, unsigned flags) {
     char *text = NULL;
@@ -180,14 +174,14 @@ static int on_tick(void *context, curl_off_t expected, curl_off_t received, curl
     bool thinking = (size_t)sent >= transfer->request->body.size && !received;
     if (moved - transfer->moved >= LEAST_PROGRESS_BYTES || thinking != transfer->thinking) {
         transfer->moved = moved;
-        transfer->moved_at = now_ms();
+        transfer->moved_at = mp_clock_now();
         transfer->thinking = thinking;
         show_progress(transfer, (size_t)sent, (size_t)received, (size_t)expected);
     }
     long wait_ms = transfer->http->options.timeout_ms;
     if (thinking && transfer->request->reply_wait_ms > wait_ms)
         wait_ms = transfer->request->reply_wait_ms;
-    if (now_ms() - transfer->moved_at <= wait_ms)
+    if (mp_clock_now() - transfer->moved_at <= wait_ms)
         return 0;
     transfer->stalled_ms = wait_ms;
     return 1;
@@ -310,7 +304,7 @@ static int explain(const struct transfer *transfer, CURLcode code, struct mp_err
 
 int mp_transfer_run(struct mp_http_reply *reply, struct mp_transfer_outcome *outcome, struct mp_http *http,
                     const struct mp_http_request *request, struct mp_error *err) {
-    struct transfer transfer = {.http = http, .request = request, .reply = reply, .moved_at = now_ms()};
+    struct transfer transfer = {.http = http, .request = request, .reply = reply, .moved_at = mp_clock_now()};
     transfer.limit = request->reply_limit ? request->reply_limit : MP_LIMIT_MODEL_BYTES;
     struct curl_slist *headers = header_list(&reply->arena, request);
     CURL *curl = http->curl;

@@ -57,6 +57,10 @@ static int compare_paths(const void *a, const void *b) {
     return strcmp(((const struct mp_entry *)a)->path, ((const struct mp_entry *)b)->path);
 }
 
+void mp_entries_sort(struct mp_entries entries) {
+    mp_sort(entries.items, entries.count, sizeof *entries.items, compare_paths);
+}
+
 struct mp_entries mp_package_entries(struct mp_arena *arena, const struct mp_package *package) {
     struct packing packing = {.arena = arena};
     for (size_t i = 0; i < package->files.count; i++) {
@@ -69,6 +73,6 @@ struct mp_entries mp_package_entries(struct mp_arena *arena, const struct mp_pac
     }
     for (size_t i = 0; i < package->definitions.count; i++)
         add_definition(&packing, package->definitions.items[i]);
-    mp_sort(packing.entries.items, packing.entries.count, sizeof *packing.entries.items, compare_paths);
+    mp_entries_sort(packing.entries);
     return packing.entries;
 }

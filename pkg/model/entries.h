@@ -22,3 +22,5 @@ struct mp_entries {
  * other definition as a JSON file of its own. They borrow from the package and live in `arena`.
  */
 struct mp_entries mp_package_entries(struct mp_arena *arena, const struct mp_package *package);
+/* By path. */
+void mp_entries_sort(struct mp_entries entries);

@@ -140,15 +140,11 @@ static const struct mp_entry *wrapped_archive(struct mp_entries entries) {
     return only && only->data && mp_archive_sniff(only->data, only->size) != MP_ARCHIVE_NONE ? only : NULL;
 }
 
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(((const struct mp_entry *)a)->path, ((const struct mp_entry *)b)->path);
-}
-
 static void finish_entries(struct mp_entries entries) {
     for (size_t i = 0; i < entries.count; i++)
         if (entries.items[i].size > MP_LIMIT_FILE_BYTES)
             entries.items[i] = (struct mp_entry){.path = entries.items[i].path, .too_large = true};
-    mp_sort(entries.items, entries.count, sizeof *entries.items, compare_paths);
+    mp_entries_sort(entries);
 }
 
 /* Opens the entries for as long as they are an image, or just one archive. */

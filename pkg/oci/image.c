@@ -3,6 +3,7 @@
 #include "oci/image.h"
 
 #include "base/map.h"
+#include "base/text.h"
 #include "oci/manifest.h"
 #include "oci/tar.h"
 
@@ -35,11 +36,9 @@ const char *mp_archive_file_name(struct mp_arena *arena, const char *name, const
 static const char *repository_name(struct mp_arena *arena, const char *name) {
     char *clean = mp_arena_alloc(arena, MAX_TAG_BYTES + 1, 1);
     size_t len = 0;
-    for (; *name && len < MAX_TAG_BYTES; name++) {
-        char c = *name >= 'A' && *name <= 'Z' ? (char)(*name - 'A' + 'a') : *name;
-        if (is_lower_or_digit(c) || len)
-            clean[len++] = is_lower_or_digit(c) ? c : '-';
-    }
+    for (const char *c = mp_text_lower(arena, name); *c && len < MAX_TAG_BYTES; c++)
+        if (is_lower_or_digit(*c) || len)
+            clean[len++] = is_lower_or_digit(*c) ? *c : '-';
     while (len && clean[len - 1] == '-')
         clean[--len] = '\0';
     return len ? clean : "model";

@@ -39,10 +39,6 @@ static struct mp_entry write_file(struct mp_arena *arena, const char *folder, co
     return file;
 }
 
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(((const struct mp_entry *)a)->path, ((const struct mp_entry *)b)->path);
-}
-
 struct mp_entries mp_browse_export_files(struct mp_arena *arena, const struct mp_package *package,
                                          const struct mp_export_options *options) {
     struct mp_model_view model = mp_model_view(package->model ? package->model->packed : NULL);
@@ -55,6 +51,6 @@ struct mp_entries mp_browse_export_files(struct mp_arena *arena, const struct mp
             !(definition->kind == MP_KIND_RELATIONSHIP && options->without_relationships))
             MP_PUSH(arena, &files, write_file(arena, folder, definition, options->syntax));
     }
-    mp_sort(files.items, files.count, sizeof *files.items, compare_paths);
+    mp_entries_sort(files);
     return files;
 }

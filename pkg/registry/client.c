@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "base/clock.h"
 #include "base/digest.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "doc/write.h"
-#include "registry/clock.h"
 #include "registry/exchange.h"
 
 #include <stdlib.h>

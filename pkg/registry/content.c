@@ -12,21 +12,17 @@ struct trimming {
     bool keep_icons;
 };
 
-static bool is_blank(const struct mp_node *value) {
-    return value->type == MP_NULL || (value->type == MP_STRING && value->len == 0);
-}
-
 /* Go's zero value, which a server does not tell from an absent key. Its floats are pointers, and keep their 0. */
 static bool is_filler(const struct mp_shape *shape, const struct mp_node *value) {
     switch (shape->form) {
     case MP_FORM_BOOL:
-        return is_blank(value) || strcmp(value->text, "false") == 0;
+        return mp_node_is_blank(value) || strcmp(value->text, "false") == 0;
     case MP_FORM_UUID:
-        return is_blank(value) || strcmp(value->text, MP_NIL_UUID) == 0;
+        return mp_node_is_blank(value) || strcmp(value->text, MP_NIL_UUID) == 0;
     case MP_FORM_DOUBLE:
-        return is_blank(value) || mp_node_double(value, 1) == 0;
+        return mp_node_is_blank(value) || mp_node_double(value, 1) == 0;
     default:
-        return is_blank(value) || ((value->type == MP_ARRAY || value->type == MP_OBJECT) && value->count == 0);
+        return mp_node_is_blank(value) || ((value->type == MP_ARRAY || value->type == MP_OBJECT) && value->count == 0);
     }
 }
 
@@ -44,7 +40,7 @@ static void trim_items(const struct trimming *state, const struct mp_shape *shap
 static bool counts(const struct trimming *state, const struct mp_shape *shape, struct mp_node *member) {
     const struct mp_field *field = mp_shape_field(shape, member->key);
     if (!field) /* kept as written, though another release may know the key and leave it blank */
-        return !is_blank(member);
+        return !mp_node_is_blank(member);
     if (field->servers_own || (field->icon && !state->keep_icons))
         return false;
     trim(state, field->shape, member);

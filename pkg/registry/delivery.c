@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "registry/delivery.h"
 
+#include "base/clock.h"
 #include "base/text.h"
-#include "registry/clock.h"
 #include "registry/receipt.h"
 #include "registry/rules.h"
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "registry/exchange.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "doc/doc.h"
 #include "http/url.h"
-#include "registry/clock.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "registry/verify.h"
 
-#include "registry/clock.h"
+#include "base/clock.h"
 #include "registry/orphans.h"
 #include "registry/rules.h"
 #include "registry/verdict.h"

@@ -28,10 +28,6 @@ static const struct required_field required_fields[] = {
     {MP_KIND_RELATIONSHIP, MP_EFFECT_STORES, NULL, "subType", "it would never be evaluated", "reference"},
 };
 
-static bool is_blank(const struct mp_node *node) {
-    return mp_node_is_null(node) || (node->type == MP_STRING && !node->len);
-}
-
 static void add_status(const struct mp_gate *gate, const struct mp_node *status) {
     const struct mp_definition *definition = gate->definition;
     if (status) {
@@ -60,7 +56,7 @@ static void check_required(const struct mp_gate *gate, const struct required_fie
     const struct mp_node *value = mp_node_get(parent, field->key);
     bool is_status = strcmp(field->key, "status") == 0;
     /* The server tells a component's empty status from none, and stores it. */
-    if (is_status && field->kind == MP_KIND_COMPONENT ? !mp_node_is_null(value) : !is_blank(value))
+    if (is_status && field->kind == MP_KIND_COMPONENT ? !mp_node_is_null(value) : !mp_node_is_blank(value))
         return;
 
     struct mp_place place =
@@ -117,7 +113,7 @@ static void check_schema(const struct mp_gate *gate) {
     struct mp_syntax_error error = {0};
     if (!mp_node_is(type, MP_OBJECT) || mp_definition_is_ignored(gate->definition))
         return;
-    if (!is_blank(schema)) {
+    if (!mp_node_is_blank(schema)) {
         if (schema->type == MP_STRING && !mp_json_is_valid(schema->text, schema->len, &error))
             report_invalid_schema(gate, schema, &error);
     } else if (mp_node_is_null(annotation) || (annotation->type == MP_BOOL && !mp_node_is_true(annotation))) {

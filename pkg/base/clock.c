@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "registry/clock.h"
+#include "base/clock.h"
 
 #include <errno.h>
 #include <time.h>

@@ -153,7 +153,7 @@ static int read_page(struct mp_browse_page *page, const struct mp_cli *cli, stru
 int mp_cli_list(struct mp_cli *cli, enum mp_kind kind, const struct mp_browse_filter *filter, struct mp_error *err) {
     struct mp_browse_page page = {0};
     struct mp_client *client = NULL;
-    struct mp_listing listing;
+    struct mp_rows listing;
     bool only_count = mp_cli_given(cli, "count");
     if (read_page(&page, cli, err) < 0 || mp_cli_connect(&client, cli, err) < 0)
         return -1;
@@ -220,7 +220,7 @@ static const char *narrowed_by(struct mp_cli *cli) {
 
 static int refuse_none(struct mp_cli *cli, struct mp_client *client, enum mp_kind kind, const char *name,
                        struct mp_error *err) {
-    struct mp_listing similar = {0};
+    struct mp_rows similar = {0};
     struct mp_browse_page first = {0, MAX_SUGGESTIONS};
     if (name &&
         mp_browse(&similar, &cli->arena, client, kind, &(struct mp_browse_filter){.text = name}, first, err) < 0)
@@ -235,7 +235,7 @@ static int refuse_none(struct mp_cli *cli, struct mp_client *client, enum mp_kin
 
 int mp_cli_pick(struct mp_node **out, struct mp_cli *cli, struct mp_client *client, enum mp_kind kind,
                 const struct mp_browse_filter *filter, struct mp_error *err) {
-    struct mp_listing found;
+    struct mp_rows found;
     if (mp_browse(&found, &cli->arena, client, kind, filter, (struct mp_browse_page){0}, err) < 0)
         return -1;
     *out = mp_node_first(found.rows);

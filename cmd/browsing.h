@@ -2,7 +2,7 @@
 #pragma once
 
 #include "connect.h"
-#include "registry/browse.h"
+#include "meshery/browse.h"
 
 /* What the commands that look through a registry share. */
 

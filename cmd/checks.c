@@ -3,10 +3,10 @@
 
 #include "base/text.h"
 #include "base/workers.h"
+#include "findings/baseline.h"
 #include "model/home.h"
+#include "model/index.h"
 #include "rules.h"
-#include "validate/baseline.h"
-#include "validate/library.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -38,7 +38,7 @@ const struct mp_option mp_target_options[] = {
 struct opened {
     struct mp_catalog *catalog;
     const char *source;
-    bool in_library;
+    bool in_index;
 };
 
 struct mp_checks {
@@ -90,7 +90,7 @@ int mp_checks_finish(struct mp_cli *cli, struct mp_error *err) {
 void mp_checks_free(struct mp_checks *checks) {
     if (!checks)
         return;
-    mp_library_free(checks->options.library);
+    mp_model_index_free(checks->options.model_index);
     mp_baseline_free(checks->baseline);
     mp_package_free(checks->home);
     for (size_t i = 0; i < checks->opened.count; i++)
@@ -115,26 +115,26 @@ static struct opened *find_opened(const struct mp_checks *checks, const struct m
     return NULL;
 }
 
-static void add_to_library(struct mp_checks *checks, const struct mp_catalog *catalog) {
+static void add_to_index(struct mp_checks *checks, const struct mp_catalog *catalog) {
     struct opened *opened = find_opened(checks, catalog);
-    if (opened && opened->in_library)
+    if (opened && opened->in_index)
         return;
     if (opened)
-        opened->in_library = true;
-    mp_library_add(checks->options.library, catalog);
+        opened->in_index = true;
+    mp_model_index_add(checks->options.model_index, catalog);
 }
 
 int mp_cli_validate_options(const struct mp_validate_options **out, struct mp_cli *cli, struct mp_error *err) {
     *out = &cli->checks->options;
-    if (cli->checks->options.library)
+    if (cli->checks->options.model_index)
         return 0;
-    cli->checks->options.library = mp_library_new();
+    cli->checks->options.model_index = mp_model_index_new();
     struct mp_strings sources = mp_cli_values(cli, "with");
     for (size_t i = 0; i < sources.count; i++) {
         const struct mp_catalog *catalog = NULL;
         if (mp_cli_open(&catalog, cli, sources.items[i], err) < 0)
             return mp_error_wrap(err, "--with");
-        add_to_library(cli->checks, catalog);
+        add_to_index(cli->checks, catalog);
     }
     return 0;
 }
@@ -143,7 +143,7 @@ int mp_cli_resolve_within(struct mp_cli *cli, const struct mp_catalog *catalog, 
     const struct mp_validate_options *options = NULL;
     if (mp_cli_validate_options(&options, cli, err) < 0)
         return -1;
-    add_to_library(cli->checks, catalog);
+    add_to_index(cli->checks, catalog);
     return 0;
 }
 
@@ -179,7 +179,7 @@ int mp_cli_load(struct mp_package **out, struct mp_cli *cli, const char *source,
     if (mp_cli_open(&catalog, cli, source, err) < 0 || mp_catalog_load_only(out, catalog, err) < 0)
         return -1;
     mp_validate(&unreported, *out,
-                &(struct mp_validate_options){.target = cli->checks->options.target, .gate_only = true});
+                &(struct mp_validate_options){.target = cli->checks->options.target, .errors_only = true});
     mp_findings_free(&unreported);
     return 0;
 }

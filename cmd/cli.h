@@ -54,7 +54,7 @@ void mp_cli_count(struct mp_cli *cli, const char *key, size_t amount);
 /* Such as "2 components and 1 relationship". */
 const char *mp_cli_contents(struct mp_cli *cli, const struct mp_package *package);
 /* Such as "1 error, 0 warnings". */
-const char *mp_cli_tally(struct mp_cli *cli);
+const char *mp_cli_finding_counts(struct mp_cli *cli);
 /* Adds the package to "models", "components" and "relationships". */
 void mp_cli_count_package(struct mp_cli *cli, const struct mp_package *package);
 /* Whether the findings hold an error, or under --strict a warning. */

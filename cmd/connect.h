@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli.h"
-#include "registry/client.h"
+#include "meshery/client.h"
 
 /* --server, --config, --context, --token, --ca-cert, --insecure, --timeout */
 extern const struct mp_option mp_server_options[];

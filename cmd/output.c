@@ -26,7 +26,7 @@ const char *mp_cli_contents(struct mp_cli *cli, const struct mp_package *package
                            relationships, mp_plural(relationships));
 }
 
-const char *mp_cli_tally(struct mp_cli *cli) {
+const char *mp_cli_finding_counts(struct mp_cli *cli) {
     size_t errors = mp_findings_count(&cli->findings, MP_SEVERITY_ERROR);
     size_t warnings = mp_findings_count(&cli->findings, MP_SEVERITY_WARNING);
     return mp_arena_printf(&cli->arena, "%zu error%s, %zu warning%s", errors, mp_plural(errors), warnings,

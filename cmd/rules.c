@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "rules.h"
+#include "validate/validate.h"
 
 #include "author/rules.h"
 #include "base/text.h"
 #include "crd/rules.h"
-#include "eval/proof.h"
-#include "registry/rules.h"
-#include "validate/baseline.h"
+#include "findings/baseline.h"
+#include "import/rules.h"
+#include "prove/proof.h"
 
 const struct mp_rule mp_rule_unreadable_model = {
     .id = "unreadable-model",

@@ -5,7 +5,7 @@
 # Fails unless each package in FOLDER includes only itself and the packages before it in this list.
 set -euo pipefail
 
-layers='base doc scheme model validate http oci source registry eval crd author server report'
+layers='base doc jsonschema scheme model findings validate diff eval http oci source meshery import prove graph crd author generate server report'
 
 cd "$1"
 find . -name '*.[ch]' -exec awk -v layers="$layers" -v root="$1" '

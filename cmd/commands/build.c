@@ -151,7 +151,8 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
     if (mp_cli_check_each(cli, catalog, build_model, &build, err) < 0)
         return -1;
     if (build.refused && mp_cli_for_people(cli))
-        mp_cli_say(cli, "%zu model%s not packed: %s.", build.refused, mp_plural(build.refused), mp_cli_tally(cli));
+        mp_cli_say(cli, "%zu model%s not packed: %s.", build.refused, mp_plural(build.refused),
+                   mp_cli_finding_counts(cli));
     return 0;
 }
 

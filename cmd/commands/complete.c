@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "base/text.h"
 #include "cli.h"
-#include "validate/rule.h"
+#include "findings/rule.h"
+#include "validate/validate.h"
 
 #include <string.h>
 

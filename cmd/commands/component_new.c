@@ -19,11 +19,11 @@ static int add_component(struct mp_cli *cli, struct mp_package *package, struct 
                                            .api_version = mp_cli_value(cli, "api-version"),
                                            .schema_file = mp_cli_value(cli, "schema"),
                                            .syntax = mp_cli_syntax(cli, "output-format")};
-    struct mp_workbench bench = mp_workbench_start(&cli->arena, package, &(struct mp_validate_options){0});
+    struct mp_edit_session session = mp_edit_session_start(&cli->arena, package, &(struct mp_validate_options){0});
     struct mp_change change;
-    if (mp_component_plan(&change, &bench, &request, err) < 0)
+    if (mp_component_plan(&change, &session, &request, err) < 0)
         return -1;
-    mp_workbench_review(&cli->findings, &bench);
+    mp_edit_session_review(&cli->findings, &session);
     if (mp_cli_fails(cli, &cli->findings))
         return mp_error_set(err, MP_ERR_INVALID, "the component was not written");
     if (mp_changes_apply((struct mp_changes){&change, 1}, err) < 0)

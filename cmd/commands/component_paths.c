@@ -11,7 +11,7 @@ static const struct mp_option options[] = {
 
 static void add_path(struct mp_cli *cli, struct mp_strings *cells, const struct mp_schema_path *path) {
     struct mp_arena *arena = &cli->arena;
-    const char *type = mp_value_types_text(arena, path->types);
+    const char *type = mp_schema_types_text(arena, path->types);
     struct mp_node *row = mp_node_append(mp_node_get(cli->result, "paths"), mp_node_new(arena, MP_OBJECT));
     mp_node_set_string(arena, row, "path", path->text);
     mp_node_set_string(arena, row, "type", type);
@@ -54,7 +54,7 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
         rc = mp_component_schemas(&schemas, &cli->arena, package, cli->args.items[1], mp_cli_value(cli, "api-version"),
                                   err);
     if (rc == 0)
-        show_paths(cli, mp_paths_of_schemas(&cli->arena, &schemas));
+        show_paths(cli, mp_component_paths(&cli->arena, &schemas));
     mp_package_free(package);
     return rc;
 }

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "author/changes.h"
 #include "base/fs.h"
 #include "base/limits.h"
 #include "base/outfile.h"
@@ -7,6 +6,7 @@
 #include "checks.h"
 #include "crd/write.h"
 #include "doc/write.h"
+#include "model/changes.h"
 #include "model/views.h"
 
 #include <string.h>

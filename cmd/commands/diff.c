@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "registry/diff.h"
 #include "base/text.h"
 #include "checks.h"
+#include "diff/release.h"
 
 enum {
     DIFFERENCES_SHOWN = 20, /* of one definition, without --verbose */
@@ -31,7 +31,7 @@ static const char *value_text(struct mp_arena *arena, const struct mp_node *valu
     return mp_arena_printf(arena, "...%s", mp_difference_text(arena, rest) + 1);
 }
 
-static void show_difference(struct mp_cli *cli, const struct mp_value_change *difference) {
+static void show_difference(struct mp_cli *cli, const struct mp_diff_value *difference) {
     size_t start = shared_start(difference->before, difference->after);
     const char *before = value_text(&cli->arena, difference->before, start);
     const char *after = value_text(&cli->arena, difference->after, start);
@@ -69,7 +69,7 @@ static void report_change(struct mp_arena *arena, struct mp_node *item, const st
     mp_node_set_bool(arena, item, "breaking", change->breaks.count > 0);
     struct mp_node *differences = mp_node_ensure(arena, item, "differences", MP_ARRAY);
     for (size_t i = 0; i < change->differences.count; i++) {
-        const struct mp_value_change *difference = &change->differences.items[i];
+        const struct mp_diff_value *difference = &change->differences.items[i];
         struct mp_node *row = mp_node_append(differences, mp_node_new(arena, MP_OBJECT));
         mp_node_set_string(arena, row, "pointer", difference->pointer);
         if (difference->before)

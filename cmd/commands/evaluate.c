@@ -8,7 +8,7 @@
 #include "eval/design_file.h"
 #include "eval/models.h"
 #include "eval/outcome.h"
-#include "eval/remote.h"
+#include "prove/remote.h"
 
 #include <string.h>
 

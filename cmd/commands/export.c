@@ -5,7 +5,7 @@
 #include "base/fs.h"
 #include "base/outfile.h"
 #include "base/text.h"
-#include "registry/registered.h"
+#include "meshery/models.h"
 
 static const struct mp_option options[] = {
     {.name = "output-format",

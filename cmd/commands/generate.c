@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "author/generate.h"
+#include "generate/generate.h"
 
 #include "base/fs.h"
 #include "base/text.h"
@@ -30,7 +30,7 @@ static const struct mp_option options[] = {
     {0},
 };
 
-static const char *const fates[MP_FATE_COUNT] = {"added", "updated", "unchanged", "removed"};
+static const char *const changes[MP_COMPONENT_COUNT] = {"added", "updated", "unchanged", "removed"};
 
 static int read_list(struct mp_strings *out, struct mp_cli *cli, const char *option,
                      const char *(*problem_of)(const char *), struct mp_error *err) {
@@ -126,18 +126,18 @@ static void report_input(struct mp_cli *cli, const struct mp_crd_reader *reader)
 static void report_components(struct mp_cli *cli, const struct mp_generation *generation) {
     struct mp_arena *arena = &cli->arena;
     struct mp_node *list = mp_node_ensure(arena, cli->result, "components", MP_ARRAY);
-    for (size_t i = 0; i < MP_FATE_COUNT; i++)
-        mp_cli_count(cli, fates[i], 0);
+    for (size_t i = 0; i < MP_COMPONENT_COUNT; i++)
+        mp_cli_count(cli, changes[i], 0);
     for (size_t i = 0; i < generation->components.count; i++) {
         const struct mp_generated *component = &generation->components.items[i];
         struct mp_node *entry = mp_node_append(list, mp_node_new(arena, MP_OBJECT));
         mp_node_set_string(arena, entry, "kind", component->kind);
         mp_node_set_string(arena, entry, "apiVersion", component->api_version);
         mp_node_set_string(arena, entry, "file", mp_path_join(arena, generation->folder, component->path));
-        mp_node_set_string(arena, entry, "change", fates[component->fate]);
-        mp_cli_count(cli, fates[component->fate], 1);
-        if (component->fate != MP_FATE_UNCHANGED || cli->verbose)
-            mp_cli_line(cli, "  %-9s %s (%s)", fates[component->fate], component->kind, component->api_version);
+        mp_node_set_string(arena, entry, "change", changes[component->change]);
+        mp_cli_count(cli, changes[component->change], 1);
+        if (component->change != MP_COMPONENT_UNCHANGED || cli->verbose)
+            mp_cli_line(cli, "  %-9s %s (%s)", changes[component->change], component->kind, component->api_version);
     }
 }
 
@@ -161,7 +161,7 @@ static void report_outcome(struct mp_cli *cli, const struct mp_generation *gener
     bool is_dry = mp_cli_given(cli, "dry-run");
     mp_node_set_string(&cli->arena, cli->result, "folder", folder);
     if (mp_cli_fails(cli, &cli->findings))
-        mp_cli_line(cli, "Wrote nothing: %s.", mp_cli_tally(cli));
+        mp_cli_line(cli, "Wrote nothing: %s.", mp_cli_finding_counts(cli));
     else if (generation->changes.count == 0)
         mp_cli_line(cli, "%s is up to date: %s.", folder, contents);
     else if (generation->in_place)
@@ -178,7 +178,7 @@ static int generate(struct mp_generation *generation, struct mp_crd_reader *read
     if (mp_generation_open(generation, err) < 0 || read_crds(reader, cli, err) < 0)
         return -1;
     if (mp_cli_fails(cli, &cli->findings)) {
-        mp_cli_line(cli, "Wrote nothing: %s.", mp_cli_tally(cli));
+        mp_cli_line(cli, "Wrote nothing: %s.", mp_cli_finding_counts(cli));
         return 0;
     }
     struct mp_breakages breakages = {0};

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "author/graph.h"
+#include "graph/graph.h"
 
 #include "base/fs.h"
 #include "base/outfile.h"

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "registry/import.h"
+#include "import/import.h"
 #include "base/fs.h"
 #include "checks.h"
 #include "connect.h"
-#include "reckon.h"
-#include "registry/orphans.h"
+#include "import/orphans.h"
+#include "import_common.h"
 
 #include <stdlib.h>
 
@@ -22,7 +22,7 @@ static const struct mp_option options[] = {
 };
 
 struct import_run {
-    struct mp_inquiry inquiry;
+    struct mp_import_session session;
     struct mp_import_options options;
     size_t done, unchanged; /* models */
 };
@@ -68,7 +68,7 @@ static void announce(struct mp_cli *cli, const struct import_run *run, const str
                      const struct mp_import_outcome *outcome) {
     const char *model = mp_arena_printf(&cli->arena, "%s %s", package->name, package->version);
     const char *what = mp_cli_definitions(cli, outcome->components, outcome->relationships);
-    const char *server = mp_inquiry_origin(&run->inquiry);
+    const char *server = mp_import_session_origin(&run->session);
     bool planned = run->options.dry_run;
     const char *proof = planned ? "" : ", verified";
     if (outcome->action == MP_IMPORT_REFUSE)
@@ -93,7 +93,7 @@ static int import_model(struct mp_cli *cli, struct mp_package *package, bool pas
     struct mp_import_outcome outcome = {0};
     int rc = passed ? mp_cli_require_model(package, err) : 0;
     if (passed && rc == 0)
-        rc = mp_import(&outcome, &run->inquiry, package, &run->options, err);
+        rc = mp_import(&outcome, &run->session, package, &run->options, err);
     record(cli, package, &outcome);
     run->done += outcome.done;
     run->unchanged += outcome.action == MP_IMPORT_NONE;
@@ -110,14 +110,14 @@ static int import_all(struct mp_cli *cli, struct import_run *run, const char *so
     const struct mp_catalog *catalog;
     long long deadline;
     mp_node_set_bool(&cli->arena, cli->result, "dryRun", run->options.dry_run);
-    if (mp_cli_open(&catalog, cli, source, err) < 0 || mp_cli_open_inquiry(&run->inquiry, &deadline, cli, err) < 0)
+    if (mp_cli_open(&catalog, cli, source, err) < 0 || mp_cli_open_session(&run->session, &deadline, cli, err) < 0)
         return -1;
     run->options.in_catalog = mp_catalog_count(catalog) > 1;
-    if (run->inquiry.id && run->options.in_catalog)
+    if (run->session.id && run->options.in_catalog)
         return mp_error_set(err, MP_ERR_USAGE, "--id names one model, and the source holds %zu",
                             mp_catalog_count(catalog));
     if (mp_cli_check_each(cli, catalog, import_model, run, err) < 0 ||
-        mp_orphans_report(&run->inquiry, (struct mp_orphan_policy){.only_made = true, .strict = cli->strict}, err) < 0)
+        mp_orphans_report(&run->session, (struct mp_orphan_policy){.only_made = true, .strict = cli->strict}, err) < 0)
         return -1;
     size_t total = mp_catalog_count(catalog);
     if (total > 1)
@@ -136,7 +136,7 @@ static int run_import(struct mp_cli *cli, struct mp_error *err) {
     if (read_options(&run.options, cli, err) < 0)
         return -1;
     int rc = import_all(cli, &run, source ? source : cli->args.items[0], err);
-    mp_cli_close_inquiry(&run.inquiry, cli);
+    mp_cli_close_session(&run.session, cli);
     return rc;
 }
 
@@ -151,7 +151,7 @@ const struct mp_command mp_command_import = {
                  {"import demo/v0.1.0 --dry-run", "Show what would be uploaded"},
                  {"import demo/v0.1.0 --replace", "Replace a model that has changed"},
                  {"import models/", "Import a whole catalog"}},
-    .options = {options, mp_inquiry_options, mp_target_options, mp_check_options, mp_server_options, mp_source_options},
+    .options = {options, mp_session_options, mp_target_options, mp_check_options, mp_server_options, mp_source_options},
     .max_args = 1,
     .run = run_import,
 };

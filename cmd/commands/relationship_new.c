@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "author/relationship.h"
 #include "checks.h"
-#include "validate/schema.h"
+#include "jsonschema/schema.h"
 
 static const struct mp_option options[] = {
     {.name = "triple", .value = "KIND/TYPE/SUBTYPE", .help = "One of `meshpack relationship triples`"},
@@ -44,12 +44,13 @@ static int read_request(struct mp_relationship_request *out, struct mp_cli *cli,
     return 0;
 }
 
-static void show_copies(struct mp_cli *cli, const struct mp_draft *draft, const struct mp_party *source) {
+static void show_copies(struct mp_cli *cli, const struct mp_draft *draft, const struct mp_endpoint *source) {
     struct mp_arena *arena = &cli->arena;
     const char *receiver = mp_draft_sink(draft, source)->kind;
     for (size_t i = 0; i < source->copies.count; i++) {
         const struct mp_copy *copy = &source->copies.items[i];
-        const char *read = mp_path_format(arena, &copy->source), *written = mp_path_format(arena, &copy->sink);
+        const char *read = mp_field_path_format(arena, &copy->source),
+                   *written = mp_field_path_format(arena, &copy->sink);
         const char *remark = copy->is_guess ? " (a guess; --copy chooses)" : "";
         struct mp_node *row = mp_node_append(mp_node_get(cli->result, "copies"), mp_node_new(arena, MP_OBJECT));
         mp_node_set_string(arena, row, "sourceKind", source->kind);
@@ -73,7 +74,7 @@ static int write_file(struct mp_cli *cli, const struct mp_draft *draft, struct m
     show_copies(cli, draft, &draft->from);
     show_copies(cli, draft, &draft->to);
     if (draft->labels.count)
-        mp_cli_line(cli, "  grouped by %s", mp_path_format(&cli->arena, &draft->labels));
+        mp_cli_line(cli, "  grouped by %s", mp_field_path_format(&cli->arena, &draft->labels));
     if (draft->remark)
         mp_cli_say(cli, "%s", draft->remark);
     if (draft->triple->policy != MP_POLICY_NONE && !draft->triple->is_annotation)
@@ -81,8 +82,8 @@ static int write_file(struct mp_cli *cli, const struct mp_draft *draft, struct m
     return 0;
 }
 
-static int review(struct mp_cli *cli, struct mp_workbench *bench, struct mp_error *err) {
-    mp_workbench_review(&cli->findings, bench);
+static int review(struct mp_cli *cli, struct mp_edit_session *session, struct mp_error *err) {
+    mp_edit_session_review(&cli->findings, session);
     if (!mp_cli_fails(cli, &cli->findings))
         return 0;
     mp_error_format(err, MP_ERR_INVALID, "the relationship was not written");
@@ -109,25 +110,25 @@ static int refuse_covered(const struct mp_draft *draft, const struct mp_coverage
                          coverage->needs_all_paths ? ", after which all its paths must agree" : "");
 }
 
-static int add_relationship(struct mp_cli *cli, struct mp_workbench *bench, const struct mp_draft *draft,
+static int add_relationship(struct mp_cli *cli, struct mp_edit_session *session, const struct mp_draft *draft,
                             struct mp_error *err) {
-    struct mp_node *root = mp_draft_definition(&cli->arena, draft, bench->package->model->packed);
+    struct mp_node *root = mp_draft_definition(&cli->arena, draft, session->package->model->packed);
     struct mp_coverage coverage = {0};
     if (!mp_cli_given(cli, "separate"))
-        coverage = mp_draft_coverage(bench, draft, root);
+        coverage = mp_draft_coverage(session, draft, root);
     struct mp_change change = coverage.widening;
     if (coverage.by)
         mp_node_set_string(&cli->arena, cli->result, "coveredBy", coverage.by->file->display);
     else
-        change =
-            mp_workbench_add(bench, MP_KIND_RELATIONSHIP, draft->file_stem, root, mp_cli_syntax(cli, "output-format"));
-    if (change.text && review(cli, bench, err) < 0)
+        change = mp_edit_session_add(session, MP_KIND_RELATIONSHIP, draft->file_stem, root,
+                                     mp_cli_syntax(cli, "output-format"));
+    if (change.text && review(cli, session, err) < 0)
         return -1;
     if (coverage.kind == MP_COVERAGE_WIDENABLE)
         show_widening(cli, change);
     if (coverage.by && (!change.text || !mp_cli_given(cli, "widen")))
         return refuse_covered(draft, &coverage, err);
-    mp_cli_count_package(cli, bench->package);
+    mp_cli_count_package(cli, session->package);
     return write_file(cli, draft, change, err);
 }
 
@@ -138,11 +139,11 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
     if (read_request(&request, cli, err) < 0 || mp_cli_validate_options(&checks, cli, err) < 0 ||
         mp_package_open_folder(&package, cli->args.items[0], err) < 0)
         return -1;
-    struct mp_workbench bench = mp_workbench_start(&cli->arena, package, checks);
+    struct mp_edit_session session = mp_edit_session_start(&cli->arena, package, checks);
     struct mp_draft draft;
-    int rc = mp_draft_read(&draft, &bench, &request, err);
+    int rc = mp_draft_read(&draft, &session, &request, err);
     if (rc == 0)
-        rc = add_relationship(cli, &bench, &draft, err);
+        rc = add_relationship(cli, &session, &draft, err);
     mp_package_free(package);
     return rc;
 }

@@ -5,8 +5,8 @@
 
 #include "base/text.h"
 #include "eval/design_file.h"
-#include "eval/proof.h"
-#include "eval/proof_files.h"
+#include "prove/files.h"
+#include "prove/proof.h"
 
 static const struct mp_option options[] = {
     {.name = "engine", .value = "ENGINE", .help = "Prove it for one engine instead of both", .choices = "rego|go"},
@@ -84,7 +84,7 @@ static void add_row(struct session *session, const struct mp_definition *definit
     struct mp_arena *arena = &cli->arena;
     struct mp_node *row = mp_node_append(mp_node_get(cli->result, "proofs"), mp_node_new(arena, MP_OBJECT));
     mp_node_set_string(arena, row, "file", definition->file->display);
-    mp_node_set_string(arena, row, "triple", proof->relation->triple);
+    mp_node_set_string(arena, row, "triple", proof->relationship->triple);
     enum mp_verdict_kind overall = verdicts[0].kind;
     for (size_t i = 0; i < session->judges.count; i++) {
         struct mp_node *verdict = mp_node_ensure(arena, mp_node_ensure(arena, row, "verdicts", MP_OBJECT),
@@ -120,7 +120,7 @@ static int prove_one(struct session *session, const struct mp_proof_candidate *c
         add_row(session, candidate->definition, &proof, verdicts);
         if (proof.needs_bystander && verdicts[0].kind == MP_VERDICT_PROVEN)
             mp_cli_say(session->cli, "note: %s selects no component of %s, yet fires only in a design that has one",
-                       candidate->definition->file->path, mp_node_string(proof.relation->model, "name"));
+                       candidate->definition->file->path, mp_node_string(proof.relationship->model, "name"));
     }
     session->planner.arena = NULL;
     mp_arena_free(&scratch);

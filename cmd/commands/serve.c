@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli.h"
 #include "server/address.h"
-#include "server/lifetime.h"
 #include "server/listener.h"
+#include "server/supervisor.h"
 #include "server/token.h"
 
 #include <stdio.h>
@@ -43,25 +43,26 @@ static int read_config(struct mp_server_config *config, struct mp_cli *cli, stru
     return mp_token_choose(&config->token, &cli->arena, mp_cli_value(cli, "token"), getenv("MESHPACK_TOKEN"), err);
 }
 
-static int serve_until_signal(struct mp_cli *cli, const struct mp_lifetime *lifetime,
+static int serve_until_signal(struct mp_cli *cli, const struct mp_supervisor *supervisor,
                               const struct mp_server_config *config, const char *url, struct mp_error *err) {
     if (printf("%s\n", url) < 0 || fflush(stdout) != 0)
         return mp_error_errno(err, "cannot write the registry's URL");
     mp_cli_say(cli, "Serving as Meshery %s from %s%s. Stop with Ctrl-C.", mp_target_name(config->profile),
                config->db ? config->db : "memory", config->token ? ", with a token" : "");
-    mp_lifetime_await_signal(lifetime);
+    mp_supervisor_await_signal(supervisor);
     return 0;
 }
 
 static int serve(struct mp_cli *cli, struct mp_server *server, const struct mp_server_config *config,
                  const struct mp_address *address, struct mp_error *err) {
     struct mp_listener *listener = NULL;
-    struct mp_lifetime lifetime;
-    mp_lifetime_begin(&lifetime);
+    struct mp_supervisor supervisor;
+    mp_supervisor_begin(&supervisor);
     if (mp_listener_start(&listener, server, address->socket, err) < 0)
         return -1;
-    int rc = cli->rest ? mp_lifetime_run_command(&cli->status, &lifetime, cli->rest, address->url, config->token, err)
-                       : serve_until_signal(cli, &lifetime, config, address->url, err);
+    int rc = cli->rest
+                 ? mp_supervisor_run_command(&cli->status, &supervisor, cli->rest, address->url, config->token, err)
+                 : serve_until_signal(cli, &supervisor, config, address->url, err);
     mp_listener_stop(listener);
     return rc;
 }

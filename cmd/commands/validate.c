@@ -78,7 +78,7 @@ static void summarise(struct mp_cli *cli) {
         fixable += cli->findings.items[i]->edits.count > 0;
     mp_cli_line(cli, "Checked %s, %s and %s: %s.", counted(cli, "models", "model"),
                 counted(cli, "components", "component"), counted(cli, "relationships", "relationship"),
-                mp_cli_tally(cli));
+                mp_cli_finding_counts(cli));
     if (mp_cli_given(cli, "baseline"))
         mp_cli_line(cli, "%s accepts %s.", mp_cli_value(cli, "baseline"), counted(cli, "baselined", "finding"));
     if (mp_cli_given(cli, "fix"))

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "registry/verify.h"
+#include "import/verify.h"
 #include "checks.h"
 #include "connect.h"
-#include "reckon.h"
-#include "registry/orphans.h"
+#include "import/orphans.h"
+#include "import_common.h"
 
 static const struct mp_option options[] = {
     {.name = "model", .value = "NAME", .help = "Check this registered model, without a package"},
@@ -17,12 +17,12 @@ static const struct mp_option options[] = {
 
 struct verify_run {
     struct mp_cli *cli;
-    struct mp_inquiry inquiry;
+    struct mp_import_session session;
     struct mp_verify_options options;
     bool has_source;
 };
 
-static void add_case(struct mp_cli *cli, const char *suite, const char *name, struct mp_place place) {
+static void add_case(struct mp_cli *cli, const char *suite, const char *name, struct mp_location place) {
     struct mp_arena *arena = &cli->arena;
     size_t line = place.doc ? mp_doc_position(place.doc, place.start).line : 0;
     MP_PUSH(arena, &cli->cases,
@@ -35,25 +35,25 @@ static void add_cases(const struct verify_run *run, const struct mp_verified *mo
     for (size_t i = 0; i < model->comparison->pairs.count; i++) {
         const struct mp_pair *pair = &model->comparison->pairs.items[i];
         if (!run->has_source)
-            add_case(run->cli, suite, pair->label, mp_at_value(pair->held, NULL));
-        else if (pair->wanted && pair->state != MP_PAIR_DUPLICATED)
-            add_case(run->cli, suite, pair->label, mp_at_value(pair->wanted, NULL));
+            add_case(run->cli, suite, pair->label, mp_at_value(pair->actual, NULL));
+        else if (pair->expected && pair->state != MP_PAIR_DUPLICATED)
+            add_case(run->cli, suite, pair->label, mp_at_value(pair->expected, NULL));
     }
 }
 
 static void show_model(void *context, const struct mp_verified *model) {
     struct verify_run *run = context;
     struct mp_cli *cli = run->cli;
-    size_t components = model->held ? model->held->components.count : 0;
-    size_t relationships = model->held ? model->held->relationships.count : 0;
+    size_t components = model->actual ? model->actual->components.count : 0;
+    size_t relationships = model->actual ? model->actual->relationships.count : 0;
     struct mp_node *node = mp_cli_add_model(cli, model->name, model->version, model->id);
     struct mp_node *registered = mp_node_ensure(&cli->arena, node, "registered", MP_OBJECT);
     mp_node_set_integer(&cli->arena, registered, "components", (long long)components);
     mp_node_set_integer(&cli->arena, registered, "relationships", (long long)relationships);
     if (!run->has_source)
-        mp_cli_count_package(cli, model->held);
+        mp_cli_count_package(cli, model->actual);
     add_cases(run, model);
-    if (!model->held)
+    if (!model->actual)
         return;
     const char *verdict = model->sound ? "no duplicates" : "has duplicates";
     if (run->has_source)
@@ -69,18 +69,18 @@ static int verify_model(struct mp_cli *cli, struct mp_package *package, bool pas
         mp_cli_line(cli, "Did not verify %s: it failed validation", package->display);
         return 0;
     }
-    return mp_cli_require_model(package, err) < 0 ? -1 : mp_verify_package(&run->inquiry, package, &run->options, err);
+    return mp_cli_require_model(package, err) < 0 ? -1 : mp_verify_package(&run->session, package, &run->options, err);
 }
 
-static void record_orphans(struct mp_cli *cli, const struct mp_inquiry *inquiry) {
+static void record_orphans(struct mp_cli *cli, const struct mp_import_session *session) {
     struct mp_arena *arena = &cli->arena;
-    mp_node_set_bool(arena, cli->result, "orphansExact", inquiry->orphans_exact);
-    add_case(cli, "registry", "orphans", mp_at_name(mp_inquiry_origin(inquiry)));
-    if (!inquiry->database)
+    mp_node_set_bool(arena, cli->result, "orphansExact", session->orphans_exact);
+    add_case(cli, "registry", "orphans", mp_at_name(mp_import_session_origin(session)));
+    if (!session->database)
         return;
     struct mp_node *list = mp_node_ensure(arena, cli->result, "orphans", MP_ARRAY);
-    for (size_t i = 0; i < inquiry->orphans.count; i++) {
-        const struct mp_orphan *row = &inquiry->orphans.items[i];
+    for (size_t i = 0; i < session->orphans.count; i++) {
+        const struct mp_orphan *row = &session->orphans.items[i];
         struct mp_node *node = mp_node_append(list, mp_node_new(arena, MP_OBJECT));
         mp_node_set_string(arena, node, "id", row->id);
         mp_node_set_string(arena, node, "relationship", row->triple);
@@ -91,21 +91,21 @@ static void record_orphans(struct mp_cli *cli, const struct mp_inquiry *inquiry)
     }
 }
 
-static const char *certainty(const struct mp_inquiry *inquiry, bool audit) {
-    if (inquiry->database)
+static const char *certainty(const struct mp_import_session *session, bool audit) {
+    if (session->database)
         return "orphans were read from the database";
-    if (inquiry->orphans_exact)
+    if (session->orphans_exact)
         return "the number of orphans is exact, and their owners are inferred from counts";
     return audit ? "the server would not count its table, so orphans are inferred from counts and there may be more"
                  : "orphans are inferred from counts";
 }
 
-static void show_totals(struct mp_cli *cli, const struct mp_inquiry *inquiry, bool audit) {
-    const struct mp_tally *tally = &inquiry->tally;
+static void show_totals(struct mp_cli *cli, const struct mp_import_session *session, bool audit) {
+    const struct mp_import_counts *counts = &session->counts;
     mp_cli_line(cli, "%s %s: %zu missing, %zu changed, %zu duplicated, %zu extra, %zu orphaned, %zu unattributed (%s)",
-                mp_cli_fails(cli, &cli->findings) ? "Failed to verify" : "Verified", mp_inquiry_origin(inquiry),
-                tally->missing, tally->changed, tally->duplicated, tally->extra, tally->orphaned, tally->unattributed,
-                certainty(inquiry, audit));
+                mp_cli_fails(cli, &cli->findings) ? "Failed to verify" : "Verified", mp_import_session_origin(session),
+                counts->missing, counts->changed, counts->duplicated, counts->extra, counts->orphaned,
+                counts->unattributed, certainty(session, audit));
 }
 
 static int check_usage(const struct mp_cli *cli, struct mp_error *err) {
@@ -124,22 +124,22 @@ static int check_usage(const struct mp_cli *cli, struct mp_error *err) {
 
 static int verify_all(struct verify_run *run, struct mp_error *err) {
     struct mp_cli *cli = run->cli;
-    struct mp_inquiry *inquiry = &run->inquiry;
+    struct mp_import_session *session = &run->session;
     struct mp_orphan_policy policy = {.strict = cli->strict};
     const struct mp_catalog *catalog = NULL;
     if (check_usage(cli, err) < 0 || mp_cli_number(&policy.allowed, cli, "max-orphans", err) < 0 ||
         (run->has_source && mp_cli_open(&catalog, cli, cli->args.items[0], err) < 0) ||
-        mp_cli_open_inquiry(inquiry, &run->options.deadline, cli, err) < 0)
+        mp_cli_open_session(session, &run->options.deadline, cli, err) < 0)
         return -1;
-    struct mp_model_filter filter = {mp_cli_value(cli, "model"), mp_cli_value(cli, "version"), inquiry->id};
+    struct mp_model_filter filter = {mp_cli_value(cli, "model"), mp_cli_value(cli, "version"), session->id};
     bool audit = !catalog && !filter.name && !filter.id;
     int rc = catalog ? mp_cli_check_each(cli, catalog, verify_model, run, err)
-                     : mp_verify_registered(inquiry, filter, &run->options, err);
-    if (rc < 0 || (audit ? mp_orphans_audit(inquiry, policy, err) : mp_orphans_report(inquiry, policy, err)) < 0)
+                     : mp_verify_registered(session, filter, &run->options, err);
+    if (rc < 0 || (audit ? mp_orphans_audit(session, policy, err) : mp_orphans_report(session, policy, err)) < 0)
         return -1;
-    record_orphans(cli, inquiry);
-    if (inquiry->suspects.count > 0 || !catalog)
-        show_totals(cli, inquiry, audit);
+    record_orphans(cli, session);
+    if (session->checked_models.count > 0 || !catalog)
+        show_totals(cli, session, audit);
     return 0;
 }
 
@@ -147,7 +147,7 @@ static int run_verify(struct mp_cli *cli, struct mp_error *err) {
     struct verify_run run = {.cli = cli, .options = {.visit = show_model}, .has_source = cli->args.count > 0};
     run.options.context = &run;
     int rc = verify_all(&run, err);
-    mp_cli_close_inquiry(&run.inquiry, cli);
+    mp_cli_close_session(&run.session, cli);
     return rc;
 }
 
@@ -162,7 +162,7 @@ const struct mp_command mp_command_verify = {
                  {"verify --model kubernetes", "Check one registered model"},
                  {"verify --db mesherydb.sql", "List every orphan in a database"},
                  {"verify demo --wait 2m --format junit", "A smoke test for CI"}},
-    .options = {options, mp_inquiry_options, mp_target_options, mp_check_options, mp_server_options, mp_source_options},
+    .options = {options, mp_session_options, mp_target_options, mp_check_options, mp_server_options, mp_source_options},
     .formats = "text|json|junit|sarif|github",
     .max_args = 1,
     .findings_are_result = true,

@@ -47,11 +47,11 @@ static const char *api_version_of(const struct mp_definition *component) {
     return mp_component_view(component->packed).api_version;
 }
 
-static const char *usual_api_version(const struct mp_workbench *bench) {
-    const struct mp_definitions *components = &bench->package->components;
+static const char *usual_api_version(const struct mp_edit_session *session) {
+    const struct mp_definitions *components = &session->package->components;
     if (components->count && *api_version_of(components->items[0]))
         return api_version_of(components->items[0]);
-    return mp_arena_printf(bench->arena, "%s.example.com/v1", bench->package->name);
+    return mp_arena_printf(session->arena, "%s.example.com/v1", session->package->name);
 }
 
 static int check_names(const struct mp_package *package, const struct mp_component_request *request,
@@ -76,13 +76,13 @@ static int check_names(const struct mp_package *package, const struct mp_compone
     return 0;
 }
 
-int mp_component_plan(struct mp_change *out, struct mp_workbench *bench, const struct mp_component_request *request,
-                      struct mp_error *err) {
-    struct mp_arena *arena = bench->arena;
+int mp_component_plan(struct mp_change *out, struct mp_edit_session *session,
+                      const struct mp_component_request *request, struct mp_error *err) {
+    struct mp_arena *arena = session->arena;
     const char *kind = request->kind;
-    if (check_names(bench->package, request, err) < 0)
+    if (check_names(session->package, request, err) < 0)
         return -1;
-    struct mp_definitions same = mp_components_of_kind(arena, bench->package, kind);
+    struct mp_definitions same = mp_components_of_kind(arena, session->package, kind);
     for (size_t i = 0; i < same.count; i++) {
         if (request->api_version && strcmp(request->api_version, api_version_of(same.items[i])) != 0)
             continue;
@@ -93,14 +93,14 @@ int mp_component_plan(struct mp_change *out, struct mp_workbench *bench, const s
     struct mp_node *schema = free_form_schema(arena, kind);
     if (request->schema_file && load_schema(&schema, arena, request->schema_file, err) < 0)
         return -1;
-    const char *api_version = request->api_version ? request->api_version : usual_api_version(bench);
+    const char *api_version = request->api_version ? request->api_version : usual_api_version(session);
     const char *stem = same.count ? mp_arena_printf(arena, "%s-%s", kind, mp_slug(arena, api_version)) : kind;
-    struct mp_node *root = mp_scaffold_component(arena, bench->package->model->packed, kind, api_version, schema);
-    *out = mp_workbench_add(bench, MP_KIND_COMPONENT, stem, root, request->syntax);
+    struct mp_node *root = mp_scaffold_component(arena, session->package->model->packed, kind, api_version, schema);
+    *out = mp_edit_session_add(session, MP_KIND_COMPONENT, stem, root, request->syntax);
     return 0;
 }
 
-struct mp_schema_paths mp_paths_of_schemas(struct mp_arena *arena, const struct mp_strings *schemas) {
+struct mp_schema_paths mp_component_paths(struct mp_arena *arena, const struct mp_strings *schemas) {
     struct mp_schema_paths all = {0};
     struct mp_map seen = {0};
     for (size_t i = 0; i == 0 || i < schemas->count; i++) {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "author/addition.h"
-#include "validate/schema.h"
+#include "author/edit_session.h"
+#include "jsonschema/schema.h"
 
 struct mp_component_request {
     const char *kind;
@@ -12,11 +12,11 @@ struct mp_component_request {
 };
 
 /* Plans the component's file. One that the model already has is MP_ERR_INVALID. */
-int mp_component_plan(struct mp_change *out, struct mp_workbench *bench, const struct mp_component_request *request,
-                      struct mp_error *err);
+int mp_component_plan(struct mp_change *out, struct mp_edit_session *session,
+                      const struct mp_component_request *request, struct mp_error *err);
 
 /* The paths of all the schemas, each once. With no schema, those that every component has. */
-struct mp_schema_paths mp_paths_of_schemas(struct mp_arena *arena, const struct mp_strings *schemas);
+struct mp_schema_paths mp_component_paths(struct mp_arena *arena, const struct mp_strings *schemas);
 /* The schema strings of a kind, in one API version or (with NULL) in all. Having none is MP_ERR_INVALID. */
 int mp_component_schemas(struct mp_strings *out, struct mp_arena *arena, const struct mp_package *package,
                          const char *kind, const char *api_version, struct mp_error *err);

@@ -9,7 +9,7 @@
 #include "doc/write.h"
 #include "model/listing.h"
 #include "scheme/spelling.h"
-#include "validate/gate/gate.h"
+#include "validate/errors/errors.h"
 
 #include <string.h>
 
@@ -179,7 +179,7 @@ static bool is_no_error(const struct mp_finding *finding, void *context) {
 
 static void report_obstacle(struct plan *plan, struct mp_file *file) {
     size_t before = plan->findings->count;
-    mp_gate_check_file(plan->findings, plan->package, file, &(struct mp_validate_options){0});
+    mp_errors_check_file(plan->findings, plan->package, file, &(struct mp_validate_options){0});
     mp_findings_drop(plan->findings, before, is_no_error, NULL);
     plan->is_blocked |= plan->findings->count > before;
 }

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "author/changes.h"
-#include "validate/findings.h"
+#include "findings/findings.h"
+#include "model/changes.h"
 
 /* Moves definitions to another version of their kind, and files between JSON and YAML. */
 

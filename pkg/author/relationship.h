@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "author/addition.h"
+#include "author/edit_session.h"
 #include "scheme/triple.h"
 
 /* New relationships, in the shape on which Meshery's two engines agree. */
@@ -25,7 +25,7 @@ struct mp_copy {
 };
 
 /* One of the components of a relationship. */
-struct mp_party {
+struct mp_endpoint {
     const char *model, *kind;
     MP_VEC(struct mp_copy) copies; /* those that read from it */
 };
@@ -33,7 +33,7 @@ struct mp_party {
 /* A request that was understood. */
 struct mp_draft {
     const struct mp_triple *triple;
-    struct mp_party from, to, via;
+    struct mp_endpoint from, to, via;
     struct mp_strings labels;
     const char *description;
     const char *file_stem;
@@ -41,13 +41,13 @@ struct mp_draft {
 };
 
 /* Reads a request, guessing the copies that it leaves out. One that makes no sense is MP_ERR_USAGE. */
-int mp_draft_read(struct mp_draft *out, const struct mp_workbench *bench, const struct mp_relationship_request *request,
-                  struct mp_error *err);
+int mp_draft_read(struct mp_draft *out, const struct mp_edit_session *session,
+                  const struct mp_relationship_request *request, struct mp_error *err);
 /* Who receives the copies that read from `source`. */
-const struct mp_party *mp_draft_sink(const struct mp_draft *draft, const struct mp_party *source);
+const struct mp_endpoint *mp_draft_sink(const struct mp_draft *draft, const struct mp_endpoint *source);
 /* The copy that an author most likely means, by the names of the sink's fields. */
-struct mp_copy mp_draft_guess(const struct mp_workbench *bench, const struct mp_draft *draft,
-                              const struct mp_party *source);
+struct mp_copy mp_draft_guess(const struct mp_edit_session *session, const struct mp_draft *draft,
+                              const struct mp_endpoint *source);
 
 /* The whole definition, for the model of that definition. */
 struct mp_node *mp_draft_definition(struct mp_arena *arena, const struct mp_draft *draft, const struct mp_node *model);
@@ -70,5 +70,5 @@ struct mp_coverage {
  * Finds a definition of the same triple that already selects the pair of `definition`. When that can be widened, the
  * package is left with the widened tree, ready for a review.
  */
-struct mp_coverage mp_draft_coverage(struct mp_workbench *bench, const struct mp_draft *draft,
+struct mp_coverage mp_draft_coverage(struct mp_edit_session *session, const struct mp_draft *draft,
                                      const struct mp_node *definition);

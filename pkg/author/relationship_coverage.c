@@ -28,15 +28,15 @@ static const char *third_kind(const struct mp_node *item, bool is_from) {
 }
 
 /* The item that names the party, else the first that selects it. `via` is NULL unless it has to agree. */
-static struct mp_node *item_for(const struct mp_node *list, const struct mp_party *party, const char *via,
+static struct mp_node *item_for(const struct mp_node *list, const struct mp_endpoint *endpoint, const char *via,
                                 bool is_from) {
     struct mp_node *wildcard = NULL;
     MP_FOR_EACH (item, list) {
         struct mp_selector_view view = mp_selector_view(item);
-        if (!*view.kind || !name_covers(view.kind, party->kind) || !name_covers(view.model, party->model) ||
+        if (!*view.kind || !name_covers(view.kind, endpoint->kind) || !name_covers(view.model, endpoint->model) ||
             (via && strcmp(via, third_kind(item, is_from)) != 0))
             continue;
-        if (!strcmp(view.kind, party->kind))
+        if (!strcmp(view.kind, endpoint->kind))
             return item;
         wildcard = wildcard ? wildcard : item;
     }
@@ -94,7 +94,7 @@ static size_t add_missing(struct mp_rewrite *rewrite, struct link link, struct l
 }
 
 struct search {
-    struct mp_workbench *bench;
+    struct mp_edit_session *session;
     const struct mp_draft *draft;
     const struct mp_node *new_set;
     struct pair wanted;
@@ -144,9 +144,9 @@ static void add_paths(struct mp_rewrite *rewrite, const struct search *search, s
 
 /* Sets are alternatives, so an edge gains one. In a hierarchy or a binding a second set fails a stock server. */
 static struct mp_coverage widen(const struct search *search, struct mp_definition *definition, size_t set_index) {
-    struct mp_workbench *bench = search->bench;
+    struct mp_edit_session *session = search->session;
     struct mp_coverage coverage = {.kind = MP_COVERAGE_FIXED, .by = definition};
-    struct mp_rewrite rewrite = mp_rewrite_start(bench->arena, bench->package, definition->file);
+    struct mp_rewrite rewrite = mp_rewrite_start(session->arena, session->package, definition->file);
     size_t index = 0;
     while (rewrite.definitions[index] != definition)
         index++;
@@ -165,15 +165,15 @@ static struct mp_coverage widen(const struct search *search, struct mp_definitio
     return coverage;
 }
 
-struct mp_coverage mp_draft_coverage(struct mp_workbench *bench, const struct mp_draft *draft,
+struct mp_coverage mp_draft_coverage(struct mp_edit_session *session, const struct mp_draft *draft,
                                      const struct mp_node *definition) {
-    struct search search = {bench, draft, mp_node_first(mp_node_get(definition, "selectors"))};
+    struct search search = {session, draft, mp_node_first(mp_node_get(definition, "selectors"))};
     search.wanted = (struct pair){mp_node_at_pointer(search.new_set, "/allow/from/0"),
                                   mp_node_at_pointer(search.new_set, "/allow/to/0")};
     struct mp_definition *first = NULL;
     size_t first_set = 0;
-    for (size_t i = 0; i < bench->package->relationships.count; i++) {
-        struct mp_definition *other = bench->package->relationships.items[i];
+    for (size_t i = 0; i < session->package->relationships.count; i++) {
+        struct mp_definition *other = session->package->relationships.items[i];
         if (strcmp(other->name, draft->triple->name) != 0)
             continue;
         MP_FOR_EACH (set, mp_relationship_view(other->packed).selectors) {

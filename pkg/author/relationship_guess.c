@@ -3,7 +3,7 @@
 #include "author/component.h"
 #include "author/relationship.h"
 #include "base/text.h"
-#include "validate/library.h"
+#include "model/index.h"
 
 #include <string.h>
 
@@ -12,13 +12,15 @@ static const char *const name_endings[] = {"Name",    "Ref.name",    "KeyRef.nam
                                            "Names.0", "Refs.0.name", "s.0.name",    "s.0",   NULL};
 static const char *const part_endings[] = {"s.0", "es.0", "", "Spec", "Config", NULL};
 
-static struct mp_schema_paths paths_of(const struct mp_workbench *bench, const struct mp_party *party) {
+static struct mp_schema_paths paths_of(const struct mp_edit_session *session, const struct mp_endpoint *endpoint) {
     struct mp_strings schemas = {0};
     struct mp_error not_own;
-    if (strcmp(party->model, bench->package->name) != 0 ||
-        mp_component_schemas(&schemas, bench->arena, bench->package, party->kind, NULL, &not_own) < 0)
-        schemas = mp_library_find(bench->arena, bench->options.library, party->model, NULL, party->kind).schemas;
-    return mp_paths_of_schemas(bench->arena, &schemas);
+    if (strcmp(endpoint->model, session->package->name) != 0 ||
+        mp_component_schemas(&schemas, session->arena, session->package, endpoint->kind, NULL, &not_own) < 0)
+        schemas =
+            mp_model_index_find(session->arena, session->options.model_index, endpoint->model, NULL, endpoint->kind)
+                .schemas;
+    return mp_component_paths(session->arena, &schemas);
 }
 
 static size_t depth_of(const char *path) {
@@ -60,25 +62,25 @@ static bool has_spec(struct mp_schema_paths paths) {
     return false;
 }
 
-struct mp_copy mp_draft_guess(const struct mp_workbench *bench, const struct mp_draft *draft,
-                              const struct mp_party *source) {
-    struct mp_arena *arena = bench->arena;
+struct mp_copy mp_draft_guess(const struct mp_edit_session *session, const struct mp_draft *draft,
+                              const struct mp_endpoint *source) {
+    struct mp_arena *arena = session->arena;
     enum mp_policy policy = draft->triple->policy;
-    const struct mp_party *other = source == &draft->from ? &draft->to : &draft->from;
-    const char *taken = other->copies.count ? mp_path_format(arena, &other->copies.items[0].sink) : NULL;
-    struct mp_schema_paths paths = paths_of(bench, mp_draft_sink(draft, source));
+    const struct mp_endpoint *other = source == &draft->from ? &draft->to : &draft->from;
+    const char *taken = other->copies.count ? mp_field_path_format(arena, &other->copies.items[0].sink) : NULL;
+    struct mp_schema_paths paths = paths_of(session, mp_draft_sink(draft, source));
 
     const char *read = "configuration.spec", *written = NULL;
-    if (policy == MP_POLICY_ALIAS || (policy == MP_POLICY_WALLET && has_spec(paths_of(bench, source))))
-        written = find_field(arena, paths, source->kind, part_endings, MP_VALUE_OBJECT, taken);
+    if (policy == MP_POLICY_ALIAS || (policy == MP_POLICY_WALLET && has_spec(paths_of(session, source))))
+        written = find_field(arena, paths, source->kind, part_endings, MP_TYPE_OBJECT, taken);
     if (!written) {
         read = "displayName";
-        written = find_field(arena, paths, source->kind, name_endings, MP_VALUE_STRING, taken);
+        written = find_field(arena, paths, source->kind, name_endings, MP_TYPE_STRING, taken);
     }
     if (!written)
         written = annotation_for(arena, source->kind, taken);
 
-    struct mp_copy copy = {mp_path_parse(arena, read), mp_path_parse(arena, written), true};
+    struct mp_copy copy = {mp_field_path_parse(arena, read), mp_field_path_parse(arena, written), true};
     if (policy == MP_POLICY_ALIAS) {
         if (mp_text_ends_with(written, ".0"))
             copy.sink.items[copy.sink.count - 1] = "_";

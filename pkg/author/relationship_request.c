@@ -2,7 +2,7 @@
 /* From what the author typed to a draft. Whether its kinds and paths exist is left to validation. */
 #include "author/relationship.h"
 #include "base/text.h"
-#include "validate/schema.h"
+#include "jsonschema/schema.h"
 
 #include <string.h>
 
@@ -20,19 +20,20 @@ static int refuse_triple(struct mp_arena *arena, const char *name, struct mp_err
     return mp_error_help(err, "use one of %s", mp_text_join(arena, &known, ", "));
 }
 
-static int read_party(struct mp_party *out, const struct mp_workbench *bench, const char *text, struct mp_error *err) {
+static int read_party(struct mp_endpoint *out, const struct mp_edit_session *session, const char *text,
+                      struct mp_error *err) {
     const char *slash = strchr(text, '/');
-    if (!slash || mp_components_of_kind(bench->arena, bench->package, text).count)
-        *out = (struct mp_party){.model = strcmp(text, "*") ? bench->package->name : "*", .kind = text};
+    if (!slash || mp_components_of_kind(session->arena, session->package, text).count)
+        *out = (struct mp_endpoint){.model = strcmp(text, "*") ? session->package->name : "*", .kind = text};
     else
-        *out = (struct mp_party){mp_arena_strndup(bench->arena, text, (size_t)(slash - text)), slash + 1};
+        *out = (struct mp_endpoint){mp_arena_strndup(session->arena, text, (size_t)(slash - text)), slash + 1};
     if (*out->model && *out->kind)
         return 0;
     mp_error_format(err, MP_ERR_USAGE, "`%s` names no component", text);
     return mp_error_help(err, "write KIND, MODEL/KIND for one of another model, or * for any");
 }
 
-static int read_parties(struct mp_draft *draft, const struct mp_workbench *bench,
+static int read_parties(struct mp_draft *draft, const struct mp_edit_session *session,
                         const struct mp_relationship_request *request, struct mp_error *err) {
     bool is_binding = draft->triple->policy == MP_POLICY_BINDING;
     if (is_binding && !request->via) {
@@ -43,19 +44,20 @@ static int read_parties(struct mp_draft *draft, const struct mp_workbench *bench
         mp_error_format(err, MP_ERR_USAGE, "%s has no third component", request->triple);
         return mp_error_help(err, "leave out --via, or use an edge/binding triple");
     }
-    if (read_party(&draft->from, bench, request->from, err) < 0 || read_party(&draft->to, bench, request->to, err) < 0)
+    if (read_party(&draft->from, session, request->from, err) < 0 ||
+        read_party(&draft->to, session, request->to, err) < 0)
         return -1;
-    return is_binding ? read_party(&draft->via, bench, request->via, err) : 0;
+    return is_binding ? read_party(&draft->via, session, request->via, err) : 0;
 }
 
-const struct mp_party *mp_draft_sink(const struct mp_draft *draft, const struct mp_party *source) {
+const struct mp_endpoint *mp_draft_sink(const struct mp_draft *draft, const struct mp_endpoint *source) {
     if (draft->triple->flow == MP_FLOW_VIA)
         return &draft->via;
     return source == &draft->from ? &draft->to : &draft->from;
 }
 
 /* NULL where nothing is read from that side. */
-static struct mp_party *source_on(struct mp_draft *draft, bool from_side) {
+static struct mp_endpoint *source_on(struct mp_draft *draft, bool from_side) {
     enum mp_flow flow = draft->triple->flow;
     if (flow != MP_FLOW_VIA && flow != (from_side ? MP_FLOW_FORWARD : MP_FLOW_BACKWARD))
         return NULL;
@@ -63,7 +65,7 @@ static struct mp_party *source_on(struct mp_draft *draft, bool from_side) {
 }
 
 /* Takes any `from:` or `to:` off the text. Without one, a binding's first copy is of `from` and its second of `to`. */
-static int read_source(struct mp_party **out, struct mp_draft *draft, const char **text, size_t *unmarked,
+static int read_source(struct mp_endpoint **out, struct mp_draft *draft, const char **text, size_t *unmarked,
                        struct mp_error *err) {
     const struct mp_triple *triple = draft->triple;
     bool is_from = mp_text_starts_with(*text, "from:"), is_marked = is_from || mp_text_starts_with(*text, "to:");
@@ -87,9 +89,9 @@ static int read_source(struct mp_party **out, struct mp_draft *draft, const char
                          triple->is_annotation ? "" : "; --labels PATH says what is compared");
 }
 
-static bool is_written(struct mp_arena *arena, const struct mp_party *source, const char *sink) {
+static bool is_written(struct mp_arena *arena, const struct mp_endpoint *source, const char *sink) {
     for (size_t i = 0; i < source->copies.count; i++)
-        if (!strcmp(mp_path_format(arena, &source->copies.items[i].sink), sink))
+        if (!strcmp(mp_field_path_format(arena, &source->copies.items[i].sink), sink))
             return true;
     return false;
 }
@@ -115,7 +117,7 @@ static struct mp_strings read_path(struct mp_arena *arena, const char *text) {
     size_t len = strlen(text);
     while (len && text[len - 1] == ' ')
         len--;
-    struct mp_strings path = mp_path_parse(arena, mp_arena_strndup(arena, text, len));
+    struct mp_strings path = mp_field_path_parse(arena, mp_arena_strndup(arena, text, len));
     size_t start = start_of_label(&path);
     if (start + 1 >= path.count)
         return path;
@@ -125,7 +127,7 @@ static struct mp_strings read_path(struct mp_arena *arena, const char *text) {
     return path;
 }
 
-static int read_copy(struct mp_draft *draft, struct mp_arena *arena, struct mp_party *source, const char *text,
+static int read_copy(struct mp_draft *draft, struct mp_arena *arena, struct mp_endpoint *source, const char *text,
                      struct mp_error *err) {
     struct mp_strings halves = mp_text_split(arena, text, '=');
     struct mp_copy copy = {0};
@@ -135,7 +137,7 @@ static int read_copy(struct mp_draft *draft, struct mp_arena *arena, struct mp_p
         mp_error_format(err, MP_ERR_USAGE, "--copy needs SOURCE_PATH=SINK_PATH, not `%s`", text);
         return mp_error_help(err, "write it like displayName=configuration.spec.databaseName");
     }
-    const char *read = mp_path_format(arena, &copy.source), *sink = mp_path_format(arena, &copy.sink);
+    const char *read = mp_field_path_format(arena, &copy.source), *sink = mp_field_path_format(arena, &copy.sink);
     if (is_written(arena, &draft->from, sink) || is_written(arena, &draft->to, sink)) {
         mp_error_format(err, MP_ERR_USAGE, "two copies write to %s", sink);
         return mp_error_help(err, "give each a sink of its own");
@@ -153,7 +155,7 @@ static int read_copy(struct mp_draft *draft, struct mp_arena *arena, struct mp_p
     return 0;
 }
 
-static int check_count(const struct mp_draft *draft, const struct mp_party *source, struct mp_error *err) {
+static int check_count(const struct mp_draft *draft, const struct mp_endpoint *source, struct mp_error *err) {
     if (draft->triple->policy == MP_POLICY_ALIAS && source->copies.count > 1) {
         mp_error_format(err, MP_ERR_USAGE, "an alias has one path; the engines would ignore the others");
         return mp_error_help(err, "write a relationship for each, with --separate");
@@ -166,22 +168,22 @@ static int check_count(const struct mp_draft *draft, const struct mp_party *sour
     return 0;
 }
 
-static int read_copies(struct mp_draft *draft, const struct mp_workbench *bench, const struct mp_strings *texts,
+static int read_copies(struct mp_draft *draft, const struct mp_edit_session *session, const struct mp_strings *texts,
                        struct mp_error *err) {
     size_t unmarked = 0;
     for (size_t i = 0; i < texts->count; i++) {
         const char *text = texts->items[i];
-        struct mp_party *source = NULL;
+        struct mp_endpoint *source = NULL;
         if (read_source(&source, draft, &text, &unmarked, err) < 0 ||
-            read_copy(draft, bench->arena, source, text, err) < 0 || check_count(draft, source, err) < 0)
+            read_copy(draft, session->arena, source, text, err) < 0 || check_count(draft, source, err) < 0)
             return -1;
     }
-    struct mp_party *sources[] = {source_on(draft, true), source_on(draft, false)};
+    struct mp_endpoint *sources[] = {source_on(draft, true), source_on(draft, false)};
     for (size_t i = 0; i < MP_COUNT(sources); i++) {
         if (!sources[i] || sources[i]->copies.count)
             continue;
-        struct mp_copy guess = mp_draft_guess(bench, draft, sources[i]);
-        MP_PUSH(bench->arena, &sources[i]->copies, guess);
+        struct mp_copy guess = mp_draft_guess(session, draft, sources[i]);
+        MP_PUSH(session->arena, &sources[i]->copies, guess);
     }
     return 0;
 }
@@ -196,8 +198,8 @@ static int read_labels(struct mp_draft *draft, struct mp_arena *arena, const cha
     return mp_error_help(err, "leave out --labels, or use hierarchical/sibling/matchlabels");
 }
 
-static const char *kind_slug(struct mp_arena *arena, const struct mp_party *party) {
-    const char *slug = mp_slug(arena, party->kind);
+static const char *kind_slug(struct mp_arena *arena, const struct mp_endpoint *endpoint) {
+    const char *slug = mp_slug(arena, endpoint->kind);
     return *slug ? slug : "any";
 }
 
@@ -213,13 +215,13 @@ static int name_file(struct mp_draft *draft, struct mp_arena *arena, const char 
     return 0;
 }
 
-int mp_draft_read(struct mp_draft *out, const struct mp_workbench *bench, const struct mp_relationship_request *request,
-                  struct mp_error *err) {
+int mp_draft_read(struct mp_draft *out, const struct mp_edit_session *session,
+                  const struct mp_relationship_request *request, struct mp_error *err) {
     *out = (struct mp_draft){.triple = mp_triple_named(request->triple), .description = request->description};
     if (!out->triple)
-        return refuse_triple(bench->arena, request->triple, err);
-    if (read_parties(out, bench, request, err) < 0 || read_labels(out, bench->arena, request->labels, err) < 0 ||
-        read_copies(out, bench, &request->copies, err) < 0)
+        return refuse_triple(session->arena, request->triple, err);
+    if (read_parties(out, session, request, err) < 0 || read_labels(out, session->arena, request->labels, err) < 0 ||
+        read_copies(out, session, &request->copies, err) < 0)
         return -1;
-    return name_file(out, bench->arena, request->suffix, err);
+    return name_file(out, session->arena, request->suffix, err);
 }

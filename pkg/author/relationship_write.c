@@ -17,17 +17,17 @@ static void add_row(struct mp_arena *arena, struct mp_node *object, const char *
 }
 
 static void add_paths(struct mp_arena *arena, struct mp_node *reader, struct mp_node *writer,
-                      const struct mp_party *source) {
+                      const struct mp_endpoint *source) {
     for (size_t i = 0; i < source->copies.count; i++) {
         add_row(arena, reader, "mutatorRef", &source->copies.items[i].source);
         add_row(arena, writer, "mutatedRef", &source->copies.items[i].sink);
     }
 }
 
-static struct mp_node *add_item(struct mp_arena *arena, struct mp_node *list, const struct mp_party *party) {
+static struct mp_node *add_item(struct mp_arena *arena, struct mp_node *list, const struct mp_endpoint *endpoint) {
     struct mp_node *item = append_new(arena, list, MP_OBJECT);
-    mp_node_set_string(arena, item, "kind", party->kind);
-    mp_node_set_string(arena, mp_node_ensure(arena, item, "model", MP_OBJECT), "name", party->model);
+    mp_node_set_string(arena, item, "kind", endpoint->kind);
+    mp_node_set_string(arena, mp_node_ensure(arena, item, "model", MP_OBJECT), "name", endpoint->model);
     return item;
 }
 
@@ -67,7 +67,7 @@ static void fill_items(struct mp_arena *arena, struct mp_node *from, struct mp_n
         add_match(arena, to, draft, false);
     } else if (flow != MP_FLOW_NONE) {
         bool forward = flow == MP_FLOW_FORWARD;
-        const struct mp_party *source = forward ? &draft->from : &draft->to;
+        const struct mp_endpoint *source = forward ? &draft->from : &draft->to;
         add_matrix(arena, from, draft->triple->policy == MP_POLICY_ALIAS ? 0 : source->copies.count);
         add_paths(arena, add_patch(arena, forward ? from : to), add_patch(arena, forward ? to : from), source);
     } else if (draft->labels.count) {
@@ -88,8 +88,8 @@ static void add_set(struct mp_arena *arena, struct mp_node *selectors, const str
     fill_items(arena, from, to, draft);
 }
 
-static const char *noun_for(const struct mp_party *party) {
-    return strcmp(party->kind, "*") ? party->kind : "any component";
+static const char *noun_for(const struct mp_endpoint *endpoint) {
+    return strcmp(endpoint->kind, "*") ? endpoint->kind : "any component";
 }
 
 static const char *describe(struct mp_arena *arena, const struct mp_draft *draft) {

@@ -3,7 +3,7 @@
 
 #include "doc/write.h"
 #include "validate/edit.h"
-#include "validate/gate/rules.h"
+#include "validate/errors/rules.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "author/changes.h"
-#include "validate/findings.h"
+#include "findings/findings.h"
+#include "model/changes.h"
 
 /*
  * Changes the definitions of one file, and as little of its text as it can, so that layout and comments survive. Each

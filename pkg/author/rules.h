@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "validate/rule.h"
+#include "findings/rule.h"
 
 /* What keeps an edit from being made. They are about no one file of a model, so they have no examples. */
 

@@ -39,7 +39,7 @@ static bool refuse(const struct crd *crd, const struct mp_node *node, const char
     node = node ? node : crd->spec ? crd->spec : crd->root;
     const char *name = mp_node_string(crd->root, "metadata.name");
     mp_findings_add(crd->reader->findings, &mp_rule_invalid_crd,
-                    (struct mp_place){crd->file, crd->doc, node, node->start, node->end}, "%s%.253s %s",
+                    (struct mp_location){crd->file, crd->doc, node, node->start, node->end}, "%s%.253s %s",
                     *name ? "CRD " : "this CRD", name, problem);
     mp_findings_help(crd->reader->findings, "%s", help);
     return false;

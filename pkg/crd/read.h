@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "validate/findings.h"
+#include "findings/findings.h"
 
 /* Reads CRDs into what components are made of. */
 

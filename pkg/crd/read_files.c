@@ -28,7 +28,7 @@ static void read_text(struct mp_crd_reader *reader, const char *name, const char
             mp_crd_read_document(reader, name, doc, doc->roots.items[i]);
     } else if (was_named || strstr(doc->text, "CustomResourceDefinition")) {
         mp_findings_add(reader->findings, &mp_rule_invalid_crd,
-                        (struct mp_place){name, doc, NULL, flaw.offset, flaw.offset + 1}, "%s", flaw.message);
+                        (struct mp_location){name, doc, NULL, flaw.offset, flaw.offset + 1}, "%s", flaw.message);
         const char *help = strstr(doc->text, "{{")
                                ? "if this is a Helm template, pipe `helm template --include-crds CHART` "
                                  "into --from -"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "validate/rule.h"
+#include "findings/rule.h"
 
 /* What reading and writing CRDs can find. They are about no file of a model, so they have no examples. */
 

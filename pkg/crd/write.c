@@ -75,9 +75,9 @@ static bool check_names(struct mp_crd_writer *writer, const struct source *sourc
 
 static void report_change(struct mp_crd_writer *writer, const struct source *source,
                           const struct mp_schema_change *change) {
-    struct mp_place place = source->wanted.place;
+    struct mp_location place = source->wanted.place;
     if (!source->is_in_string)
-        place = (struct mp_place){place.display, place.doc, change->at, change->at->start, change->at->end};
+        place = (struct mp_location){place.display, place.doc, change->at, change->at->start, change->at->end};
     struct mp_finding *finding =
         mp_findings_add(writer->findings, change->loosens ? &mp_rule_schema_loosened : &mp_rule_schema_adapted, place,
                         "#%s: %s", mp_node_pointer(&writer->arena, change->at), change->message);
@@ -139,7 +139,7 @@ static const char *first_of(const char *stated, const char *recorded, const char
     return stated ? stated : problem_of(recorded) ? fallback : recorded;
 }
 
-static struct mp_crd_draft wanted_draft(struct mp_crd_writer *writer, struct mp_place place, const char *kind,
+static struct mp_crd_draft wanted_draft(struct mp_crd_writer *writer, struct mp_location place, const char *kind,
                                         const struct mp_node *record) {
     const struct mp_crd_options *options = &writer->options;
     return (struct mp_crd_draft){
@@ -156,7 +156,7 @@ static struct mp_crd_draft wanted_draft(struct mp_crd_writer *writer, struct mp_
 
 void mp_crd_add_schema(struct mp_crd_writer *writer, const char *name, const struct mp_doc *doc, const char *version) {
     const struct mp_node *root = doc->roots.count == 1 ? doc->roots.items[0] : NULL;
-    struct mp_place place = root ? (struct mp_place){name, doc, root, root->start, root->end} : mp_at_name(name);
+    struct mp_location place = root ? (struct mp_location){name, doc, root, root->start, root->end} : mp_at_name(name);
     struct source source = {wanted_draft(writer, place, writer->options.kind, NULL),
                             version,
                             root,

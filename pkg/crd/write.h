@@ -3,7 +3,7 @@
 
 #include "base/map.h"
 #include "crd/adapt.h"
-#include "validate/findings.h"
+#include "findings/findings.h"
 
 /* Makes CRDs of JSON Schemas and components. The versions of one kind end up in one CRD. */
 

@@ -46,7 +46,7 @@ struct mp_doc {
     MP_VEC(struct mp_quirk) quirks; /* the first hundred duplicate keys; the first of each other kind */
     size_t values;                  /* that were read, also before an error; what an alias adds counts by its size */
     struct mp_syntax_error error;
-    struct mp_line_index *lines;
+    struct mp_graph_line_index *lines;
 };
 
 /*

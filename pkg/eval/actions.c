@@ -56,7 +56,7 @@ void mp_eval_keep_instance(struct mp_evaluation *ev, struct mp_node *node) {
     struct mp_instance *instance = mp_arena_alloc(&ev->arena, 1, sizeof *instance);
     *instance = (struct mp_instance){
         .node = node,
-        .relation = mp_relation_of_instance(&ev->arena, node),
+        .relationship = mp_relationship_of_instance(&ev->arena, node),
         .id = mp_node_string(node, "id"),
         .status = mp_node_string(node, "status"),
     };
@@ -64,7 +64,7 @@ void mp_eval_keep_instance(struct mp_evaluation *ev, struct mp_node *node) {
     mp_map_put(&ev->arena, &ev->instances_by_id, instance->id, instance);
 }
 
-void mp_eval_add_instance(struct mp_evaluation *ev, const struct mp_relation *definition, const char *id,
+void mp_eval_add_instance(struct mp_evaluation *ev, const struct mp_relationship *definition, const char *id,
                           const char *status, struct mp_node *from, struct mp_node *to) {
     static const char *const inherited[] = {"schemaVersion", "version",  "kind",        "type",
                                             "subType",       "metadata", "capabilities"};
@@ -87,7 +87,7 @@ void mp_eval_add_instance(struct mp_evaluation *ev, const struct mp_relation *de
     mp_node_set(arena, allow, "from", from);
     mp_node_set(arena, allow, "to", to);
     mp_eval_keep_instance(ev, node);
-    if (ev->profile->reports_additions)
+    if (ev->traits->reports_additions)
         report_whole(ev, "add_relationship", "item", "relationshipsAdded", node);
 }
 
@@ -109,12 +109,12 @@ void mp_eval_remove_instance(struct mp_evaluation *ev, struct mp_instance *insta
     report_whole(ev, "delete_relationship", "relationship", "relationshipsRemoved", instance->node);
 }
 
-void mp_eval_remove_part(struct mp_evaluation *ev, struct mp_part *part) {
+void mp_eval_remove_component(struct mp_evaluation *ev, struct mp_design_component *part) {
     part->removed = true;
     report_whole(ev, "delete_component", "component", "componentsRemoved", part->node);
 }
 
-void mp_eval_report_part(struct mp_evaluation *ev, const struct mp_part *part) {
+void mp_eval_report_component(struct mp_evaluation *ev, const struct mp_design_component *part) {
     report_whole(ev, "add_component", "item", "componentsAdded", part->node);
     add_trace(ev, "componentsAdded", part->id, part->node);
 }
@@ -126,7 +126,7 @@ void mp_eval_report_write(struct mp_evaluation *ev, const struct mp_write *write
     struct mp_node *value = add_action(ev, op, write->part->id);
     if (!value)
         return;
-    mp_node_set(&ev->arena, value, "path", mp_path_node(&ev->arena, &write->path));
+    mp_node_set(&ev->arena, value, "path", mp_field_path_node(&ev->arena, &write->path));
     if (write->value)
         mp_node_set(&ev->arena, value, "value", mp_node_borrow(&ev->arena, write->value));
     add_trace(ev, "componentsUpdated", write->part->id, write->part->node);

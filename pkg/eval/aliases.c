@@ -23,8 +23,8 @@ static struct mp_strings join_paths(struct mp_arena *arena, struct mp_strings he
 static void propose_path(struct mp_proposals *out, struct mp_evaluation *ev, struct mp_proposal proposal,
                          struct mp_strings path) {
     struct mp_arena *scratch = &ev->scratch;
-    const char *seed =
-        mp_arena_printf(scratch, "alias %s %s", proposal.to_id, mp_json_text(scratch, mp_path_node(scratch, &path)));
+    const char *seed = mp_arena_printf(scratch, "alias %s %s", proposal.to_id,
+                                       mp_json_text(scratch, mp_field_path_node(scratch, &path)));
     struct mp_uuid id = mp_uuid_of(seed, strlen(seed));
     struct mp_strings *kept = mp_arena_alloc(scratch, 1, sizeof *kept);
     *kept = path;
@@ -33,7 +33,7 @@ static void propose_path(struct mp_proposals *out, struct mp_evaluation *ev, str
     MP_PUSH(scratch, out, proposal);
 }
 
-static void propose_within(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_part *parent,
+static void propose_within(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_design_component *parent,
                            struct mp_proposal proposal) {
     if (!proposal.from->patch.sources.count || !proposal.from->patch.sources.items[0].count)
         return;
@@ -53,15 +53,16 @@ static void propose_within(struct mp_proposals *out, struct mp_evaluation *ev, c
     }
 }
 
-static bool is_parent(struct mp_evaluation *ev, const struct mp_relation *relation, const struct mp_part_class *class) {
+static bool is_parent(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                      const struct mp_design_component_class *class) {
     const struct mp_item *first = NULL;
-    for (size_t i = 0; i < relation->sets.count && class->members.count; i++) {
-        const struct mp_items *items = &relation->sets.items[i].to;
+    for (size_t i = 0; i < relationship->sets.count && class->members.count; i++) {
+        const struct mp_items *items = &relationship->sets.items[i].to;
         for (size_t j = 0; j < items->count; j++) {
             if (!mp_eval_is_feasible(ev, &items->items[j], class))
                 continue;
             if (first && strcmp(first->text, items->items[j].text) != 0)
-                mp_eval_conflict(ev, relation,
+                mp_eval_conflict(ev, relationship,
                                  mp_arena_printf(&ev->scratch, "two different items fit the kind %s", class->kind),
                                  "a kind also fits every kind that contains it; give each item a file of its own");
             first = &items->items[j];
@@ -70,10 +71,10 @@ static bool is_parent(struct mp_evaluation *ev, const struct mp_relation *relati
     return first != NULL;
 }
 
-static void propose_for_parent(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_relation *relation,
-                               const struct mp_part *parent) {
-    for (size_t i = 0; i < relation->sets.count; i++) {
-        const struct mp_selector_set *set = &relation->sets.items[i];
+static void propose_for_parent(struct mp_proposals *out, struct mp_evaluation *ev,
+                               const struct mp_relationship *relationship, const struct mp_design_component *parent) {
+    for (size_t i = 0; i < relationship->sets.count; i++) {
+        const struct mp_selector_set *set = &relationship->sets.items[i];
         for (size_t from = 0; from < set->from.count; from++) {
             for (size_t to = 0; to < set->to.count && mp_eval_has_room(ev, out->count); to++)
                 propose_within(out, ev, parent,
@@ -83,55 +84,56 @@ static void propose_for_parent(struct mp_proposals *out, struct mp_evaluation *e
     }
 }
 
-void mp_eval_find_aliases(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_relation *relation) {
+void mp_eval_find_aliases(struct mp_proposals *out, struct mp_evaluation *ev,
+                          const struct mp_relationship *relationship) {
     for (size_t i = 0; i < ev->classes.count; i++) {
-        const struct mp_part_class *class = ev->classes.items[i];
-        if (!is_parent(ev, relation, class))
+        const struct mp_design_component_class *class = ev->classes.items[i];
+        if (!is_parent(ev, relationship, class))
             continue;
         for (size_t j = 0; j < class->members.count; j++)
-            propose_for_parent(out, ev, relation, class->members.items[j]);
+            propose_for_parent(out, ev, relationship, class->members.items[j]);
     }
 }
 
-void mp_eval_add_alias_part(struct mp_evaluation *ev, const struct mp_instance *instance) {
-    const struct mp_item *from = mp_relation_from(instance->relation);
+void mp_eval_add_alias_component(struct mp_evaluation *ev, const struct mp_instance *instance) {
+    const struct mp_item *from = mp_relationship_from(instance->relationship);
     if (!*from->id)
         return;
     struct mp_arena *arena = &ev->arena;
-    struct mp_part *part = mp_eval_new_part(ev, from->id, from);
+    struct mp_design_component *part = mp_eval_new_component(ev, from->id, from);
     struct mp_strings name = from->patch.sources.count ? from->patch.sources.items[0] : (struct mp_strings){0};
     if (name.count > 2)
         name = (struct mp_strings){name.items + name.count - 2, 2};
     mp_node_set_string(arena, part->node, "displayName", mp_text_join(arena, &name, "."));
     mp_node_set_bool(arena, mp_node_ensure(arena, part->node, "metadata", MP_OBJECT), "isAnnotation",
-                     ev->profile->aliases_are_annotations || mp_node_is_true(instance->relation->is_annotation));
-    mp_eval_add_part(ev, part);
+                     ev->traits->aliases_are_annotations || mp_node_is_true(instance->relationship->is_annotation));
+    mp_eval_add_component(ev, part);
 }
 
 static bool is_recorded(const struct mp_instance *instance) {
-    return strcmp(instance->relation->sub_type, "alias") == 0 &&
-           mp_relation_from(instance->relation)->patch.sinks.count;
+    return strcmp(instance->relationship->sub_type, "alias") == 0 &&
+           mp_relationship_from(instance->relationship)->patch.sinks.count;
 }
 
 static struct mp_node *record_of(struct mp_arena *arena, const struct mp_map *by_child,
                                  const struct mp_instance *instance) {
-    const struct mp_item *child = mp_relation_from(instance->relation);
-    const char *owner = mp_relation_to(instance->relation)->id;
+    const struct mp_item *child = mp_relationship_from(instance->relationship);
+    const char *owner = mp_relationship_to(instance->relationship)->id;
     struct mp_strings path = child->patch.sinks.items[0];
     struct mp_node *record = mp_node_new(arena, MP_OBJECT);
     mp_node_set_string(arena, record, "aliasComponentId", child->id);
     mp_node_set_string(arena, record, "immediateParentId", owner);
-    mp_node_set(arena, record, "immediateRefFieldPath", mp_path_node(arena, &path));
+    mp_node_set(arena, record, "immediateRefFieldPath", mp_field_path_node(arena, &path));
     mp_node_set_string(arena, record, "relationshipId", instance->id);
     for (size_t i = 0; i < MAX_NESTING; i++) {
         const struct mp_instance *above = mp_map_get(by_child, owner);
         if (!above)
             break;
-        path = join_paths(arena, mp_relation_from(above->relation)->patch.sinks.items[0], path, 1);
-        owner = mp_relation_to(above->relation)->id;
+        path = join_paths(arena, mp_relationship_from(above->relationship)->patch.sinks.items[0], path, 1);
+        owner = mp_relationship_to(above->relationship)->id;
     }
     mp_node_set_string(arena, record, "resolvedParentId", owner);
-    mp_node_set(arena, record, "resolvedRefFieldPath", mp_path_node(arena, &path));
+    mp_node_set(arena, record, "resolvedRefFieldPath", mp_field_path_node(arena, &path));
     return record;
 }
 
@@ -141,12 +143,12 @@ void mp_eval_record_aliases(struct mp_evaluation *ev) {
     for (size_t i = 0; i < ev->instances.count; i++) {
         const struct mp_instance *instance = ev->instances.items[i];
         if (is_recorded(instance))
-            mp_map_put(arena, &by_child, mp_relation_from(instance->relation)->id, instance);
+            mp_map_put(arena, &by_child, mp_relationship_from(instance->relationship)->id, instance);
     }
     struct mp_node *records = mp_node_new(arena, MP_OBJECT);
     for (size_t i = 0; i < ev->instances.count; i++) {
         const struct mp_instance *instance = ev->instances.items[i];
-        const char *child = mp_relation_from(instance->relation)->id;
+        const char *child = mp_relationship_from(instance->relationship)->id;
         if (mp_map_get(&by_child, child) == instance && mp_eval_has_room(ev, 0))
             mp_node_add(arena, records, child, record_of(arena, &by_child, instance));
     }
@@ -162,10 +164,11 @@ void mp_eval_read_aliases(struct mp_evaluation *ev) {
     for (size_t i = 0; i < ev->parts.count; i++)
         ev->parts.items[i]->owner = NULL;
     MP_FOR_EACH (record, mp_node_find(ev->design, "metadata.resolvedAliases")) {
-        struct mp_part *part = record->key ? mp_eval_part(ev, record->key) : NULL;
+        struct mp_design_component *part = record->key ? mp_eval_find_component(ev, record->key) : NULL;
         if (!part)
             continue;
-        part->owner = mp_eval_part(ev, mp_node_text(either(record, "resolvedParentId", "resolved_parent_id"), ""));
+        part->owner =
+            mp_eval_find_component(ev, mp_node_text(either(record, "resolvedParentId", "resolved_parent_id"), ""));
         part->owner_path = (struct mp_strings){0};
         MP_FOR_EACH (segment, either(record, "resolvedRefFieldPath", "resolved_ref_field_path"))
             MP_PUSH(&ev->arena, &part->owner_path, segment->text);

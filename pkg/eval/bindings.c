@@ -1,55 +1,57 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "base/text.h"
-#include "eval/join.h"
+#include "eval/match.h"
 #include "eval/policies.h"
 #include "eval/select.h"
 
 /* The link test of one item's `match` block, whose `from` entry is read on the first component of each pair. */
-static struct mp_part_pairs find_links(struct mp_evaluation *ev, const struct mp_relation *relation,
-                                       const struct mp_item *item, struct mp_parts first, struct mp_parts second) {
-    const struct mp_profile *profile = ev->profile;
-    struct mp_join join = {
+static struct mp_design_component_pairs find_links(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                                                   const struct mp_item *item, struct mp_design_components first,
+                                                   struct mp_design_components second) {
+    const struct mp_engine_traits *traits = ev->traits;
+    struct mp_value_match join = {
         .paths = mp_refs_pair(&item->match_from.refs, &item->match_to.refs, true),
-        .tests = profile->link_passes_missing ? MP_TEST_EQUAL_OR_MISSING : MP_TEST_EQUAL,
-        .mode = profile->has_first_stage ? MP_READ_FIRST_STAGE : MP_READ_LAST,
-        .missing_source_is_empty = !profile->link_passes_missing,
-        .missing_sink_is_empty = !profile->link_passes_missing,
+        .tests = traits->link_passes_missing ? MP_TEST_EQUAL_OR_MISSING : MP_TEST_EQUAL,
+        .mode = traits->has_first_stage ? MP_READ_FIRST_STAGE : MP_READ_LAST,
+        .missing_source_is_empty = !traits->link_passes_missing,
+        .missing_sink_is_empty = !traits->link_passes_missing,
     };
-    if (join.paths.count > profile->link_pairs)
-        join.paths.count = profile->link_pairs;
+    if (join.paths.count > traits->link_pairs)
+        join.paths.count = traits->link_pairs;
     if (first.count && second.count) {
-        mp_eval_check_wildcards(ev, relation, join.paths.sources, join.paths.count);
-        mp_eval_check_wildcards(ev, relation, join.paths.sinks, join.paths.count);
+        mp_eval_check_wildcards(ev, relationship, join.paths.sources, join.paths.count);
+        mp_eval_check_wildcards(ev, relationship, join.paths.sinks, join.paths.count);
     }
-    return mp_eval_join(ev, &join, first, second);
+    return mp_eval_match(ev, &join, first, second);
 }
 
 /* The components on the `to` side, by the id of the third component that is linked to them. */
-static struct mp_map find_ends(struct mp_evaluation *ev, const struct mp_relation *relation, const struct mp_item *to,
-                               struct mp_parts thirds) {
-    struct mp_part_pairs links =
-        find_links(ev, relation, to, thirds, mp_eval_select(ev, ev->profile->binding.kind, to->kind));
+static struct mp_map find_ends(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                               const struct mp_item *to, struct mp_design_components thirds) {
+    struct mp_design_component_pairs links =
+        find_links(ev, relationship, to, thirds, mp_eval_select(ev, ev->traits->binding.kind, to->kind));
     struct mp_map ends = {0};
     for (size_t i = 0; i < links.count; i++) {
         void **slot = mp_map_slot(&ev->scratch, &ends, links.items[i].first->id);
         if (!*slot)
-            *slot = mp_arena_alloc(&ev->scratch, 1, sizeof(struct mp_parts));
-        MP_PUSH(&ev->scratch, (struct mp_parts *)*slot, links.items[i].second);
+            *slot = mp_arena_alloc(&ev->scratch, 1, sizeof(struct mp_design_components));
+        MP_PUSH(&ev->scratch, (struct mp_design_components *)*slot, links.items[i].second);
     }
     return ends;
 }
 
-static void propose_through(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_relation *relation,
-                            const struct mp_selector_set *set, struct mp_proposal proposal, struct mp_parts thirds,
+static void propose_through(struct mp_proposals *out, struct mp_evaluation *ev,
+                            const struct mp_relationship *relationship, const struct mp_selector_set *set,
+                            struct mp_proposal proposal, struct mp_design_components thirds,
                             const struct mp_map *ends) {
-    const struct mp_pairing *pairing = &ev->profile->binding;
-    struct mp_part_pairs links =
-        find_links(ev, relation, proposal.from, mp_eval_select(ev, pairing->kind, proposal.from->kind), thirds);
+    const struct mp_pair_policy *pairing = &ev->traits->binding;
+    struct mp_design_component_pairs links =
+        find_links(ev, relationship, proposal.from, mp_eval_select(ev, pairing->kind, proposal.from->kind), thirds);
     for (size_t i = 0; i < links.count && mp_eval_has_room(ev, out->count); i++) {
-        const struct mp_part *from = links.items[i].first, *third = links.items[i].second;
-        const struct mp_parts *linked = mp_map_get(ends, third->id);
+        const struct mp_design_component *from = links.items[i].first, *third = links.items[i].second;
+        const struct mp_design_components *linked = mp_map_get(ends, third->id);
         for (size_t j = 0; linked && j < linked->count; j++) {
-            if (!mp_eval_allows(ev, pairing, relation, set, from->class, linked->items[j]->class))
+            if (!mp_eval_allows(ev, pairing, relationship, set, from->class, linked->items[j]->class))
                 continue;
             proposal.from_id = from->id;
             proposal.third_id = third->id;
@@ -72,7 +74,7 @@ static struct item_index index_items(struct mp_evaluation *ev, const struct mp_s
     struct item_index index = {0};
     for (size_t i = 0; i < set->from.count; i++) {
         const struct mp_item *item = &set->from.items[i];
-        const char *third_kind = mp_item_third_kind(item, ev->profile->folds_case);
+        const char *third_kind = mp_item_third_kind(item, ev->traits->folds_case);
         if (item->kind)
             mp_map_put(&ev->scratch, &index.from, item->kind, item);
         if (third_kind)
@@ -80,28 +82,29 @@ static struct item_index index_items(struct mp_evaluation *ev, const struct mp_s
     }
     for (size_t i = 0; i < set->to.count; i++) {
         const struct mp_item *item = &set->to.items[i];
-        const char *third_kind = mp_item_third_kind(item, ev->profile->folds_case);
+        const char *third_kind = mp_item_third_kind(item, ev->traits->folds_case);
         if (item->kind && third_kind)
             mp_map_put(&ev->scratch, &index.to, to_key(ev, item, third_kind), item);
     }
     return index;
 }
 
-void mp_eval_find_bindings(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_relation *relation,
-                           const struct mp_selector_set *set) {
+void mp_eval_find_bindings(struct mp_proposals *out, struct mp_evaluation *ev,
+                           const struct mp_relationship *relationship, const struct mp_selector_set *set) {
     struct item_index index = index_items(ev, set);
     for (size_t i = 0; i < set->to.count; i++) {
         const struct mp_item *to = &set->to.items[i];
-        const char *third_kind = mp_item_third_kind(to, ev->profile->folds_case);
+        const char *third_kind = mp_item_third_kind(to, ev->traits->folds_case);
         if (!to->kind || !third_kind || !mp_map_get(&index.third_kinds, third_kind) ||
             mp_map_get(&index.to, to_key(ev, to, third_kind)) != to)
             continue;
-        struct mp_parts thirds = mp_eval_select(ev, ev->profile->third_kind, third_kind);
-        struct mp_map ends = find_ends(ev, relation, to, thirds);
+        struct mp_design_components thirds = mp_eval_select(ev, ev->traits->third_kind, third_kind);
+        struct mp_map ends = find_ends(ev, relationship, to, thirds);
         for (size_t j = 0; j < set->from.count; j++) {
             const struct mp_item *from = &set->from.items[j];
             if (from->kind && mp_map_get(&index.from, from->kind) == from)
-                propose_through(out, ev, relation, set, (struct mp_proposal){.from = from, .to = to}, thirds, &ends);
+                propose_through(out, ev, relationship, set, (struct mp_proposal){.from = from, .to = to}, thirds,
+                                &ends);
         }
     }
 }

@@ -8,13 +8,13 @@
 
 #include <string.h>
 
-void mp_eval_conflict(struct mp_evaluation *ev, const struct mp_relation *relation, const char *problem,
+void mp_eval_conflict(struct mp_evaluation *ev, const struct mp_relationship *relationship, const char *problem,
                       const char *help) {
-    if (ev->failed || !ev->profile->fails_on_ambiguity)
+    if (ev->failed || !ev->traits->fails_on_ambiguity)
         return;
     ev->failed = true;
     mp_error_format(ev->err, MP_ERR_INVALID, "%s%sthe %s engine fails on the whole design (HTTP 500), because %s",
-                    relation->origin, *relation->origin ? ": " : "", ev->profile->name, problem);
+                    relationship->origin, *relationship->origin ? ": " : "", ev->traits->name, problem);
     mp_error_format_help(ev->err, "%s", help);
 }
 
@@ -45,10 +45,11 @@ bool mp_eval_first_time(struct mp_arena *arena, struct mp_map *set, const char *
     return true;
 }
 
-static struct mp_eval_component look_up(struct mp_evaluation *ev, const struct mp_node *node, const char *model) {
+static struct mp_eval_registered_component look_up(struct mp_evaluation *ev, const struct mp_node *node,
+                                                   const char *model) {
     const char *kind = mp_node_string(node, "component.kind"), *version = mp_node_string(node, "component.version");
     const char *key = mp_arena_printf(&ev->arena, "%s\n%s\n%s", kind, model, version);
-    struct mp_eval_component *found = mp_map_get(&ev->registered, key);
+    struct mp_eval_registered_component *found = mp_map_get(&ev->registered, key);
     if (found)
         return *found;
     found = mp_arena_alloc(&ev->arena, 1, sizeof *found);
@@ -60,18 +61,18 @@ static struct mp_eval_component look_up(struct mp_evaluation *ev, const struct m
     return *found;
 }
 
-static struct mp_part_class *class_of(struct mp_evaluation *ev, const struct mp_node *node) {
+static struct mp_design_component_class *class_of(struct mp_evaluation *ev, const struct mp_node *node) {
     const struct mp_node *model = mp_node_get(node, "model");
-    if (ev->profile->reads_model_reference && *mp_node_string(node, "modelReference.name"))
+    if (ev->traits->reads_model_reference && *mp_node_string(node, "modelReference.name"))
         model = mp_node_get(node, "modelReference");
-    struct mp_part_class wanted = {
+    struct mp_design_component_class wanted = {
         .kind = mp_node_string(node, "component.kind"),
-        .model = mp_node_is_null(model) && !ev->profile->absent_matches_all ? NULL : mp_node_string(model, "name"),
+        .model = mp_node_is_null(model) && !ev->traits->absent_matches_all ? NULL : mp_node_string(model, "name"),
         .registrant = mp_node_string(model, "registrant.kind"),
     };
     const char *key =
         mp_arena_printf(&ev->arena, "%s\n%s\n%s", wanted.kind, wanted.model ? wanted.model : "\n", wanted.registrant);
-    struct mp_part_class *class = mp_map_get(&ev->classes_by_name, key);
+    struct mp_design_component_class *class = mp_map_get(&ev->classes_by_name, key);
     if (!class) {
         class = mp_arena_alloc(&ev->arena, 1, sizeof *class);
         *class = wanted;
@@ -81,26 +82,26 @@ static struct mp_part_class *class_of(struct mp_evaluation *ev, const struct mp_
     return class;
 }
 
-static struct mp_part *part_of(struct mp_evaluation *ev, struct mp_node *node) {
-    struct mp_part *part = mp_arena_alloc(&ev->arena, 1, sizeof *part);
-    *part = (struct mp_part){.node = node, .id = mp_node_string(node, "id"), .class = class_of(ev, node)};
+static struct mp_design_component *part_of(struct mp_evaluation *ev, struct mp_node *node) {
+    struct mp_design_component *part = mp_arena_alloc(&ev->arena, 1, sizeof *part);
+    *part = (struct mp_design_component){.node = node, .id = mp_node_string(node, "id"), .class = class_of(ev, node)};
     return part;
 }
 
-static void keep_part(struct mp_evaluation *ev, struct mp_part *part) {
+static void keep_part(struct mp_evaluation *ev, struct mp_design_component *part) {
     MP_PUSH(&ev->arena, &ev->parts, part);
     mp_map_put(&ev->arena, &ev->parts_by_id, part->id, part);
 }
 
-void mp_eval_load_parts(struct mp_evaluation *ev) {
+void mp_eval_load_components(struct mp_evaluation *ev) {
     MP_FOR_EACH (given, mp_node_get(ev->design, "components")) {
         if (given->type != MP_OBJECT)
             continue;
         struct mp_node *node = mp_node_borrow(&ev->arena, given);
-        struct mp_eval_component found = look_up(ev, node, mp_node_string(node, "modelReference.name"));
+        struct mp_eval_registered_component found = look_up(ev, node, mp_node_string(node, "modelReference.name"));
         if (found.model)
             mp_node_set(&ev->arena, node, "model", mp_model_reference(&ev->arena, found.model));
-        struct mp_part *part = part_of(ev, node);
+        struct mp_design_component *part = part_of(ev, node);
         ev->result->without_model += !part->class->model;
         keep_part(ev, part);
     }
@@ -108,10 +109,10 @@ void mp_eval_load_parts(struct mp_evaluation *ev) {
 
 void mp_eval_index(struct mp_evaluation *ev) {
     for (size_t i = 0; i < ev->classes.count; i++)
-        ev->classes.items[i]->members = (struct mp_parts){0};
+        ev->classes.items[i]->members = (struct mp_design_components){0};
     size_t kept = 0;
     for (size_t i = 0; i < ev->parts.count; i++) {
-        struct mp_part *part = ev->parts.items[i];
+        struct mp_design_component *part = ev->parts.items[i];
         if (!part->removed) {
             ev->parts.items[kept++] = part;
             MP_PUSH(&ev->arena, &part->class->members, part);
@@ -126,12 +127,13 @@ void mp_eval_index(struct mp_evaluation *ev) {
     ev->instances.count = kept;
 }
 
-struct mp_part *mp_eval_part(const struct mp_evaluation *ev, const char *id) {
-    struct mp_part *part = *id ? mp_map_get(&ev->parts_by_id, id) : NULL;
+struct mp_design_component *mp_eval_find_component(const struct mp_evaluation *ev, const char *id) {
+    struct mp_design_component *part = *id ? mp_map_get(&ev->parts_by_id, id) : NULL;
     return part && !part->removed ? part : NULL;
 }
 
-struct mp_part *mp_eval_new_part(struct mp_evaluation *ev, const char *id, const struct mp_item *item) {
+struct mp_design_component *mp_eval_new_component(struct mp_evaluation *ev, const char *id,
+                                                  const struct mp_item *item) {
     struct mp_arena *arena = &ev->arena;
     struct mp_node *node = mp_node_new(arena, MP_OBJECT);
     mp_node_set_string(arena, node, "id", id);
@@ -144,15 +146,15 @@ struct mp_part *mp_eval_new_part(struct mp_evaluation *ev, const char *id, const
     return part_of(ev, node);
 }
 
-void mp_eval_add_part(struct mp_evaluation *ev, struct mp_part *part) {
-    mp_eval_report_part(ev, part);
-    if (mp_eval_part(ev, part->id))
+void mp_eval_add_component(struct mp_evaluation *ev, struct mp_design_component *part) {
+    mp_eval_report_component(ev, part);
+    if (mp_eval_find_component(ev, part->id))
         return;
     part->is_new = true;
     keep_part(ev, part);
 }
 
-static void complete_from(struct mp_arena *arena, struct mp_node *node, struct mp_eval_component found) {
+static void complete_from(struct mp_arena *arena, struct mp_node *node, struct mp_eval_registered_component found) {
     static const char *const taken[] = {"schemaVersion", "version", "description", "format",
                                         "status",        "styles",  "metadata",    "component"};
     bool is_annotation = mp_node_is_true(mp_node_find(node, "metadata.isAnnotation"));
@@ -166,12 +168,12 @@ static void complete_from(struct mp_arena *arena, struct mp_node *node, struct m
         mp_node_set(arena, node, "model", mp_model_reference(arena, found.model));
 }
 
-void mp_eval_complete_parts(struct mp_evaluation *ev) {
+void mp_eval_complete_components(struct mp_evaluation *ev) {
     for (size_t i = 0; i < ev->parts.count; i++) {
-        struct mp_part *part = ev->parts.items[i];
+        struct mp_design_component *part = ev->parts.items[i];
         if (!part->is_new)
             continue;
-        struct mp_eval_component found = look_up(ev, part->node, mp_node_string(part->node, "model.name"));
+        struct mp_eval_registered_component found = look_up(ev, part->node, mp_node_string(part->node, "model.name"));
         if (found.root)
             complete_from(&ev->arena, part->node, found);
         part->class = class_of(ev, part->node);
@@ -182,7 +184,7 @@ void mp_eval_complete_parts(struct mp_evaluation *ev) {
     }
 }
 
-static const struct mp_node *schema_of(struct mp_evaluation *ev, const struct mp_part *part) {
+static const struct mp_node *schema_of(struct mp_evaluation *ev, const struct mp_design_component *part) {
     const struct mp_node *root = look_up(ev, part->node, part->class->model ? part->class->model : "").root;
     const char *text = mp_node_string(root ? root : part->node, "component.schema");
     const char *key = mp_arena_printf(&ev->arena, "%p", (const void *)text);
@@ -193,7 +195,7 @@ static const struct mp_node *schema_of(struct mp_evaluation *ev, const struct mp
     return mp_map_get(&ev->schemas, key);
 }
 
-const struct mp_node *mp_eval_default(struct mp_evaluation *ev, const struct mp_part *part,
+const struct mp_node *mp_eval_default(struct mp_evaluation *ev, const struct mp_design_component *part,
                                       const struct mp_strings *path) {
     const struct mp_node *schema = mp_value_in_configuration(path) ? schema_of(ev, part) : NULL;
     for (size_t i = 1; schema && i < path->count; i++) {
@@ -203,8 +205,8 @@ const struct mp_node *mp_eval_default(struct mp_evaluation *ev, const struct mp_
     return mp_node_get(schema, "default");
 }
 
-const struct mp_node *mp_eval_read(struct mp_evaluation *ev, const struct mp_part *part, const struct mp_strings *path,
-                                   enum mp_read_mode mode) {
+const struct mp_node *mp_eval_read(struct mp_evaluation *ev, const struct mp_design_component *part,
+                                   const struct mp_strings *path, enum mp_read_mode mode) {
     if (!path->count || !mp_value_is_field(path->items[0]))
         return NULL;
     struct mp_strings concrete = *path;
@@ -215,11 +217,11 @@ const struct mp_node *mp_eval_read(struct mp_evaluation *ev, const struct mp_par
     return mp_value_walk(part->node, &concrete, 0);
 }
 
-void mp_eval_check_wildcards(struct mp_evaluation *ev, const struct mp_relation *relation,
+void mp_eval_check_wildcards(struct mp_evaluation *ev, const struct mp_relationship *relationship,
                              const struct mp_strings *paths, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (mp_value_wildcards(&paths[i]) > 1)
-            mp_eval_conflict(ev, relation,
+            mp_eval_conflict(ev, relationship,
                              mp_arena_printf(&ev->scratch, "the path %s has `_` more than once",
                                              mp_text_join(&ev->scratch, &paths[i], ".")),
                              "write an index such as 0 for all but the first `_`");

@@ -7,8 +7,8 @@
 #include <string.h>
 #include <time.h>
 
-static bool is_switched_off(struct mp_evaluation *ev, const struct mp_relation *relation) {
-    struct mp_strings parts = mp_text_split(&ev->scratch, relation->lower_triple, '/');
+static bool is_switched_off(struct mp_evaluation *ev, const struct mp_relationship *relationship) {
+    struct mp_strings parts = mp_text_split(&ev->scratch, relationship->lower_triple, '/');
     const struct mp_node *layer = mp_node_get(mp_node_find(ev->design, "preferences.layers.relationships"),
                                               mp_text_join(&ev->scratch, &parts, "-"));
     return mp_node_is(layer, MP_BOOL) && !mp_node_is_true(layer);
@@ -17,7 +17,7 @@ static bool is_switched_off(struct mp_evaluation *ev, const struct mp_relation *
 static void choose_definitions(struct mp_evaluation *ev) {
     struct mp_map models = {0};
     for (size_t i = 0; i < ev->classes.count; i++) {
-        const struct mp_part_class *class = ev->classes.items[i];
+        const struct mp_design_component_class *class = ev->classes.items[i];
         if (class->model && class->members.count)
             mp_map_put(&ev->scratch, &models, class->model, class);
     }
@@ -29,7 +29,7 @@ static void choose_definitions(struct mp_evaluation *ev) {
                         mp_node_string(given->model ? given->model : mp_node_get(given->root, "model"), "name")))
             continue;
         if (!ev->definitions[i])
-            ev->definitions[i] = mp_relation_of_definition(&ev->arena, given->root, given->model, given->origin);
+            ev->definitions[i] = mp_relationship_of_definition(&ev->arena, given->root, given->model, given->origin);
         if (!is_switched_off(ev, ev->definitions[i]))
             MP_PUSH(&ev->arena, &ev->in_scope, ev->definitions[i]);
     }
@@ -56,7 +56,7 @@ static void load(struct mp_evaluation *ev, const struct mp_node *design) {
     ev->design = mp_node_borrow(&ev->arena, design);
     ev->definitions = mp_arena_alloc(&ev->arena, ev->registry->definitions.count + 1, sizeof *ev->definitions);
     mp_eval_start_report(ev);
-    mp_eval_load_parts(ev);
+    mp_eval_load_components(ev);
     MP_FOR_EACH (instance, mp_node_get(design, "relationships")) {
         if (instance->type == MP_OBJECT)
             mp_eval_keep_instance(ev, mp_node_borrow(&ev->arena, instance));
@@ -71,7 +71,7 @@ static void run_passes(struct mp_evaluation *ev) {
         choose_definitions(ev);
         mp_eval_pass(ev);
         raise_version(ev);
-        mp_eval_complete_parts(ev);
+        mp_eval_complete_components(ev);
         mp_eval_index(ev);
         mp_eval_record_aliases(ev);
         ev->result->passes++;
@@ -96,11 +96,11 @@ static struct mp_node *make_response(struct mp_evaluation *ev) {
 }
 
 int mp_eval_run(struct mp_eval_result *out, struct mp_arena *arena, const struct mp_node *design,
-                const struct mp_eval_registry *registry, enum mp_engine engine, struct mp_error *err) {
+                const struct mp_eval_scope *registry, enum mp_engine engine, struct mp_error *err) {
     *out = (struct mp_eval_result){0};
     if (mp_eval_check_design(arena, design, err) < 0)
         return -1;
-    struct mp_evaluation ev = {.profile = mp_profile_of(engine), .registry = registry, .result = out, .err = err};
+    struct mp_evaluation ev = {.traits = mp_engine_traits_of(engine), .registry = registry, .result = out, .err = err};
     load(&ev, mp_node_is_null(design) ? mp_node_new(arena, MP_OBJECT) : design);
     run_passes(&ev);
     if (ev.failed)

@@ -21,17 +21,17 @@ struct mp_eval_definition {
 };
 
 /* An enabled component. `root` is NULL when there is none. */
-struct mp_eval_component {
+struct mp_eval_registered_component {
     const struct mp_node *root;
     const struct mp_node *model; /* NULL means root's own `model` */
 };
 
 /* What is registered. The trees must outlive the result. */
-struct mp_eval_registry {
+struct mp_eval_scope {
     MP_VEC(struct mp_eval_definition) definitions; /* those of enabled models; the engine picks the ones in scope */
     /* The first hit; an empty model or API version does not filter. Asked once for each question. May be NULL. */
-    struct mp_eval_component (*find_component)(void *context, const char *kind, const char *model,
-                                               const char *api_version);
+    struct mp_eval_registered_component (*find_component)(void *context, const char *kind, const char *model,
+                                                          const char *api_version);
     void *context;
 };
 
@@ -64,4 +64,4 @@ const struct mp_node *mp_eval_find_undecodable(struct mp_arena *arena, const str
  * (MP_ERR_INVALID) is a definition that stops the rego engine or a result past the limit. A server answers 500.
  */
 int mp_eval_run(struct mp_eval_result *out, struct mp_arena *arena, const struct mp_node *design,
-                const struct mp_eval_registry *registry, enum mp_engine engine, struct mp_error *err);
+                const struct mp_eval_scope *registry, enum mp_engine engine, struct mp_error *err);

@@ -8,17 +8,17 @@
 
 /* The older half of the rego engine. It knows nothing of aliases, and the server sees none of its actions. */
 
-static bool is_hierarchy(const struct mp_relation *relation) {
-    return mp_text_starts_with(relation->lower_triple, "hierarchical/parent/");
+static bool is_hierarchy(const struct mp_relationship *relationship) {
+    return mp_text_starts_with(relationship->lower_triple, "hierarchical/parent/");
 }
 
 static void patch_inventories(struct mp_evaluation *ev) {
     for (size_t i = 0; i < ev->instances.count; i++) {
         struct mp_instance *instance = ev->instances.items[i];
-        const struct mp_relation *relation = instance->relation;
+        const struct mp_relationship *relationship = instance->relationship;
         bool is_live = strcmp(instance->status, "pending") == 0 || strcmp(instance->status, "approved") == 0;
-        if (is_live && mp_text_equal_nocase(relation->sub_type, "inventory") &&
-            (is_hierarchy(relation) || relation->policy == MP_POLICY_EDGE)) {
+        if (is_live && mp_text_equal_nocase(relationship->sub_type, "inventory") &&
+            (is_hierarchy(relationship) || relationship->policy == MP_POLICY_EDGE)) {
             mp_eval_patch_inventory(ev, instance);
             mp_eval_set_status(ev, instance, "approved");
         }
@@ -27,23 +27,25 @@ static void patch_inventories(struct mp_evaluation *ev) {
 }
 
 /* What an instance must share with one that holds now. */
-static const char *identity_of(struct mp_arena *arena, const struct mp_relation *relation, const char *from_id,
+static const char *identity_of(struct mp_arena *arena, const struct mp_relationship *relationship, const char *from_id,
                                const char *to_id) {
-    return mp_arena_printf(arena, "%s\n%s\n%s\n%s\n%s", relation->lower_triple, mp_node_string(relation->model, "name"),
-                           mp_node_string(relation->model, "version"), from_id, to_id);
+    return mp_arena_printf(arena, "%s\n%s\n%s\n%s\n%s", relationship->lower_triple,
+                           mp_node_string(relationship->model, "name"), mp_node_string(relationship->model, "version"),
+                           from_id, to_id);
 }
 
 static const char *identity_of_instance(struct mp_arena *arena, const struct mp_instance *instance) {
-    const struct mp_relation *relation = instance->relation;
-    return identity_of(arena, relation, mp_relation_from(relation)->id, mp_relation_to(relation)->id);
+    const struct mp_relationship *relationship = instance->relationship;
+    return identity_of(arena, relationship, mp_relationship_from(relationship)->id,
+                       mp_relationship_to(relationship)->id);
 }
 
-static struct mp_proposals find_in_set(struct mp_evaluation *ev, const struct mp_relation *relation,
+static struct mp_proposals find_in_set(struct mp_evaluation *ev, const struct mp_relationship *relationship,
                                        const struct mp_selector_set *set, uint64_t *fingerprint) {
     struct mp_proposals found = {0}, distinct = {0};
-    mp_eval_check_repeats(ev, relation, &set->from, false);
-    mp_eval_check_repeats(ev, relation, &set->to, !is_hierarchy(relation));
-    (is_hierarchy(relation) ? mp_eval_find_children : mp_eval_find_bindings)(&found, ev, relation, set);
+    mp_eval_check_repeats(ev, relationship, &set->from, false);
+    mp_eval_check_repeats(ev, relationship, &set->to, !is_hierarchy(relationship));
+    (is_hierarchy(relationship) ? mp_eval_find_children : mp_eval_find_bindings)(&found, ev, relationship, set);
     struct mp_map seen = {0};
     for (size_t i = 0; i < found.count; i++) {
         const char *text = mp_proposal_text(&ev->scratch, &found.items[i]);
@@ -55,41 +57,41 @@ static struct mp_proposals find_in_set(struct mp_evaluation *ev, const struct mp
     return distinct;
 }
 
-static struct mp_proposals find_all(struct mp_evaluation *ev, const struct mp_relation *relation) {
+static struct mp_proposals find_all(struct mp_evaluation *ev, const struct mp_relationship *relationship) {
     struct mp_proposals found = {0};
-    bool says_no_annotation = relation->is_annotation && !mp_node_is_true(relation->is_annotation);
-    if (is_hierarchy(relation) ? !says_no_annotation : relation->policy != MP_POLICY_BINDING)
+    bool says_no_annotation = relationship->is_annotation && !mp_node_is_true(relationship->is_annotation);
+    if (is_hierarchy(relationship) ? !says_no_annotation : relationship->policy != MP_POLICY_BINDING)
         return found;
     uint64_t expected = 0;
-    for (size_t i = 0; i < relation->sets.count; i++) {
+    for (size_t i = 0; i < relationship->sets.count; i++) {
         uint64_t fingerprint = 0;
-        found = find_in_set(ev, relation, &relation->sets.items[i], &fingerprint);
+        found = find_in_set(ev, relationship, &relationship->sets.items[i], &fingerprint);
         if (i && fingerprint != expected)
-            mp_eval_conflict(ev, relation, "its selector sets do not all give the same result",
+            mp_eval_conflict(ev, relationship, "its selector sets do not all give the same result",
                              "give each selector set a file of its own");
         expected = fingerprint;
     }
-    if (relation->policy == MP_POLICY_INVENTORY || relation->policy == MP_POLICY_WALLET)
-        mp_eval_check_overlap(ev, relation, true);
+    if (relationship->policy == MP_POLICY_INVENTORY || relationship->policy == MP_POLICY_WALLET)
+        mp_eval_check_overlap(ev, relationship, true);
     return found;
 }
 
-static bool is_exempt(const struct mp_relation *relation) {
-    return mp_text_equal_nocase(relation->sub_type, "annotation") ||
-           mp_text_equal_nocase(relation->sub_type, "alias") || mp_text_equal_nocase(relation->type, "non-binding") ||
-           mp_node_is_true(relation->is_annotation);
+static bool is_exempt(const struct mp_relationship *relationship) {
+    return mp_text_equal_nocase(relationship->sub_type, "annotation") ||
+           mp_text_equal_nocase(relationship->sub_type, "alias") ||
+           mp_text_equal_nocase(relationship->type, "non-binding") || mp_node_is_true(relationship->is_annotation);
 }
 
-static void add_new(struct mp_evaluation *ev, const struct mp_relation *relation, const struct mp_map *approved,
+static void add_new(struct mp_evaluation *ev, const struct mp_relationship *relationship, const struct mp_map *approved,
                     struct mp_map *reproduced) {
     struct mp_arena *arena = &ev->arena;
-    struct mp_proposals found = find_all(ev, relation);
+    struct mp_proposals found = find_all(ev, relationship);
     for (size_t i = 0; i < found.count && !ev->failed; i++) {
         const struct mp_proposal *proposal = &found.items[i];
-        const char *identity = identity_of(arena, relation, proposal->from_id, proposal->to_id);
+        const char *identity = identity_of(arena, relationship, proposal->from_id, proposal->to_id);
         mp_map_put(arena, reproduced, identity, identity);
         if (!mp_map_get(approved, identity))
-            mp_eval_add_instance(ev, relation, mp_eval_fresh_id(ev), "approved",
+            mp_eval_add_instance(ev, relationship, mp_eval_fresh_id(ev), "approved",
                                  mp_proposal_items(arena, proposal, true), mp_proposal_items(arena, proposal, false));
     }
     mp_arena_free(&ev->scratch);
@@ -109,7 +111,7 @@ static void reconcile(struct mp_evaluation *ev) {
         struct mp_instance *instance = ev->instances.items[i];
         bool holds = strcmp(instance->status, "approved") == 0 &&
                      mp_map_get(&reproduced, identity_of_instance(&ev->scratch, instance));
-        if (!holds && !is_exempt(instance->relation))
+        if (!holds && !is_exempt(instance->relationship))
             mp_eval_set_status(ev, instance, "deleted");
     }
 }

@@ -10,7 +10,7 @@
 /* The components that share one label. */
 struct group {
     const char *key, *value;
-    struct mp_parts members;
+    struct mp_design_components members;
     const struct mp_item *from, *to; /* an item through which some member came */
 };
 
@@ -22,8 +22,8 @@ struct groups {
 
 static struct group *group_of(struct groups *groups, struct mp_evaluation *ev, const struct mp_node *label) {
     struct mp_arena *scratch = &ev->scratch;
-    const char *value = mp_value_print(scratch, ev->profile, label);
-    int type = ev->profile->labels_by_print ? 0 : (int)label->type;
+    const char *value = mp_value_print(scratch, ev->traits, label);
+    int type = ev->traits->labels_by_print ? 0 : (int)label->type;
     void **slot = mp_map_slot(scratch, &groups->by_label,
                               mp_arena_printf(scratch, "%d %zu %s%s", type, strlen(label->key), label->key, value));
     if (!*slot) {
@@ -35,8 +35,8 @@ static struct group *group_of(struct groups *groups, struct mp_evaluation *ev, c
     return *slot;
 }
 
-static void join_groups(struct groups *groups, struct mp_evaluation *ev, struct mp_part *part,
-                        const struct mp_item *item, bool is_from, struct mp_paths refs) {
+static void join_groups(struct groups *groups, struct mp_evaluation *ev, struct mp_design_component *part,
+                        const struct mp_item *item, bool is_from, struct mp_field_paths refs) {
     for (size_t i = 0; i < refs.count; i++) {
         const struct mp_node *labels = mp_eval_read(ev, part, &refs.items[i], MP_READ_LITERAL);
         MP_FOR_EACH (label, mp_node_is(labels, MP_OBJECT) ? labels : NULL) {
@@ -48,21 +48,22 @@ static void join_groups(struct groups *groups, struct mp_evaluation *ev, struct 
     }
 }
 
-static const struct mp_item *first_item(struct mp_evaluation *ev, const struct mp_relation *relation,
-                                        const struct mp_part_class *class, bool is_from) {
+static const struct mp_item *first_item(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                                        const struct mp_design_component_class *class, bool is_from) {
     const struct mp_item *item = NULL;
-    for (size_t i = 0; i < relation->sets.count && !item; i++) {
-        const struct mp_selector_set *set = &relation->sets.items[i];
+    for (size_t i = 0; i < relationship->sets.count && !item; i++) {
+        const struct mp_selector_set *set = &relationship->sets.items[i];
         item = mp_eval_first_feasible(ev, is_from ? &set->from : &set->to, class);
     }
     return item;
 }
 
-static void group_by_own_refs(struct groups *groups, struct mp_evaluation *ev, const struct mp_relation *relation) {
+static void group_by_own_refs(struct groups *groups, struct mp_evaluation *ev,
+                              const struct mp_relationship *relationship) {
     for (size_t i = 0; i < ev->parts.count; i++) {
-        struct mp_part *part = ev->parts.items[i];
-        const struct mp_item *from = first_item(ev, relation, part->class, true);
-        const struct mp_item *to = first_item(ev, relation, part->class, false);
+        struct mp_design_component *part = ev->parts.items[i];
+        const struct mp_item *from = first_item(ev, relationship, part->class, true);
+        const struct mp_item *to = first_item(ev, relationship, part->class, false);
         if (from)
             join_groups(groups, ev, part, from, true, from->label_refs);
         if (to)
@@ -73,10 +74,10 @@ static void group_by_own_refs(struct groups *groups, struct mp_evaluation *ev, c
 /* Reads one `from` item's first path on both sides. Items with another path make groups of their own. */
 static void group_by_first_ref(struct groups *groups, struct mp_evaluation *ev, const struct mp_selector_set *set,
                                const struct mp_item *item) {
-    struct mp_paths ref = {.items = item->label_refs.items, .count = 1};
+    struct mp_field_paths ref = {.items = item->label_refs.items, .count = 1};
     groups->by_label = (struct mp_map){0};
     for (size_t i = 0; i < ev->parts.count; i++) {
-        struct mp_part *part = ev->parts.items[i];
+        struct mp_design_component *part = ev->parts.items[i];
         const struct mp_item *from = mp_eval_first_feasible(ev, &set->from, part->class);
         const struct mp_item *to = mp_eval_first_feasible(ev, &set->to, part->class);
         if (from && mp_node_equal(mp_node_first(from->label_refs.node), mp_node_first(item->label_refs.node)))
@@ -103,13 +104,14 @@ static int compare_groups(const void *a, const void *b) {
     return order ? order : strcmp(first->members.items[0]->id, second->members.items[0]->id);
 }
 
-void mp_eval_find_groups(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_relation *relation) {
+void mp_eval_find_groups(struct mp_proposals *out, struct mp_evaluation *ev,
+                         const struct mp_relationship *relationship) {
     struct groups groups = {0};
-    mp_eval_check_overlap(ev, relation, false);
-    if (!ev->profile->labels_use_first_ref)
-        group_by_own_refs(&groups, ev, relation);
-    for (size_t i = 0; ev->profile->labels_use_first_ref && i < relation->sets.count; i++)
-        group_by_first_refs(&groups, ev, &relation->sets.items[i]);
+    mp_eval_check_overlap(ev, relationship, false);
+    if (!ev->traits->labels_use_first_ref)
+        group_by_own_refs(&groups, ev, relationship);
+    for (size_t i = 0; ev->traits->labels_use_first_ref && i < relationship->sets.count; i++)
+        group_by_first_refs(&groups, ev, &relationship->sets.items[i]);
     mp_sort(groups.items, groups.count, sizeof *groups.items, compare_groups);
     for (size_t i = 0; i < groups.count && out->count < MP_EVAL_MAX_GROUPS; i++) {
         const struct group *group = groups.items[i];

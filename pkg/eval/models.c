@@ -3,7 +3,7 @@
 
 #include "base/fs.h"
 #include "base/text.h"
-#include "eval/relation.h"
+#include "model/relationship.h"
 #include "model/views.h"
 #include "validate/validate.h"
 
@@ -21,20 +21,20 @@ static const char *question(struct mp_arena *arena, const char *kind, const char
     return mp_arena_printf(arena, "%s\n%s\n%s", kind, model, api_version);
 }
 
-static struct mp_eval_component find_component(void *context, const char *kind, const char *model,
-                                               const char *api_version) {
+static struct mp_eval_registered_component find_component(void *context, const char *kind, const char *model,
+                                                          const char *api_version) {
     struct mp_eval_models *models = context;
-    const struct mp_eval_component *found =
+    const struct mp_eval_registered_component *found =
         mp_map_get(&models->components, question(&models->arena, kind, model, api_version));
-    return found ? *found : (struct mp_eval_component){0};
+    return found ? *found : (struct mp_eval_registered_component){0};
 }
 
 static void add_component(struct mp_eval_models *models, const struct mp_package *package, const struct mp_node *root) {
     struct mp_component_view view = mp_component_view(root);
     if (strcmp(view.status, "enabled") != 0)
         return;
-    struct mp_eval_component *component = mp_arena_alloc(&models->arena, 1, sizeof *component);
-    *component = (struct mp_eval_component){root, package->model ? package->model->packed : NULL};
+    struct mp_eval_registered_component *component = mp_arena_alloc(&models->arena, 1, sizeof *component);
+    *component = (struct mp_eval_registered_component){root, package->model ? package->model->packed : NULL};
     for (unsigned filters = 0; filters < 4; filters++) {
         void **slot = mp_map_slot(
             &models->arena, &models->components,
@@ -50,12 +50,12 @@ static void want(struct mp_eval_models *models, const char *name) {
 
 /* Aliases and missing parents bring components of other models into a design. */
 static void want_additions(struct mp_eval_models *models, const struct mp_node *root) {
-    const struct mp_relation *relation = mp_relation_of_instance(&models->arena, root);
-    for (size_t i = 0; i < relation->sets.count; i++) {
-        const struct mp_selector_set *set = &relation->sets.items[i];
-        const struct mp_items *added = relation->policy == MP_POLICY_ALIAS       ? &set->from
-                                       : relation->policy == MP_POLICY_INVENTORY ? &set->to
-                                                                                 : NULL;
+    const struct mp_relationship *relationship = mp_relationship_of_instance(&models->arena, root);
+    for (size_t i = 0; i < relationship->sets.count; i++) {
+        const struct mp_selector_set *set = &relationship->sets.items[i];
+        const struct mp_items *added = relationship->policy == MP_POLICY_ALIAS       ? &set->from
+                                       : relationship->policy == MP_POLICY_INVENTORY ? &set->to
+                                                                                     : NULL;
         for (size_t j = 0; added && j < added->count; j++)
             want(models, added->items[j].model);
     }
@@ -63,7 +63,7 @@ static void want_additions(struct mp_eval_models *models, const struct mp_node *
 
 /* Validation adds the spelling that a server reads, as `build` needs. The file itself is registered without it. */
 static bool drop_added_matrices(struct mp_arena *arena, const struct mp_definition *definition) {
-    const struct mp_relation *packed = mp_relation_of_instance(arena, definition->packed);
+    const struct mp_relationship *packed = mp_relationship_of_instance(arena, definition->packed);
     bool dropped = false;
     for (size_t i = 0; i < packed->sets.count; i++) {
         const struct mp_items *items = &packed->sets.items[i].from;
@@ -144,7 +144,7 @@ static const struct mp_finding *find_fatal(const struct mp_package *package, con
 static void add_package(struct mp_eval_models *models, struct mp_package *package) {
     struct mp_findings findings = {0};
     MP_PUSH(&models->arena, &models->packages, package);
-    mp_validate(&findings, package, &(struct mp_validate_options){.gate_only = true});
+    mp_validate(&findings, package, &(struct mp_validate_options){.errors_only = true});
     const char *status = package->model ? mp_model_view(package->model->packed).status : "enabled";
     const struct mp_finding *fatal = find_fatal(package, &findings);
     if (fatal) {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "eval/outcome.h"
 
-#include "eval/relation.h"
+#include "model/relationship.h"
 
 struct mp_map mp_components_by_id(struct mp_arena *arena, const struct mp_node *design) {
     struct mp_map components = {0};
@@ -26,17 +26,18 @@ static void describe_side(struct mp_node *list, struct mp_arena *arena, const st
 }
 
 static struct mp_node *describe_instance(struct mp_arena *arena, const struct mp_map *components,
-                                         const struct mp_relation *relation) {
+                                         const struct mp_relationship *relationship) {
     struct mp_node *out = mp_node_new(arena, MP_OBJECT);
-    mp_node_set_string(arena, out, "triple", relation->triple);
-    mp_node_set_string(arena, out, "status", mp_node_string(relation->root, "status"));
-    struct mp_selector_set set = relation->sets.count ? relation->sets.items[0] : (struct mp_selector_set){0};
+    mp_node_set_string(arena, out, "triple", relationship->triple);
+    mp_node_set_string(arena, out, "status", mp_node_string(relationship->root, "status"));
+    struct mp_selector_set set = relationship->sets.count ? relationship->sets.items[0] : (struct mp_selector_set){0};
     describe_side(mp_node_ensure(arena, out, "from", MP_ARRAY), arena, components, &set.from);
     describe_side(mp_node_ensure(arena, out, "to", MP_ARRAY), arena, components, &set.to);
-    const struct mp_item *from = mp_relation_from(relation);
-    if (relation->policy == MP_POLICY_BINDING && mp_map_get(components, from->match_to.id))
+    const struct mp_item *from = mp_relationship_from(relationship);
+    if (relationship->policy == MP_POLICY_BINDING && mp_map_get(components, from->match_to.id))
         mp_node_set(arena, out, "via", describe_component(arena, components, from->match_to.id));
-    if (relation->policy == MP_POLICY_LABELS && from->patch.sources.count && from->patch.sources.items[0].count == 1)
+    if (relationship->policy == MP_POLICY_LABELS && from->patch.sources.count &&
+        from->patch.sources.items[0].count == 1)
         mp_node_set_string(arena, out, "label", from->patch.sources.items[0].items[0]);
     return out;
 }
@@ -71,7 +72,7 @@ void mp_eval_describe(struct mp_node *out, struct mp_arena *arena, const struct 
     struct mp_map before = mp_components_by_id(&scratch, design), after = mp_components_by_id(&scratch, returned);
     struct mp_node *instances = mp_node_ensure(arena, out, "relationships", MP_ARRAY);
     MP_FOR_EACH (instance, mp_node_get(returned, "relationships"))
-        mp_node_append(instances, describe_instance(arena, &after, mp_relation_of_instance(&scratch, instance)));
+        mp_node_append(instances, describe_instance(arena, &after, mp_relationship_of_instance(&scratch, instance)));
     describe_missing(mp_node_ensure(arena, out, "addedComponents", MP_ARRAY), arena, returned, &after, &before);
     describe_missing(mp_node_ensure(arena, out, "removedComponents", MP_ARRAY), arena, design, &before, &after);
     struct mp_node *copies = mp_node_ensure(arena, out, "copies", MP_ARRAY);

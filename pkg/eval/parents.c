@@ -9,15 +9,16 @@
 /* The search for the parents that one item with sinks asks of one item with sources. */
 struct search {
     struct mp_evaluation *ev;
-    const struct mp_relation *relation;
+    const struct mp_relationship *relationship;
     const struct mp_item *child, *parent;
     enum mp_read_mode mode;
-    struct mp_parts *added;
+    struct mp_design_components *added;
     struct mp_map *added_names;
 };
 
 /* NULL if one of the values is missing. */
-static const char *values_text(const struct search *search, const struct mp_part *part, const struct mp_paths *paths) {
+static const char *values_text(const struct search *search, const struct mp_design_component *part,
+                               const struct mp_field_paths *paths) {
     struct mp_evaluation *ev = search->ev;
     struct mp_strings values = {0};
     for (size_t i = 0; i < paths->count; i++) {
@@ -28,34 +29,34 @@ static const char *values_text(const struct search *search, const struct mp_part
         mp_json_write_sorted(&text, value);
         MP_PUSH(&ev->scratch, &values, mp_buffer_finish(&text, &ev->scratch));
     }
-    if (ev->profile->parents_as_sets)
+    if (ev->traits->parents_as_sets)
         mp_strings_sort(&values);
     struct mp_buffer text = {0};
     for (size_t i = 0; i < values.count; i++) {
-        if (!ev->profile->parents_as_sets || i == 0 || strcmp(values.items[i], values.items[i - 1]) != 0)
+        if (!ev->traits->parents_as_sets || i == 0 || strcmp(values.items[i], values.items[i - 1]) != 0)
             mp_buffer_printf(&text, "%s\n", values.items[i]);
     }
     return mp_buffer_finish(&text, &ev->scratch);
 }
 
-static bool may_write(const struct mp_profile *profile, const struct mp_strings *path) {
+static bool may_write(const struct mp_engine_traits *traits, const struct mp_strings *path) {
     if (!path->count || strcmp(path->items[0], "id") == 0)
         return false;
     if (mp_value_in_configuration(path) || (path->count == 1 && strcmp(path->items[0], "displayName") == 0))
         return true;
-    return profile->writes_any_field && mp_value_is_field(path->items[0]);
+    return traits->writes_any_field && mp_value_is_field(path->items[0]);
 }
 
-static void add_parent_of(const struct search *search, const struct mp_part *child) {
+static void add_parent_of(const struct search *search, const struct mp_design_component *child) {
     struct mp_evaluation *ev = search->ev;
-    struct mp_part *parent = mp_eval_new_part(ev, mp_eval_fresh_id(ev), search->parent);
+    struct mp_design_component *parent = mp_eval_new_component(ev, mp_eval_fresh_id(ev), search->parent);
     struct mp_pairs_of_paths paths = mp_refs_pair(&search->parent->patch, &search->child->patch, false);
     for (size_t i = 0; i < paths.count; i++) {
         const struct mp_node *value = mp_eval_read(ev, child, &paths.sinks[i], search->mode);
         struct mp_strings path = paths.sources[i];
         if (search->mode != MP_READ_LITERAL)
             path = mp_value_resolve(&ev->scratch, parent->node, &path, true);
-        if (value && may_write(ev->profile, &path))
+        if (value && may_write(ev->traits, &path))
             mp_value_write(&ev->arena, parent->node, &path, 0, mp_node_borrow(&ev->arena, value));
     }
     MP_PUSH(&ev->arena, search->added, parent);
@@ -72,24 +73,24 @@ static bool is_first_request(const struct search *search, const char *values) {
 
 static void find_missing(const struct search *search) {
     struct mp_evaluation *ev = search->ev;
-    const struct mp_paths *sinks = &search->child->patch.sinks, *sources = &search->parent->patch.sources;
-    struct mp_parts children = mp_eval_select(ev, ev->profile->inventory.kind, search->child->kind);
+    const struct mp_field_paths *sinks = &search->child->patch.sinks, *sources = &search->parent->patch.sources;
+    struct mp_design_components children = mp_eval_select(ev, ev->traits->inventory.kind, search->child->kind);
     if (!children.count)
         return;
-    mp_eval_check_wildcards(ev, search->relation, sinks->items, sinks->count);
-    struct mp_parts parents = mp_eval_select(ev, ev->profile->inventory.kind, search->parent->kind);
+    mp_eval_check_wildcards(ev, search->relationship, sinks->items, sinks->count);
+    struct mp_design_components parents = mp_eval_select(ev, ev->traits->inventory.kind, search->parent->kind);
     struct mp_map present = {0};
     for (size_t i = 0; i < parents.count; i++) {
         const char *values = values_text(search, parents.items[i], sources);
         if (values)
             mp_map_put(&ev->scratch, &present, values, values);
     }
-    const struct mp_part_class *class = mp_eval_new_part(ev, "", search->parent)->class;
+    const struct mp_design_component_class *class = mp_eval_new_component(ev, "", search->parent)->class;
     for (size_t i = 0; i < children.count && mp_eval_has_room(ev, search->added->count); i++) {
-        const struct mp_part *child = children.items[i];
+        const struct mp_design_component *child = children.items[i];
         const char *values = values_text(search, child, sinks);
-        if (values && !mp_map_get(&present, values) && mp_eval_admits(ev, search->relation, child->class, class) &&
-            (!ev->profile->shares_parents || is_first_request(search, values)))
+        if (values && !mp_map_get(&present, values) && mp_eval_admits(ev, search->relationship, child->class, class) &&
+            (!ev->traits->shares_parents || is_first_request(search, values)))
             add_parent_of(search, child);
     }
 }
@@ -111,19 +112,20 @@ static void search_set(struct search *search, const struct mp_selector_set *set)
 }
 
 void mp_eval_add_parents(struct mp_evaluation *ev) {
-    struct mp_parts added = {0};
+    struct mp_design_components added = {0};
     struct mp_map added_names = {0};
     struct search search = {.ev = ev,
-                            .mode = ev->profile->has_first_stage ? MP_READ_FIRST_STAGE : MP_READ_LITERAL,
+                            .mode = ev->traits->has_first_stage ? MP_READ_FIRST_STAGE : MP_READ_LITERAL,
                             .added = &added,
                             .added_names = &added_names};
     for (size_t i = 0; i < ev->in_scope.count; i++) {
-        search.relation = ev->in_scope.items[i];
-        for (size_t j = 0; search.relation->policy == MP_POLICY_INVENTORY && j < search.relation->sets.count; j++)
-            search_set(&search, &search.relation->sets.items[j]);
+        search.relationship = ev->in_scope.items[i];
+        for (size_t j = 0; search.relationship->policy == MP_POLICY_INVENTORY && j < search.relationship->sets.count;
+             j++)
+            search_set(&search, &search.relationship->sets.items[j]);
         mp_arena_free(&ev->scratch);
     }
     for (size_t i = 0; i < added.count; i++)
-        mp_eval_add_part(ev, added.items[i]);
+        mp_eval_add_component(ev, added.items[i]);
     mp_eval_index(ev);
 }

@@ -9,14 +9,14 @@ static const enum mp_policy policy_order[] = {MP_POLICY_LABELS,  MP_POLICY_ALIAS
                                               MP_POLICY_BINDING, MP_POLICY_INVENTORY, MP_POLICY_WALLET};
 
 /* The policy that claims a definition or an instance, outside the first stage. */
-static enum mp_policy claimed_by(const struct mp_profile *profile, const struct mp_relation *relation) {
-    if (profile->folds_case || relation->policy == MP_POLICY_ALIAS)
-        return relation->policy;
-    if (strcmp(relation->type, "sibling") == 0)
+static enum mp_policy claimed_by(const struct mp_engine_traits *traits, const struct mp_relationship *relationship) {
+    if (traits->folds_case || relationship->policy == MP_POLICY_ALIAS)
+        return relationship->policy;
+    if (strcmp(relationship->type, "sibling") == 0)
         return MP_POLICY_LABELS;
-    if (profile->edges_take_any_type && strcmp(relation->kind, "edge") == 0)
+    if (traits->edges_take_any_type && strcmp(relationship->kind, "edge") == 0)
         return MP_POLICY_EDGE;
-    return strcmp(relation->triple, "hierarchical/parent/inventory") == 0 ? MP_POLICY_INVENTORY : MP_POLICY_NONE;
+    return strcmp(relationship->triple, "hierarchical/parent/inventory") == 0 ? MP_POLICY_INVENTORY : MP_POLICY_NONE;
 }
 
 static bool has_status(const struct mp_instance *instance, const char *status) {
@@ -26,11 +26,11 @@ static bool has_status(const struct mp_instance *instance, const char *status) {
 static void validate(struct mp_evaluation *ev) {
     for (size_t i = 0; i < ev->instances.count; i++) {
         struct mp_instance *instance = ev->instances.items[i];
-        enum mp_policy policy = claimed_by(ev->profile, instance->relation);
+        enum mp_policy policy = claimed_by(ev->traits, instance->relationship);
         if (policy == MP_POLICY_NONE || (policy == MP_POLICY_ALIAS && has_status(instance, "pending")))
             continue;
-        if (!mp_eval_part(ev, mp_relation_from(instance->relation)->id) ||
-            !mp_eval_part(ev, mp_relation_to(instance->relation)->id))
+        if (!mp_eval_find_component(ev, mp_relationship_from(instance->relationship)->id) ||
+            !mp_eval_find_component(ev, mp_relationship_to(instance->relationship)->id))
             mp_eval_set_status(ev, instance, "deleted");
     }
 }
@@ -48,35 +48,35 @@ static void add_item_keys(struct mp_buffer *key, struct mp_arena *arena, const s
 }
 
 /* Equal for instances of which the second would add nothing. An alias is known by its parent's side alone. */
-static const char *equivalence_key(struct mp_arena *arena, const struct mp_profile *profile,
-                                   const struct mp_relation *relation, const struct mp_selector_set *set) {
+static const char *equivalence_key(struct mp_arena *arena, const struct mp_engine_traits *traits,
+                                   const struct mp_relationship *relationship, const struct mp_selector_set *set) {
     struct mp_buffer key = {0};
-    mp_buffer_puts(&key, profile->folds_case || relation->policy == MP_POLICY_ALIAS ? relation->lower_triple
-                                                                                    : relation->triple);
-    if (relation->policy != MP_POLICY_ALIAS)
+    mp_buffer_puts(&key, traits->folds_case || relationship->policy == MP_POLICY_ALIAS ? relationship->lower_triple
+                                                                                       : relationship->triple);
+    if (relationship->policy != MP_POLICY_ALIAS)
         add_item_keys(&key, arena, &set->from);
     add_item_keys(&key, arena, &set->to);
     return mp_buffer_finish(&key, arena);
 }
 
-static struct mp_proposals propose(struct mp_evaluation *ev, const struct mp_relation *relation,
+static struct mp_proposals propose(struct mp_evaluation *ev, const struct mp_relationship *relationship,
                                    enum mp_policy policy) {
-    const struct mp_profile *profile = ev->profile;
+    const struct mp_engine_traits *traits = ev->traits;
     struct mp_proposals found = {0};
     if (policy == MP_POLICY_LABELS)
-        mp_eval_find_groups(&found, ev, relation);
+        mp_eval_find_groups(&found, ev, relationship);
     if (policy == MP_POLICY_ALIAS)
-        mp_eval_find_aliases(&found, ev, relation);
-    for (size_t i = 0; i < relation->sets.count; i++) {
-        const struct mp_selector_set *set = &relation->sets.items[i];
+        mp_eval_find_aliases(&found, ev, relationship);
+    for (size_t i = 0; i < relationship->sets.count; i++) {
+        const struct mp_selector_set *set = &relationship->sets.items[i];
         if (policy == MP_POLICY_EDGE)
-            mp_eval_find_pairs(&found, ev, relation, set, &profile->edge);
+            mp_eval_find_pairs(&found, ev, relationship, set, &traits->edge);
         else if (policy == MP_POLICY_BINDING)
-            mp_eval_find_bindings(&found, ev, relation, set);
+            mp_eval_find_bindings(&found, ev, relationship, set);
         else if (policy == MP_POLICY_WALLET)
-            mp_eval_find_pairs(&found, ev, relation, set, &profile->wallet);
-        else if (policy == MP_POLICY_INVENTORY && !profile->has_first_stage)
-            mp_eval_find_pairs(&found, ev, relation, set, &profile->inventory);
+            mp_eval_find_pairs(&found, ev, relationship, set, &traits->wallet);
+        else if (policy == MP_POLICY_INVENTORY && !traits->has_first_stage)
+            mp_eval_find_pairs(&found, ev, relationship, set, &traits->inventory);
     }
     return found;
 }
@@ -90,17 +90,17 @@ struct known {
 /* The id of a proposal that is new, else NULL. */
 static const char *id_if_new(struct mp_evaluation *ev, struct known *known, size_t definition, enum mp_policy policy,
                              const struct mp_proposal *proposal) {
-    const struct mp_relation *relation = ev->in_scope.items[definition];
+    const struct mp_relationship *relationship = ev->in_scope.items[definition];
     struct mp_arena *scratch = &ev->scratch;
     struct mp_selector_set set = {.from = mp_items_read(scratch, mp_proposal_items(scratch, proposal, true)),
                                   .to = mp_items_read(scratch, mp_proposal_items(scratch, proposal, false))};
-    if (mp_map_get(&known->live, equivalence_key(scratch, ev->profile, relation, &set)))
+    if (mp_map_get(&known->live, equivalence_key(scratch, ev->traits, relationship, &set)))
         return NULL;
-    bool merges = ev->profile->merges_definitions;
+    bool merges = ev->traits->merges_definitions;
     bool by_items_alone = policy != MP_POLICY_LABELS && policy != MP_POLICY_BINDING;
     const char *seed =
         mp_arena_printf(&known->arena, "%s %zu %s %s", mp_policy_name(policy), merges ? 0 : definition,
-                        by_items_alone ? "" : relation->lower_triple, mp_proposal_text(scratch, proposal));
+                        by_items_alone ? "" : relationship->lower_triple, mp_proposal_text(scratch, proposal));
     if (!mp_eval_first_time(&known->arena, &known->proposed, seed))
         return NULL;
     struct mp_uuid id = mp_uuid_of(seed, strlen(seed));
@@ -108,13 +108,13 @@ static const char *id_if_new(struct mp_evaluation *ev, struct known *known, size
 }
 
 static void identify_with(struct mp_evaluation *ev, struct known *known, size_t definition, enum mp_policy policy) {
-    const struct mp_relation *relation = ev->in_scope.items[definition];
+    const struct mp_relationship *relationship = ev->in_scope.items[definition];
     bool born_approved = policy == MP_POLICY_BINDING || policy == MP_POLICY_INVENTORY;
-    struct mp_proposals found = propose(ev, relation, policy);
+    struct mp_proposals found = propose(ev, relationship, policy);
     for (size_t i = 0; i < found.count && !ev->failed; i++) {
         const char *id = id_if_new(ev, known, definition, policy, &found.items[i]);
         if (id)
-            mp_eval_add_instance(ev, relation, id, born_approved ? "approved" : "identified",
+            mp_eval_add_instance(ev, relationship, id, born_approved ? "approved" : "identified",
                                  mp_proposal_items(&ev->arena, &found.items[i], true),
                                  mp_proposal_items(&ev->arena, &found.items[i], false));
     }
@@ -124,14 +124,14 @@ static void identify_with(struct mp_evaluation *ev, struct known *known, size_t 
 static void identify(struct mp_evaluation *ev) {
     struct known known = {0};
     for (size_t i = 0; i < ev->instances.count; i++) {
-        const struct mp_relation *relation = ev->instances.items[i]->relation;
-        if (relation->sets.count && !has_status(ev->instances.items[i], "deleted"))
+        const struct mp_relationship *relationship = ev->instances.items[i]->relationship;
+        if (relationship->sets.count && !has_status(ev->instances.items[i], "deleted"))
             mp_map_put(&known.arena, &known.live,
-                       equivalence_key(&known.arena, ev->profile, relation, relation->sets.items), relation);
+                       equivalence_key(&known.arena, ev->traits, relationship, relationship->sets.items), relationship);
     }
     for (size_t i = 0; i < MP_COUNT(policy_order); i++) {
         for (size_t j = 0; j < ev->in_scope.count; j++) {
-            if (claimed_by(ev->profile, ev->in_scope.items[j]) == policy_order[i])
+            if (claimed_by(ev->traits, ev->in_scope.items[j]) == policy_order[i])
                 identify_with(ev, &known, j, policy_order[i]);
         }
     }
@@ -139,23 +139,23 @@ static void identify(struct mp_evaluation *ev) {
 }
 
 static void change_alias_part(struct mp_evaluation *ev, const struct mp_instance *instance) {
-    struct mp_part *part = mp_eval_part(ev, mp_relation_from(instance->relation)->id);
+    struct mp_design_component *part = mp_eval_find_component(ev, mp_relationship_from(instance->relationship)->id);
     if (has_status(instance, "identified") || has_status(instance, "pending"))
-        mp_eval_add_alias_part(ev, instance);
+        mp_eval_add_alias_component(ev, instance);
     else if (part && has_status(instance, "deleted"))
-        mp_eval_remove_part(ev, part);
+        mp_eval_remove_component(ev, part);
 }
 
-static bool is_patched(const struct mp_profile *profile, enum mp_policy policy) {
+static bool is_patched(const struct mp_engine_traits *traits, enum mp_policy policy) {
     return policy == MP_POLICY_EDGE || policy == MP_POLICY_BINDING || policy == MP_POLICY_WALLET ||
-           (policy == MP_POLICY_INVENTORY && !profile->has_first_stage);
+           (policy == MP_POLICY_INVENTORY && !traits->has_first_stage);
 }
 
 static void settle_policy(struct mp_evaluation *ev, enum mp_policy policy) {
     size_t approvals = 0;
     for (size_t i = 0; i < ev->instances.count; i++) {
         struct mp_instance *instance = ev->instances.items[i];
-        if (claimed_by(ev->profile, instance->relation) != policy)
+        if (claimed_by(ev->traits, instance->relationship) != policy)
             continue;
         if (policy == MP_POLICY_ALIAS && !has_status(instance, "deleted"))
             change_alias_part(ev, instance);
@@ -169,14 +169,14 @@ static void settle_policy(struct mp_evaluation *ev, enum mp_policy policy) {
 /* Everything is read before anything changes, and components are deleted before any is added. */
 static void act(struct mp_evaluation *ev) {
     for (size_t i = 0; i < MP_COUNT(policy_order); i++) {
-        for (size_t j = 0; is_patched(ev->profile, policy_order[i]) && j < ev->instances.count; j++) {
-            if (claimed_by(ev->profile, ev->instances.items[j]->relation) == policy_order[i])
+        for (size_t j = 0; is_patched(ev->traits, policy_order[i]) && j < ev->instances.count; j++) {
+            if (claimed_by(ev->traits, ev->instances.items[j]->relationship) == policy_order[i])
                 mp_eval_patch(ev, ev->instances.items[j]);
         }
     }
     for (size_t i = 0; i < ev->instances.count; i++) {
         const struct mp_instance *instance = ev->instances.items[i];
-        if (instance->relation->policy == MP_POLICY_ALIAS && has_status(instance, "deleted"))
+        if (instance->relationship->policy == MP_POLICY_ALIAS && has_status(instance, "deleted"))
             change_alias_part(ev, instance);
     }
     for (size_t i = 0; i < MP_COUNT(policy_order); i++)
@@ -185,7 +185,7 @@ static void act(struct mp_evaluation *ev) {
 }
 
 void mp_eval_pass(struct mp_evaluation *ev) {
-    bool has_first_stage = ev->profile->has_first_stage;
+    bool has_first_stage = ev->traits->has_first_stage;
     ev->quiet = has_first_stage;
     if (has_first_stage)
         mp_eval_first_stage(ev);

@@ -7,20 +7,22 @@
 
 /* Values on their way between two components. */
 struct flow {
-    const struct mp_relation *relation;
-    struct mp_part *source, *sink;
+    const struct mp_relationship *relationship;
+    struct mp_design_component *source, *sink;
     struct mp_pairs_of_paths paths;
     enum mp_read_mode mode;
     bool undone;
 };
 
 /* It has no paths unless both components are there. */
-static struct flow flow_between(struct mp_evaluation *ev, const struct mp_relation *relation, const char *first_id,
-                                const char *second_id, struct mp_pairs_of_paths paths, enum mp_read_mode mode) {
-    struct mp_part *first = mp_eval_part(ev, first_id), *second = mp_eval_part(ev, second_id);
+static struct flow flow_between(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                                const char *first_id, const char *second_id, struct mp_pairs_of_paths paths,
+                                enum mp_read_mode mode) {
+    struct mp_design_component *first = mp_eval_find_component(ev, first_id),
+                               *second = mp_eval_find_component(ev, second_id);
     if (!first || !second)
         paths.count = 0;
-    return (struct flow){relation, paths.reversed ? second : first, paths.reversed ? first : second, paths, mode};
+    return (struct flow){relationship, paths.reversed ? second : first, paths.reversed ? first : second, paths, mode};
 }
 
 /* A NULL value removes the sink. */
@@ -32,7 +34,7 @@ static void plan_write(struct mp_evaluation *ev, const struct flow *flow, size_t
     if (flow->mode != MP_READ_LITERAL)
         path = mp_value_resolve(arena, flow->sink->node, &path, flow->mode == MP_READ_FIRST_STAGE);
     struct mp_write write = {.part = flow->sink, .path = path, .value = mp_node_borrow(arena, value)};
-    write.copy = (struct mp_eval_copy){.triple = flow->relation->triple,
+    write.copy = (struct mp_eval_copy){.triple = flow->relationship->triple,
                                        .source_id = flow->source->id,
                                        .source_path = mp_text_join(arena, &flow->paths.sources[index], "."),
                                        .sink_id = flow->sink->id,
@@ -46,7 +48,7 @@ static void copy_values(struct mp_evaluation *ev, struct flow flow) {
     for (size_t i = 0; i < flow.paths.count; i++) {
         const struct mp_node *source = mp_eval_read(ev, flow.source, &flow.paths.sources[i], flow.mode);
         const struct mp_node *sink = mp_eval_read(ev, flow.sink, &flow.paths.sinks[i], flow.mode);
-        if (!mp_value_equal(source, sink) && (source || ev->profile->writes_null))
+        if (!mp_value_equal(source, sink) && (source || ev->traits->writes_null))
             plan_write(ev, &flow, i, source ? source : mp_node_new(&ev->arena, MP_NULL));
     }
 }
@@ -61,24 +63,25 @@ static void undo_values(struct mp_evaluation *ev, struct flow flow) {
     }
 }
 
-static struct flow link_of(struct mp_evaluation *ev, const struct mp_relation *relation, const struct mp_item *item) {
-    return flow_between(ev, relation, item->match_from.id, item->match_to.id,
+static struct flow link_of(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                           const struct mp_item *item) {
+    return flow_between(ev, relationship, item->match_from.id, item->match_to.id,
                         mp_refs_pair(&item->match_from.refs, &item->match_to.refs, true), MP_READ_LAST);
 }
 
 void mp_eval_patch(struct mp_evaluation *ev, const struct mp_instance *instance) {
-    const struct mp_relation *relation = instance->relation;
-    const struct mp_item *from = mp_relation_from(relation), *to = mp_relation_to(relation);
-    if (!mp_eval_part(ev, from->id) || !mp_eval_part(ev, to->id))
+    const struct mp_relationship *relationship = instance->relationship;
+    const struct mp_item *from = mp_relationship_from(relationship), *to = mp_relationship_to(relationship);
+    if (!mp_eval_find_component(ev, from->id) || !mp_eval_find_component(ev, to->id))
         return;
-    bool undoes = ev->profile->undoes_deleted && strcmp(instance->status, "deleted") == 0;
+    bool undoes = ev->traits->undoes_deleted && strcmp(instance->status, "deleted") == 0;
     void (*act)(struct mp_evaluation *, struct flow) = undoes ? undo_values : copy_values;
     size_t planned = ev->writes.count;
-    act(ev, flow_between(ev, relation, from->id, to->id,
-                         mp_refs_pair(&from->patch, &to->patch, ev->profile->tries_reverse), MP_READ_LITERAL));
-    if (ev->profile->fills_links && relation->policy == MP_POLICY_BINDING && ev->writes.count == planned) {
-        act(ev, link_of(ev, relation, from));
-        act(ev, link_of(ev, relation, to));
+    act(ev, flow_between(ev, relationship, from->id, to->id,
+                         mp_refs_pair(&from->patch, &to->patch, ev->traits->tries_reverse), MP_READ_LITERAL));
+    if (ev->traits->fills_links && relationship->policy == MP_POLICY_BINDING && ev->writes.count == planned) {
+        act(ev, link_of(ev, relationship, from));
+        act(ev, link_of(ev, relationship, to));
     }
 }
 
@@ -91,12 +94,12 @@ static bool holds(const struct mp_node *sink, const struct mp_node *value) {
 }
 
 void mp_eval_patch_inventory(struct mp_evaluation *ev, const struct mp_instance *instance) {
-    const struct mp_relation *relation = instance->relation;
-    const struct mp_item *from = mp_relation_from(relation), *to = mp_relation_to(relation);
-    struct flow flow =
-        flow_between(ev, relation, from->id, to->id, mp_refs_pair(&from->patch, &to->patch, true), MP_READ_FIRST_STAGE);
-    mp_eval_check_wildcards(ev, relation, flow.paths.sources, flow.paths.count);
-    mp_eval_check_wildcards(ev, relation, flow.paths.sinks, flow.paths.count);
+    const struct mp_relationship *relationship = instance->relationship;
+    const struct mp_item *from = mp_relationship_from(relationship), *to = mp_relationship_to(relationship);
+    struct flow flow = flow_between(ev, relationship, from->id, to->id, mp_refs_pair(&from->patch, &to->patch, true),
+                                    MP_READ_FIRST_STAGE);
+    mp_eval_check_wildcards(ev, relationship, flow.paths.sources, flow.paths.count);
+    mp_eval_check_wildcards(ev, relationship, flow.paths.sinks, flow.paths.count);
     for (size_t i = 0; i < flow.paths.count; i++) {
         const struct mp_node *source = mp_eval_read(ev, flow.source, &flow.paths.sources[i], flow.mode);
         if (source && !holds(mp_eval_read(ev, flow.sink, &flow.paths.sinks[i], flow.mode), source))
@@ -130,7 +133,7 @@ static bool write_field(struct mp_evaluation *ev, const struct mp_write *write) 
            mp_value_write(&ev->arena, write->part->node, &write->path, 0, mp_node_borrow(&ev->arena, write->value));
 }
 
-static struct draft *draft_of(struct mp_arena *arena, struct mp_map *drafts, const struct mp_part *part) {
+static struct draft *draft_of(struct mp_arena *arena, struct mp_map *drafts, const struct mp_design_component *part) {
     struct draft *draft = mp_map_get(drafts, part->id);
     if (!draft) {
         const struct mp_node *configuration = mp_node_get(part->node, "configuration");

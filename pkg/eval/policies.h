@@ -12,7 +12,7 @@ struct mp_proposal {
     const char *third_id;          /* of a binding */
     const struct mp_strings *path; /* of an alias: it replaces the items' paths */
     const char *label;             /* of a group, whose members replace the items */
-    struct mp_parts members;
+    struct mp_design_components members;
 };
 
 struct mp_proposals {
@@ -21,15 +21,17 @@ struct mp_proposals {
 };
 
 /* Edges, and under the go engine inventory and wallets: the pair test. */
-void mp_eval_find_pairs(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_relation *relation,
-                        const struct mp_selector_set *set, const struct mp_pairing *pairing);
+void mp_eval_find_pairs(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                        const struct mp_selector_set *set, const struct mp_pair_policy *pairing);
 /* Hierarchies, as the first stage finds them. */
-void mp_eval_find_children(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_relation *relation,
-                           const struct mp_selector_set *set);
-void mp_eval_find_bindings(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_relation *relation,
-                           const struct mp_selector_set *set);
-void mp_eval_find_aliases(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_relation *relation);
-void mp_eval_find_groups(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_relation *relation);
+void mp_eval_find_children(struct mp_proposals *out, struct mp_evaluation *ev,
+                           const struct mp_relationship *relationship, const struct mp_selector_set *set);
+void mp_eval_find_bindings(struct mp_proposals *out, struct mp_evaluation *ev,
+                           const struct mp_relationship *relationship, const struct mp_selector_set *set);
+void mp_eval_find_aliases(struct mp_proposals *out, struct mp_evaluation *ev,
+                          const struct mp_relationship *relationship);
+void mp_eval_find_groups(struct mp_proposals *out, struct mp_evaluation *ev,
+                         const struct mp_relationship *relationship);
 void mp_eval_add_parents(struct mp_evaluation *ev);
 
 /* Equal for proposals whose filled-in sets are equal. */
@@ -41,7 +43,7 @@ struct mp_node *mp_proposal_items(struct mp_arena *arena, const struct mp_propos
 void mp_eval_patch(struct mp_evaluation *ev, const struct mp_instance *instance);
 void mp_eval_patch_inventory(struct mp_evaluation *ev, const struct mp_instance *instance);
 void mp_eval_apply_writes(struct mp_evaluation *ev);
-void mp_eval_add_alias_part(struct mp_evaluation *ev, const struct mp_instance *instance);
+void mp_eval_add_alias_component(struct mp_evaluation *ev, const struct mp_instance *instance);
 
 /* metadata.resolvedAliases: written after each pass, and read before the next. */
 void mp_eval_record_aliases(struct mp_evaluation *ev);

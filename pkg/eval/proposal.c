@@ -18,10 +18,11 @@ static void set_only_path(struct mp_arena *arena, struct mp_node *item, const ch
     struct mp_node *patch = mp_node_get_nocase(item, "patch");
     if (!mp_node_is(patch, MP_OBJECT))
         patch = mp_node_ensure(arena, item, "patch", MP_OBJECT);
-    mp_node_append(mp_node_set(arena, patch, key, mp_node_new(arena, MP_ARRAY)), mp_path_node(arena, path));
+    mp_node_append(mp_node_set(arena, patch, key, mp_node_new(arena, MP_ARRAY)), mp_field_path_node(arena, path));
 }
 
-static struct mp_node *member_item(struct mp_arena *arena, const struct mp_part *member, const char *label) {
+static struct mp_node *member_item(struct mp_arena *arena, const struct mp_design_component *member,
+                                   const char *label) {
     const struct mp_node *model = mp_node_get(member->node, "model");
     struct mp_node *item = mp_node_new(arena, MP_OBJECT);
     mp_node_set_string(arena, item, "id", member->id);

@@ -19,7 +19,7 @@ static bool expression_fits(struct mp_evaluation *ev, const char *pattern, const
 }
 
 bool mp_eval_name_fits(struct mp_evaluation *ev, enum mp_name_test test, const char *pattern, const char *name) {
-    if (!pattern && !ev->profile->absent_matches_all)
+    if (!pattern && !ev->traits->absent_matches_all)
         return false;
     pattern = pattern ? pattern : "";
     if (strcmp(pattern, name) == 0 || (test != MP_NAME_EXACT && strcmp(pattern, "*") == 0))
@@ -28,17 +28,18 @@ bool mp_eval_name_fits(struct mp_evaluation *ev, enum mp_name_test test, const c
 }
 
 static bool fits_with_model(struct mp_evaluation *ev, enum mp_name_test test, const struct mp_item *item,
-                            const struct mp_part_class *class) {
+                            const struct mp_design_component_class *class) {
     return class->model && mp_eval_name_fits(ev, test, item->kind, class->kind) &&
            mp_eval_name_fits(ev, MP_NAME_LOOSE, item->model, class->model);
 }
 
-bool mp_eval_is_feasible(struct mp_evaluation *ev, const struct mp_item *item, const struct mp_part_class *class) {
+bool mp_eval_is_feasible(struct mp_evaluation *ev, const struct mp_item *item,
+                         const struct mp_design_component_class *class) {
     return fits_with_model(ev, MP_NAME_LOOSE, item, class);
 }
 
 const struct mp_item *mp_eval_first_feasible(struct mp_evaluation *ev, const struct mp_items *items,
-                                             const struct mp_part_class *class) {
+                                             const struct mp_design_component_class *class) {
     for (size_t i = 0; i < items->count; i++) {
         if (mp_eval_is_feasible(ev, &items->items[i], class))
             return &items->items[i];
@@ -46,10 +47,10 @@ const struct mp_item *mp_eval_first_feasible(struct mp_evaluation *ev, const str
     return NULL;
 }
 
-struct mp_parts mp_eval_select(struct mp_evaluation *ev, enum mp_name_test test, const char *kind) {
-    struct mp_parts parts = {0};
+struct mp_design_components mp_eval_select(struct mp_evaluation *ev, enum mp_name_test test, const char *kind) {
+    struct mp_design_components parts = {0};
     for (size_t i = 0; i < ev->classes.count; i++) {
-        const struct mp_part_class *class = ev->classes.items[i];
+        const struct mp_design_component_class *class = ev->classes.items[i];
         if (!mp_eval_name_fits(ev, test, kind, class->kind))
             continue;
         for (size_t j = 0; j < class->members.count; j++)
@@ -58,12 +59,13 @@ struct mp_parts mp_eval_select(struct mp_evaluation *ev, enum mp_name_test test,
     return parts;
 }
 
-static bool denies(struct mp_evaluation *ev, const struct mp_selector_set *set, const struct mp_part_class *from,
-                   const struct mp_part_class *to) {
+static bool denies(struct mp_evaluation *ev, const struct mp_selector_set *set,
+                   const struct mp_design_component_class *from, const struct mp_design_component_class *to) {
     return mp_eval_first_feasible(ev, &set->deny_from, from) && mp_eval_first_feasible(ev, &set->deny_to, to);
 }
 
-static bool names_strictly(struct mp_evaluation *ev, const struct mp_items *items, const struct mp_part_class *class) {
+static bool names_strictly(struct mp_evaluation *ev, const struct mp_items *items,
+                           const struct mp_design_component_class *class) {
     for (size_t i = 0; i < items->count; i++) {
         const struct mp_item *item = &items->items[i];
         if (fits_with_model(ev, MP_NAME_STAR, item, class) && strcmp(item->registrant, class->registrant) == 0)
@@ -72,15 +74,15 @@ static bool names_strictly(struct mp_evaluation *ev, const struct mp_items *item
     return false;
 }
 
-static bool set_is_open(struct mp_evaluation *ev, const struct mp_selector_set *set, const struct mp_part_class *from,
-                        const struct mp_part_class *to) {
-    return (set->has_deny || !ev->profile->needs_deny_key) && !denies(ev, set, from, to);
+static bool set_is_open(struct mp_evaluation *ev, const struct mp_selector_set *set,
+                        const struct mp_design_component_class *from, const struct mp_design_component_class *to) {
+    return (set->has_deny || !ev->traits->needs_deny_key) && !denies(ev, set, from, to);
 }
 
-bool mp_eval_admits(struct mp_evaluation *ev, const struct mp_relation *relation, const struct mp_part_class *from,
-                    const struct mp_part_class *to) {
-    for (size_t i = 0; i < relation->sets.count; i++) {
-        const struct mp_selector_set *set = &relation->sets.items[i];
+bool mp_eval_admits(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                    const struct mp_design_component_class *from, const struct mp_design_component_class *to) {
+    for (size_t i = 0; i < relationship->sets.count; i++) {
+        const struct mp_selector_set *set = &relationship->sets.items[i];
         if (set_is_open(ev, set, from, to) && mp_eval_first_feasible(ev, &set->from, from) &&
             mp_eval_first_feasible(ev, &set->to, to))
             return true;
@@ -88,24 +90,24 @@ bool mp_eval_admits(struct mp_evaluation *ev, const struct mp_relation *relation
     return false;
 }
 
-bool mp_eval_allows(struct mp_evaluation *ev, const struct mp_pairing *pairing, const struct mp_relation *relation,
-                    const struct mp_selector_set *set, const struct mp_part_class *from,
-                    const struct mp_part_class *to) {
-    if (pairing->admits && !mp_eval_admits(ev, relation, from, to))
+bool mp_eval_allows(struct mp_evaluation *ev, const struct mp_pair_policy *pairing,
+                    const struct mp_relationship *relationship, const struct mp_selector_set *set,
+                    const struct mp_design_component_class *from, const struct mp_design_component_class *to) {
+    if (pairing->admits && !mp_eval_admits(ev, relationship, from, to))
         return false;
     if (pairing->deny == MP_DENY_STRICT)
         return !(names_strictly(ev, &set->deny_from, from) && names_strictly(ev, &set->deny_to, to));
     if (pairing->deny == MP_DENY_THIS_SET)
         return !denies(ev, set, from, to);
-    for (size_t i = 0; pairing->deny == MP_DENY_ANY_SET && i < relation->sets.count; i++) {
-        if (denies(ev, &relation->sets.items[i], from, to))
+    for (size_t i = 0; pairing->deny == MP_DENY_ANY_SET && i < relationship->sets.count; i++) {
+        if (denies(ev, &relationship->sets.items[i], from, to))
             return false;
     }
     return true;
 }
 
 static void add_fits(struct mp_buffer *out, struct mp_evaluation *ev, const struct mp_items *items,
-                     const struct mp_part_class *class) {
+                     const struct mp_design_component_class *class) {
     for (size_t i = 0; i < items->count; i++) {
         const struct mp_item *item = &items->items[i];
         int fit =
@@ -114,11 +116,11 @@ static void add_fits(struct mp_buffer *out, struct mp_evaluation *ev, const stru
     }
 }
 
-static const char *signature_of(struct mp_evaluation *ev, const struct mp_relation *relation,
-                                const struct mp_part_class *class) {
+static const char *signature_of(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                                const struct mp_design_component_class *class) {
     struct mp_buffer signature = {0};
-    for (size_t i = 0; i < relation->sets.count; i++) {
-        const struct mp_selector_set *set = &relation->sets.items[i];
+    for (size_t i = 0; i < relationship->sets.count; i++) {
+        const struct mp_selector_set *set = &relationship->sets.items[i];
         add_fits(&signature, ev, &set->from, class);
         add_fits(&signature, ev, &set->to, class);
         add_fits(&signature, ev, &set->deny_from, class);
@@ -127,12 +129,12 @@ static const char *signature_of(struct mp_evaluation *ev, const struct mp_relati
     return mp_buffer_finish(&signature, &ev->scratch);
 }
 
-struct mp_parts mp_eval_samples(struct mp_evaluation *ev, const struct mp_relation *relation) {
-    struct mp_parts samples = {0};
+struct mp_design_components mp_eval_samples(struct mp_evaluation *ev, const struct mp_relationship *relationship) {
+    struct mp_design_components samples = {0};
     struct mp_map once = {0}, twice = {0};
     for (size_t i = 0; i < ev->classes.count; i++) {
-        const struct mp_part_class *class = ev->classes.items[i];
-        const char *signature = signature_of(ev, relation, class);
+        const struct mp_design_component_class *class = ev->classes.items[i];
+        const char *signature = signature_of(ev, relationship, class);
         for (size_t j = 0; j < class->members.count && j < 2; j++) {
             if (mp_eval_first_time(&ev->scratch, &once, signature) ||
                 mp_eval_first_time(&ev->scratch, &twice, signature))
@@ -143,8 +145,8 @@ struct mp_parts mp_eval_samples(struct mp_evaluation *ev, const struct mp_relati
 }
 
 /* Remembers the first feasible item in *first; true when another, different one is feasible too. */
-static bool finds_second(struct mp_evaluation *ev, const struct mp_items *items, const struct mp_part_class *class,
-                         const struct mp_item **first) {
+static bool finds_second(struct mp_evaluation *ev, const struct mp_items *items,
+                         const struct mp_design_component_class *class, const struct mp_item **first) {
     for (size_t i = 0; i < items->count; i++) {
         if (!mp_eval_is_feasible(ev, &items->items[i], class))
             continue;
@@ -156,12 +158,14 @@ static bool finds_second(struct mp_evaluation *ev, const struct mp_items *items,
 }
 
 /* The class that two items fit, or NULL. */
-static const struct mp_part_class *overlap_of(struct mp_evaluation *ev, const struct mp_relation *relation,
-                                              const struct mp_part_class *from, const struct mp_part_class *to,
-                                              bool needs_admission) {
+static const struct mp_design_component_class *overlap_of(struct mp_evaluation *ev,
+                                                          const struct mp_relationship *relationship,
+                                                          const struct mp_design_component_class *from,
+                                                          const struct mp_design_component_class *to,
+                                                          bool needs_admission) {
     const struct mp_item *from_item = NULL, *to_item = NULL;
-    for (size_t i = 0; i < relation->sets.count; i++) {
-        const struct mp_selector_set *set = &relation->sets.items[i];
+    for (size_t i = 0; i < relationship->sets.count; i++) {
+        const struct mp_selector_set *set = &relationship->sets.items[i];
         if (!mp_eval_first_feasible(ev, &set->from, from) || !mp_eval_first_feasible(ev, &set->to, to) ||
             (needs_admission && !set_is_open(ev, set, from, to)))
             continue;
@@ -173,34 +177,36 @@ static const struct mp_part_class *overlap_of(struct mp_evaluation *ev, const st
     return NULL;
 }
 
-void mp_eval_check_overlap(struct mp_evaluation *ev, const struct mp_relation *relation, bool needs_admission) {
-    struct mp_parts samples = ev->profile->fails_on_ambiguity ? mp_eval_samples(ev, relation) : (struct mp_parts){0};
+void mp_eval_check_overlap(struct mp_evaluation *ev, const struct mp_relationship *relationship, bool needs_admission) {
+    struct mp_design_components samples =
+        ev->traits->fails_on_ambiguity ? mp_eval_samples(ev, relationship) : (struct mp_design_components){0};
     for (size_t i = 0; i < samples.count && !ev->failed; i++) {
         for (size_t j = 0; j < samples.count; j++) {
-            const struct mp_part_class *class =
-                i == j ? NULL
-                       : overlap_of(ev, relation, samples.items[i]->class, samples.items[j]->class, needs_admission);
+            const struct mp_design_component_class *class =
+                i == j
+                    ? NULL
+                    : overlap_of(ev, relationship, samples.items[i]->class, samples.items[j]->class, needs_admission);
             if (class)
-                mp_eval_conflict(ev, relation,
+                mp_eval_conflict(ev, relationship,
                                  mp_arena_printf(&ev->scratch, "two different items fit the kind %s", class->kind),
                                  "a kind also fits every kind that contains it; give each item a file of its own");
         }
     }
 }
 
-void mp_eval_check_repeats(struct mp_evaluation *ev, const struct mp_relation *relation, const struct mp_items *items,
-                           bool with_third_kind) {
+void mp_eval_check_repeats(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                           const struct mp_items *items, bool with_third_kind) {
     struct mp_map by_kind = {0};
     for (size_t i = 0; i < items->count; i++) {
         const struct mp_item *item = &items->items[i];
-        const char *third = with_third_kind ? mp_item_third_kind(item, ev->profile->folds_case) : "";
+        const char *third = with_third_kind ? mp_item_third_kind(item, ev->traits->folds_case) : "";
         if (!item->kind || !third)
             continue;
         void **earlier =
             mp_map_slot(&ev->scratch, &by_kind, mp_arena_printf(&ev->scratch, "%s\n%s", item->kind, third));
         if (*earlier && strcmp(*earlier, item->text) != 0)
             mp_eval_conflict(
-                ev, relation,
+                ev, relationship,
                 mp_arena_printf(&ev->scratch, "one list has two different items of the kind %s", item->kind),
                 "move one of them to a file of its own");
         *earlier = (void *)item->text;

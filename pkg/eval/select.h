@@ -7,23 +7,24 @@
 
 bool mp_eval_name_fits(struct mp_evaluation *ev, enum mp_name_test test, const char *pattern, const char *name);
 /* Kind and model name both fit, loosely. */
-bool mp_eval_is_feasible(struct mp_evaluation *ev, const struct mp_item *item, const struct mp_part_class *class);
+bool mp_eval_is_feasible(struct mp_evaluation *ev, const struct mp_item *item,
+                         const struct mp_design_component_class *class);
 /* The first item that is feasible, or NULL. */
 const struct mp_item *mp_eval_first_feasible(struct mp_evaluation *ev, const struct mp_items *items,
-                                             const struct mp_part_class *class);
-struct mp_parts mp_eval_select(struct mp_evaluation *ev, enum mp_name_test test, const char *kind);
+                                             const struct mp_design_component_class *class);
+struct mp_design_components mp_eval_select(struct mp_evaluation *ev, enum mp_name_test test, const char *kind);
 
-bool mp_eval_admits(struct mp_evaluation *ev, const struct mp_relation *relation, const struct mp_part_class *from,
-                    const struct mp_part_class *to);
+bool mp_eval_admits(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                    const struct mp_design_component_class *from, const struct mp_design_component_class *to);
 /* Admission and `deny`, as far as the policy asks for them. */
-bool mp_eval_allows(struct mp_evaluation *ev, const struct mp_pairing *pairing, const struct mp_relation *relation,
-                    const struct mp_selector_set *set, const struct mp_part_class *from,
-                    const struct mp_part_class *to);
+bool mp_eval_allows(struct mp_evaluation *ev, const struct mp_pair_policy *pairing,
+                    const struct mp_relationship *relationship, const struct mp_selector_set *set,
+                    const struct mp_design_component_class *from, const struct mp_design_component_class *to);
 
 /* Fails where two different pairs of items are feasible for the same two components. */
-void mp_eval_check_overlap(struct mp_evaluation *ev, const struct mp_relation *relation, bool needs_admission);
+void mp_eval_check_overlap(struct mp_evaluation *ev, const struct mp_relationship *relationship, bool needs_admission);
 /* Fails where a list has two different items of one kind. */
-void mp_eval_check_repeats(struct mp_evaluation *ev, const struct mp_relation *relation, const struct mp_items *items,
-                           bool with_third_kind);
+void mp_eval_check_repeats(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                           const struct mp_items *items, bool with_third_kind);
 /* One or two components for each way in which the definition's items can fit: enough to try every kind of pair. */
-struct mp_parts mp_eval_samples(struct mp_evaluation *ev, const struct mp_relation *relation);
+struct mp_design_components mp_eval_samples(struct mp_evaluation *ev, const struct mp_relationship *relationship);

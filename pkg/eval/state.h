@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/map.h"
-#include "eval/profile.h"
-#include "eval/relation.h"
+#include "eval/engine_traits.h"
+#include "model/relationship.h"
 
 /* The design while it is evaluated. Only pkg/eval includes this. */
 
@@ -14,26 +14,26 @@ enum {
     MP_EVAL_MAX_PAIRS = 100000,  /* ours: two missing values are equal, so a typo can pair everything with everything */
 };
 
-struct mp_part;
-struct mp_parts {
-    struct mp_part **items;
+struct mp_design_component;
+struct mp_design_components {
+    struct mp_design_component **items;
     size_t count;
 };
 
 /* Components that no selector can tell apart. */
-struct mp_part_class {
+struct mp_design_component_class {
     const char *kind;
     const char *model; /* NULL when the engine sees none */
     const char *registrant;
-    struct mp_parts members;
+    struct mp_design_components members;
 };
 
 /* One component of the design. */
-struct mp_part {
+struct mp_design_component {
     struct mp_node *node;
     const char *id;
-    struct mp_part_class *class;
-    const struct mp_part *owner; /* for an alias: whose configuration it stands for, and where */
+    struct mp_design_component_class *class;
+    const struct mp_design_component *owner; /* for an alias: whose configuration it stands for, and where */
     struct mp_strings owner_path;
     bool is_new; /* added in this pass */
     bool removed;
@@ -42,7 +42,7 @@ struct mp_part {
 /* One entry of design.relationships. */
 struct mp_instance {
     struct mp_node *node;
-    const struct mp_relation *relation;
+    const struct mp_relationship *relationship;
     const char *id;
     const char *status;
     bool removed;
@@ -55,15 +55,15 @@ struct mp_instances {
 
 /* A change to one value, which waits for the end of its phase. */
 struct mp_write {
-    struct mp_part *part;
+    struct mp_design_component *part;
     struct mp_strings path;
     struct mp_node *value; /* NULL removes */
     struct mp_eval_copy copy;
 };
 
 struct mp_evaluation {
-    const struct mp_profile *profile;
-    const struct mp_eval_registry *registry;
+    const struct mp_engine_traits *traits;
+    const struct mp_eval_scope *registry;
     struct mp_eval_result *result;
     struct mp_error *err;
     bool failed; /* the first failure stays, and later work is skipped */
@@ -71,15 +71,15 @@ struct mp_evaluation {
     struct mp_arena scratch; /* emptied after each definition */
 
     struct mp_node *design;
-    struct mp_parts parts;
+    struct mp_design_components parts;
     struct mp_map parts_by_id;
-    MP_VEC(struct mp_part_class *) classes;
+    MP_VEC(struct mp_design_component_class *) classes;
     struct mp_map classes_by_name;
     struct mp_instances instances;
     struct mp_map instances_by_id;
-    MP_VEC(const struct mp_relation *) in_scope;
-    const struct mp_relation **definitions; /* beside the registry's; each is read when first in scope */
-    struct mp_map registered;               /* answers of the registry */
+    MP_VEC(const struct mp_relationship *) in_scope;
+    const struct mp_relationship **definitions; /* beside the registry's; each is read when first in scope */
+    struct mp_map registered;                   /* answers of the registry */
     struct mp_map schemas;
     struct mp_map name_tests; /* answers of regular expressions */
 
@@ -93,7 +93,7 @@ struct mp_evaluation {
 };
 
 /* Stops the evaluation for a definition that the rego engine cannot read in one way only. */
-void mp_eval_conflict(struct mp_evaluation *ev, const struct mp_relation *relation, const char *problem,
+void mp_eval_conflict(struct mp_evaluation *ev, const struct mp_relationship *relationship, const char *problem,
                       const char *help);
 /* Whether work may go on with `count` pairs, instances or components. */
 bool mp_eval_has_room(struct mp_evaluation *ev, size_t count);
@@ -103,16 +103,16 @@ const char *mp_eval_fresh_id(struct mp_evaluation *ev);
 bool mp_eval_first_time(struct mp_arena *arena, struct mp_map *set, const char *key);
 
 /* Components (design.c) */
-void mp_eval_load_parts(struct mp_evaluation *ev);
+void mp_eval_load_components(struct mp_evaluation *ev);
 /* Drops removed components and instances, and sorts components into classes. */
 void mp_eval_index(struct mp_evaluation *ev);
-struct mp_part *mp_eval_part(const struct mp_evaluation *ev, const char *id);
+struct mp_design_component *mp_eval_find_component(const struct mp_evaluation *ev, const char *id);
 /* A bare component with an item's kind and model, not yet in the design. */
-struct mp_part *mp_eval_new_part(struct mp_evaluation *ev, const char *id, const struct mp_item *item);
-void mp_eval_add_part(struct mp_evaluation *ev, struct mp_part *part);
-void mp_eval_complete_parts(struct mp_evaluation *ev);
+struct mp_design_component *mp_eval_new_component(struct mp_evaluation *ev, const char *id, const struct mp_item *item);
+void mp_eval_add_component(struct mp_evaluation *ev, struct mp_design_component *part);
+void mp_eval_complete_components(struct mp_evaluation *ev);
 /* The default that the component's schema gives for a path, or NULL. */
-const struct mp_node *mp_eval_default(struct mp_evaluation *ev, const struct mp_part *part,
+const struct mp_node *mp_eval_default(struct mp_evaluation *ev, const struct mp_design_component *part,
                                       const struct mp_strings *path);
 
 enum mp_read_mode {
@@ -120,21 +120,21 @@ enum mp_read_mode {
     MP_READ_LAST,    /* through aliases; `_` is the last element */
     MP_READ_FIRST_STAGE,
 };
-const struct mp_node *mp_eval_read(struct mp_evaluation *ev, const struct mp_part *part, const struct mp_strings *path,
-                                   enum mp_read_mode mode);
+const struct mp_node *mp_eval_read(struct mp_evaluation *ev, const struct mp_design_component *part,
+                                   const struct mp_strings *path, enum mp_read_mode mode);
 /* Fails the evaluation if the first stage cannot read one of the paths. */
-void mp_eval_check_wildcards(struct mp_evaluation *ev, const struct mp_relation *relation,
+void mp_eval_check_wildcards(struct mp_evaluation *ev, const struct mp_relationship *relationship,
                              const struct mp_strings *paths, size_t count);
 
 /* Instances and what is reported (actions.c) */
 void mp_eval_start_report(struct mp_evaluation *ev);
 void mp_eval_keep_instance(struct mp_evaluation *ev, struct mp_node *node);
 /* Takes over the two lists of items. */
-void mp_eval_add_instance(struct mp_evaluation *ev, const struct mp_relation *definition, const char *id,
+void mp_eval_add_instance(struct mp_evaluation *ev, const struct mp_relationship *definition, const char *id,
                           const char *status, struct mp_node *from, struct mp_node *to);
 void mp_eval_set_status(struct mp_evaluation *ev, struct mp_instance *instance, const char *status);
 void mp_eval_remove_instance(struct mp_evaluation *ev, struct mp_instance *instance);
-void mp_eval_remove_part(struct mp_evaluation *ev, struct mp_part *part);
-void mp_eval_report_part(struct mp_evaluation *ev, const struct mp_part *part);
+void mp_eval_remove_component(struct mp_evaluation *ev, struct mp_design_component *part);
+void mp_eval_report_component(struct mp_evaluation *ev, const struct mp_design_component *part);
 void mp_eval_report_write(struct mp_evaluation *ev, const struct mp_write *write);
 void mp_eval_finish_report(struct mp_evaluation *ev);

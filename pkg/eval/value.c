@@ -179,11 +179,11 @@ static void print_go(struct mp_buffer *out, struct mp_arena *arena, const struct
     }
 }
 
-const char *mp_value_print(struct mp_arena *arena, const struct mp_profile *profile, const struct mp_node *value) {
+const char *mp_value_print(struct mp_arena *arena, const struct mp_engine_traits *traits, const struct mp_node *value) {
     if (mp_node_is(value, MP_STRING))
         return value->text;
     struct mp_buffer out = {0};
-    if (profile->prints_like_go)
+    if (traits->prints_like_go)
         print_go(&out, arena, value);
     else if (mp_node_is(value, MP_NUMBER))
         print_number(&out, mp_node_double(value, 0), 21);
@@ -216,7 +216,7 @@ static bool contains_run(const struct mp_node *sink, const struct mp_node *sourc
     return matched == len;
 }
 
-static bool contains_members(const struct mp_profile *profile, const struct mp_node *sink,
+static bool contains_members(const struct mp_engine_traits *traits, const struct mp_node *sink,
                              const struct mp_node *source) {
     struct mp_arena arena = {0};
     struct mp_map members = {0};
@@ -228,17 +228,18 @@ static bool contains_members(const struct mp_profile *profile, const struct mp_n
     for (; wanted; wanted = wanted->next) {
         const struct mp_node *held = members.count ? mp_map_get(&members, wanted->key) : mp_node_get(sink, wanted->key);
         bool is_scalar = wanted->type != MP_ARRAY && wanted->type != MP_OBJECT;
-        if (!held || !((is_scalar && mp_node_equal(held, wanted)) || mp_value_contains(profile, held, wanted)))
+        if (!held || !((is_scalar && mp_node_equal(held, wanted)) || mp_value_contains(traits, held, wanted)))
             break;
     }
     mp_arena_free(&arena);
     return !wanted;
 }
 
-bool mp_value_contains(const struct mp_profile *profile, const struct mp_node *sink, const struct mp_node *source) {
+bool mp_value_contains(const struct mp_engine_traits *traits, const struct mp_node *sink,
+                       const struct mp_node *source) {
     if (mp_node_is(sink, MP_OBJECT) && mp_node_is(source, MP_OBJECT))
-        return contains_members(profile, sink, source);
-    if (!profile->contains_array_runs)
+        return contains_members(traits, sink, source);
+    if (!traits->contains_array_runs)
         return mp_node_is_null(source) || mp_node_equal(sink, source);
     return mp_node_is(sink, MP_ARRAY) && mp_node_is(source, MP_ARRAY) && contains_run(sink, source);
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "eval/profile.h"
+#include "eval/engine_traits.h"
 
 /* Values inside a component. A missing value is NULL, and so is one that is null. */
 
@@ -26,6 +26,6 @@ bool mp_value_equal(const struct mp_node *a, const struct mp_node *b);
 /* Equal values have equal hashes. */
 uint64_t mp_value_hash(const struct mp_node *value);
 uint64_t mp_value_hash_text(uint64_t seed, const char *text);
-const char *mp_value_print(struct mp_arena *arena, const struct mp_profile *profile, const struct mp_node *value);
+const char *mp_value_print(struct mp_arena *arena, const struct mp_engine_traits *traits, const struct mp_node *value);
 /* The strategy to_contains_from. */
-bool mp_value_contains(const struct mp_profile *profile, const struct mp_node *sink, const struct mp_node *source);
+bool mp_value_contains(const struct mp_engine_traits *traits, const struct mp_node *sink, const struct mp_node *source);

@@ -59,7 +59,7 @@ static int send_with_retries(struct mp_http_reply *reply, struct mp_http *http, 
         mp_http_reply_free(reply);
         int rc = mp_transfer_run(reply, &outcome, http, request, err);
         if (rc < 0 && retry > 0)
-            reply->fate = MP_HTTP_CUT_OFF; /* an earlier try did arrive */
+            reply->outcome = MP_HTTP_CUT_OFF; /* an earlier try did arrive */
         bool passing = rc < 0 ? outcome.broken : is_busy(reply->status);
         if (!passing || !request->repeatable || retry == MP_HTTP_RETRIES || outcome.retry_after_s > MAX_RETRY_AFTER_S)
             return rc;

@@ -54,14 +54,14 @@ struct mp_http_request {
 };
 
 /* How far a request came. */
-enum mp_http_fate {
+enum mp_http_outcome {
     MP_HTTP_NEVER_SENT, /* the server cannot have acted on it */
     MP_HTTP_CUT_OFF,    /* sent, whole or in part, but no whole reply came */
     MP_HTTP_ANSWERED,
 };
 
 struct mp_http_reply {
-    enum mp_http_fate fate;
+    enum mp_http_outcome outcome;
     long status;
     struct mp_buffer body;
     const char *url; /* that answered, after redirects; print it only through mp_url_display() */

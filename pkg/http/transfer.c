@@ -321,7 +321,7 @@ int mp_transfer_run(struct mp_http_reply *reply, struct mp_transfer_outcome *out
     mp_libcurl()->easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply->status);
     *outcome = (struct mp_transfer_outcome){.broken = is_broken(code), .retry_after_s = (long)retry_after};
     reply->url = mp_arena_strdup(&reply->arena, request->url);
-    reply->fate = code == CURLE_OK ? MP_HTTP_ANSWERED : was_sent(curl, code) ? MP_HTTP_CUT_OFF : MP_HTTP_NEVER_SENT;
+    reply->outcome = code == CURLE_OK ? MP_HTTP_ANSWERED : was_sent(curl, code) ? MP_HTTP_CUT_OFF : MP_HTTP_NEVER_SENT;
     mp_libcurl()->easy_reset(curl);
     mp_libcurl()->slist_free_all(headers);
     return code == CURLE_OK ? 0 : explain(&transfer, code, err);

@@ -46,7 +46,7 @@ struct mp_selector_view mp_selector_view(const struct mp_node *item) {
     };
 }
 
-const char *mp_path_text(struct mp_arena *arena, const struct mp_node *path) {
+const char *mp_field_path_text(struct mp_arena *arena, const struct mp_node *path) {
     struct mp_buffer text = {0};
     MP_FOR_EACH (segment, path) {
         mp_buffer_puts(&text, segment == path->first ? "" : ".");
@@ -58,4 +58,9 @@ const char *mp_path_text(struct mp_arena *arena, const struct mp_node *path) {
 bool mp_definition_is_ignored(const struct mp_definition *definition) {
     return (definition->kind == MP_KIND_MODEL || definition->kind == MP_KIND_COMPONENT) &&
            mp_text_equal(mp_node_string(definition->packed, "status"), "ignored");
+}
+
+struct mp_schema *mp_schema_of(struct mp_arena *arena, const struct mp_node *component) {
+    const struct mp_node *text = mp_component_view(component).schema;
+    return mp_node_is(text, MP_STRING) ? mp_schema_parse(arena, text->text, text->len) : NULL;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "jsonschema/schema.h"
 #include "model/package.h"
 
 /* Typed views. They borrow from the tree, which stays the truth. Absent text is "", and an absent node is NULL. */
@@ -25,6 +26,9 @@ struct mp_component_view {
 };
 struct mp_component_view mp_component_view(const struct mp_node *root);
 
+/* The parsed schema of a component definition. NULL when that is empty or no JSON object. */
+struct mp_schema *mp_schema_of(struct mp_arena *arena, const struct mp_node *component);
+
 struct mp_relationship_view {
     const char *kind;
     const char *type;
@@ -46,6 +50,6 @@ struct mp_selector_view {
 struct mp_selector_view mp_selector_view(const struct mp_node *item);
 
 /* A path's segments joined by dots, for messages. */
-const char *mp_path_text(struct mp_arena *arena, const struct mp_node *path);
+const char *mp_field_path_text(struct mp_arena *arena, const struct mp_node *path);
 /* A model or component that the server skips. */
 bool mp_definition_is_ignored(const struct mp_definition *definition);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "doc/node.h"
-#include "validate/rule.h"
+#include "findings/rule.h"
 
 /* The rules themselves, written out for people and for scripts. */
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "validate/findings.h"
+#include "findings/findings.h"
 
 /* Something that was checked, and so a JUnit case: it fails if an error (or under `strict` a warning) names its file.
  */

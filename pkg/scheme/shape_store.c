@@ -35,7 +35,7 @@ enum mp_fit mp_shape_fit(const struct mp_shape *shape, const struct mp_node *val
     case MP_FORM_STRING:
         return fit_if(value->type == MP_STRING, value->type == MP_NUMBER || value->type == MP_BOOL);
     case MP_FORM_BOOL:
-        return value->type == MP_BOOL ? MP_FITS : fit_if(false, mp_value_parse_bool_word(&truth, value->text));
+        return value->type == MP_BOOL ? MP_FITS : fit_if(false, mp_shape_parse_bool_word(&truth, value->text));
     case MP_FORM_INTEGER:
         return fit_number(value, largest_integer) == MP_FITS ? fit_if(is_plain_integer(value), true) : MP_FITS_NOT;
     case MP_FORM_FLOAT:
@@ -43,9 +43,9 @@ enum mp_fit mp_shape_fit(const struct mp_shape *shape, const struct mp_node *val
     case MP_FORM_DOUBLE:
         return fit_number(value, DBL_MAX);
     case MP_FORM_UUID:
-        return fit_if(mp_value_parse_uuid(&id, value), false);
+        return fit_if(mp_shape_parse_uuid(&id, value), false);
     case MP_FORM_TIME:
-        return fit_if(mp_value_is_time(value->text, value->len) || (shape->fields && value->type == MP_OBJECT), false);
+        return fit_if(mp_shape_is_time(value->text, value->len) || (shape->fields && value->type == MP_OBJECT), false);
     case MP_FORM_LIST:
         return fit_if(value->type == MP_ARRAY, false);
     default:
@@ -64,7 +64,7 @@ static void store_number(struct mp_arena *arena, struct mp_node *number, bool si
     double value = mp_node_double(number, INFINITY);
     bool exact = !single && is_plain_integer(number) && number->len <= EXACT_DIGITS && value != 0;
     if (!exact && isfinite(value))
-        set_scalar(number, MP_NUMBER, mp_value_number_text(arena, value, single));
+        set_scalar(number, MP_NUMBER, mp_shape_number_text(arena, value, single));
 }
 
 static void store_scalar(struct mp_arena *arena, const struct mp_shape *shape, struct mp_node *node) {
@@ -72,9 +72,9 @@ static void store_scalar(struct mp_arena *arena, const struct mp_shape *shape, s
     bool truth;
     if (shape->form == MP_FORM_STRING)
         node->type = MP_STRING;
-    else if (shape->form == MP_FORM_BOOL && mp_value_parse_bool_word(&truth, node->text))
+    else if (shape->form == MP_FORM_BOOL && mp_shape_parse_bool_word(&truth, node->text))
         set_scalar(node, MP_BOOL, truth ? "true" : "false");
-    else if (shape->form == MP_FORM_UUID && mp_value_parse_uuid(&id, node))
+    else if (shape->form == MP_FORM_UUID && mp_shape_parse_uuid(&id, node))
         set_scalar(node, MP_STRING, mp_arena_strdup(arena, id.text));
     else if (shape->form == MP_FORM_INTEGER && !is_plain_integer(node))
         set_scalar(node, MP_NUMBER, mp_arena_printf(arena, "%lld", (long long)mp_node_double(node, 0)));

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool mp_value_parse_uuid(struct mp_uuid *out, const struct mp_node *value) {
+bool mp_shape_parse_uuid(struct mp_uuid *out, const struct mp_node *value) {
     static const char urn[] = "urn:uuid:";
     const char *text = value->text;
     size_t len = value->len;
@@ -80,7 +80,7 @@ static bool take_zone(const char **text) {
                                take_number(&ignored, text, 2, 2, 59));
 }
 
-bool mp_value_is_time(const char *text, size_t len) {
+bool mp_shape_is_time(const char *text, size_t len) {
     const char *end = text + len;
     struct civil_time time;
     if (!take_date(&time, &text, 2) || !take(&text, "T") || !take_clock(&time, &text, 2))
@@ -89,7 +89,7 @@ bool mp_value_is_time(const char *text, size_t len) {
     return take_zone(&text) && text == end;
 }
 
-const char *mp_value_yaml_time(struct mp_arena *arena, const char *text) {
+const char *mp_shape_yaml_time(struct mp_arena *arena, const char *text) {
     struct civil_time time = {0};
     if (!take_date(&time, &text, 1))
         return NULL;
@@ -104,14 +104,14 @@ const char *mp_value_yaml_time(struct mp_arena *arena, const char *text) {
                            time.minute, time.second, rest, zoned ? "" : "Z");
 }
 
-bool mp_value_parse_bool_word(bool *out, const char *text) {
+bool mp_shape_parse_bool_word(bool *out, const char *text) {
     static const char *const yes[] = {"y", "Y", "yes", "Yes", "YES", "on", "On", "ON", NULL};
     static const char *const no[] = {"n", "N", "no", "No", "NO", "off", "Off", "OFF", NULL};
     *out = mp_text_in(text, yes);
     return *out || mp_text_in(text, no);
 }
 
-const char *mp_value_number_text(struct mp_arena *arena, double number, bool single) {
+const char *mp_shape_number_text(struct mp_arena *arena, double number, bool single) {
     char text[32];
     if (single)
         number = (float)number;

@@ -7,12 +7,12 @@
 /* Single values, as Meshery's Go code reads and writes them. */
 
 /* The usual form, or 32 bare digits; either may be in braces or follow "urn:uuid:". */
-bool mp_value_parse_uuid(struct mp_uuid *out, const struct mp_node *value);
+bool mp_shape_parse_uuid(struct mp_uuid *out, const struct mp_node *value);
 /* An RFC 3339 time. */
-bool mp_value_is_time(const char *text, size_t len);
+bool mp_shape_is_time(const char *text, size_t len);
 /* A YAML timestamp such as 2025-1-31 or 2025-01-31 10:00:00 in RFC 3339 form; NULL for any other text. */
-const char *mp_value_yaml_time(struct mp_arena *arena, const char *text);
+const char *mp_shape_yaml_time(struct mp_arena *arena, const char *text);
 /* YAML 1.1's other words for true and false, such as `no`. */
-bool mp_value_parse_bool_word(bool *out, const char *text);
+bool mp_shape_parse_bool_word(bool *out, const char *text);
 /* The fewest digits that give the number back, from a double or from a 32-bit float. */
-const char *mp_value_number_text(struct mp_arena *arena, double number, bool single);
+const char *mp_shape_number_text(struct mp_arena *arena, double number, bool single);

@@ -8,8 +8,8 @@ struct lookup {
     bool failed; /* the response then says why */
 };
 
-static struct mp_eval_component find_component(void *context, const char *kind, const char *model,
-                                               const char *api_version) {
+static struct mp_eval_registered_component find_component(void *context, const char *kind, const char *model,
+                                                          const char *api_version) {
     static const char sql[] =
         "SELECT t.id FROM model_dbs m CROSS JOIN component_definition_dbs t ON t.model_id = m.id "
         "WHERE ?2 IN ('', m.name) AND t.status = 'enabled' AND json_extract(t.component, '$.kind') = ?1 "
@@ -18,13 +18,13 @@ static struct mp_eval_component find_component(void *context, const char *kind, 
     struct mp_call *call = lookup->call;
     mp_store_begin(call->store, MP_STORE_READ);
     struct mp_strings ids = mp_store_texts(call->store, &call->arena, MP_SQL(sql, kind, model, api_version));
-    struct mp_eval_component found = {ids.count ? mp_rows_component(call, ids.items[0], true) : NULL};
+    struct mp_eval_registered_component found = {ids.count ? mp_rows_component(call, ids.items[0], true) : NULL};
     lookup->failed |= !mp_call_commit(call);
     return found;
 }
 
 /* The ones that the lists show: neither orphans nor those of a model that is not enabled. */
-static bool read_definitions(struct mp_call *call, struct mp_eval_registry *registry) {
+static bool read_definitions(struct mp_call *call, struct mp_eval_scope *registry) {
     static const char sql[] = "SELECT t.id FROM relationship_definition_dbs t JOIN model_dbs m ON m.id = t.model_id "
                               "WHERE m.status = 'enabled' ORDER BY t.rowid";
     mp_store_begin(call->store, MP_STORE_READ);
@@ -37,7 +37,7 @@ static bool read_definitions(struct mp_call *call, struct mp_eval_registry *regi
 
 void mp_route_evaluate(struct mp_call *call) {
     struct lookup lookup = {call};
-    struct mp_eval_registry registry = {.find_component = find_component, .context = &lookup};
+    struct mp_eval_scope registry = {.find_component = find_component, .context = &lookup};
     struct mp_eval_result result = {0};
     struct mp_error err = {0};
     struct mp_node *request = mp_call_json_body(call);

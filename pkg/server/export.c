@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "base/text.h"
 #include "doc/write.h"
+#include "meshery/browse.h"
 #include "oci/image.h"
-#include "registry/browse.h"
 #include "server/icons.h"
 #include "server/routes.h"
 #include "server/rows.h"

@@ -108,12 +108,12 @@ static bool has_properties(const struct mp_node *schema) {
     return found;
 }
 
-static void insert_component(const struct insertion *insertion, const struct mp_intake *intake) {
+static void insert_component(const struct insertion *insertion, const struct mp_server_effect *outcome) {
     struct mp_call *call = insertion->call;
-    struct mp_node *component = intake->stored;
+    struct mp_node *component = outcome->stored;
     mp_icons_store(call, mp_node_get(component, "styles"), mp_node_string(insertion->model, "name"),
                    mp_node_string(component, "component.kind"));
-    if (intake->effect == MP_EFFECT_MISCOUNTS) {
+    if (outcome->effect == MP_EFFECT_MISCOUNTS) {
         record(insertion, MP_KIND_COMPONENT, MP_NIL_UUID);
         return;
     }
@@ -142,38 +142,39 @@ static void insert_connection(const struct insertion *insertion, struct mp_node 
     mp_store_put(insertion->call->store, &mp_table_connection_definitions, connection);
 }
 
-static bool insert_definitions(const struct insertion *insertion, const struct mp_upload *upload,
-                               struct mp_receipt *receipt) {
+static bool insert_definitions(const struct insertion *insertion, const struct mp_received_upload *upload,
+                               struct mp_register_result *result) {
     for (size_t i = 0; i < upload->components.count; i++) {
-        const struct mp_intake *component = &upload->components.items[i];
+        const struct mp_server_effect *component = &upload->components.items[i];
         if (component->effect == MP_EFFECT_DIES)
             return false;
         if (component->effect == MP_EFFECT_SKIPS)
             continue;
         insert_component(insertion, component);
-        MP_PUSH(receipt->arena, &receipt->components, component->stored);
+        MP_PUSH(result->arena, &result->components, component->stored);
     }
     for (size_t i = 0; i < upload->relationships.count; i++) {
         insert_relationship(insertion, upload->relationships.items[i].stored);
-        MP_PUSH(receipt->arena, &receipt->relationships, upload->relationships.items[i].stored);
+        MP_PUSH(result->arena, &result->relationships, upload->relationships.items[i].stored);
     }
     for (size_t i = 0; i < upload->connections.count; i++)
         insert_connection(insertion, upload->connections.items[i].stored);
     return true;
 }
 
-bool mp_insert_upload(struct mp_call *call, struct mp_upload *upload, struct mp_receipt *receipt) {
+bool mp_insert_upload(struct mp_call *call, struct mp_received_upload *upload, struct mp_register_result *result) {
     struct insertion insertion = {call, upload->model.stored};
     bool is_empty = upload->components.count + upload->relationships.count == 0;
     if (!insertion.model || is_empty || upload->model.effect == MP_EFFECT_SKIPS)
         return true;
     if (upload->model.effect == MP_EFFECT_REFUSES) {
         const char *code = *mp_node_string(insertion.model, "registrant.kind") ? "meshkit-11269" : "meshkit-11271";
-        mp_receipt_fail(receipt, (struct mp_receipt_failure){MP_KIND_MODEL, mp_node_string(insertion.model, "name"),
-                                                             code, upload->model.reason});
+        mp_register_result_fail(result, (struct mp_register_result_failure){MP_KIND_MODEL,
+                                                                            mp_node_string(insertion.model, "name"),
+                                                                            code, upload->model.reason});
         return true;
     }
     insert_model(&insertion);
-    receipt->model = insertion.model;
-    return insert_definitions(&insertion, upload, receipt);
+    result->model = insertion.model;
+    return insert_definitions(&insertion, upload, result);
 }

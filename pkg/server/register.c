@@ -19,23 +19,23 @@ static bool decode_file(struct mp_buffer *out, const struct mp_node *file) {
     return mp_node_is(file, MP_ARRAY);
 }
 
-static void reply(struct mp_call *call, struct mp_receipt *receipt) {
-    mp_call_reply(call, mp_receipt_body(receipt));
+static void reply(struct mp_call *call, struct mp_register_result *result) {
+    mp_call_reply(call, mp_register_result_body(result));
     call->response->content_type = "text/plain; charset=utf-8"; /* Meshery sets none, and Go guesses this one */
 }
 
 static void register_file(struct mp_call *call, const char *name, const struct mp_buffer *file) {
-    struct mp_receipt receipt = {.arena = &call->arena};
-    struct mp_upload upload = {0};
-    mp_upload_read(&upload, &receipt, call->profile, name, mp_buffer_text(file), file->len);
+    struct mp_register_result result = {.arena = &call->arena};
+    struct mp_received_upload upload = {0};
+    mp_received_upload_read(&upload, &result, call->profile, name, mp_buffer_text(file), file->len);
     if (upload.past_limit) {
         mp_call_fail(call, 413, "the upload is past the limit of %s", upload.past_limit);
         return;
     }
     mp_store_begin(call->store, MP_STORE_WRITE);
-    bool survived = mp_insert_upload(call, &upload, &receipt);
+    bool survived = mp_insert_upload(call, &upload, &result);
     if (mp_call_commit(call) && survived)
-        reply(call, &receipt);
+        reply(call, &result);
 }
 
 static void take_file(struct mp_call *call, const struct mp_node *request) {
@@ -49,7 +49,7 @@ static void take_file(struct mp_call *call, const struct mp_node *request) {
     else if (mp_node_is_true(mp_node_get_nocase(request, "register")))
         register_file(call, *name ? name : "upload", &file);
     else
-        reply(call, &(struct mp_receipt){.arena = &call->arena});
+        reply(call, &(struct mp_register_result){.arena = &call->arena});
     mp_buffer_free(&file);
 }
 
@@ -64,5 +64,5 @@ void mp_route_register(struct mp_call *call) {
     else if (mp_text_in(type, unserved))
         mp_call_fail(call, 501, "the embedded registry downloads and generates nothing; use the uploadType \"file\"");
     else
-        reply(call, &(struct mp_receipt){.arena = &call->arena});
+        reply(call, &(struct mp_register_result){.arena = &call->arena});
 }

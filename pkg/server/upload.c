@@ -6,43 +6,44 @@
 #include "oci/archive.h"
 #include "oci/layout.h"
 #include "oci/unpack.h"
-#include "server/zeros.h"
+#include "server/go_defaults.h"
 
 enum { MAX_NESTING = 8 }; /* of archives in archives; real uploads have one level */
 
 struct walk {
-    struct mp_upload *upload;
-    struct mp_receipt *receipt;
+    struct mp_received_upload *upload;
+    struct mp_register_result *result;
     enum mp_target profile;
 };
 
 static void fail(const struct walk *walk, enum mp_kind kind, const char *path, const char *code, const char *reason) {
-    struct mp_arena *arena = walk->receipt->arena;
-    mp_receipt_fail(walk->receipt, (struct mp_receipt_failure){kind, mp_arena_strdup(arena, mp_path_base(path)), code,
-                                                               mp_arena_strdup(arena, reason)});
+    struct mp_arena *arena = walk->result->arena;
+    mp_register_result_fail(walk->result,
+                            (struct mp_register_result_failure){kind, mp_arena_strdup(arena, mp_path_base(path)), code,
+                                                                mp_arena_strdup(arena, reason)});
 }
 
 static void take_file(const struct walk *walk, const struct mp_entry *file) {
-    struct mp_arena *arena = walk->receipt->arena;
-    struct mp_upload *upload = walk->upload;
-    struct mp_intake intake = mp_intake_file(arena, file->data, file->size, walk->profile);
-    if ((upload->values += intake.values) > MP_LIMIT_VALUES) {
+    struct mp_arena *arena = walk->result->arena;
+    struct mp_received_upload *upload = walk->upload;
+    struct mp_server_effect outcome = mp_server_effect_of(arena, file->data, file->size, walk->profile);
+    if ((upload->values += outcome.values) > MP_LIMIT_VALUES) {
         upload->past_limit = "10 million values";
         return;
     }
-    if (intake.effect == MP_EFFECT_DROPS)
-        fail(walk, intake.kind, file->path, intake.kind == MP_KIND_UNKNOWN ? "meshkit-11301" : NULL, intake.reason);
-    if (!intake.stored)
+    if (outcome.effect == MP_EFFECT_DROPS)
+        fail(walk, outcome.kind, file->path, outcome.kind == MP_KIND_UNKNOWN ? "meshkit-11301" : NULL, outcome.reason);
+    if (!outcome.stored)
         return;
-    mp_zeros_fill(arena, intake.kind, intake.stored);
-    if (intake.kind == MP_KIND_MODEL)
-        upload->model = intake;
-    else if (intake.kind == MP_KIND_COMPONENT)
-        MP_PUSH(arena, &upload->components, intake);
-    else if (intake.kind == MP_KIND_RELATIONSHIP)
-        MP_PUSH(arena, &upload->relationships, intake);
-    else if (intake.kind == MP_KIND_CONNECTION)
-        MP_PUSH(arena, &upload->connections, intake);
+    mp_go_defaults_fill(arena, outcome.kind, outcome.stored);
+    if (outcome.kind == MP_KIND_MODEL)
+        upload->model = outcome;
+    else if (outcome.kind == MP_KIND_COMPONENT)
+        MP_PUSH(arena, &upload->components, outcome);
+    else if (outcome.kind == MP_KIND_RELATIONSHIP)
+        MP_PUSH(arena, &upload->relationships, outcome);
+    else if (outcome.kind == MP_KIND_CONNECTION)
+        MP_PUSH(arena, &upload->connections, outcome);
 }
 
 /* Folder by folder, so that "a/b" comes before "a.json". */
@@ -95,7 +96,8 @@ static void take_archive(const struct walk *walk, const struct mp_entry *file, s
     mp_arena_free(&unpacked);
 }
 
-static const char *limit_passed(struct mp_upload *upload, const struct mp_entry *file, bool is_archive, size_t depth) {
+static const char *limit_passed(struct mp_received_upload *upload, const struct mp_entry *file, bool is_archive,
+                                size_t depth) {
     upload->files += depth > 0;
     upload->bytes += depth > 0 ? file->size : 0;
     if (file->too_large || (!is_archive && file->size > MP_LIMIT_FILE_BYTES))
@@ -120,9 +122,9 @@ static void take(const struct walk *walk, const struct mp_entry *file, size_t de
         take_file(walk, file);
 }
 
-void mp_upload_read(struct mp_upload *upload, struct mp_receipt *receipt, enum mp_target profile, const char *name,
-                    const char *data, size_t size) {
-    struct walk walk = {upload, receipt, profile};
+void mp_received_upload_read(struct mp_received_upload *upload, struct mp_register_result *result,
+                             enum mp_target profile, const char *name, const char *data, size_t size) {
+    struct walk walk = {upload, result, profile};
     take(&walk, &(struct mp_entry){.path = name, .data = data, .size = size}, 0);
     if (!upload->model.stored)
         fail(&walk, MP_KIND_MODEL, name, NULL, "");

@@ -1,22 +1,22 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "server/receipt.h"
-#include "validate/gate/intake.h"
+#include "server/register_reply.h"
+#include "validate/errors/server_effect.h"
 
 struct mp_intakes {
-    struct mp_intake *items;
+    struct mp_server_effect *items;
     size_t count;
 };
 
 /* The definitions that Meshery finds in an upload, in the order in which it walks them. Start with a zeroed one. */
-struct mp_upload {
-    struct mp_intake model; /* the last one; it has no `stored` if there is none */
+struct mp_received_upload {
+    struct mp_server_effect model; /* the last one; it has no `stored` if there is none */
     struct mp_intakes components, relationships, connections;
     const char *past_limit; /* names the limit that stopped the walk; else NULL */
     size_t bytes, files, values;
 };
 
 /* Files that fail go on the receipt, in whose arena all of this lives. data[size] must be a NUL. */
-void mp_upload_read(struct mp_upload *upload, struct mp_receipt *receipt, enum mp_target profile, const char *name,
-                    const char *data, size_t size);
+void mp_received_upload_read(struct mp_received_upload *upload, struct mp_register_result *result,
+                             enum mp_target profile, const char *name, const char *data, size_t size);

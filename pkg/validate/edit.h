@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "validate/findings.h"
+#include "findings/findings.h"
 
 /*
  * Repairs, attached to the finding that was added last. Nodes are of the definition's `root` or `packed` tree. Each

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "validate/findings.h"
+#include "findings/findings.h"
 
 /*
  * Applies the findings' edits to the package's files on disk, each file atomically and in its own encoding, and sets

@@ -3,8 +3,8 @@
 
 #include "base/text.h"
 #include "base/workers.h"
-#include "validate/gate/gate.h"
-#include "validate/lint/lint.h"
+#include "validate/errors/errors.h"
+#include "validate/warnings/warnings.h"
 
 #include <stdlib.h>
 
@@ -16,7 +16,7 @@ struct run {
 
 static void check_file(void *context, size_t index) {
     struct run *run = context;
-    mp_gate_check_file(&run->by_file[index], run->package, run->package->files.items[index], run->options);
+    mp_errors_check_file(&run->by_file[index], run->package, run->package->files.items[index], run->options);
 }
 
 static void run_gate(struct mp_findings *findings, struct mp_package *package,
@@ -30,7 +30,7 @@ static void run_gate(struct mp_findings *findings, struct mp_package *package,
         mp_findings_merge(findings, &run.by_file[i]);
     free(run.by_file);
     mp_package_refresh_names(package);
-    mp_gate_check_package(findings, package, options);
+    mp_errors_check_package(findings, package, options);
 }
 
 static bool is_unwanted(const struct mp_finding *finding, void *context) {
@@ -61,7 +61,7 @@ void mp_validate(struct mp_findings *findings, struct mp_package *package, const
     struct linting linting = {&found, package, options};
     if (options->meanwhile.run && !mp_findings_count(&found, MP_SEVERITY_ERROR))
         mp_workers_run_beside(run_lint, run_meanwhile, &linting);
-    else if (!options->gate_only)
+    else if (!options->errors_only)
         run_lint(&linting);
     mp_findings_drop(&found, 0, is_unwanted, (void *)options);
     mp_findings_sort(&found);

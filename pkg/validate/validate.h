@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "validate/findings.h"
+#include "findings/findings.h"
 
-struct mp_library;
+struct mp_model_index;
 
 /* Work on a package that has no errors, which goes on while its warnings are looked for. It must only read. */
 struct mp_meanwhile {
@@ -14,10 +14,10 @@ struct mp_meanwhile {
 /* The zero value checks for today's servers, with no other models loaded. */
 struct mp_validate_options {
     enum mp_target target;
-    bool verbose;               /* also the rules that are only shown on request */
-    bool gate_only;             /* only errors and conversions, for a model that is merely read */
-    struct mp_strings disabled; /* ids of warnings and notes */
-    struct mp_library *library; /* the other models that selectors may name, or NULL */
+    bool verbose;                       /* also the rules that are only shown on request */
+    bool errors_only;                   /* only errors and conversions, for a model that is merely read */
+    struct mp_strings disabled;         /* ids of warnings and notes */
+    struct mp_model_index *model_index; /* the other models that selectors may name, or NULL */
     /* For a lone file, the model that it lies in, whose components then count as its own; else NULL. */
     const struct mp_package *home;
     struct mp_meanwhile meanwhile; /* optional */
@@ -28,3 +28,6 @@ struct mp_validate_options {
  * `packed` and `rewrite`. Uses all cores.
  */
 void mp_validate(struct mp_findings *findings, struct mp_package *package, const struct mp_validate_options *options);
+
+/* Errors, then warnings, then notes; NULL past the last. */
+const struct mp_rule *mp_rule_at(size_t index);

@@ -61,7 +61,7 @@ int __wrap_mp_transfer_run(struct mp_http_reply *reply, struct mp_transfer_outco
     const struct mp_entry *next = choose_reply(&reply->arena, request);
     if (!next)
         return mp_error_set(err, MP_ERR_SYSTEM, "the connection was refused");
-    reply->fate = MP_HTTP_ANSWERED;
+    reply->outcome = MP_HTTP_ANSWERED;
     read_head(reply, next->path);
     if (next->size)
         mp_buffer_add(&reply->body, next->data, next->size);

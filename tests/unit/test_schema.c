@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "validate/schema.h"
+#include "jsonschema/schema.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -25,10 +25,10 @@ static void test_a_typed_path_is_read_and_written_back(void **state) {
     struct mp_arena arena = {0};
     (void)state;
     for (size_t i = 0; i < MP_COUNT(cases); i++) {
-        struct mp_strings path = mp_path_parse(&arena, cases[i][0]);
-        assert_string_equal(mp_path_format(&arena, &path), cases[i][1]);
+        struct mp_strings path = mp_field_path_parse(&arena, cases[i][0]);
+        assert_string_equal(mp_field_path_format(&arena, &path), cases[i][1]);
     }
-    assert_string_equal(mp_path_parse(&arena, "labels.app\\.io/name").items[1], "app.io/name");
+    assert_string_equal(mp_field_path_parse(&arena, "labels.app\\.io/name").items[1], "app.io/name");
     mp_arena_free(&arena);
 }
 
@@ -42,12 +42,12 @@ static void test_every_listed_path_resolves_to_its_type_and_a_cycle_ends(void **
     struct mp_schema_paths paths = mp_schema_list(&arena, schema);
     (void)state;
     for (size_t i = COMMON_PATHS; i < paths.count; i++) {
-        struct mp_strings path = mp_path_parse(&arena, paths.items[i].text);
-        struct mp_path_result result = mp_schema_resolve(&arena, schema, &path);
-        assert_int_equal(result.status, MP_PATH_FOUND);
+        struct mp_strings path = mp_field_path_parse(&arena, paths.items[i].text);
+        struct mp_field_path_result result = mp_schema_resolve(&arena, schema, &path);
+        assert_int_equal(result.status, MP_FIELD_PATH_FOUND);
         assert_int_equal(result.types, paths.items[i].types);
         if (path.count < 3 || strcmp(path.items[1], "again") != 0)
-            mp_buffer_printf(&lines, "%s %s%s\n", paths.items[i].text, mp_value_types_text(&arena, result.types),
+            mp_buffer_printf(&lines, "%s %s%s\n", paths.items[i].text, mp_schema_types_text(&arena, result.types),
                              paths.items[i].is_open ? " open" : "");
     }
     assert_false(paths.cut_short);

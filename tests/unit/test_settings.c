@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The choices that an end-to-end test cannot make, since they would contact the default server. */
-#include "registry/settings.h"
+#include "meshery/settings.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

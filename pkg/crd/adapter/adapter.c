@@ -134,7 +134,7 @@ int mp_crd_adapt(struct mp_adapted *out, struct mp_arena *arena, const struct mp
                                  .arena_start = arena->total,
                                  .allowance = *growth + plain_cost};
     struct mp_trail trail = {source, NULL};
-    struct mp_node *schema = mp_build_parts(&adapter, &(struct mp_part){source, &trail}, 1);
+    struct mp_node *schema = mp_build_parts(&adapter, &(struct mp_conjunction_part){source, &trail}, 1);
     if (spent(&adapter) > plain_cost)
         *growth = spent(&adapter) < adapter.allowance ? adapter.allowance - spent(&adapter) : 0;
     if (mp_adapter_exhausted(&adapter))

@@ -4,7 +4,7 @@
 #include "base/map.h"
 #include "crd/adapt.h"
 #include "crd/keys.h"
-#include "validate/schema.h"
+#include "jsonschema/schema.h"
 
 /*
  * The inside of the adapter. A value is described by a conjunction: all the source schemas that hold for it, reached
@@ -13,10 +13,10 @@
  */
 
 enum {
-    MP_VALUE_NULL = MP_VALUE_ARRAY << 1,
-    MP_VALUE_ANY = (MP_VALUE_NULL << 1) - 1,
-    MP_VALUE_NUMERIC = MP_VALUE_INTEGER | MP_VALUE_NUMBER,
-    MP_VALUE_INT_OR_STRING = MP_VALUE_INTEGER | MP_VALUE_STRING,
+    MP_TYPE_NULL = MP_TYPE_ARRAY << 1,
+    MP_TYPE_ANY = (MP_TYPE_NULL << 1) - 1,
+    MP_TYPE_NUMERIC = MP_TYPE_INTEGER | MP_TYPE_NUMBER,
+    MP_TYPE_INT_OR_STRING = MP_TYPE_INTEGER | MP_TYPE_STRING,
 };
 
 struct mp_adapter {
@@ -41,21 +41,21 @@ struct mp_trail {
     const struct mp_trail *outer;
 };
 
-struct mp_part {
+struct mp_conjunction_part {
     const struct mp_node *node;
     const struct mp_trail *trail;
 };
 
-struct mp_parts {
-    struct mp_part *items;
+struct mp_conjunction_parts {
+    struct mp_conjunction_part *items;
     size_t count;
 };
 
 struct mp_conjunction {
     const struct mp_node *at; /* where changes to the whole are reported */
-    struct mp_parts parts;
-    size_t inherited;       /* the first parts belong to the union that this is a member of */
-    struct mp_parts unions; /* anyOf and oneOf lists */
+    struct mp_conjunction_parts parts;
+    size_t inherited;                   /* the first parts belong to the union that this is a member of */
+    struct mp_conjunction_parts unions; /* anyOf and oneOf lists */
     unsigned types;
     bool nullable;
     bool open; /* keeps unknown fields */
@@ -94,11 +94,11 @@ bool mp_types_are_single(unsigned types);
 struct mp_node *mp_types_new_node(struct mp_adapter *adapter, unsigned types);
 
 /* conjunction.c */
-void mp_conjunction_add(struct mp_adapter *adapter, struct mp_conjunction *all, struct mp_part part);
+void mp_conjunction_add(struct mp_adapter *adapter, struct mp_conjunction *all, struct mp_conjunction_part part);
 void mp_conjunction_infer_types(struct mp_conjunction *all);
 
 /* build.c. Both give NULL when no value fits. */
-struct mp_node *mp_build_parts(struct mp_adapter *adapter, const struct mp_part *parts, size_t count);
+struct mp_node *mp_build_parts(struct mp_adapter *adapter, const struct mp_conjunction_part *parts, size_t count);
 struct mp_node *mp_build_conjunction(struct mp_adapter *adapter, struct mp_conjunction *all);
 
 /* keywords.c: the keywords that constrain a value without describing another. */
@@ -152,7 +152,7 @@ void mp_build_items(struct mp_adapter *adapter, struct mp_node *out, const struc
 /* unions.c. Members are used up. */
 struct mp_node *mp_build_union(struct mp_adapter *adapter, const struct mp_conjunction *all, size_t index);
 /* One node that takes what any member does. */
-struct mp_node *mp_join_members(struct mp_adapter *adapter, struct mp_nodes members, const struct mp_node *at);
+struct mp_node *mp_union_join(struct mp_adapter *adapter, struct mp_nodes members, const struct mp_node *at);
 
 /* extensions.c: removes the x-kubernetes keywords of a finished node whose conditions it does not meet. */
 void mp_extensions_settle(struct mp_adapter *adapter, struct mp_node *node, const struct mp_node *at);
@@ -167,7 +167,7 @@ void mp_nulls_allow(struct mp_adapter *adapter, struct mp_node *node);
 void mp_nulls_settle(struct mp_adapter *adapter, struct mp_node *node);
 
 /* values.c: whether the API server takes `value` as a default of the structural node. CEL rules are not run. */
-bool mp_value_fits(struct mp_adapter *adapter, const struct mp_node *schema, const struct mp_node *value);
+bool mp_adapter_value_fits(struct mp_adapter *adapter, const struct mp_node *schema, const struct mp_node *value);
 
 /* resource.c: the schema of the whole resource, made of the adapted one. */
 struct mp_node *mp_build_resource(struct mp_adapter *adapter, struct mp_node *schema, enum mp_schema_root root);

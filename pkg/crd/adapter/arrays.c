@@ -6,13 +6,13 @@
 
 /* What the parts of a conjunction say about an array's elements. */
 struct elements {
-    struct mp_parts positions; /* of a tuple */
-    struct mp_parts rest;      /* schemas for all the others, all of which hold */
+    struct mp_conjunction_parts positions; /* of a tuple */
+    struct mp_conjunction_parts rest;      /* schemas for all the others, all of which hold */
     const struct mp_node *tuple;
     const struct mp_node *unique;
 };
 
-static void collect(struct mp_adapter *adapter, struct elements *elements, struct mp_part part) {
+static void collect(struct mp_adapter *adapter, struct elements *elements, struct mp_conjunction_part part) {
     const struct mp_node *items = mp_node_get(part.node, "items");
     const struct mp_node *tuple = mp_node_get(part.node, "prefixItems");
     if (mp_node_is(items, MP_ARRAY)) {
@@ -22,10 +22,10 @@ static void collect(struct mp_adapter *adapter, struct elements *elements, struc
     if (mp_node_is(tuple, MP_ARRAY) && tuple->count) {
         elements->tuple = tuple;
         MP_FOR_EACH (position, tuple)
-            MP_PUSH(adapter->arena, &elements->positions, (struct mp_part){position, part.trail});
+            MP_PUSH(adapter->arena, &elements->positions, (struct mp_conjunction_part){position, part.trail});
     }
     if (items)
-        MP_PUSH(adapter->arena, &elements->rest, (struct mp_part){items, part.trail});
+        MP_PUSH(adapter->arena, &elements->rest, (struct mp_conjunction_part){items, part.trail});
     if (mp_node_is_true(mp_node_get(part.node, "uniqueItems")))
         elements->unique = mp_node_get(part.node, "uniqueItems");
 }
@@ -38,11 +38,11 @@ static void limit_length(struct mp_adapter *adapter, struct mp_node *out, size_t
 static struct mp_node *one_item_schema(struct mp_adapter *adapter, struct mp_nodes members,
                                        const struct mp_node *tuple) {
     if (members.count == 0)
-        return mp_types_new_node(adapter, MP_VALUE_ANY);
+        return mp_types_new_node(adapter, MP_TYPE_ANY);
     for (size_t i = 1; i < members.count; i++) {
         if (!mp_node_equal(members.items[0], members.items[i])) {
             mp_adapter_loosen(adapter, tuple, "Kubernetes has no tuples, so one schema covers every position");
-            return mp_join_members(adapter, members, tuple);
+            return mp_union_join(adapter, members, tuple);
         }
     }
     return members.items[0];
@@ -53,12 +53,12 @@ static void make_set(struct mp_adapter *adapter, struct mp_node *out, struct mp_
     const char *list_type = mp_node_string(out, MP_KEY_LIST_TYPE);
     if (mp_text_equal(list_type, "set") || mp_text_equal(list_type, "map"))
         return;
-    if (*list_type || mp_node_get(items, "nullable") || mp_types_of_node(out) != MP_VALUE_ARRAY) {
+    if (*list_type || mp_node_get(items, "nullable") || mp_types_of_node(out) != MP_TYPE_ARRAY) {
         mp_adapter_loosen(adapter, at, "`uniqueItems` is dropped: this list cannot be a Kubernetes set");
         return;
     }
     mp_node_set_string(adapter->arena, out, MP_KEY_LIST_TYPE, "set");
-    if (mp_types_of_node(items) == MP_VALUE_OBJECT)
+    if (mp_types_of_node(items) == MP_TYPE_OBJECT)
         mp_node_set_string(adapter->arena, items, MP_KEY_MAP_TYPE, "atomic");
 }
 
@@ -66,7 +66,7 @@ void mp_build_items(struct mp_adapter *adapter, struct mp_node *out, const struc
     struct elements elements = {0};
     for (size_t i = 0; i < all->parts.count; i++)
         collect(adapter, &elements, all->parts.items[i]);
-    if (mp_types_of_node(out) != MP_VALUE_ARRAY && !elements.rest.count && !elements.tuple)
+    if (mp_types_of_node(out) != MP_TYPE_ARRAY && !elements.rest.count && !elements.tuple)
         return;
 
     struct mp_nodes members = {0};

@@ -34,14 +34,14 @@ static struct mp_node *new_typed_node(struct mp_adapter *adapter, const struct m
 }
 
 static void report_lost_types(struct mp_adapter *adapter, const struct mp_conjunction *all, const struct mp_node *out) {
-    if (all->types == MP_VALUE_ANY || mp_types_are_single(all->types))
+    if (all->types == MP_TYPE_ANY || mp_types_are_single(all->types))
         return;
-    unsigned accepted = mp_node_get(out, "enum") ? 0 : MP_VALUE_ANY;
+    unsigned accepted = mp_node_get(out, "enum") ? 0 : MP_TYPE_ANY;
     MP_FOR_EACH (value, mp_node_get(out, "enum"))
         accepted |= mp_types_of_value(value);
     if (accepted & ~all->types)
         mp_adapter_loosen(adapter, all->at, "Kubernetes cannot express %s, so every type is accepted",
-                          all->types == MP_VALUE_NULL ? "the type null" : "a choice of types");
+                          all->types == MP_TYPE_NULL ? "the type null" : "a choice of types");
 }
 
 static struct mp_node *build_merged(struct mp_adapter *adapter, const struct mp_conjunction *all,
@@ -51,12 +51,12 @@ static struct mp_node *build_merged(struct mp_adapter *adapter, const struct mp_
         MP_FOR_EACH (keyword, all->parts.items[i].node)
             if (mp_keyword_applies(keyword->key, all->types) && !mp_adapter_exhausted(adapter))
                 add_keyword(adapter, out, keyword, all->types);
-    bool names_null = all->types != MP_VALUE_ANY && (all->types & MP_VALUE_NULL);
+    bool names_null = all->types != MP_TYPE_ANY && (all->types & MP_TYPE_NULL);
     if (all->nullable || (names_null && mp_nulls_allowed_by_enum(out)))
         mp_nulls_allow(adapter, out);
-    if (all->types & MP_VALUE_OBJECT)
+    if (all->types & MP_TYPE_OBJECT)
         mp_build_fields(adapter, out, all);
-    if (all->types & MP_VALUE_ARRAY)
+    if (all->types & MP_TYPE_ARRAY)
         mp_build_items(adapter, out, all);
     for (size_t i = 0; i < junctors.count; i++)
         mp_keyword_add(adapter, out, all->unions.items[i].node->key, junctors.items[i]);
@@ -105,7 +105,7 @@ static void add_default(struct mp_adapter *adapter, const struct mp_conjunction 
     const struct mp_node *value = own_keyword(all, "default");
     if (mp_node_is_null(value))
         return;
-    if (mp_value_fits(adapter, node, value))
+    if (mp_adapter_value_fits(adapter, node, value))
         mp_node_set(adapter->arena, node, "default", mp_adapter_take(adapter, value));
     else
         mp_adapter_loosen(adapter, value, "`default` is dropped: it does not pass its own schema");
@@ -123,8 +123,8 @@ struct mp_node *mp_build_conjunction(struct mp_adapter *adapter, struct mp_conju
     return node;
 }
 
-struct mp_node *mp_build_parts(struct mp_adapter *adapter, const struct mp_part *parts, size_t count) {
-    struct mp_conjunction all = {.at = parts[0].node, .types = MP_VALUE_ANY};
+struct mp_node *mp_build_parts(struct mp_adapter *adapter, const struct mp_conjunction_part *parts, size_t count) {
+    struct mp_conjunction all = {.at = parts[0].node, .types = MP_TYPE_ANY};
     for (size_t i = 0; i < count; i++)
         mp_conjunction_add(adapter, &all, parts[i]);
     mp_conjunction_infer_types(&all);

@@ -69,14 +69,14 @@ static void add_reference(struct mp_adapter *adapter, struct mp_conjunction *all
     } else if (is_on_trail(trail, target)) {
         all->open = true;
         if (mp_text_equal(mp_node_string(target, "type"), "object"))
-            all->types &= MP_VALUE_OBJECT;
+            all->types &= MP_TYPE_OBJECT;
         all->nullable |= mp_node_is_true(mp_node_get(target, "nullable"));
         mp_adapter_loosen(adapter, reference, "%.200s contains itself, so it is free-form from here on",
                           reference->text);
     } else {
         struct mp_trail *inner = mp_arena_alloc(adapter->arena, 1, sizeof *inner);
         *inner = (struct mp_trail){target, trail};
-        mp_conjunction_add(adapter, all, (struct mp_part){target, inner});
+        mp_conjunction_add(adapter, all, (struct mp_conjunction_part){target, inner});
     }
 }
 
@@ -94,12 +94,12 @@ static unsigned bare_types(const struct mp_node *list) {
     return types;
 }
 
-static void add_list(struct mp_adapter *adapter, struct mp_conjunction *all, struct mp_part list) {
+static void add_list(struct mp_adapter *adapter, struct mp_conjunction *all, struct mp_conjunction_part list) {
     if (list.node->type != MP_ARRAY || list.node->count == 0) {
         mp_adapter_loosen(adapter, list.node, "`%s` is not a list of schemas, and is dropped", list.node->key);
     } else if (mp_text_equal(list.node->key, "allOf")) {
         MP_FOR_EACH (member, list.node)
-            mp_conjunction_add(adapter, all, (struct mp_part){member, list.trail});
+            mp_conjunction_add(adapter, all, (struct mp_conjunction_part){member, list.trail});
     } else if (bare_types(list.node)) {
         all->types &= bare_types(list.node);
     } else {
@@ -107,17 +107,17 @@ static void add_list(struct mp_adapter *adapter, struct mp_conjunction *all, str
     }
 }
 
-static void add_textarea(struct mp_adapter *adapter, struct mp_conjunction *all, struct mp_part part) {
+static void add_textarea(struct mp_adapter *adapter, struct mp_conjunction *all, struct mp_conjunction_part part) {
     const struct mp_node *original = mp_node_get(part.node, MP_KEY_ORIGINAL);
     if (original) {
-        mp_conjunction_add(adapter, all, (struct mp_part){original, part.trail});
+        mp_conjunction_add(adapter, all, (struct mp_conjunction_part){original, part.trail});
         return;
     }
     all->open = true;
     mp_adapter_note(adapter, part.node, "a textarea stands for a free-form node, and becomes one again");
 }
 
-static void add_type(struct mp_adapter *adapter, struct mp_conjunction *all, struct mp_part part) {
+static void add_type(struct mp_adapter *adapter, struct mp_conjunction *all, struct mp_conjunction_part part) {
     const struct mp_node *type = mp_node_get(part.node, "type");
     const char *format = mp_node_string(part.node, "format");
     bool may_stand_in = adapter->origin == MP_ORIGIN_COMPONENT ||
@@ -126,7 +126,7 @@ static void add_type(struct mp_adapter *adapter, struct mp_conjunction *all, str
         add_textarea(adapter, all, part);
     } else if (mp_node_is_true(mp_node_get(part.node, MP_KEY_INT_OR_STRING)) ||
                mp_text_equal(format, "int-or-string")) {
-        all->types &= MP_VALUE_INT_OR_STRING;
+        all->types &= MP_TYPE_INT_OR_STRING;
     } else if (type && mp_types_named(type)) {
         all->types &= mp_types_named(type);
     } else if (type) {
@@ -138,14 +138,14 @@ static bool accepts_anything(const struct mp_node *schema) {
     return mp_node_is_true(schema) || (schema->type == MP_OBJECT && schema->count == 0);
 }
 
-static void add_keywords(struct mp_adapter *adapter, struct mp_conjunction *all, struct mp_part part) {
+static void add_keywords(struct mp_adapter *adapter, struct mp_conjunction *all, struct mp_conjunction_part part) {
     MP_PUSH(adapter->arena, &all->parts, part);
     add_type(adapter, all, part);
     MP_FOR_EACH (keyword, part.node) {
         if (mp_text_equal(keyword->key, "$ref"))
             add_reference(adapter, all, keyword, part.trail);
         else if (mp_keyword_role(keyword->key) == MP_KEYWORD_JUNCTOR)
-            add_list(adapter, all, (struct mp_part){keyword, part.trail});
+            add_list(adapter, all, (struct mp_conjunction_part){keyword, part.trail});
         else if (mp_text_equal(keyword->key, "not") && accepts_anything(keyword))
             all->types = 0;
         else if (mp_text_equal(keyword->key, "nullable"))
@@ -153,11 +153,11 @@ static void add_keywords(struct mp_adapter *adapter, struct mp_conjunction *all,
         else if (mp_text_equal(keyword->key, MP_KEY_FREE_FORM))
             all->open |= mp_node_is_true(keyword);
         else if (mp_text_equal(keyword->key, MP_KEY_EMBEDDED) && mp_node_is_true(keyword))
-            all->types &= MP_VALUE_OBJECT;
+            all->types &= MP_TYPE_OBJECT;
     }
 }
 
-void mp_conjunction_add(struct mp_adapter *adapter, struct mp_conjunction *all, struct mp_part part) {
+void mp_conjunction_add(struct mp_adapter *adapter, struct mp_conjunction *all, struct mp_conjunction_part part) {
     if (!mp_adapter_enter(adapter, part.node))
         return;
     if (part.node->type == MP_OBJECT)
@@ -175,9 +175,9 @@ static unsigned suggested_types(const struct mp_node *keyword) {
     static const char *const of_objects[] = {"properties", "additionalProperties", "patternProperties", NULL};
     static const char *const of_arrays[] = {"items", "prefixItems", NULL};
     if (mp_text_in(keyword->key, of_objects))
-        return MP_VALUE_OBJECT;
+        return MP_TYPE_OBJECT;
     if (mp_text_in(keyword->key, of_arrays))
-        return MP_VALUE_ARRAY;
+        return MP_TYPE_ARRAY;
     if (mp_text_equal(keyword->key, "const"))
         return mp_types_of_value(keyword);
     unsigned types = 0;
@@ -190,6 +190,6 @@ static unsigned suggested_types(const struct mp_node *keyword) {
 void mp_conjunction_infer_types(struct mp_conjunction *all) {
     for (size_t i = 0; i < all->parts.count && !all->open; i++)
         MP_FOR_EACH (keyword, all->parts.items[i].node)
-            if (all->types == MP_VALUE_ANY && suggested_types(keyword))
+            if (all->types == MP_TYPE_ANY && suggested_types(keyword))
                 all->types = suggested_types(keyword);
 }

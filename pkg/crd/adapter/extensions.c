@@ -13,7 +13,7 @@ static bool has_scalar_keys(struct mp_adapter *adapter, const struct mp_node *it
         if (key->type != MP_STRING || !field || !mp_adapter_is_new(adapter, &seen, key))
             return false;
         unsigned types = mp_types_of_node(field);
-        if (types == MP_VALUE_OBJECT || types == MP_VALUE_ARRAY || mp_node_get(field, "nullable"))
+        if (types == MP_TYPE_OBJECT || types == MP_TYPE_ARRAY || mp_node_get(field, "nullable"))
             return false;
         if (!mp_map_get(&required, key->text) && !mp_node_get(field, "default"))
             return false;
@@ -22,14 +22,14 @@ static bool has_scalar_keys(struct mp_adapter *adapter, const struct mp_node *it
 }
 
 static bool is_atomic(const struct mp_node *node) {
-    if (mp_types_of_node(node) == MP_VALUE_OBJECT)
+    if (mp_types_of_node(node) == MP_TYPE_OBJECT)
         return mp_text_equal(mp_node_string(node, MP_KEY_MAP_TYPE), "atomic");
     return mp_text_equal(mp_node_text(mp_node_get(node, MP_KEY_LIST_TYPE), "atomic"), "atomic");
 }
 
 static bool list_type_holds(struct mp_adapter *adapter, const struct mp_node *node, const char *list_type) {
     const struct mp_node *items = mp_node_get(node, "items");
-    if (mp_types_of_node(node) != MP_VALUE_ARRAY)
+    if (mp_types_of_node(node) != MP_TYPE_ARRAY)
         return false;
     if (mp_text_equal(list_type, "atomic"))
         return true;
@@ -37,7 +37,7 @@ static bool list_type_holds(struct mp_adapter *adapter, const struct mp_node *no
         return false;
     if (mp_text_equal(list_type, "set"))
         return is_atomic(items);
-    return mp_text_equal(list_type, "map") && mp_types_of_node(items) == MP_VALUE_OBJECT &&
+    return mp_text_equal(list_type, "map") && mp_types_of_node(items) == MP_TYPE_OBJECT &&
            has_scalar_keys(adapter, items, mp_node_get(node, MP_KEY_LIST_KEYS));
 }
 
@@ -56,21 +56,21 @@ static bool can_embed(const struct mp_node *node) {
     static const struct {
         const char *path;
         unsigned types;
-    } fields[] = {{"properties.apiVersion", MP_VALUE_STRING},
-                  {"properties.kind", MP_VALUE_STRING},
-                  {"properties.metadata", MP_VALUE_OBJECT}};
+    } fields[] = {{"properties.apiVersion", MP_TYPE_STRING},
+                  {"properties.kind", MP_TYPE_STRING},
+                  {"properties.metadata", MP_TYPE_OBJECT}};
     for (size_t i = 0; i < MP_COUNT(fields); i++) {
         const struct mp_node *field = mp_node_find(node, fields[i].path);
         if (field && mp_types_of_node(field) != fields[i].types)
             return false;
     }
-    return mp_types_of_node(node) == MP_VALUE_OBJECT && !mp_node_get(node, "additionalProperties") &&
+    return mp_types_of_node(node) == MP_TYPE_OBJECT && !mp_node_get(node, "additionalProperties") &&
            (mp_node_get(node, MP_KEY_FREE_FORM) || mp_node_count(mp_node_get(node, "properties")));
 }
 
 static void settle_object(struct mp_adapter *adapter, struct mp_node *node, const struct mp_node *at) {
     static const char *const map_types[] = {"atomic", "granular", NULL};
-    if (mp_types_of_node(node) != MP_VALUE_OBJECT || !mp_text_in(mp_node_string(node, MP_KEY_MAP_TYPE), map_types))
+    if (mp_types_of_node(node) != MP_TYPE_OBJECT || !mp_text_in(mp_node_string(node, MP_KEY_MAP_TYPE), map_types))
         mp_node_remove(mp_node_get(node, MP_KEY_MAP_TYPE));
     struct mp_node *embedded = mp_node_get(node, MP_KEY_EMBEDDED);
     if (mp_node_is_true(embedded) && can_embed(node))

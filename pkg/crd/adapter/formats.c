@@ -25,37 +25,37 @@ static const struct format {
     unsigned types;
     const char *expression;
 } formats[] = {
-    {"int32", MP_VALUE_INTEGER, "^-?([0-9]{1,9}|1[0-9]{9}|2147483647)$"},
-    {"int64", MP_VALUE_INTEGER, "^-?([0-9]{1,18}|[1-8][0-9]{18}|9223372036854775807)$"},
-    {"float", MP_VALUE_NUMERIC, ""},
-    {"double", MP_VALUE_NUMERIC, ""},
-    {"bsonobjectid", MP_VALUE_STRING, "(?i)^[0-9a-f]{24}$"},
-    {"byte", MP_VALUE_STRING, "^([A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}(==|[A-Za-z0-9+/][A-Za-z0-9+/=])$"},
-    {"cidr", MP_VALUE_STRING, "(?i)^(" IPV4 "/(3[0-2]|[12]?[0-9])|" IPV6 "/(12[0-8]|1[01][0-9]|[1-9]?[0-9]))$"},
-    {"creditcard", MP_VALUE_STRING, NULL},
-    {"date", MP_VALUE_STRING, "^" DATE "$"},
-    {"date-time", MP_VALUE_STRING, "^" DATE TIME "$"},
-    {"datetime", MP_VALUE_STRING, "^" DATE TIME "$"},
-    {"duration", MP_VALUE_STRING, "^([0-9]+(\\.[0-9]+)?(ns|us|ms|s|m|h))+$"},
-    {"email", MP_VALUE_STRING, "(?i)^[a-z0-9_+-]+(\\.[a-z0-9_+-]+)*@[a-z0-9-]+(\\.[a-z0-9-]+)*$"},
-    {"hexcolor", MP_VALUE_STRING, "(?i)^#?([0-9a-f]{3}){1,2}$"},
-    {"hostname", MP_VALUE_STRING, "(?i)^([a-z0-9]{1,63}|(" LABEL "\\.)+[a-z]{2,63})$"},
-    {"ipv4", MP_VALUE_STRING, "^" IPV4 "$"},
-    {"ipv6", MP_VALUE_STRING, "(?i)^" IPV6 "$"},
-    {"isbn", MP_VALUE_STRING, NULL},
-    {"isbn10", MP_VALUE_STRING, NULL},
-    {"isbn13", MP_VALUE_STRING, NULL},
-    {"k8s-long-name", MP_VALUE_STRING, "^" LABEL "(\\." LABEL "){0,2}$"},
-    {"k8s-short-name", MP_VALUE_STRING, "^" LABEL "$"},
-    {"mac", MP_VALUE_STRING, "(?i)^([0-9a-f]{2}:){5}[0-9a-f]{2}$"},
-    {"password", MP_VALUE_STRING, ""},
-    {"rgbcolor", MP_VALUE_STRING, "^rgb\\(" OCTET "(, ?" OCTET "){2}\\)$"},
-    {"ssn", MP_VALUE_STRING, "^[0-9]{3}-[0-9]{2}-[0-9]{4}$"},
-    {"uri", MP_VALUE_STRING, "(?i)^([a-z][a-z0-9+.-]*://[a-z0-9.-]+(:[0-9]+)?(" PATH "|" QUERY ")?|" PATH ")$"},
-    {"uuid", MP_VALUE_STRING, UUID("[0-9a-f]", "[0-9a-f]")},
-    {"uuid3", MP_VALUE_STRING, UUID("3", "[0-9a-f]")},
-    {"uuid4", MP_VALUE_STRING, UUID("4", "[89ab]")},
-    {"uuid5", MP_VALUE_STRING, UUID("5", "[89ab]")},
+    {"int32", MP_TYPE_INTEGER, "^-?([0-9]{1,9}|1[0-9]{9}|2147483647)$"},
+    {"int64", MP_TYPE_INTEGER, "^-?([0-9]{1,18}|[1-8][0-9]{18}|9223372036854775807)$"},
+    {"float", MP_TYPE_NUMERIC, ""},
+    {"double", MP_TYPE_NUMERIC, ""},
+    {"bsonobjectid", MP_TYPE_STRING, "(?i)^[0-9a-f]{24}$"},
+    {"byte", MP_TYPE_STRING, "^([A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}(==|[A-Za-z0-9+/][A-Za-z0-9+/=])$"},
+    {"cidr", MP_TYPE_STRING, "(?i)^(" IPV4 "/(3[0-2]|[12]?[0-9])|" IPV6 "/(12[0-8]|1[01][0-9]|[1-9]?[0-9]))$"},
+    {"creditcard", MP_TYPE_STRING, NULL},
+    {"date", MP_TYPE_STRING, "^" DATE "$"},
+    {"date-time", MP_TYPE_STRING, "^" DATE TIME "$"},
+    {"datetime", MP_TYPE_STRING, "^" DATE TIME "$"},
+    {"duration", MP_TYPE_STRING, "^([0-9]+(\\.[0-9]+)?(ns|us|ms|s|m|h))+$"},
+    {"email", MP_TYPE_STRING, "(?i)^[a-z0-9_+-]+(\\.[a-z0-9_+-]+)*@[a-z0-9-]+(\\.[a-z0-9-]+)*$"},
+    {"hexcolor", MP_TYPE_STRING, "(?i)^#?([0-9a-f]{3}){1,2}$"},
+    {"hostname", MP_TYPE_STRING, "(?i)^([a-z0-9]{1,63}|(" LABEL "\\.)+[a-z]{2,63})$"},
+    {"ipv4", MP_TYPE_STRING, "^" IPV4 "$"},
+    {"ipv6", MP_TYPE_STRING, "(?i)^" IPV6 "$"},
+    {"isbn", MP_TYPE_STRING, NULL},
+    {"isbn10", MP_TYPE_STRING, NULL},
+    {"isbn13", MP_TYPE_STRING, NULL},
+    {"k8s-long-name", MP_TYPE_STRING, "^" LABEL "(\\." LABEL "){0,2}$"},
+    {"k8s-short-name", MP_TYPE_STRING, "^" LABEL "$"},
+    {"mac", MP_TYPE_STRING, "(?i)^([0-9a-f]{2}:){5}[0-9a-f]{2}$"},
+    {"password", MP_TYPE_STRING, ""},
+    {"rgbcolor", MP_TYPE_STRING, "^rgb\\(" OCTET "(, ?" OCTET "){2}\\)$"},
+    {"ssn", MP_TYPE_STRING, "^[0-9]{3}-[0-9]{2}-[0-9]{4}$"},
+    {"uri", MP_TYPE_STRING, "(?i)^([a-z][a-z0-9+.-]*://[a-z0-9.-]+(:[0-9]+)?(" PATH "|" QUERY ")?|" PATH ")$"},
+    {"uuid", MP_TYPE_STRING, UUID("[0-9a-f]", "[0-9a-f]")},
+    {"uuid3", MP_TYPE_STRING, UUID("3", "[0-9a-f]")},
+    {"uuid4", MP_TYPE_STRING, UUID("4", "[89ab]")},
+    {"uuid5", MP_TYPE_STRING, UUID("5", "[89ab]")},
 };
 
 static const struct format *find(const char *name) {
@@ -68,7 +68,7 @@ static const struct format *find(const char *name) {
 bool mp_format_is_known(const char *format, unsigned types) {
     const struct format *row = find(format);
     /* Where no type is stated, as in a junctor, a numeric format makes the server refuse every number. */
-    return row && row->types == (types == MP_VALUE_ANY ? MP_VALUE_STRING : types & ~MP_VALUE_NULL);
+    return row && row->types == (types == MP_TYPE_ANY ? MP_TYPE_STRING : types & ~MP_TYPE_NULL);
 }
 
 bool mp_format_accepts(const char *format, const char *text) {

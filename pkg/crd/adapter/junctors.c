@@ -28,9 +28,9 @@ static struct mp_node *nested_constraint(struct mp_adapter *adapter, const struc
     if (mp_keyword_role(keyword->key) == MP_KEYWORD_JUNCTOR)
         return constraints_of(adapter, keyword, MP_ARRAY, types);
     if (mp_text_equal(keyword->key, "properties"))
-        return constraints_of(adapter, keyword, MP_OBJECT, MP_VALUE_ANY);
+        return constraints_of(adapter, keyword, MP_OBJECT, MP_TYPE_ANY);
     if (mp_text_equal(keyword->key, "items"))
-        return constraint_of(adapter, keyword, MP_VALUE_ANY);
+        return constraint_of(adapter, keyword, MP_TYPE_ANY);
     return mp_text_equal(keyword->key, "not") ? constraint_of(adapter, keyword, types) : NULL;
 }
 
@@ -40,7 +40,7 @@ static bool add_constraint(struct mp_adapter *adapter, struct mp_node *out, cons
     if (role == MP_KEYWORD_LABEL || role == MP_KEYWORD_ANNOTATION || role == MP_KEYWORD_BOOKKEEPING)
         return true;
     if (role == MP_KEYWORD_CONSTRAINT)
-        return !mp_keyword_merge(adapter, out, keyword, types == MP_VALUE_STRING ? types : MP_VALUE_ANY);
+        return !mp_keyword_merge(adapter, out, keyword, types == MP_TYPE_STRING ? types : MP_TYPE_ANY);
     if (mp_text_equal(keyword->key, "type"))
         return (types & ~mp_types_named(keyword)) == 0;
     struct mp_node *nested = nested_constraint(adapter, keyword, types);
@@ -72,7 +72,7 @@ static bool declares(struct mp_adapter *adapter, const struct mp_conjunction *al
 struct mp_node *mp_junctor_of_union(struct mp_adapter *adapter, const struct mp_conjunction *all,
                                     const struct mp_node *list) {
     /* Members that only constrain may still be all that tells the type, or the fields that must not be pruned. */
-    if (all->types == MP_VALUE_ANY && !all->open)
+    if (all->types == MP_TYPE_ANY && !all->open)
         return NULL;
     if (adapter->origin != MP_ORIGIN_CRD && !all->open)
         MP_FOR_EACH (member, list)
@@ -143,6 +143,6 @@ void mp_junctor_add_condition(struct mp_adapter *adapter, struct mp_node *out, c
     mp_adapter_loosen(adapter, keyword, "`%s` is dropped: Kubernetes keeps a condition only if it names no types",
                       keyword->key);
     /* The fields that only the condition declared would be pruned. */
-    if ((types & MP_VALUE_OBJECT) && !mp_text_equal(keyword->key, "not"))
+    if ((types & MP_TYPE_OBJECT) && !mp_text_equal(keyword->key, "not"))
         mp_node_set_bool(adapter->arena, out, MP_KEY_FREE_FORM, true);
 }

@@ -4,26 +4,26 @@
 
 /* What the parts of a conjunction say about an object's members. */
 struct members {
-    MP_VEC(struct mp_parts *) fields; /* in the order of first mention */
+    MP_VEC(struct mp_conjunction_parts *) fields; /* in the order of first mention */
     struct mp_map by_name;
-    struct mp_parts others;   /* schemas for every other key, all of which hold */
-    struct mp_parts patterns; /* schemas for some keys each */
+    struct mp_conjunction_parts others;   /* schemas for every other key, all of which hold */
+    struct mp_conjunction_parts patterns; /* schemas for some keys each */
     const struct mp_node *closed;
     const struct mp_node *open;
 };
 
-static void add_field(struct mp_adapter *adapter, struct members *members, struct mp_part field) {
+static void add_field(struct mp_adapter *adapter, struct members *members, struct mp_conjunction_part field) {
     adapter->charged += field.node->key_len;
     void **slot = mp_map_slot(adapter->arena, &members->by_name, field.node->key);
     if (!*slot) {
-        *slot = mp_arena_alloc(adapter->arena, 1, sizeof(struct mp_parts));
+        *slot = mp_arena_alloc(adapter->arena, 1, sizeof(struct mp_conjunction_parts));
         MP_PUSH(adapter->arena, &members->fields, *slot);
     }
-    struct mp_parts *parts = *slot;
+    struct mp_conjunction_parts *parts = *slot;
     MP_PUSH(adapter->arena, parts, field);
 }
 
-static void add_others(struct mp_adapter *adapter, struct members *members, struct mp_part others) {
+static void add_others(struct mp_adapter *adapter, struct members *members, struct mp_conjunction_part others) {
     if (mp_node_is_true(others.node) || (others.node->type == MP_OBJECT && others.node->count == 0))
         members->open = others.node;
     else if (others.node->type == MP_BOOL)
@@ -32,7 +32,7 @@ static void add_others(struct mp_adapter *adapter, struct members *members, stru
         MP_PUSH(adapter->arena, &members->others, others);
 }
 
-static void collect(struct mp_adapter *adapter, struct members *members, struct mp_part part) {
+static void collect(struct mp_adapter *adapter, struct members *members, struct mp_conjunction_part part) {
     MP_FOR_EACH (keyword, part.node) {
         bool is_fields = mp_text_equal(keyword->key, "properties");
         if (is_fields || mp_text_equal(keyword->key, "patternProperties")) {
@@ -42,13 +42,13 @@ static void collect(struct mp_adapter *adapter, struct members *members, struct 
             }
             MP_FOR_EACH (child, keyword) {
                 if (is_fields)
-                    add_field(adapter, members, (struct mp_part){child, part.trail});
+                    add_field(adapter, members, (struct mp_conjunction_part){child, part.trail});
                 else
-                    MP_PUSH(adapter->arena, &members->patterns, (struct mp_part){child, part.trail});
+                    MP_PUSH(adapter->arena, &members->patterns, (struct mp_conjunction_part){child, part.trail});
             }
         } else if (mp_text_equal(keyword->key, "additionalProperties") ||
                    mp_text_equal(keyword->key, "unevaluatedProperties")) {
-            add_others(adapter, members, (struct mp_part){keyword, part.trail});
+            add_others(adapter, members, (struct mp_conjunction_part){keyword, part.trail});
         } else if (mp_text_equal(keyword->key, "propertyNames") &&
                    keyword->count > (mp_node_get(keyword, "type") ? 1 : 0)) {
             mp_adapter_loosen(adapter, keyword, "`propertyNames` is dropped: Kubernetes does not check keys");
@@ -63,7 +63,7 @@ static void keep_unknown_fields(struct mp_adapter *adapter, struct mp_node *out)
 static void add_properties(struct mp_adapter *adapter, struct mp_node *out, const struct members *members) {
     struct mp_node *properties = mp_node_ensure(adapter->arena, out, "properties", MP_OBJECT);
     for (size_t i = 0; i < members->fields.count && !mp_adapter_exhausted(adapter); i++) {
-        const struct mp_parts *parts = members->fields.items[i];
+        const struct mp_conjunction_parts *parts = members->fields.items[i];
         const struct mp_node *first = parts->items[0].node;
         struct mp_node *field = mp_build_parts(adapter, parts->items, parts->count);
         if (!field) {
@@ -81,14 +81,14 @@ static void declare_required(struct mp_adapter *adapter, struct mp_node *out, co
     MP_FOR_EACH (name, mp_node_get(out, "required"))
         if (!mp_map_get(&members->by_name, name->text))
             mp_node_add(adapter->arena, mp_node_get(out, "properties"), name->text,
-                        mp_types_new_node(adapter, MP_VALUE_ANY));
+                        mp_types_new_node(adapter, MP_TYPE_ANY));
 }
 
 static void build_record(struct mp_adapter *adapter, struct mp_node *out, const struct members *members) {
     add_properties(adapter, out, members);
     if (adapter->origin != MP_ORIGIN_CRD)
         declare_required(adapter, out, members);
-    const struct mp_parts *lost[] = {&members->others, &members->patterns};
+    const struct mp_conjunction_parts *lost[] = {&members->others, &members->patterns};
     for (size_t list = 0; list < MP_COUNT(lost); list++) {
         for (size_t i = 0; i < lost[list]->count; i++) {
             keep_unknown_fields(adapter, out);
@@ -108,17 +108,16 @@ static void build_map(struct mp_adapter *adapter, struct mp_node *out, const str
     if (others)
         MP_PUSH(adapter->arena, &values, others);
     for (size_t i = 0; i < members->patterns.count; i++) {
-        const struct mp_part *pattern = &members->patterns.items[i];
+        const struct mp_conjunction_part *pattern = &members->patterns.items[i];
         if (!mp_text_in(pattern->node->key, any_key))
             mp_adapter_loosen(adapter, pattern->node, "Kubernetes does not check keys, so this holds for every key");
         struct mp_node *value = mp_build_parts(adapter, pattern, 1);
         if (value)
             MP_PUSH(adapter->arena, &values, value);
     }
-    const struct mp_parts *first = members->patterns.count ? &members->patterns : &members->others;
+    const struct mp_conjunction_parts *first = members->patterns.count ? &members->patterns : &members->others;
     if (values.count)
-        mp_node_add(adapter->arena, out, "additionalProperties",
-                    mp_join_members(adapter, values, first->items[0].node));
+        mp_node_add(adapter->arena, out, "additionalProperties", mp_union_join(adapter, values, first->items[0].node));
 }
 
 void mp_build_fields(struct mp_adapter *adapter, struct mp_node *out, const struct mp_conjunction *all) {

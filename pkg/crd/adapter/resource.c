@@ -8,7 +8,7 @@ static bool describes_resource(const struct mp_node *schema) {
 }
 
 static struct mp_node *around_spec(struct mp_adapter *adapter, struct mp_node *spec) {
-    struct mp_node *root = mp_types_new_node(adapter, MP_VALUE_OBJECT);
+    struct mp_node *root = mp_types_new_node(adapter, MP_TYPE_OBJECT);
     if (mp_node_get(spec, "required") || mp_node_get(spec, "anyOf") || mp_node_get(spec, "oneOf"))
         mp_node_append(mp_node_ensure(adapter->arena, root, "required", MP_ARRAY),
                        mp_node_new_string(adapter->arena, "spec"));
@@ -24,8 +24,8 @@ static const struct mp_node *in_source(const struct mp_adapter *adapter, const c
 
 static struct mp_node *root_fields(struct mp_adapter *adapter, struct mp_node *declared) {
     struct mp_node *fields = mp_node_new(adapter->arena, MP_OBJECT);
-    mp_node_add(adapter->arena, fields, "apiVersion", mp_types_new_node(adapter, MP_VALUE_STRING));
-    mp_node_add(adapter->arena, fields, "kind", mp_types_new_node(adapter, MP_VALUE_STRING));
+    mp_node_add(adapter->arena, fields, "apiVersion", mp_types_new_node(adapter, MP_TYPE_STRING));
+    mp_node_add(adapter->arena, fields, "kind", mp_types_new_node(adapter, MP_TYPE_STRING));
     for (struct mp_node *field = mp_node_first(declared); field; field = declared->first) {
         mp_node_remove(field);
         if (mp_text_equal(field->key, "metadata") && mp_node_get(field, "properties"))
@@ -39,7 +39,7 @@ static struct mp_node *root_fields(struct mp_adapter *adapter, struct mp_node *d
 
 /* Without a schema, whatever an operator writes to the status would be pruned. */
 static void add_open_status(struct mp_adapter *adapter, struct mp_node *root) {
-    struct mp_node *status = mp_types_new_node(adapter, MP_VALUE_OBJECT);
+    struct mp_node *status = mp_types_new_node(adapter, MP_TYPE_OBJECT);
     mp_node_set_bool(adapter->arena, status, MP_KEY_FREE_FORM, true);
     mp_node_add(adapter->arena, mp_node_get(root, "properties"), "status", status);
     struct mp_map untyped = {0};
@@ -78,7 +78,7 @@ static void drop_root_keywords(struct mp_adapter *adapter, struct mp_node *root)
 struct mp_node *mp_build_resource(struct mp_adapter *adapter, struct mp_node *schema, enum mp_schema_root root) {
     if (root == MP_ROOT_SPEC || (root == MP_ROOT_AUTO && !describes_resource(schema)))
         schema = around_spec(adapter, schema);
-    if (!(mp_types_of_node(schema) & MP_VALUE_OBJECT))
+    if (!(mp_types_of_node(schema) & MP_TYPE_OBJECT))
         return NULL;
     mp_node_set_string(adapter->arena, schema, "type", "object");
     drop_root_keywords(adapter, schema);

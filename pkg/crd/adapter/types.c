@@ -8,17 +8,16 @@ static const struct {
     const char *name;
     unsigned types;
 } names[] = {
-    {"string", MP_VALUE_STRING},   {"integer", MP_VALUE_INTEGER}, {"number", MP_VALUE_NUMERIC},
-    {"boolean", MP_VALUE_BOOLEAN}, {"object", MP_VALUE_OBJECT},   {"array", MP_VALUE_ARRAY},
-    {"null", MP_VALUE_NULL},
+    {"string", MP_TYPE_STRING}, {"integer", MP_TYPE_INTEGER}, {"number", MP_TYPE_NUMERIC}, {"boolean", MP_TYPE_BOOLEAN},
+    {"object", MP_TYPE_OBJECT}, {"array", MP_TYPE_ARRAY},     {"null", MP_TYPE_NULL},
 };
 
 unsigned mp_types_of_value(const struct mp_node *value) {
     static const unsigned by_type[] = {
-        [MP_NULL] = MP_VALUE_NULL,     [MP_BOOL] = MP_VALUE_BOOLEAN, [MP_NUMBER] = MP_VALUE_NUMERIC,
-        [MP_STRING] = MP_VALUE_STRING, [MP_ARRAY] = MP_VALUE_ARRAY,  [MP_OBJECT] = MP_VALUE_OBJECT};
+        [MP_NULL] = MP_TYPE_NULL,     [MP_BOOL] = MP_TYPE_BOOLEAN, [MP_NUMBER] = MP_TYPE_NUMERIC,
+        [MP_STRING] = MP_TYPE_STRING, [MP_ARRAY] = MP_TYPE_ARRAY,  [MP_OBJECT] = MP_TYPE_OBJECT};
     if (value->type == MP_NUMBER && fmod(mp_node_double(value, 0), 1) == 0)
-        return MP_VALUE_INTEGER;
+        return MP_TYPE_INTEGER;
     return by_type[value->type];
 }
 
@@ -46,18 +45,18 @@ unsigned mp_types_of_node(const struct mp_node *node) {
     const struct mp_node *type = mp_node_get(node, "type");
     if (type)
         return mp_types_named(type);
-    return mp_node_get(node, MP_KEY_INT_OR_STRING) ? MP_VALUE_INT_OR_STRING : MP_VALUE_ANY & ~MP_VALUE_NULL;
+    return mp_node_get(node, MP_KEY_INT_OR_STRING) ? MP_TYPE_INT_OR_STRING : MP_TYPE_ANY & ~MP_TYPE_NULL;
 }
 
 static const char *name_of(unsigned types) {
     for (size_t i = 0; i < MP_COUNT(names); i++)
-        if (names[i].types == (types & ~MP_VALUE_NULL))
+        if (names[i].types == (types & ~MP_TYPE_NULL))
             return names[i].name;
     return NULL;
 }
 
 bool mp_types_are_single(unsigned types) {
-    return name_of(types) || (types & ~MP_VALUE_NULL) == MP_VALUE_INT_OR_STRING;
+    return name_of(types) || (types & ~MP_TYPE_NULL) == MP_TYPE_INT_OR_STRING;
 }
 
 struct mp_node *mp_types_new_node(struct mp_adapter *adapter, unsigned types) {

@@ -99,11 +99,11 @@ static void record_residue(struct mp_adapter *adapter, const struct mp_node *out
         enum mp_keyword_role role = mp_keyword_role(keyword->key);
         bool constrains = role == MP_KEYWORD_CONSTRAINT || role == MP_KEYWORD_JUNCTOR || role == MP_KEYWORD_CONDITION;
         if (mp_text_equal(keyword->key, "format"))
-            constrains = mp_types_of_node(out) == MP_VALUE_STRING;
+            constrains = mp_types_of_node(out) == MP_TYPE_STRING;
         if (constrains && !mp_node_equal(mp_node_get(out, keyword->key), keyword))
             mp_node_append(member->residue, mp_adapter_take(adapter, keyword));
     }
-    if (mp_types_of_node(member->node) == MP_VALUE_INTEGER && mp_types_of_node(out) == MP_VALUE_NUMERIC &&
+    if (mp_types_of_node(member->node) == MP_TYPE_INTEGER && mp_types_of_node(out) == MP_TYPE_NUMERIC &&
         !mp_node_get(member->node, "enum"))
         mp_keyword_add(adapter, member->residue, "multipleOf", mp_node_new_integer(adapter->arena, 1));
 }
@@ -205,15 +205,15 @@ static struct mp_node *join(struct mp_adapter *adapter, struct members members, 
 
     for (size_t i = 0; i < members.count; i++)
         record_residue(adapter, out, &members.items[i]);
-    if (types == MP_VALUE_OBJECT)
+    if (types == MP_TYPE_OBJECT)
         join_objects(adapter, out, members, at);
-    if (types == MP_VALUE_ARRAY)
+    if (types == MP_TYPE_ARRAY)
         join_nested(adapter, out, members, "items", at);
     mp_extensions_settle(adapter, out, at);
     return out;
 }
 
-struct mp_node *mp_join_members(struct mp_adapter *adapter, struct mp_nodes members, const struct mp_node *at) {
+struct mp_node *mp_union_join(struct mp_adapter *adapter, struct mp_nodes members, const struct mp_node *at) {
     struct members joining = {0};
     for (size_t i = 0; i < members.count; i++)
         add_member(adapter, &joining, members.items[i], NULL);
@@ -232,11 +232,11 @@ static void add_residues(struct mp_adapter *adapter, struct mp_node *out, struct
     for (size_t i = 0; i < members.count; i++)
         if (members.items[i].residue->count)
             mp_node_append(residues, members.items[i].residue);
-    if (types == MP_VALUE_OBJECT || types == MP_VALUE_ARRAY)
+    if (types == MP_TYPE_OBJECT || types == MP_TYPE_ARRAY)
         mp_adapter_loosen(adapter, at, "the members are merged, so each also accepts the fields of the others");
-    else if (types == MP_VALUE_INT_OR_STRING ? residues->count > 0 : mp_text_equal(at->key, "oneOf"))
+    else if (types == MP_TYPE_INT_OR_STRING ? residues->count > 0 : mp_text_equal(at->key, "oneOf"))
         mp_adapter_loosen(adapter, at, "the members are merged, and not all that told them apart can be kept");
-    if (residues->count == members.count && types != MP_VALUE_INT_OR_STRING)
+    if (residues->count == members.count && types != MP_TYPE_INT_OR_STRING)
         mp_keyword_add(adapter, out, "anyOf", residues);
 }
 
@@ -251,7 +251,7 @@ static struct mp_conjunction with_member(struct mp_adapter *adapter, const struc
     for (size_t i = 0; i < all->unions.count; i++)
         if (i != index)
             MP_PUSH(adapter->arena, &one.unions, all->unions.items[i]);
-    mp_conjunction_add(adapter, &one, (struct mp_part){member, all->unions.items[index].trail});
+    mp_conjunction_add(adapter, &one, (struct mp_conjunction_part){member, all->unions.items[index].trail});
     mp_conjunction_infer_types(&one);
     return one;
 }
@@ -264,8 +264,8 @@ struct mp_node *mp_build_union(struct mp_adapter *adapter, const struct mp_conju
         if (mp_adapter_exhausted(adapter))
             return NULL;
         struct mp_conjunction one = with_member(adapter, all, index, member);
-        struct mp_node *node = one.types == MP_VALUE_NULL ? NULL : mp_build_conjunction(adapter, &one);
-        nulls += one.types == MP_VALUE_NULL || mp_node_get(node, "nullable");
+        struct mp_node *node = one.types == MP_TYPE_NULL ? NULL : mp_build_conjunction(adapter, &one);
+        nulls += one.types == MP_TYPE_NULL || mp_node_get(node, "nullable");
         if (node)
             add_member(adapter, &members, node, NULL);
     }

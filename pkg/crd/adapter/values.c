@@ -48,7 +48,7 @@ static bool array_passes(struct mp_adapter *adapter, const struct mp_node *schem
     bool is_distinct = !mp_text_equal(mp_node_text(mp_node_get(schema, MP_KEY_LIST_TYPE), "atomic"), "atomic");
     struct mp_map seen = {0};
     MP_FOR_EACH (element, array)
-        if (!mp_value_fits(adapter, mp_node_get(schema, "items"), element) ||
+        if (!mp_adapter_value_fits(adapter, mp_node_get(schema, "items"), element) ||
             (is_distinct && !mp_adapter_is_new(adapter, &seen, identity_of(adapter, schema, element))))
             return false;
     return is_within(schema, "minItems", "maxItems", array->count);
@@ -63,7 +63,7 @@ static bool object_passes(struct mp_adapter *adapter, const struct mp_node *sche
     MP_FOR_EACH (member, object) {
         const struct mp_node *field = mp_adapter_child(adapter, mp_node_get(schema, "properties"), member->key);
         field = field ? field : mp_node_get(schema, "additionalProperties");
-        if (field ? !mp_value_fits(adapter, field, member) : prunes)
+        if (field ? !mp_adapter_value_fits(adapter, field, member) : prunes)
             return false;
     }
     MP_FOR_EACH (name, mp_node_get(schema, "required"))
@@ -75,7 +75,7 @@ static bool object_passes(struct mp_adapter *adapter, const struct mp_node *sche
 static size_t count_passed(struct mp_adapter *adapter, const struct mp_node *list, const struct mp_node *value) {
     size_t count = 0;
     MP_FOR_EACH (member, list)
-        count += mp_value_fits(adapter, member, value);
+        count += mp_adapter_value_fits(adapter, member, value);
     return count;
 }
 
@@ -83,7 +83,7 @@ static bool junctors_pass(struct mp_adapter *adapter, const struct mp_node *sche
     const struct mp_node *all = mp_node_get(schema, "allOf"), *any = mp_node_get(schema, "anyOf");
     const struct mp_node *one = mp_node_get(schema, "oneOf"), *none = mp_node_get(schema, "not");
     return count_passed(adapter, all, value) == mp_node_count(all) && (!any || count_passed(adapter, any, value) > 0) &&
-           (!one || count_passed(adapter, one, value) == 1) && (!none || !mp_value_fits(adapter, none, value));
+           (!one || count_passed(adapter, one, value) == 1) && (!none || !mp_adapter_value_fits(adapter, none, value));
 }
 
 static bool is_listed(const struct mp_node *values, const struct mp_node *value) {
@@ -110,7 +110,7 @@ static bool value_passes(struct mp_adapter *adapter, const struct mp_node *schem
            (value->type != MP_OBJECT || object_passes(adapter, schema, value)) && junctors_pass(adapter, schema, value);
 }
 
-bool mp_value_fits(struct mp_adapter *adapter, const struct mp_node *schema, const struct mp_node *value) {
+bool mp_adapter_value_fits(struct mp_adapter *adapter, const struct mp_node *schema, const struct mp_node *value) {
     if (!schema)
         return true;
     mp_adapter_charge(adapter, schema);

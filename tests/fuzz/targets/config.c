@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The parts are the files in a user's home and project: mesheryctl's config and token, Docker's config, a baseline. */
 #include "base/text.h"
+#include "findings/baseline.h"
 #include "fuzz.h"
 #include "http/url.h"
+#include "meshery/settings.h"
 #include "oci/credentials.h"
 #include "outside.h"
 #include "parts.h"
-#include "registry/settings.h"
-#include "validate/baseline.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -6,16 +6,16 @@
 #include "fuzz.h"
 #include "parts.h"
 
-static struct mp_eval_component find_component(void *components, const char *kind, const char *model,
-                                               const char *api_version) {
+static struct mp_eval_registered_component find_component(void *components, const char *kind, const char *model,
+                                                          const char *api_version) {
     (void)model, (void)api_version;
     MP_FOR_EACH (component, components)
         if (mp_text_equal(mp_node_string(component, "component.kind"), kind))
-            return (struct mp_eval_component){component};
-    return (struct mp_eval_component){0};
+            return (struct mp_eval_registered_component){component};
+    return (struct mp_eval_registered_component){0};
 }
 
-static void evaluate(const struct mp_node *design, const struct mp_eval_registry *registry, enum mp_engine engine) {
+static void evaluate(const struct mp_node *design, const struct mp_eval_scope *registry, enum mp_engine engine) {
     struct mp_arena arena = {0};
     struct mp_eval_result result;
     struct mp_error err = {0};
@@ -34,7 +34,7 @@ void fuzz_design(const char *data, size_t size) {
     struct mp_arena arena = {0};
     struct mp_entries parts = fuzz_parts(&arena, data, size);
     struct mp_node *components = mp_node_new(&arena, MP_ARRAY);
-    struct mp_eval_registry registry = {.find_component = find_component, .context = components};
+    struct mp_eval_scope registry = {.find_component = find_component, .context = components};
     for (size_t i = 1; i < parts.count; i++) {
         struct mp_node *root = fuzz_part_tree(&arena, &parts.items[i]);
         if (mp_node_get(root, "component"))

@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The parts are the files of a model. They go through validation, and then through all that works on a package. */
 #include "author/convert.h"
-#include "author/graph.h"
 #include "base/text.h"
-#include "eval/proof.h"
+#include "diff/release.h"
 #include "fuzz.h"
+#include "graph/graph.h"
+#include "model/index.h"
 #include "outside.h"
 #include "parts.h"
-#include "registry/diff.h"
+#include "prove/proof.h"
 #include "report/report.h"
 #include "validate/fix.h"
-#include "validate/library.h"
 #include "validate/validate.h"
 
 static void check_inert(const struct mp_buffer *text) {
@@ -45,7 +45,7 @@ static void check_packed(const struct mp_package *package, const struct mp_valid
     struct mp_error err = {0};
     struct mp_catalog *catalog = mp_catalog_from_entries("packed", mp_package_entries(&arena, package), &arena, true);
     FUZZ_REQUIRE(mp_catalog_load_only(&packed, catalog, &err) == 0);
-    mp_validate(&findings, packed, &(struct mp_validate_options){.target = options->target, .gate_only = true});
+    mp_validate(&findings, packed, &(struct mp_validate_options){.target = options->target, .errors_only = true});
     FUZZ_REQUIRE(mp_findings_count(&findings, MP_SEVERITY_ERROR) == 0);
     FUZZ_REQUIRE(packed->definitions.count == package->definitions.count);
     struct mp_comparison same = mp_compare(&arena, package, packed, (struct mp_compare_options){.both_files = true});
@@ -110,11 +110,11 @@ static void check_conversion(struct mp_package *package) {
     mp_arena_free(&arena);
 }
 
-static void check_package(struct mp_package *package, struct mp_library *library) {
+static void check_package(struct mp_package *package, struct mp_model_index *model_index) {
     struct mp_findings findings = {0};
     size_t size = package->files.count ? package->files.items[0]->size : 0;
     struct mp_validate_options options = {
-        .target = size % 4 == 3 ? MP_TARGET_V0_8 : MP_TARGET_V1, .verbose = true, .library = library};
+        .target = size % 4 == 3 ? MP_TARGET_V0_8 : MP_TARGET_V1, .verbose = true, .model_index = model_index};
     mp_validate(&findings, package, &options);
     check_reports(&findings);
     check_graph(package, &findings);
@@ -128,22 +128,22 @@ static void check_package(struct mp_package *package, struct mp_library *library
 }
 
 void fuzz_check_catalog(struct mp_catalog *catalog) {
-    struct mp_library *library = mp_library_new();
-    mp_library_add(library, catalog);
+    struct mp_model_index *model_index = mp_model_index_new();
+    mp_model_index_add(model_index, catalog);
     struct mp_package *previous = NULL;
     for (size_t i = 0; i < mp_catalog_count(catalog); i++) {
         struct mp_package *package = NULL;
         struct mp_error err = {0};
         if (!fuzz_ok(mp_catalog_load(&package, catalog, i, &err), &err))
             continue;
-        check_package(package, library);
+        check_package(package, model_index);
         if (previous)
             mp_diff(&package->arena, previous, package);
         mp_package_free(previous);
         previous = package;
     }
     mp_package_free(previous);
-    mp_library_free(library);
+    mp_model_index_free(model_index);
     mp_catalog_free(catalog);
 }
 

@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "fuzz.h"
 #include "http/url.h"
+#include "jsonschema/schema.h"
 #include "oci/session.h"
-#include "validate/schema.h"
 
 #include <string.h>
 
@@ -28,8 +28,8 @@ static void check_url(struct mp_arena *arena, const char *text) {
 }
 
 static void check_path(struct mp_arena *arena, const char *text) {
-    struct mp_strings path = mp_path_parse(arena, text);
-    struct mp_strings again = mp_path_parse(arena, mp_path_format(arena, &path));
+    struct mp_strings path = mp_field_path_parse(arena, text);
+    struct mp_strings again = mp_field_path_parse(arena, mp_field_path_format(arena, &path));
     FUZZ_REQUIRE(again.count == path.count);
     for (size_t i = 0; i < path.count; i++)
         FUZZ_REQUIRE(mp_text_equal(again.items[i], path.items[i]));

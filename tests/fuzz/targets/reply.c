@@ -2,13 +2,13 @@
 /* One part's name picks a conversation with Meshery or an OCI registry; the parts after it are the replies. */
 #include "base/text.h"
 #include "fuzz.h"
+#include "import/import.h"
+#include "import/orphans.h"
+#include "import/verify.h"
+#include "meshery/browse.h"
 #include "oci/image.h"
 #include "outside.h"
 #include "parts.h"
-#include "registry/browse.h"
-#include "registry/import.h"
-#include "registry/orphans.h"
-#include "registry/verify.h"
 #include "source/source.h"
 #include "validate/validate.h"
 
@@ -21,26 +21,26 @@ struct talk {
     struct mp_error err;
 };
 
-static int import_into(struct talk *talk, struct mp_inquiry *inquiry, struct mp_package *package) {
+static int import_into(struct talk *talk, struct mp_import_session *session, struct mp_package *package) {
     struct mp_import_options options = {.replace = true, .prune = true, .backup_folder = "backups"};
     struct mp_import_outcome outcome;
-    mp_validate(inquiry->findings, package, &(struct mp_validate_options){.gate_only = true});
-    if (mp_findings_count(inquiry->findings, MP_SEVERITY_ERROR))
+    mp_validate(session->findings, package, &(struct mp_validate_options){.errors_only = true});
+    if (mp_findings_count(session->findings, MP_SEVERITY_ERROR))
         return 0;
-    if (mp_import(&outcome, inquiry, package, &options, &talk->err) < 0)
+    if (mp_import(&outcome, session, package, &options, &talk->err) < 0)
         return -1;
-    return mp_orphans_report(inquiry, (struct mp_orphan_policy){0}, &talk->err);
+    return mp_orphans_report(session, (struct mp_orphan_policy){0}, &talk->err);
 }
 
 static int import_model(struct talk *talk) {
     struct mp_findings findings = {0};
-    struct mp_inquiry inquiry = {.client = talk->client, .findings = &findings};
+    struct mp_import_session session = {.client = talk->client, .findings = &findings};
     struct mp_package *package;
     struct mp_catalog *catalog = mp_catalog_from_entries("input", talk->files, &(struct mp_arena){0}, true);
     int rc = mp_catalog_load_only(&package, catalog, &talk->err);
     if (rc == 0)
-        rc = import_into(talk, &inquiry, package);
-    mp_inquiry_free(&inquiry);
+        rc = import_into(talk, &session, package);
+    mp_import_session_free(&session);
     mp_findings_free(&findings);
     mp_package_free(package);
     mp_catalog_free(catalog);
@@ -54,12 +54,12 @@ static void check_verified(void *context, const struct mp_verified *model) {
 
 static int audit(struct talk *talk) {
     struct mp_findings findings = {0};
-    struct mp_inquiry inquiry = {.client = talk->client, .findings = &findings};
+    struct mp_import_session session = {.client = talk->client, .findings = &findings};
     struct mp_verify_options options = {.visit = check_verified};
-    int rc = mp_verify_registered(&inquiry, (struct mp_model_filter){0}, &options, &talk->err);
+    int rc = mp_verify_registered(&session, (struct mp_model_filter){0}, &options, &talk->err);
     if (rc == 0)
-        rc = mp_orphans_audit(&inquiry, (struct mp_orphan_policy){0}, &talk->err);
-    mp_inquiry_free(&inquiry);
+        rc = mp_orphans_audit(&session, (struct mp_orphan_policy){0}, &talk->err);
+    mp_import_session_free(&session);
     mp_findings_free(&findings);
     return rc;
 }
@@ -79,7 +79,7 @@ static int export_model(struct talk *talk) {
 
 static int browse(struct talk *talk) {
     for (enum mp_kind kind = MP_KIND_MODEL; kind <= MP_KIND_RELATIONSHIP; kind++) {
-        struct mp_listing found;
+        struct mp_rows found;
         struct mp_node *definition;
         if (mp_browse(&found, &talk->arena, talk->client, kind, &(struct mp_browse_filter){.text = "e"},
                       (struct mp_browse_page){0}, &talk->err) < 0)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Each part is a JSON Schema or a CRD, and its name is a path to look up in it. */
-#include "validate/schema.h"
+#include "jsonschema/schema.h"
 #include "crd/adapt.h"
 #include "crd/read.h"
 #include "doc/write.h"
@@ -14,13 +14,13 @@ enum {
 
 static void check_paths(struct mp_arena *arena, const struct mp_entry *part) {
     struct mp_schema *schema = mp_schema_parse(arena, part->data, part->size);
-    struct mp_strings path = mp_path_parse(arena, part->path);
-    struct mp_path_result result = mp_schema_resolve(arena, schema, &path);
-    FUZZ_REQUIRE(result.status == MP_PATH_FOUND || result.status == MP_PATH_UNCHECKED || result.problem);
+    struct mp_strings path = mp_field_path_parse(arena, part->path);
+    struct mp_field_path_result result = mp_schema_resolve(arena, schema, &path);
+    FUZZ_REQUIRE(result.status == MP_FIELD_PATH_FOUND || result.status == MP_FIELD_PATH_UNCHECKED || result.problem);
     FUZZ_REQUIRE(!result.certain || result.suggestion.count);
     struct mp_schema_paths all = mp_schema_list(arena, schema);
     for (size_t i = 0; i < all.count && i < MOST_PATHS_TO_RESOLVE; i++) {
-        path = mp_path_parse(arena, all.items[all.count - 1 - i].text);
+        path = mp_field_path_parse(arena, all.items[all.count - 1 - i].text);
         mp_schema_resolve(arena, schema, &path);
     }
 }

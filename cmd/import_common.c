@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "import_common.h"
+
+#include "base/clock.h"
+#include "base/digest.h"
+#include "base/text.h"
+#include "connect.h"
+
+const struct mp_option mp_session_options[] = {
+    {.name = "partial",
+     .help = "The package is only a part of the model: extras are fine, and an unequal relationship is new"},
+    {.name = "id", .value = "ID", .help = "The registered model, when several share the name and version"},
+    {.name = "wait", .value = "DURATION", .help = "Wait this long for a server that is still starting"},
+    {NULL},
+};
+
+int mp_cli_open_session(struct mp_import_session *out, long long *deadline, struct mp_cli *cli, struct mp_error *err) {
+    *out = (struct mp_import_session){.progress = &cli->progress,
+                                      .findings = &cli->findings,
+                                      .id = mp_cli_value(cli, "id"),
+                                      .partial = mp_cli_given(cli, "partial"),
+                                      .list_all = cli->verbose || !mp_cli_for_people(cli)};
+    long wait_ms = 0;
+    if (mp_cli_duration(&wait_ms, cli, "wait", err) < 0)
+        return -1;
+    if (out->id && !mp_uuid_is_valid(out->id)) {
+        mp_error_format(err, MP_ERR_USAGE, "--id takes a model's UUID, not \"%s\"", out->id);
+        return mp_error_help(err, "`meshpack list` shows the ids");
+    }
+    *deadline = mp_clock_now() + wait_ms;
+    mp_node_ensure(&cli->arena, cli->result, "models", MP_ARRAY);
+    if (mp_cli_given(cli, "db")) {
+        mp_node_set_string(&cli->arena, cli->result, "database", mp_cli_value(cli, "db"));
+        return mp_database_read(&out->database, mp_cli_value(cli, "db"), err);
+    }
+    if (mp_cli_connect(&out->client, cli, err) < 0)
+        return -1;
+    mp_node_set_string(&cli->arena, cli->result, "server", mp_client_url(out->client));
+    return wait_ms > 0 ? mp_client_wait(out->client, *deadline, err) : 0;
+}
+
+void mp_cli_close_session(struct mp_import_session *session, struct mp_cli *cli) {
+    mp_cli_count(cli, "models", 0);
+    mp_cli_count(cli, "components", 0);
+    mp_cli_count(cli, "relationships", 0);
+    mp_cli_count(cli, "missing", session->counts.missing);
+    mp_cli_count(cli, "changed", session->counts.changed);
+    mp_cli_count(cli, "duplicated", session->counts.duplicated);
+    mp_cli_count(cli, "extra", session->counts.extra);
+    mp_cli_count(cli, "orphaned", session->counts.orphaned);
+    mp_cli_count(cli, "unattributed", session->counts.unattributed);
+    mp_client_free(session->client);
+    mp_database_free(session->database);
+    mp_import_session_free(session);
+}
+
+struct mp_node *mp_cli_add_model(struct mp_cli *cli, const char *name, const char *version, const char *id) {
+    struct mp_arena *arena = &cli->arena;
+    struct mp_node *model =
+        mp_node_append(mp_node_ensure(arena, cli->result, "models", MP_ARRAY), mp_node_new(arena, MP_OBJECT));
+    mp_node_set_string(arena, model, "name", name);
+    mp_node_set_string(arena, model, "version", version);
+    mp_node_set(arena, model, "id", mp_node_new_string(arena, id));
+    return model;
+}
+
+const char *mp_cli_definitions(struct mp_cli *cli, size_t components, size_t relationships) {
+    return mp_arena_printf(&cli->arena, "%zu component%s and %zu relationship%s", components, mp_plural(components),
+                           relationships, mp_plural(relationships));
+}
+
+int mp_cli_require_model(const struct mp_package *package, struct mp_error *err) {
+    if (package->model && !package->lone_file)
+        return 0;
+    mp_error_format(err, MP_ERR_INVALID, "%s is one file, not a model", package->display);
+    return mp_error_help(err, "give a folder or archive with the model file and its components or relationships");
+}

@@ -1,0 +1,279 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "diff/compare.h"
+
+#include "base/digest.h"
+#include "base/map.h"
+#include "base/text.h"
+#include "diff/normalize.h"
+#include "doc/write.h"
+#include "model/views.h"
+
+#include <string.h>
+
+enum {
+    RIVALS = 8,     /* held definitions tried for the closest match; a bound keeps pairing linear */
+    SHOWN_KINDS = 3 /* on each side of a relationship's label */
+};
+
+struct entry {
+    const struct mp_definition *definition;
+    const struct mp_node *content;
+    const char *identity;
+    const char *label;
+    struct mp_digest fingerprint;
+    struct entry *partner; /* of a wanted entry, its held one; of a held entry, the wanted one that it is or copies */
+    struct entry *next;    /* in a queue */
+    bool copy;
+    struct mp_differences differences;
+};
+
+struct side {
+    struct entry *items;
+    size_t count;
+};
+
+static void collect_kinds(struct mp_arena *arena, struct mp_strings *kinds, const struct mp_node *content,
+                          const char *path) {
+    struct mp_strings all = {0};
+    MP_FOR_EACH (set, mp_node_get(content, "selectors"))
+        MP_FOR_EACH (item, mp_node_find(set, path))
+            MP_PUSH(arena, &all, *mp_node_string(item, "kind") ? mp_node_string(item, "kind") : "*");
+    mp_strings_sort(&all);
+    for (size_t i = 0; i < all.count; i++)
+        if (i == 0 || strcmp(all.items[i], all.items[i - 1]) != 0)
+            MP_PUSH(arena, kinds, all.items[i]);
+}
+
+static const char *kinds_text(struct mp_arena *arena, struct mp_strings kinds) {
+    size_t more = kinds.count > SHOWN_KINDS ? kinds.count - SHOWN_KINDS : 0;
+    kinds.count -= more;
+    const char *text = kinds.count ? mp_text_join(arena, &kinds, ", ") : "nothing";
+    return more ? mp_arena_printf(arena, "%s and %zu more", text, more) : text;
+}
+
+/* Each part is counted, so that no text in one can pass for a boundary. */
+static void add_identity(struct mp_buffer *identity, const char *const *parts, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        mp_buffer_printf(identity, "%zu:%s", strlen(parts[i]), parts[i]);
+    mp_buffer_putc(identity, '|');
+}
+
+static void name_relationship(struct mp_arena *arena, struct entry *entry, struct mp_buffer *identity) {
+    struct mp_relationship_view view = mp_relationship_view(entry->content);
+    struct mp_strings from = {0}, to = {0};
+    collect_kinds(arena, &from, entry->content, "allow.from");
+    collect_kinds(arena, &to, entry->content, "allow.to");
+    add_identity(identity, (const char *const[]){view.kind, view.type, view.sub_type}, 3);
+    add_identity(identity, from.items, from.count);
+    add_identity(identity, to.items, to.count);
+    entry->label = mp_arena_printf(arena, "relationship %s/%s/%s (%s to %s)", view.kind, view.type, view.sub_type,
+                                   kinds_text(arena, from), kinds_text(arena, to));
+}
+
+static void name_entry(struct mp_arena *arena, struct entry *entry) {
+    enum mp_kind kind = entry->definition->kind;
+    const char *name = mp_node_string(entry->content, "name");
+    struct mp_buffer identity = {0};
+    mp_buffer_puts(&identity, mp_kind_name(kind));
+    if (kind == MP_KIND_RELATIONSHIP) {
+        name_relationship(arena, entry, &identity);
+    } else if (kind == MP_KIND_COMPONENT) {
+        struct mp_component_view view = mp_component_view(entry->content);
+        add_identity(&identity, (const char *const[]){view.kind, view.api_version}, 2);
+        entry->label = *view.api_version ? mp_arena_printf(arena, "component %s (%s)", view.kind, view.api_version)
+                                         : mp_arena_printf(arena, "component %s", view.kind);
+    } else if (kind == MP_KIND_MODEL) {
+        const char *version = mp_model_view(entry->content).version;
+        entry->label = mp_arena_printf(arena, "model %s%s%s", name, *version ? " " : "", version);
+    } else {
+        add_identity(&identity, &name, 1);
+        entry->label = mp_arena_printf(arena, "%s %s", mp_kind_name(kind), name);
+    }
+    entry->identity = mp_buffer_finish(&identity, arena);
+}
+
+static void add_entry(struct mp_arena *arena, struct side *side, const struct mp_definition *definition,
+                      struct mp_compare_options options) {
+    struct entry entry = {.definition = definition, .content = mp_normalize(arena, definition, options)};
+    name_entry(arena, &entry);
+    struct mp_buffer text = {0};
+    mp_buffer_puts(&text, entry.identity);
+    mp_json_write_sorted(&text, entry.content);
+    entry.fingerprint = mp_digest_of(text.data, text.len);
+    mp_buffer_free(&text);
+    MP_PUSH(arena, side, entry);
+}
+
+static struct side side_of(struct mp_arena *arena, const struct mp_package *package, bool skip_ignored,
+                           struct mp_compare_options options) {
+    struct side side = {0};
+    if (!package)
+        return side;
+    if (package->model)
+        add_entry(arena, &side, package->model, options);
+    for (size_t i = 0; i < package->components.count; i++)
+        if (!skip_ignored || !mp_definition_is_ignored(package->components.items[i]))
+            add_entry(arena, &side, package->components.items[i], options);
+    for (size_t i = 0; i < package->relationships.count; i++)
+        add_entry(arena, &side, package->relationships.items[i], options);
+    for (size_t i = 0; options.both_files && i < package->connections.count; i++)
+        add_entry(arena, &side, package->connections.items[i], options);
+    return side;
+}
+
+static const char *key_of(const struct entry *entry, bool by_content) {
+    return by_content ? entry->fingerprint.text : entry->identity;
+}
+
+/* From each key to the entries that have it and no partner yet, in their order. */
+static struct mp_map queue_unpaired(struct mp_arena *arena, struct side side, bool by_content) {
+    struct mp_map queues = {0};
+    for (size_t i = side.count; i-- > 0;) {
+        struct entry *entry = &side.items[i];
+        if (entry->partner)
+            continue;
+        void **head = mp_map_slot(arena, &queues, key_of(entry, by_content));
+        entry->next = *head;
+        *head = entry;
+    }
+    return queues;
+}
+
+static void join(struct entry *expected, struct entry *actual) {
+    expected->partner = actual;
+    actual->partner = expected;
+}
+
+static void pair_equal(struct mp_arena *arena, struct side expected, struct side actual) {
+    struct mp_map queues = queue_unpaired(arena, actual, true), seen = {0};
+    for (size_t i = 0; i < expected.count; i++) {
+        struct entry *entry = &expected.items[i];
+        void **head = mp_map_slot(arena, &queues, entry->fingerprint.text);
+        struct entry *match = *head;
+        if (match) {
+            *head = match->next;
+            join(entry, match);
+        }
+        entry->copy = mp_map_get(&seen, entry->fingerprint.text) != NULL;
+        mp_map_put(arena, &seen, entry->fingerprint.text, entry);
+    }
+}
+
+static void mark_copy(struct entry *actual, struct entry *original) {
+    actual->partner = original;
+    actual->copy = original != NULL;
+}
+
+/* Marks the unpaired held entries that repeat a wanted one. By identity only components do: relationships that differ
+ * in their paths are each one of their own. */
+static void mark_copies(struct mp_arena *arena, struct side expected, struct side actual, bool by_content) {
+    struct mp_map originals = {0};
+    for (size_t i = expected.count; i-- > 0;)
+        if (by_content || expected.items[i].definition->kind == MP_KIND_COMPONENT)
+            mp_map_put(arena, &originals, key_of(&expected.items[i], by_content), &expected.items[i]);
+    for (size_t i = 0; i < actual.count; i++)
+        if (!actual.items[i].partner)
+            mark_copy(&actual.items[i], mp_map_get(&originals, key_of(&actual.items[i], by_content)));
+}
+
+/* A second copy of a relationship that has changed is a duplicate of it, not one that the package lacks. */
+static void mark_copies_of_changed(struct mp_arena *arena, struct side actual) {
+    struct mp_map partners = {0};
+    for (size_t i = 0; i < actual.count; i++)
+        if (actual.items[i].partner)
+            mp_map_put(arena, &partners, actual.items[i].fingerprint.text, actual.items[i].partner);
+    for (size_t i = 0; i < actual.count; i++)
+        if (!actual.items[i].partner)
+            mark_copy(&actual.items[i], mp_map_get(&partners, actual.items[i].fingerprint.text));
+}
+
+static void pair_with_closest(struct mp_arena *arena, struct entry *entry, void **head) {
+    struct entry *best = NULL, *before_best = NULL, *previous = NULL, *rival = *head;
+    for (int tried = 0; rival && tried < RIVALS; tried++, previous = rival, rival = rival->next) {
+        struct mp_differences found =
+            mp_normalized_differences(arena, entry->definition, entry->content, rival->content);
+        if (!best || found.count < entry->differences.count) {
+            best = rival;
+            before_best = previous;
+            entry->differences = found;
+        }
+    }
+    if (!best)
+        return;
+    if (before_best)
+        before_best->next = best->next;
+    else
+        *head = best->next;
+    join(entry, best);
+}
+
+static void pair_changed(struct mp_arena *arena, struct side expected, struct side actual,
+                         struct mp_compare_options options) {
+    struct mp_map queues = queue_unpaired(arena, actual, false);
+    for (size_t i = 0; i < expected.count; i++) {
+        struct entry *entry = &expected.items[i];
+        if (!entry->partner && !(options.partial && entry->definition->kind == MP_KIND_RELATIONSHIP))
+            pair_with_closest(arena, entry, mp_map_slot(arena, &queues, entry->identity));
+    }
+}
+
+static void add_pair(struct mp_arena *arena, struct mp_comparison *comparison, enum mp_pair_state state,
+                     const struct entry *expected, const struct entry *actual) {
+    size_t *counts[] = {[MP_PAIR_EQUAL] = &comparison->equal,
+                        [MP_PAIR_CHANGED] = &comparison->changed,
+                        [MP_PAIR_MISSING] = &comparison->missing,
+                        [MP_PAIR_EXTRA] = &comparison->extra,
+                        [MP_PAIR_DUPLICATED] = &comparison->duplicated};
+    const struct entry *named = expected ? expected : actual;
+    struct mp_pair pair = {.state = state, .kind = named->definition->kind, .label = named->label};
+    pair.expected = expected ? expected->definition : NULL;
+    pair.actual = actual ? actual->definition : NULL;
+    if (state == MP_PAIR_CHANGED)
+        pair.differences = named->differences;
+    ++*counts[state];
+    MP_PUSH(arena, &comparison->pairs, pair);
+}
+
+struct mp_comparison mp_compare(struct mp_arena *arena, const struct mp_package *expected,
+                                const struct mp_package *actual, struct mp_compare_options options) {
+    struct side ours = side_of(arena, expected, !options.both_files, options);
+    struct side theirs = side_of(arena, actual, false, options);
+    pair_equal(arena, ours, theirs);
+    mark_copies(arena, ours, theirs, true);
+    pair_changed(arena, ours, theirs, options);
+    mark_copies_of_changed(arena, theirs);
+    mark_copies(arena, ours, theirs, false);
+
+    struct mp_comparison comparison = {0};
+    for (size_t i = 0; i < ours.count; i++) {
+        const struct entry *entry = &ours.items[i];
+        if (entry->partner)
+            add_pair(arena, &comparison, entry->differences.count ? MP_PAIR_CHANGED : MP_PAIR_EQUAL, entry,
+                     entry->partner);
+        else if (!entry->copy || options.both_files)
+            add_pair(arena, &comparison, MP_PAIR_MISSING, entry, NULL);
+    }
+    for (size_t i = 0; i < theirs.count; i++) {
+        const struct entry *entry = &theirs.items[i];
+        if (entry->copy)
+            add_pair(arena, &comparison, MP_PAIR_DUPLICATED, entry->partner, entry);
+        else if (!entry->partner && options.partial)
+            comparison.set_aside++;
+        else if (!entry->partner)
+            add_pair(arena, &comparison, MP_PAIR_EXTRA, NULL, entry);
+    }
+    return comparison;
+}
+
+struct mp_comparison mp_compare_with_itself(struct mp_arena *arena, const struct mp_package *actual) {
+    struct side side = side_of(arena, actual, false, (struct mp_compare_options){0});
+    struct mp_comparison comparison = {0};
+    struct mp_map seen = {0};
+    for (size_t i = 0; i < side.count; i++) {
+        struct entry *entry = &side.items[i];
+        void **slot = mp_map_slot(arena, &seen, key_of(entry, entry->definition->kind != MP_KIND_COMPONENT));
+        add_pair(arena, &comparison, *slot ? MP_PAIR_DUPLICATED : MP_PAIR_EQUAL, NULL, entry);
+        *slot = entry;
+    }
+    return comparison;
+}

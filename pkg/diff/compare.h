@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "model/package.h"
+
+/*
+ * Two packages, definition by definition, as a server would store them. A component is its kind and API version; a
+ * relationship is its triple and the kinds in its selectors. Equal definitions are paired first.
+ */
+
+enum mp_pair_state {
+    MP_PAIR_EQUAL,
+    MP_PAIR_CHANGED,
+    MP_PAIR_MISSING,    /* only in `expected` */
+    MP_PAIR_EXTRA,      /* only in `actual`, however often */
+    MP_PAIR_DUPLICATED, /* one copy more in `actual` than `expected` has */
+};
+
+/* One place where two definitions differ. A side that lacks the value is NULL. */
+struct mp_difference {
+    const char *pointer; /* goes on into a schema string: /component/schema/properties/spec/type */
+    bool in_schema;
+    const struct mp_node *expected;
+    const struct mp_node *actual;
+    const struct mp_node *place; /* the nearest value in the wanted definition's `packed` tree */
+};
+
+struct mp_differences {
+    struct mp_difference *items;
+    size_t count;
+};
+
+struct mp_pair {
+    enum mp_pair_state state;
+    enum mp_kind kind;
+    const char *label;                    /* for people: "component Widget (acme.example.com/v1)" */
+    const struct mp_definition *expected; /* NULL for an extra */
+    const struct mp_definition *actual;   /* NULL for a missing one */
+    struct mp_differences differences;
+};
+
+/* The zero value compares a package with what a server holds. */
+struct mp_compare_options {
+    bool partial;    /* no extras, and a relationship that equals none is missing, not changed */
+    bool both_files; /* icons count, and so do ignored components, connections and every repeated copy */
+    bool old_server; /* a schemaVersion equals the one that `--target v0.8` packs it as */
+};
+
+struct mp_comparison {
+    MP_VEC(struct mp_pair) pairs; /* the model, then in the order of `expected`, then what is left of `actual` */
+    size_t equal, changed, missing, extra, duplicated;
+    size_t set_aside; /* the extras that `partial` leaves out */
+};
+
+/* `actual` may be NULL: all is then missing. The result lives in `arena` and borrows from both packages. */
+struct mp_comparison mp_compare(struct mp_arena *arena, const struct mp_package *expected,
+                                const struct mp_package *actual, struct mp_compare_options options);
+
+/* One package alone: each definition is equal, or duplicates an earlier one. No pair has a `expected`. */
+struct mp_comparison mp_compare_with_itself(struct mp_arena *arena, const struct mp_package *actual);
+
+/* A side of a difference for a message: short JSON on one line, or "nothing". */
+const char *mp_difference_text(struct mp_arena *arena, const struct mp_node *value);

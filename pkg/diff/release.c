@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "diff/release.h"
+
+#include "diff/breaks.h"
+#include "diff/normalize.h"
+#include "diff/tree.h"
+#include "model/views.h"
+
+static const struct mp_compare_options between_files = {.both_files = true};
+
+const char *mp_change_name(enum mp_change_kind kind) {
+    static const char *const names[] = {[MP_CHANGE_ADDED] = "added",
+                                        [MP_CHANGE_REMOVED] = "removed",
+                                        [MP_CHANGE_CHANGED] = "changed",
+                                        [MP_CHANGE_AFFECTED] = "affected"};
+    return names[kind];
+}
+
+static void judge_component(struct mp_diff_change *change, struct mp_arena *arena, const struct mp_pair *pair) {
+    /* Nobody can be using a component that servers skip. */
+    if (!pair->actual || mp_definition_is_ignored(pair->actual))
+        return;
+    if (pair->state == MP_PAIR_EXTRA)
+        MP_PUSH(arena, &change->breaks, (struct mp_break){"removed-component", "", "the component is removed"});
+    else if (pair->state == MP_PAIR_CHANGED && mp_definition_is_ignored(pair->expected))
+        MP_PUSH(arena, &change->breaks,
+                (struct mp_break){"removed-component", "/status", "the component is now ignored, so servers skip it"});
+    else if (pair->state == MP_PAIR_CHANGED)
+        mp_diff_schema_breaks(&change->breaks, arena, pair->actual->packed, pair->expected->packed);
+}
+
+static struct mp_diff_change change_of(struct mp_arena *arena, const struct mp_pair *pair) {
+    struct mp_diff_change change = {.kind = MP_CHANGE_AFFECTED, .label = pair->label, .definition = pair->expected};
+    if (pair->state == MP_PAIR_MISSING) {
+        change.kind = MP_CHANGE_ADDED;
+    } else if (pair->state == MP_PAIR_EXTRA || pair->state == MP_PAIR_DUPLICATED) {
+        change.kind = MP_CHANGE_REMOVED;
+        change.definition = pair->actual;
+    } else if (pair->state == MP_PAIR_CHANGED) {
+        mp_diff_values(&change, arena, mp_normalize(arena, pair->actual, between_files),
+                       mp_normalize(arena, pair->expected, between_files));
+        change.kind = change.differences.count ? MP_CHANGE_CHANGED : MP_CHANGE_AFFECTED;
+    }
+    return change;
+}
+
+struct mp_diff_changes mp_diff(struct mp_arena *arena, const struct mp_package *before,
+                               const struct mp_package *after) {
+    struct mp_comparison comparison = mp_compare(arena, after, before, between_files);
+    struct mp_release old_release = mp_release_of(arena, before), new_release = mp_release_of(arena, after);
+    struct mp_diff_changes changes = {0};
+    for (size_t i = 0; i < comparison.pairs.count; i++) {
+        const struct mp_pair *pair = &comparison.pairs.items[i];
+        struct mp_diff_change change = change_of(arena, pair);
+        if (pair->kind == MP_KIND_COMPONENT)
+            judge_component(&change, arena, pair);
+        else if (pair->kind == MP_KIND_RELATIONSHIP && change.kind != MP_CHANGE_REMOVED)
+            mp_diff_path_breaks(&change.breaks, arena, pair, &old_release, &new_release);
+        if (change.kind != MP_CHANGE_AFFECTED || change.breaks.count)
+            MP_PUSH(arena, &changes, change);
+    }
+    return changes;
+}

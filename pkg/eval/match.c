@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "eval/match.h"
+
+#include "base/text.h"
+#include "eval/value.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* One component's values, one for each pair of paths. */
+struct row {
+    struct mp_design_component *part;
+    const struct mp_node **values;
+    uint64_t hash; /* of those that must be equal */
+};
+
+struct bucket {
+    const struct row **items;
+    size_t count;
+};
+
+/* Where a source's partners must be, in two buckets that have no row in common. */
+struct candidates {
+    struct bucket buckets[2];
+};
+
+struct table {
+    struct mp_evaluation *ev;
+    const struct mp_value_match *join;
+    struct mp_arena arena;
+    unsigned *tests;
+    const struct mp_node *empty;
+    struct mp_map buckets;
+};
+
+unsigned mp_value_tests_of(const struct mp_engine_traits *traits, const struct mp_node *row) {
+    static const struct {
+        const char *name;
+        unsigned test;
+    } strategies[] = {{"equal", MP_TEST_EQUAL},
+                      {"not_null", MP_TEST_NOT_NULL},
+                      {"equal_as_strings", MP_TEST_PRINTED},
+                      {"to_contains_from", MP_TEST_CONTAINS}};
+    if (!mp_node_is(row, MP_ARRAY))
+        return MP_TEST_EQUAL;
+    unsigned tests = 0;
+    MP_FOR_EACH (strategy, row) {
+        unsigned test = traits->unknown_strategy_is_equal ? MP_TEST_EQUAL : MP_TEST_NEVER;
+        for (size_t i = 0; i < MP_COUNT(strategies); i++) {
+            if (strcmp(strategy->text, strategies[i].name) == 0)
+                test = strategies[i].test;
+        }
+        tests |= test;
+    }
+    return tests;
+}
+
+/* NULL for a component that can pass with no other. */
+static const struct row *read_row(struct table *table, struct mp_design_component *part, bool is_source) {
+    const struct mp_value_match *join = table->join;
+    const struct mp_strings *paths = is_source ? join->paths.sources : join->paths.sinks;
+    struct row *row = mp_arena_alloc(&table->arena, 1, sizeof *row);
+    *row = (struct row){part, mp_arena_alloc(&table->arena, join->paths.count, sizeof *row->values), 0};
+    for (size_t i = 0; i < join->paths.count; i++) {
+        const struct mp_node *value = mp_eval_read(table->ev, part, &paths[i], join->mode);
+        if (!value && (is_source ? join->missing_source_is_empty : join->missing_sink_is_empty))
+            value = table->empty;
+        if ((table->tests[i] & MP_TEST_NEVER) || (!value && (table->tests[i] & MP_TEST_NOT_NULL)))
+            return NULL;
+        if (table->tests[i] & MP_TEST_EQUAL)
+            row->hash = mp_value_hash_text(row->hash, ",") + mp_value_hash(value);
+        if (table->tests[i] & MP_TEST_PRINTED)
+            row->hash = mp_value_hash_text(row->hash, mp_value_print(&table->arena, table->ev->traits, value));
+        row->values[i] = value;
+    }
+    return row;
+}
+
+/* A narrower key than the row's own: that, and one value or member of one column. */
+static uint64_t narrow_key(const struct row *row, size_t column, const char *member, const struct mp_node *value) {
+    return mp_value_hash_text(row->hash + column + 1, member) ^ mp_value_hash(value);
+}
+
+static bool is_scalar(const struct mp_node *value) {
+    return value && value->type != MP_NULL && value->type != MP_ARRAY && value->type != MP_OBJECT;
+}
+
+static void file_under(struct table *table, uint64_t key, const struct row *row) {
+    void **slot = mp_map_slot(&table->arena, &table->buckets, mp_arena_printf(&table->arena, "%" PRIx64, key));
+    if (!*slot)
+        *slot = mp_arena_alloc(&table->arena, 1, sizeof(struct bucket));
+    struct bucket *bucket = *slot;
+    if (!bucket->count || bucket->items[bucket->count - 1] != row)
+        MP_PUSH(&table->arena, bucket, row);
+}
+
+static struct bucket bucket_at(const struct table *table, uint64_t key) {
+    char text[20];
+    (void)snprintf(text, sizeof text, "%" PRIx64, key);
+    const struct bucket *bucket = mp_map_get(&table->buckets, text);
+    return bucket ? *bucket : (struct bucket){0};
+}
+
+/* Where a container holds all that the source holds, it holds each of these. */
+static bool must_be_held(const struct mp_node *child) {
+    return !child->key || is_scalar(child);
+}
+
+static void file_sink(struct table *table, const struct row *row) {
+    file_under(table, row->hash, row);
+    for (size_t i = 0; i < table->join->paths.count; i++) {
+        const struct mp_node *value = row->values[i];
+        bool contains = table->tests[i] & MP_TEST_CONTAINS;
+        if ((table->tests[i] & MP_TEST_EQUAL_OR_MISSING) || (contains && is_scalar(value)))
+            file_under(table, narrow_key(row, i, "", value), row);
+        MP_FOR_EACH (child, contains ? value : NULL) {
+            if (must_be_held(child))
+                file_under(table, narrow_key(row, i, child->key ? child->key : "", child), row);
+        }
+    }
+}
+
+static void keep_fewer(struct candidates *best, struct bucket one, struct bucket other) {
+    if (one.count + other.count < best->buckets[0].count + best->buckets[1].count)
+        *best = (struct candidates){{one, other}};
+}
+
+static struct candidates candidates_of(const struct table *table, const struct row *row) {
+    const struct bucket none = {0};
+    struct candidates best = {{bucket_at(table, row->hash), none}};
+    for (size_t i = 0; i < table->join->paths.count; i++) {
+        const struct mp_node *value = row->values[i];
+        if ((table->tests[i] & MP_TEST_EQUAL_OR_MISSING) && value)
+            keep_fewer(&best, bucket_at(table, narrow_key(row, i, "", value)),
+                       bucket_at(table, narrow_key(row, i, "", NULL)));
+        if (!(table->tests[i] & MP_TEST_CONTAINS))
+            continue;
+        if (!mp_value_contains(table->ev->traits, value, value))
+            return (struct candidates){0};
+        if (is_scalar(value))
+            keep_fewer(&best, bucket_at(table, narrow_key(row, i, "", value)), none);
+        MP_FOR_EACH (child, value) {
+            if (must_be_held(child))
+                keep_fewer(&best, bucket_at(table, narrow_key(row, i, child->key ? child->key : "", child)), none);
+        }
+    }
+    return best;
+}
+
+static bool values_pass(struct table *table, unsigned tests, const struct mp_node *source, const struct mp_node *sink) {
+    const struct mp_engine_traits *traits = table->ev->traits;
+    if ((tests & MP_TEST_EQUAL) && !mp_value_equal(source, sink))
+        return false;
+    if ((tests & MP_TEST_EQUAL_OR_MISSING) && source && sink && !mp_value_equal(source, sink))
+        return false;
+    if ((tests & MP_TEST_CONTAINS) && !mp_value_contains(traits, sink, source))
+        return false;
+    return !(tests & MP_TEST_PRINTED) ||
+           strcmp(mp_value_print(&table->arena, traits, source), mp_value_print(&table->arena, traits, sink)) == 0;
+}
+
+static void add_matches(struct mp_design_component_pairs *pairs, struct table *table, const struct row *source,
+                        struct bucket sinks) {
+    for (size_t i = 0; i < sinks.count; i++) {
+        const struct row *sink = sinks.items[i];
+        bool passes = sink->part != source->part;
+        for (size_t j = 0; passes && j < table->join->paths.count; j++)
+            passes = values_pass(table, table->tests[j], source->values[j], sink->values[j]);
+        if (passes)
+            MP_PUSH(&table->ev->scratch, pairs,
+                    table->join->paths.reversed ? (struct mp_design_component_pair){sink->part, source->part}
+                                                : (struct mp_design_component_pair){source->part, sink->part});
+    }
+}
+
+static void read_tests(struct table *table) {
+    const struct mp_value_match *join = table->join;
+    const struct mp_node *row = mp_node_first(join->matrix);
+    table->tests = mp_arena_alloc(&table->arena, join->paths.count, sizeof *table->tests);
+    for (size_t i = 0; i < join->paths.count; i++, row = row ? row->next : NULL)
+        table->tests[i] = join->tests ? join->tests : mp_value_tests_of(table->ev->traits, row);
+}
+
+struct mp_design_component_pairs mp_eval_match(struct mp_evaluation *ev, const struct mp_value_match *join,
+                                               struct mp_design_components first, struct mp_design_components second) {
+    struct mp_design_component_pairs pairs = {0};
+    if (!join->paths.count || !first.count || !second.count || ev->failed)
+        return pairs;
+    struct mp_design_components sources = join->paths.reversed ? second : first,
+                                sinks = join->paths.reversed ? first : second;
+    struct table table = {.ev = ev, .join = join};
+    table.empty = mp_node_new(&table.arena, MP_STRING);
+    read_tests(&table);
+    for (size_t i = 0; i < sinks.count; i++) {
+        const struct row *row = read_row(&table, sinks.items[i], false);
+        if (row)
+            file_sink(&table, row);
+    }
+    for (size_t i = 0; i < sources.count && mp_eval_has_room(ev, pairs.count); i++) {
+        const struct row *row = read_row(&table, sources.items[i], true);
+        struct candidates candidates = row ? candidates_of(&table, row) : (struct candidates){0};
+        add_matches(&pairs, &table, row, candidates.buckets[0]);
+        add_matches(&pairs, &table, row, candidates.buckets[1]);
+    }
+    mp_arena_free(&table.arena);
+    return ev->failed ? (struct mp_design_component_pairs){0} : pairs;
+}

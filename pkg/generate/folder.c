@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: Apache-2.0
+/* Where a generated model starts from, and how it reaches the disk. */
+#include "author/scaffold.h"
+#include "base/fs.h"
+#include "base/limits.h"
+#include "base/outfile.h"
+#include "base/text.h"
+#include "generate/generate.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#define FIRST_VERSION "v0.1.0"
+
+/* By their numbers; a pre-release comes before its release. */
+static int compare_versions(struct mp_arena *arena, const char *a, const char *b) {
+    a += *a == 'v';
+    b += *b == 'v';
+    size_t a_len = strcspn(a, "-+"), b_len = strcspn(b, "-+");
+    int order = strverscmp(mp_arena_strndup(arena, a, a_len), mp_arena_strndup(arena, b, b_len));
+    if (order == 0)
+        order = (b[b_len] == '-') - (a[a_len] == '-');
+    return order ? order : strverscmp(a, b);
+}
+
+static bool has_content(struct mp_arena *arena, const char *folder) {
+    struct mp_strings names = {0};
+    struct mp_error ignored;
+    return mp_fs_is_folder(folder) && (mp_fs_list(&names, arena, folder, &ignored) < 0 || names.count > 0);
+}
+
+/* The newest version in NAME/ that is not past the wanted one, or NULL. */
+static int find_newest(const char **out, struct mp_generation *generation, const char *home, struct mp_error *err) {
+    struct mp_arena *arena = &generation->arena;
+    struct mp_strings names = {0};
+    *out = NULL;
+    if (mp_fs_is_folder(home) && mp_fs_list(&names, arena, home, err) < 0)
+        return -1;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *version = names.items[i];
+        struct mp_error no_version;
+        if (mp_scaffold_check_names(generation->name, version, &no_version) < 0 ||
+            !has_content(arena, mp_path_join(arena, home, version)))
+            continue;
+        if (generation->version && compare_versions(arena, version, generation->version) > 0)
+            continue;
+        if (!*out || compare_versions(arena, version, *out) > 0 || mp_text_equal(version, generation->version))
+            *out = version;
+    }
+    return 0;
+}
+
+static bool holds_model_file(struct mp_arena *arena, const char *folder) {
+    static const char *const names[] = {"model.json", "model.yaml", "model.yml"};
+    for (size_t i = 0; i < MP_COUNT(names); i++)
+        if (mp_fs_exists(mp_path_join(arena, folder, names[i])))
+            return true;
+    return false;
+}
+
+static int open_base(struct mp_generation *generation, const char *folder, bool in_place, struct mp_error *err) {
+    if (mp_package_open_folder(&generation->base, folder, err) < 0)
+        return -1;
+    generation->in_place = in_place;
+    generation->is_new_version = !in_place;
+    if (in_place)
+        generation->folder = generation->base->folder;
+    generation->syntax = generation->base->model->file->doc->syntax;
+    return 0;
+}
+
+/* A model without folders for its versions, as --extract writes it, takes a new version where it is. */
+static int open_unversioned(struct mp_generation *generation, const char *home, struct mp_error *err) {
+    if (open_base(generation, home, true, err) < 0)
+        return -1;
+    if (!generation->version)
+        generation->version = generation->base->version;
+    generation->is_new_version = !mp_text_equal(generation->version, generation->base->version);
+    return 0;
+}
+
+int mp_generation_open(struct mp_generation *generation, struct mp_error *err) {
+    struct mp_arena *arena = &generation->arena;
+    const char *home = mp_path_join(arena, generation->parent, generation->name), *newest = NULL;
+    if (mp_scaffold_check_names(generation->name, generation->version ? generation->version : FIRST_VERSION, err) < 0)
+        return -1;
+    if (holds_model_file(arena, home))
+        return open_unversioned(generation, home, err);
+    if (find_newest(&newest, generation, home, err) < 0)
+        return -1;
+    if (!generation->version)
+        generation->version = newest ? newest : FIRST_VERSION;
+    generation->folder = mp_path_join(arena, home, generation->version);
+    if (!newest)
+        return 0;
+    return open_base(generation, mp_path_join(arena, home, newest), mp_text_equal(newest, generation->version), err);
+}
+
+struct copy {
+    struct mp_generation *generation;
+    struct mp_outdir *dir;
+    struct mp_map changed;
+};
+
+static int copy_file(struct copy *copy, const char *source, const char *path, struct mp_error *err) {
+    struct mp_buffer bytes = {0};
+    int rc = mp_fs_read(&bytes, source, MP_LIMIT_MODEL_BYTES, err);
+    if (rc == 0)
+        rc = mp_outdir_write(copy->dir, path, mp_buffer_text(&bytes), bytes.len, err);
+    mp_buffer_free(&bytes);
+    return rc;
+}
+
+/* Notes and ignore files come along too. Hidden folders, such as .git, and links to folders stay behind. */
+static int copy_unchanged(struct copy *copy, const char *inside, struct mp_error *err) {
+    struct mp_arena *arena = &copy->generation->arena;
+    const char *folder = mp_path_join(arena, copy->generation->base->folder, inside);
+    struct mp_strings names = {0};
+    int rc = mp_fs_list(&names, arena, folder, err);
+    for (size_t i = 0; rc == 0 && i < names.count; i++) {
+        const char *name = names.items[i];
+        const char *source = mp_path_join(arena, folder, name), *path = mp_path_join(arena, inside, name);
+        struct stat status;
+        if (lstat(source, &status) == 0 && S_ISDIR(status.st_mode))
+            rc = *name == '.' ? 0 : copy_unchanged(copy, path, err);
+        else if (stat(source, &status) == 0 && S_ISREG(status.st_mode) && !mp_map_get(&copy->changed, path))
+            rc = copy_file(copy, source, path, err);
+    }
+    return rc;
+}
+
+static int write_new_folder(struct mp_generation *generation, struct mp_error *err) {
+    struct copy copy = {generation};
+    int rc = mp_outdir_open(&copy.dir, generation->folder, err);
+    for (size_t i = 0; rc == 0 && i < generation->changes.count; i++) {
+        const struct mp_change *change = &generation->changes.items[i];
+        mp_map_put(&generation->arena, &copy.changed, change->path, change);
+        if (change->text)
+            rc = mp_outdir_write(copy.dir, change->path, change->text, change->len, err);
+    }
+    if (rc == 0 && generation->base)
+        rc = copy_unchanged(&copy, "", err);
+    if (rc == 0)
+        rc = mp_outdir_commit(copy.dir, err);
+    mp_outdir_free(copy.dir);
+    return rc;
+}
+
+/* A schema grows when it is escaped into a string, and no command would read the file. */
+static int check_sizes(struct mp_changes changes, struct mp_error *err) {
+    for (size_t i = 0; i < changes.count; i++) {
+        if (changes.items[i].len > MP_LIMIT_FILE_BYTES) {
+            mp_error_format(err, MP_ERR_INVALID, "%s would be past the limit of %zu MiB for one file",
+                            changes.items[i].path, MP_LIMIT_FILE_BYTES >> 20);
+            return mp_error_help(err, "shorten the CRD's descriptions, or leave it out");
+        }
+    }
+    return 0;
+}
+
+int mp_generation_write(struct mp_generation *generation, struct mp_error *err) {
+    if (check_sizes(generation->changes, err) < 0)
+        return -1;
+    if (!generation->in_place)
+        return write_new_folder(generation, err);
+    struct mp_changes on_disk = {0};
+    for (size_t i = 0; i < generation->changes.count; i++) {
+        struct mp_change change = generation->changes.items[i];
+        change.path = mp_path_join(&generation->arena, generation->folder, change.path);
+        MP_PUSH(&generation->arena, &on_disk, change);
+    }
+    return mp_changes_apply(on_disk, err);
+}
+
+void mp_generation_free(struct mp_generation *generation) {
+    mp_package_free(generation->result);
+    mp_package_free(generation->base);
+    mp_arena_free(&generation->arena);
+}

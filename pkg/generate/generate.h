@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "crd/read.h"
+#include "model/changes.h"
+
+/* Makes a model of CRDs, or brings one up to date with them. All is planned in memory before anything is written. */
+
+enum mp_component_change {
+    MP_COMPONENT_ADDED,
+    MP_COMPONENT_UPDATED,
+    MP_COMPONENT_UNCHANGED,
+    MP_COMPONENT_REMOVED,
+    MP_COMPONENT_COUNT
+};
+
+struct mp_generated {
+    const char *kind, *api_version;
+    const char *path; /* within the model */
+    enum mp_component_change change;
+};
+
+/* Set the options, leave the rest zeroed, and call mp_generation_free() at the end. */
+struct mp_generation {
+    const char *parent; /* the folder that holds NAME/ */
+    const char *name;
+    const char *version;   /* NULL for that of the newest model in NAME/, or else v0.1.0 */
+    enum mp_syntax syntax; /* of a new model; later files follow its model file */
+    bool prune;            /* remove the generated components that the CRDs no longer give */
+
+    struct mp_arena arena;
+    const char *folder;
+    struct mp_package *base; /* what is in `folder`, else the newest earlier version, else NULL */
+    bool in_place;           /* `base` is what is in `folder` */
+    bool is_new_version;     /* the files of `base` are to name `version` */
+    MP_VEC(struct mp_generated) components;
+    struct mp_changes changes; /* with paths within the model */
+    struct mp_package *result; /* the model as it will be */
+};
+
+/* Settles `version` and `folder`, and loads `base`. */
+int mp_generation_open(struct mp_generation *generation, struct mp_error *err);
+/* Fills `components`, `changes` and `result`, which borrow from the reader. Notes each stale component. */
+void mp_generation_plan(struct mp_generation *generation, const struct mp_crd_reader *reader,
+                        struct mp_findings *findings);
+/* A new folder appears whole; in an old one, each file does. */
+int mp_generation_write(struct mp_generation *generation, struct mp_error *err);
+void mp_generation_free(struct mp_generation *generation);
+
+struct mp_breakage {
+    const struct mp_finding *finding;
+    const char *subject; /* the path or kind that it points at */
+};
+
+struct mp_breakages {
+    struct mp_breakage *items;
+    size_t count;
+};
+
+/* Of the findings of `result`, the warnings about relationships that `base` did not have. */
+struct mp_breakages mp_generation_breakages(struct mp_generation *generation, const struct mp_findings *before,
+                                            const struct mp_findings *after);

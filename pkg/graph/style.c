@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "graph/style.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum {
+    MAX_LABEL_BYTES = 200,
+    MAX_LONE_NODES = 6,
+    LIST_WIDTH = 72,
+    MAX_LIST_LINES = 40,
+};
+
+const struct mp_graph_line_style mp_graph_line_styles[] = {
+    [MP_LINE_INVENTORY] = {"inventory", "#57606a", "solid", "──◆", "inventory: the parent (◆) contains the child"},
+    [MP_LINE_WALLET] = {"wallet", "#9a6700", "dashed", "╌╌◆", "wallet: the parent (◆) carries the child"},
+    [MP_LINE_ALIAS] = {"alias", "#1a7f37", "solid", "──◇", "alias: the child is a part of the parent (◇)"},
+    [MP_LINE_EDGE] = {"non-binding", "#0969da", "solid", "───", "non-binding edge"},
+    [MP_LINE_BINDING] = {"binding", "#8250df", "bold", "━━━", "binding: two ends meet in a third component"},
+    [MP_LINE_SIBLING] = {"sibling", "#0a7d8c", "dotted", "┈┈┈", "siblings, by their labels"},
+    [MP_LINE_ANNOTATION] = {"annotation", "#8c959f", "dashed", "╌╌╌", "annotation: only drawn"},
+};
+
+const struct mp_graph_node_style mp_graph_node_styles[] = {
+    [MP_GRAPH_OWN] = {"component", "#eef4fc", "#3b6ea5", false},
+    [MP_GRAPH_FOREIGN] = {"foreign", "#f6f8fa", "#8c959f", false},
+    [MP_GRAPH_SEVERAL] = {"several", "#ffffff", "#8c959f", true},
+    [MP_GRAPH_MISSING] = {"missing", "#ffebe9", MP_GRAPH_RED, true},
+    [MP_GRAPH_GROUP] = {"group", "#dce8f8", "#3b6ea5", false},
+    [MP_GRAPH_FAULT] = {"fault", "#ffebe9", MP_GRAPH_RED, false},
+};
+
+bool mp_graph_line_is_hierarchy(const struct mp_graph_line *line) {
+    return line->class <= MP_LINE_ALIAS;
+}
+
+const char *mp_graph_line_colour(const struct mp_graph_line *line) {
+    return line->faults.count ? MP_GRAPH_RED : mp_graph_line_styles[line->class].colour;
+}
+
+struct mp_strings mp_graph_node_label(struct mp_arena *arena, const struct mp_graph_node *node) {
+    struct mp_strings label = {0};
+    MP_PUSH(arena, &label, node->name);
+    if (*node->detail)
+        MP_PUSH(arena, &label, mp_arena_printf(arena, node->role == MP_GRAPH_FAULT ? "✗ %s" : "(%s)", node->detail));
+    for (size_t i = 0; i < node->members.count; i++)
+        MP_PUSH(arena, &label, node->members.items[i]);
+    return label;
+}
+
+struct mp_strings mp_graph_line_label(struct mp_arena *arena, const struct mp_graph_line *line, const char *first,
+                                      const struct mp_graph_options *options) {
+    struct mp_strings label = {0};
+    if (*first)
+        MP_PUSH(arena, &label, first);
+    for (size_t i = 0; options->shows_paths && i < line->copies.count; i++)
+        MP_PUSH(arena, &label, line->copies.items[i]);
+    if (line->faults.count) {
+        const char *more = line->faults.count > 1 ? mp_arena_printf(arena, " +%zu", line->faults.count - 1) : "";
+        MP_PUSH(arena, &label, mp_arena_printf(arena, "✗ %s%s", line->faults.items[0], more));
+    }
+    return label;
+}
+
+bool mp_graph_node_is_unlinked(const struct mp_graph_node *node) {
+    return node->role == MP_GRAPH_OWN && !node->is_linked;
+}
+
+struct mp_strings mp_graph_unlinked_label(struct mp_arena *arena, const struct mp_graph *graph) {
+    struct mp_strings names = {0}, label = {0};
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        if (mp_graph_node_is_unlinked(graph->nodes.items[i]))
+            MP_PUSH(arena, &names, graph->nodes.items[i]->name);
+    if (names.count <= MAX_LONE_NODES)
+        return label;
+    MP_PUSH(arena, &label, mp_arena_printf(arena, "%zu components that no relationship names:", names.count));
+    size_t done = 0;
+    while (done < names.count && label.count < MAX_LIST_LINES) {
+        struct mp_buffer row = {0};
+        do
+            mp_buffer_printf(&row, "%s%s%s", row.len ? " " : "", names.items[done], done + 1 < names.count ? "," : "");
+        while (++done < names.count && row.len + strlen(names.items[done]) < LIST_WIDTH);
+        MP_PUSH(arena, &label, mp_buffer_finish(&row, arena));
+    }
+    if (done < names.count)
+        MP_PUSH(arena, &label, mp_arena_printf(arena, "and %zu more", names.count - done));
+    return label;
+}
+
+const char *mp_graph_label_text(struct mp_arena *arena, const char *text) {
+    struct mp_buffer out = {0};
+    size_t len = strlen(text), at = 0;
+    while (at < len && out.len < MAX_LABEL_BYTES) {
+        uint32_t character = 0;
+        size_t size = mp_utf8_decode(&character, text + at, len - at);
+        if (character == 0xFFFE || character == 0xFFFF) /* XML cannot hold them */
+            mp_buffer_printf(&out, "\\u%04x", (unsigned)character);
+        else
+            mp_text_add_printable(&out, text + at, size ? size : 1);
+        at += size ? size : 1;
+    }
+    if (at < len)
+        mp_buffer_puts(&out, "…");
+    return mp_buffer_finish(&out, arena);
+}
+
+static void add_strings(struct mp_arena *arena, struct mp_node *object, const char *key,
+                        const struct mp_strings *texts) {
+    struct mp_node *array = mp_node_ensure(arena, object, key, MP_ARRAY);
+    for (size_t i = 0; i < texts->count; i++)
+        mp_node_append(array, mp_node_new_string(arena, texts->items[i]));
+}
+
+void mp_graph_describe(struct mp_arena *arena, struct mp_node *object, const struct mp_graph *graph) {
+    struct mp_node *nodes = mp_node_ensure(arena, object, "nodes", MP_ARRAY);
+    struct mp_node *edges = mp_node_ensure(arena, object, "edges", MP_ARRAY);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const struct mp_graph_node *node = graph->nodes.items[i];
+        struct mp_node *row = mp_node_append(nodes, mp_node_new(arena, MP_OBJECT));
+        mp_node_set_integer(arena, row, "id", (long long)node->index);
+        mp_node_set_string(arena, row, "name", node->name);
+        mp_node_set_string(arena, row, "role", mp_graph_node_styles[node->role].name);
+        mp_node_set_string(arena, row, "detail", node->detail);
+    }
+    for (size_t i = 0; i < graph->lines.count; i++) {
+        const struct mp_graph_line *line = graph->lines.items[i];
+        struct mp_node *row = mp_node_append(edges, mp_node_new(arena, MP_OBJECT));
+        mp_node_set_integer(arena, row, "from", (long long)line->from->index);
+        mp_node_set_integer(arena, row, "to", (long long)line->to->index);
+        mp_node_set_string(arena, row, "triple", line->triple);
+        mp_node_set_string(arena, row, "class", mp_graph_line_styles[line->class].name);
+        mp_node_set_string(arena, row, "values", line->flows_forward ? "forward" : line->flows_back ? "back" : "none");
+        add_strings(arena, row, "copies", &line->copies);
+        add_strings(arena, row, "broken", &line->faults);
+        add_strings(arena, row, "files", &line->files);
+    }
+}

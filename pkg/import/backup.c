@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "import/backup.h"
+
+#include "base/fs.h"
+#include "base/outfile.h"
+#include "base/text.h"
+#include "model/views.h"
+#include "source/source.h"
+
+#include <ctype.h>
+#include <time.h>
+
+enum { LONGEST_PART = 80 }; /* of a file name */
+
+/* The random end keeps two backups of one second apart. */
+static const char *new_path(struct mp_arena *arena, const char *folder, const struct mp_package *package) {
+    char stamp[32];
+    time_t now = time(NULL);
+    struct tm parts;
+    strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", gmtime_r(&now, &parts));
+    struct mp_uuid salt = mp_uuid_random();
+    char *name = mp_arena_printf(arena, "%.*s-%.*s-%s-%.8s", LONGEST_PART, package->name, LONGEST_PART,
+                                 package->version, stamp, salt.text);
+    for (char *letter = name; *letter; letter++)
+        if (!isalnum((unsigned char)*letter))
+            *letter = '-';
+    return mp_path_join(arena, folder, mp_arena_printf(arena, "%s.tar", name));
+}
+
+static int save(const char *path, struct mp_client *client, const char *id, const struct mp_image_options *options,
+                struct mp_error *err) {
+    struct mp_package *package;
+    if (mp_registered_export(&package, client, id, err) < 0)
+        return -1;
+    /* Meshery's UI can set this status, but an upload that has it stores nothing. */
+    if (mp_definition_is_ignored(package->model))
+        mp_node_set_string(&package->arena, package->model->root, "status", "enabled");
+    struct mp_buffer archive = {0};
+    struct mp_digest digest;
+    int rc = mp_image_pack(&archive, &digest, package, options, err);
+    if (rc == 0)
+        rc = mp_outfile_write(path, archive.data, archive.len, err);
+    mp_buffer_free(&archive);
+    mp_package_free(package);
+    return rc;
+}
+
+static int read_back(struct mp_package **out, const char *path, struct mp_error *err) {
+    struct mp_catalog *catalog;
+    if (mp_source_open(&catalog, path, &(struct mp_source_options){0}, err) < 0)
+        return -1;
+    int rc = mp_catalog_load_only(out, catalog, err);
+    mp_catalog_free(catalog);
+    return rc;
+}
+
+static bool was_enabled(const struct mp_pair *pair) {
+    return pair->kind == MP_KIND_MODEL && pair->differences.count == 1 && mp_definition_is_ignored(pair->actual) &&
+           mp_text_equal(pair->differences.items[0].pointer, "/status");
+}
+
+static int check(const struct mp_backup *backup, const struct mp_package *actual, struct mp_error *err) {
+    struct mp_arena arena = {0};
+    struct mp_comparison comparison = mp_compare(&arena, backup->package, actual, (struct mp_compare_options){0});
+    int rc = 0;
+    for (size_t i = 0; i < comparison.pairs.count && rc == 0; i++)
+        if (comparison.pairs.items[i].state != MP_PAIR_EQUAL && !was_enabled(&comparison.pairs.items[i]))
+            rc = mp_error_set(err, MP_ERR_INVALID, "the backup %s and the registry disagree about %s", backup->path,
+                              comparison.pairs.items[i].label);
+    mp_arena_free(&arena);
+    return rc < 0 ? mp_error_help(err, "someone may be changing the model; run the command again") : 0;
+}
+
+int mp_backup_make(struct mp_backup *out, struct mp_import_session *session, const struct mp_snapshot *snapshot,
+                   const char *folder, const struct mp_image_options *options, struct mp_error *err) {
+    *out = (struct mp_backup){.path = new_path(&session->arena, folder, snapshot->package),
+                              .enabled = mp_definition_is_ignored(snapshot->actual->model)};
+    if (save(out->path, session->client, snapshot->model->id, options, err) == 0 &&
+        read_back(&out->package, out->path, err) == 0 && check(out, snapshot->actual, err) == 0)
+        return 0;
+    mp_package_free(out->package);
+    out->package = NULL;
+    return mp_error_wrap(err, "nothing was deleted, since no backup could be made");
+}

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "import/verify.h"
+
+#include "base/clock.h"
+#include "import/findings.h"
+#include "import/orphans.h"
+#include "import/rules.h"
+
+#include <string.h>
+
+enum { LOADING_POLL_MS = 500 };
+
+static bool wait_more(const struct mp_import_session *session, const struct mp_verify_options *options) {
+    if (!session->client || mp_clock_now() >= options->deadline)
+        return false;
+    mp_clock_sleep(LOADING_POLL_MS);
+    return true;
+}
+
+static void add_not_found(struct mp_import_session *session, struct mp_model_filter filter) {
+    mp_findings_add(session->findings, &mp_rule_missing, mp_at_name(mp_import_session_origin(session)),
+                    "model %s%s%s%s%s is not registered", filter.name ? filter.name : "", filter.version ? " " : "",
+                    filter.version ? filter.version : "", filter.name && filter.id ? " with the id " : "",
+                    filter.id ? filter.id : "");
+    mp_findings_help(session->findings, "%s",
+                     filter.id ? "`meshpack list` shows the ids"
+                               : "names are exact; `meshpack search TEXT` finds similar ones");
+    session->counts.missing++;
+}
+
+static int judge(struct mp_import_session *session, const struct mp_snapshot *snapshot,
+                 const struct mp_verify_options *options, struct mp_error *err) {
+    const struct mp_package *package = snapshot->package;
+    struct mp_import_findings_options verdict = {0};
+    if (snapshot->model && snapshot->comparison.missing &&
+        mp_orphans_near(&verdict.near_orphans, session, snapshot->model, err) < 0)
+        return -1;
+    if (snapshot->id && !snapshot->model)
+        add_not_found(session, (struct mp_model_filter){package->name, package->version, snapshot->id});
+    else
+        mp_import_findings_add(session, snapshot, verdict);
+    mp_import_session_add_checked(session, package->name, package->version, snapshot->model, 0);
+    options->visit(options->context, &(struct mp_verified){.name = package->name,
+                                                           .version = package->version,
+                                                           .id = snapshot->model ? snapshot->model->id : NULL,
+                                                           .actual = snapshot->actual,
+                                                           .comparison = &snapshot->comparison,
+                                                           .sound = mp_snapshot_matches(snapshot)});
+    return 0;
+}
+
+int mp_verify_package(struct mp_import_session *session, const struct mp_package *package,
+                      const struct mp_verify_options *options, struct mp_error *err) {
+    struct mp_snapshot snapshot = {.package = package, .id = session->id};
+    int rc;
+    do
+        rc = mp_snapshot_take(&snapshot, session, err);
+    while (rc == 0 && snapshot.comparison.missing && wait_more(session, options));
+    if (rc == 0)
+        rc = judge(session, &snapshot, options, err);
+    mp_snapshot_clear(&snapshot);
+    return rc;
+}
+
+static int check_alone(struct mp_import_session *session, const struct mp_registered_model *model, bool has_twin,
+                       const struct mp_verify_options *options, struct mp_error *err) {
+    struct mp_package *actual;
+    if (mp_import_session_load(&actual, session, model->id, err) < 0)
+        return -1;
+    struct mp_comparison comparison = mp_compare_with_itself(&actual->arena, actual);
+    mp_import_findings_add_repeats(session, model, &comparison);
+    mp_import_session_add_checked(session, model->name, model->version, model, 0);
+    options->visit(options->context, &(struct mp_verified){.name = model->name,
+                                                           .version = model->version,
+                                                           .id = model->id,
+                                                           .actual = actual,
+                                                           .comparison = &comparison,
+                                                           .sound = !has_twin && comparison.duplicated == 0});
+    mp_package_free(actual);
+    return 0;
+}
+
+static int by_name_and_version(const void *left, const void *right) {
+    const struct mp_registered_model *a = left, *b = right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : strcmp(a->version, b->version);
+}
+
+static int check_each(struct mp_import_session *session, struct mp_registered_models models,
+                      const struct mp_verify_options *options, struct mp_error *err) {
+    mp_sort(models.items, models.count, sizeof *models.items, by_name_and_version);
+    for (size_t first = 0, end = 0; first < models.count; first = end) {
+        while (end < models.count && by_name_and_version(&models.items[first], &models.items[end]) == 0)
+            end++;
+        struct mp_registered_models twins = {&models.items[first], end - first};
+        if (twins.count > 1)
+            mp_import_findings_add_twins(session, mp_at_name(mp_import_session_origin(session)), twins);
+        for (size_t i = first; i < end; i++) {
+            mp_progress_update(session->progress, "Verifying", MP_PROGRESS_ITEMS, i + 1, models.count);
+            if (check_alone(session, &models.items[i], twins.count > 1, options, err) < 0)
+                return -1;
+        }
+    }
+    return 0;
+}
+
+int mp_verify_registered(struct mp_import_session *session, struct mp_model_filter filter,
+                         const struct mp_verify_options *options, struct mp_error *err) {
+    struct mp_arena arena = {0};
+    struct mp_registered_models models;
+    bool named = filter.name || filter.id;
+    int rc;
+    do
+        rc = mp_import_session_find(&models, &arena, session, filter, err);
+    while (rc == 0 && named && models.count == 0 && wait_more(session, options));
+    if (rc == 0 && named && models.count == 0)
+        add_not_found(session, filter);
+    if (rc == 0)
+        rc = check_each(session, models, options, err);
+    mp_arena_free(&arena);
+    return rc;
+}

@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "import/session.h"
+
+/* One model that was checked. Its findings are in the inquiry by then. */
+struct mp_verified {
+    const char *name;
+    const char *version;
+    const char *id;                  /* NULL when no one registered model answers to it */
+    const struct mp_package *actual; /* likewise */
+    const struct mp_comparison *comparison;
+    bool sound; /* nothing is missing, changed or duplicated */
+};
+
+struct mp_verify_options {
+    long long deadline; /* of mp_clock_now(): until then, what is missing may still be loading */
+    /* What it is given lasts for the call. */
+    void (*visit)(void *context, const struct mp_verified *model);
+    void *context;
+};
+
+/* Orphans are left to orphans.h, once for the whole run. */
+
+/* Holds the registry against a validated package. */
+int mp_verify_package(struct mp_import_session *session, const struct mp_package *package,
+                      const struct mp_verify_options *options, struct mp_error *err);
+/* Looks for duplicates in the registered models that match. A filter that matches none is a finding. */
+int mp_verify_registered(struct mp_import_session *session, struct mp_model_filter filter,
+                         const struct mp_verify_options *options, struct mp_error *err);

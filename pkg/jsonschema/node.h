@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "base/map.h"
+#include "jsonschema/schema.h"
+
+struct mp_subschemas {
+    const struct mp_node **items;
+    size_t count;
+};
+
+/* A way down from a place: the subschemas that describe what is there, merged on first use. */
+struct mp_schema_step {
+    const char *name;
+    struct mp_subschemas nodes;
+    struct mp_schema_node *place;
+};
+
+/* One position in a value, with allOf, anyOf, oneOf and $ref flattened. */
+struct mp_schema_node {
+    unsigned types;
+    bool is_closed;    /* as an object, it has only its `fields` */
+    bool is_unchecked; /* part of its description could not be read */
+    const struct mp_node *node;
+    const char *description;
+    MP_VEC(struct mp_schema_step *) fields;
+    struct mp_map fields_by_name;
+    struct mp_schema_step element; /* of an array */
+    struct mp_schema_step other;   /* under any other key */
+    bool is_being_listed;
+};
+
+/* The place of `configuration`. */
+struct mp_schema_node *mp_schema_top(struct mp_schema *schema);
+/* NULL when nothing describes it. */
+struct mp_schema_node *mp_schema_follow(struct mp_schema *schema, struct mp_schema_step *step);
+
+/* How far a path gets. */
+struct mp_schema_walk {
+    struct mp_field_path_result result; /* without the texts */
+    const struct mp_schema_node *place; /* that lacks the bad segment */
+};
+
+/* `path` starts with `configuration`. */
+struct mp_schema_walk mp_schema_walk(struct mp_schema *schema, const struct mp_strings *path);
+/* Fills in the texts and the suggestion of a walk that met an unknown segment. */
+void mp_schema_advise(struct mp_arena *arena, struct mp_schema *schema, const struct mp_strings *path,
+                      struct mp_schema_walk *walk);
+/* A copy of `path` with `removed` segments at `at` replaced by `added`, which may be NULL. */
+struct mp_strings mp_field_path_splice(struct mp_arena *arena, const struct mp_strings *path, size_t at, size_t removed,
+                                       const struct mp_strings *added);
+struct mp_strings mp_field_path_replace(struct mp_arena *arena, const struct mp_strings *path, size_t at,
+                                        size_t removed, const char *segment);
+/* The path with one segment, such as `a.b[0]`, taken apart. */
+struct mp_strings mp_field_path_split_at(struct mp_arena *arena, const struct mp_strings *path, size_t at);

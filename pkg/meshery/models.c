@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "meshery/models.h"
+
+#include "base/digest.h"
+#include "base/map.h"
+#include "base/text.h"
+#include "model/views.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum {
+    LONGEST_STEM = 80, /* of a made-up file name, well within what file systems take */
+    LOAD_ATTEMPTS = 3, /* a server that is inserting may count a row that it has not embedded */
+};
+
+static size_t count_of(const struct mp_node *row, const char *key) {
+    long long count = mp_node_integer(mp_reply_get(row, key), 0);
+    return count > 0 ? (size_t)count : 0;
+}
+
+static struct mp_registered_model model_of(struct mp_node *row) {
+    return (struct mp_registered_model){
+        .id = mp_node_string(row, "id"),
+        .name = mp_node_string(row, "name"),
+        .version = mp_node_string(row, "model.version"),
+        .registrant_id = mp_node_text(mp_reply_get(row, "connection_id"), mp_node_string(row, "registrant.id")),
+        .registrant_kind = mp_node_string(row, "registrant.kind"),
+        .components = count_of(row, "components_count"),
+        .relationships = count_of(row, "relationships_count"),
+        .row = row,
+    };
+}
+
+struct mp_registered_models mp_registered_distinct(struct mp_arena *arena, const struct mp_node *rows) {
+    struct mp_registered_model *all = mp_arena_alloc(arena, mp_node_count(rows) + 1, sizeof *all);
+    struct mp_map seen = {0};
+    size_t count = 0;
+    MP_FOR_EACH (row, rows) {
+        void **slot = mp_map_slot(arena, &seen, mp_node_string(row, "id"));
+        if (!*slot) {
+            all[count] = model_of(row);
+            *slot = &all[count++];
+        }
+        ((struct mp_registered_model *)*slot)->listed++;
+    }
+    return (struct mp_registered_models){all, count};
+}
+
+static const char *route_for(struct mp_arena *arena, struct mp_model_filter filter) {
+    const char *path = MP_REGISTRY_API "/models";
+    /* Routers decode a path before they match it, so some names cannot be a segment. */
+    bool is_segment = filter.name && *filter.name && *filter.name != '.' && !strchr(filter.name, '/');
+    if (is_segment)
+        path = mp_route(arena, MP_REGISTRY_API "/models/", filter.name, "");
+    else
+        path = mp_route_with(arena, mp_route_with(arena, path, "search", filter.name), "id", filter.id);
+    return mp_route_with(arena, path, "version", filter.version && *filter.version ? filter.version : NULL);
+}
+
+static bool matches(const struct mp_registered_model *model, struct mp_model_filter filter) {
+    return (!filter.name || strcmp(model->name, filter.name) == 0) &&
+           (!filter.version || strcmp(model->version, filter.version) == 0) &&
+           (!filter.id || mp_text_equal_nocase(model->id, filter.id));
+}
+
+struct mp_registered_models mp_registered_filter(struct mp_arena *arena, struct mp_registered_models models,
+                                                 struct mp_model_filter filter) {
+    struct mp_registered_models found = {0};
+    for (size_t i = 0; i < models.count; i++)
+        if (matches(&models.items[i], filter))
+            MP_PUSH(arena, &found, models.items[i]);
+    return found;
+}
+
+int mp_registered_find(struct mp_registered_models *out, struct mp_arena *arena, struct mp_client *client,
+                       struct mp_model_filter filter, struct mp_error *err) {
+    struct mp_rows listing;
+    if (mp_client_list(&listing, arena, client, route_for(arena, filter), "models", err) < 0)
+        return -1;
+    *out = mp_registered_filter(arena, mp_registered_distinct(arena, listing.rows), filter);
+    return 0;
+}
+
+struct unpacking {
+    struct mp_package *package;
+    struct mp_map ids;
+    struct mp_map paths; /* in lower case, as some file systems compare them, to how often each was asked for */
+};
+
+static char *stem_of(struct mp_arena *arena, enum mp_kind kind, const struct mp_node *row) {
+    struct mp_relationship_view triple = mp_relationship_view(row);
+    const char *name = kind == MP_KIND_COMPONENT
+                           ? mp_component_view(row).kind
+                           : mp_arena_printf(arena, "%s-%s-%s", triple.kind, triple.type, triple.sub_type);
+    char *stem = mp_arena_printf(arena, "%.*s", LONGEST_STEM, *name ? name : mp_kind_name(kind));
+    for (char *letter = stem; *letter; letter++)
+        if (!isalnum((unsigned char)*letter) && *letter != '-')
+            *letter = '_';
+    return mp_arena_printf(arena, "%s/%s", mp_kind_plural(kind), stem);
+}
+
+/* No stem holds a dot, so a numbered name cannot meet another's. */
+static const char *new_path(struct unpacking *state, enum mp_kind kind, const struct mp_node *row) {
+    struct mp_arena *arena = &state->package->arena;
+    const char *stem = stem_of(arena, kind, row);
+    void **slot = mp_map_slot(arena, &state->paths, mp_text_lower(arena, stem));
+    if (!*slot)
+        *slot = mp_arena_alloc(arena, 1, sizeof(size_t));
+    size_t number = ++*(size_t *)*slot;
+    return number == 1 ? mp_arena_printf(arena, "%s.json", stem) : mp_arena_printf(arena, "%s.%zu.json", stem, number);
+}
+
+static bool seen_before(struct unpacking *state, const struct mp_node *row) {
+    const char *id = mp_node_string(row, "id");
+    if (!*id || strcmp(id, MP_NIL_UUID) == 0)
+        return false;
+    bool seen = mp_map_get(&state->ids, id) != NULL;
+    mp_map_put(&state->package->arena, &state->ids, id, row);
+    return seen;
+}
+
+/* Makes a root of a node whose container is no longer needed. */
+static struct mp_node *uproot(struct mp_node *node) {
+    node->parent = node->next = NULL;
+    return node;
+}
+
+static void unpack_rows(struct unpacking *state, enum mp_kind kind, const struct mp_node *rows) {
+    for (struct mp_node *row = mp_node_first(rows), *next; row; row = next) {
+        next = row->next;
+        if (row->type == MP_OBJECT && !seen_before(state, row))
+            mp_package_add_tree(state->package, new_path(state, kind, row), uproot(row));
+    }
+}
+
+struct mp_package *mp_registered_unpack(struct mp_arena *arena, const char *origin, struct mp_node *row) {
+    struct mp_model_view view = mp_model_view(row);
+    struct mp_package *package = mp_package_new(mp_arena_printf(arena, "%s:%s/%s", origin, view.name, view.version));
+    mp_arena_adopt(&package->arena, arena);
+    struct unpacking state = {.package = package};
+    struct mp_node *components = mp_node_get(row, "components"), *relationships = mp_node_get(row, "relationships");
+    mp_node_remove(components);
+    mp_node_remove(relationships);
+    mp_package_add_tree(package, "model.json", uproot(row));
+    unpack_rows(&state, MP_KIND_COMPONENT, components);
+    unpack_rows(&state, MP_KIND_RELATIONSHIP, relationships);
+    mp_package_refresh_names(package);
+    return package;
+}
+
+static int check_complete(const struct mp_node *row, const struct mp_client *client, const char *id,
+                          struct mp_error *err) {
+    if (!row || !mp_text_equal_nocase(mp_node_string(row, "id"), id)) {
+        mp_error_format(err, MP_ERR_SYSTEM, "%s no longer lists the model %s", mp_client_url(client), id);
+        return mp_error_help(err, "someone may be deleting or replacing it; run the command again");
+    }
+    if (mp_node_count(mp_node_get(row, "components")) >= count_of(row, "components_count") &&
+        mp_node_count(mp_node_get(row, "relationships")) >= count_of(row, "relationships_count"))
+        return 0;
+    mp_error_format(err, MP_ERR_SYSTEM, "%s gave fewer definitions of the model %s than it counts",
+                    mp_client_url(client), mp_node_string(row, "name"));
+    return mp_error_help(err, "someone may be deleting or replacing it; run the command again");
+}
+
+/* A model is listed once for each import, each time with all its definitions: a page of one is enough. */
+int mp_registered_load(struct mp_package **out, struct mp_client *client, const char *id, struct mp_error *err) {
+    for (int attempt = 0; attempt < LOAD_ATTEMPTS; attempt++) {
+        struct mp_arena arena = {0};
+        struct mp_rows page;
+        const char *path =
+            mp_route_with(&arena, MP_REGISTRY_API "/models?components=true&relationships=true", "id", id);
+        int rc = mp_client_page(&page, &arena, client, path, "models", 0, 1, err);
+        if (rc == 0 && check_complete(page.rows->first, client, id, err) == 0) {
+            *out = mp_registered_unpack(&arena, mp_client_url(client), page.rows->first);
+            return 0;
+        }
+        mp_arena_free(&arena);
+        if (rc < 0)
+            break;
+    }
+    return -1;
+}

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "meshery/client.h"
+#include "model/package.h"
+
+/* The models that a server holds. */
+
+struct mp_registered_model {
+    const char *id;
+    const char *name;
+    const char *version; /* model.version */
+    const char *registrant_id;
+    const char *registrant_kind;
+    size_t components; /* attached rows, hidden ones too */
+    size_t relationships;
+    size_t listed;       /* how often the server lists it: once for each import */
+    struct mp_node *row; /* as listed */
+};
+
+struct mp_registered_models {
+    struct mp_registered_model *items;
+    size_t count;
+};
+
+/* Each is exact, and NULL means any. */
+struct mp_model_filter {
+    const char *name;
+    const char *version;
+    const char *id;
+};
+
+/* Each matching model once, in the server's order, without its definitions. All of it lives in `arena`. */
+int mp_registered_find(struct mp_registered_models *out, struct mp_arena *arena, struct mp_client *client,
+                       struct mp_model_filter filter, struct mp_error *err);
+struct mp_registered_models mp_registered_filter(struct mp_arena *arena, struct mp_registered_models models,
+                                                 struct mp_model_filter filter);
+/* The distinct models among the rows of a list. */
+struct mp_registered_models mp_registered_distinct(struct mp_arena *arena, const struct mp_node *rows);
+
+/* The model with every attached definition, hidden ones too, in one request. The caller frees the package. */
+int mp_registered_load(struct mp_package **out, struct mp_client *client, const char *id, struct mp_error *err);
+
+/* The package of a model's row that embeds its definitions. It takes over `arena`, which holds the row. */
+MP_NEVER_NULL struct mp_package *mp_registered_unpack(struct mp_arena *arena, const char *origin, struct mp_node *row);
+
+/*
+ * The model with its icons in place of their paths, and without what belongs to this server (ids, counts, times). The
+ * package is complete, unlike the export route's, and ready for mp_package_entries() or mp_image_pack(). An icon that
+ * the server will not give is left out, and the client's progress is told.
+ */
+int mp_registered_export(struct mp_package **out, struct mp_client *client, const char *id, struct mp_error *err);

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "server/supervisor.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { KILLED_STATUS_BASE = 128 }; /* as shells report it */
+
+static bool is_ignored(int signal_number) {
+    struct sigaction action;
+    return sigaction(signal_number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+void mp_supervisor_begin(struct mp_supervisor *supervisor) {
+    sigemptyset(&supervisor->awaited);
+    sigaddset(&supervisor->awaited, SIGINT);
+    sigaddset(&supervisor->awaited, SIGTERM);
+    sigaddset(&supervisor->awaited, SIGQUIT);
+    sigaddset(&supervisor->awaited, SIGCHLD);
+    if (!is_ignored(SIGHUP)) /* as under nohup */
+        sigaddset(&supervisor->awaited, SIGHUP);
+    signal(SIGCHLD, SIG_DFL); /* where it is ignored, a child's status is thrown away */
+    pthread_sigmask(SIG_BLOCK, &supervisor->awaited, &supervisor->original_mask);
+}
+
+void mp_supervisor_await_signal(const struct mp_supervisor *supervisor) {
+    int signal_number = SIGCHLD;
+    while (signal_number == SIGCHLD)
+        sigwait(&supervisor->awaited, &signal_number);
+}
+
+static char **environment(struct mp_arena *arena, const char *url, const char *token) {
+    MP_VEC(char *) variables = {0};
+    for (char **variable = environ; *variable; variable++)
+        if (!mp_text_starts_with(*variable, "MESHPACK_SERVER=") && !mp_text_starts_with(*variable, "MESHPACK_TOKEN=") &&
+            !mp_text_starts_with(*variable, "MESHPACK_PROVIDER="))
+            MP_PUSH(arena, &variables, *variable);
+    MP_PUSH(arena, &variables, mp_arena_printf(arena, "MESHPACK_SERVER=%s", url));
+    if (token) {
+        MP_PUSH(arena, &variables, mp_arena_printf(arena, "MESHPACK_TOKEN=%s", token));
+        MP_PUSH(arena, &variables, mp_arena_strdup(arena, "MESHPACK_PROVIDER=Meshery"));
+    }
+    MP_PUSH(arena, &variables, NULL);
+    return variables.items;
+}
+
+/* Gives an errno value. */
+static int spawn(pid_t *child, const struct mp_supervisor *supervisor, char *const *command, char *const *variables) {
+    posix_spawnattr_t attributes;
+    sigset_t defaults; /* this program ignores them, and a child would inherit that */
+    sigemptyset(&defaults);
+    sigaddset(&defaults, SIGPIPE);
+    sigaddset(&defaults, SIGXFSZ);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &supervisor->original_mask);
+    posix_spawnattr_setsigdefault(&attributes, &defaults);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    int code = posix_spawnp(child, command[0], NULL, &attributes, command, variables);
+    posix_spawnattr_destroy(&attributes);
+    return code;
+}
+
+static int await_child(const struct mp_supervisor *supervisor, pid_t child) {
+    int status = 0;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        siginfo_t info = {0};
+        int signal_number = sigwaitinfo(&supervisor->awaited, &info);
+        /* A key pressed on the terminal has reached the child already. */
+        bool typed =
+            (signal_number == SIGINT || signal_number == SIGQUIT) && info.si_pid == 0 && info.si_code != SI_USER;
+        if (signal_number > 0 && signal_number != SIGCHLD && !typed)
+            kill(child, signal_number);
+    }
+    return WIFSIGNALED(status) ? KILLED_STATUS_BASE + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+int mp_supervisor_run_command(int *status, const struct mp_supervisor *supervisor, char *const *command,
+                              const char *url, const char *token, struct mp_error *err) {
+    struct mp_arena arena = {0};
+    pid_t child = 0;
+    int code = spawn(&child, supervisor, command, environment(&arena, url, token));
+    mp_arena_free(&arena);
+    if (code != 0) {
+        mp_error_format(err, code == ENOENT || code == EACCES ? MP_ERR_USAGE : MP_ERR_SYSTEM, "cannot run %s: %s",
+                        command[0], strerror(code));
+        return mp_error_help(err, "name a program on PATH; for a shell line, write -- sh -c 'LINE'");
+    }
+    *status = await_child(supervisor, child);
+    return 0;
+}

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: Apache-2.0
+/* Shapes for which a Rego function has two results, so that the server answers a whole evaluation with an error. */
+#include "base/pattern.h"
+#include "validate/warnings/context.h"
+#include "validate/warnings/rules.h"
+
+#include <string.h>
+
+static void report(struct mp_lint *lint, struct mp_location place, const char *cause, const char *help) {
+    mp_findings_add(lint->findings, &mp_rule_never_matches, place, "this makes evaluation fail on a stock server: %s",
+                    cause);
+    mp_findings_help(lint->findings, "%s", help);
+}
+
+/* Rego reads a hierarchy only if it states that it is no annotation. */
+static bool is_read(const struct mp_lint_relationship *relationship) {
+    const struct mp_node *flag = mp_node_find(relationship->definition->packed, "metadata.isAnnotation");
+    return !relationship->is_hierarchy || (mp_node_is(flag, MP_BOOL) && !mp_node_is_true(flag));
+}
+
+/* Whether the set can yield anything in the stage whose results must agree. */
+static bool can_yield(const struct mp_lint_relationship *relationship, const struct mp_lint_set *set) {
+    if (!set->from.count || !set->to.count)
+        return false;
+    if (relationship->policy == MP_POLICY_BINDING)
+        return mp_lint_third(set->from.items[0]) != NULL;
+    return is_read(relationship) && !mp_node_is_null(mp_node_get(set->node, "deny"));
+}
+
+static void check_sets(struct mp_lint *lint, const struct mp_lint_relationship *relationship) {
+    const struct mp_lint_set *different = NULL;
+    bool yields = false;
+    for (size_t i = 0; i < relationship->sets.count; i++) {
+        const struct mp_lint_set *set = relationship->sets.items[i];
+        yields |= can_yield(relationship, set);
+        if (!different && i > 0 && !mp_node_equal(set->node, relationship->sets.items[0]->node))
+            different = set;
+    }
+    if (yields && different)
+        report(lint, mp_at_value(relationship->definition, different->node),
+               "a hierarchy or a binding has several selector sets, and one can match without the others",
+               "keep one set in each file");
+}
+
+static const char *third_kind(const struct mp_lint_end *item) {
+    const struct mp_lint_end *third = mp_lint_third(item);
+    return third ? third->kind : "";
+}
+
+/* Items are indexed by kind; those in a binding's `to` by their third kind too. */
+static bool clash(const struct mp_lint_end *a, const struct mp_lint_end *b, bool by_third) {
+    return *a->kind && !strcmp(a->kind, b->kind) && (!by_third || !strcmp(third_kind(a), third_kind(b))) &&
+           !mp_node_equal(a->node, b->node);
+}
+
+static bool also_selects(struct mp_lint *lint, const struct mp_lint_end *wide, const struct mp_lint_end *item) {
+    bool takes_kind = !strcmp(wide->kind, "*") ||
+                      (*wide->kind && mp_pattern_is_literal(wide->kind) && strstr(item->kind, wide->kind));
+    return takes_kind && !mp_lint_is_wildcard(item->kind) && mp_lint_selects(lint, wide->model, item->model) &&
+           !mp_node_equal(wide->node, item->node);
+}
+
+/* Whether Rego ever asks which item of the set selects a component. */
+static bool looks_up_items(const struct mp_lint_relationship *relationship, const struct mp_lint_set *set) {
+    if (relationship->policy == MP_POLICY_INVENTORY || relationship->policy == MP_POLICY_WALLET)
+        return can_yield(relationship, set);
+    return relationship->policy == MP_POLICY_ALIAS || relationship->policy == MP_POLICY_LABELS;
+}
+
+static bool check_two(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
+                      const struct mp_lint_set *set, const struct mp_lint_end *first, const struct mp_lint_end *second,
+                      bool is_to) {
+    bool is_binding = relationship->policy == MP_POLICY_BINDING;
+    if ((is_binding || relationship->is_hierarchy) && is_read(relationship) &&
+        clash(first, second, is_binding && is_to)) {
+        report(lint, mp_lint_at_kind(relationship, second),
+               mp_arena_printf(&lint->arena, "`%s` has two different items of kind %s", is_to ? "to" : "from",
+                               second->kind),
+               "move one of them to a file of its own");
+        return true;
+    }
+    const struct mp_lint_end *wide = also_selects(lint, first, second) ? first : second,
+                             *narrow = wide == first ? second : first;
+    if (!looks_up_items(relationship, set) || !also_selects(lint, wide, narrow))
+        return false;
+    report(lint, mp_lint_at_kind(relationship, second),
+           mp_arena_printf(&lint->arena, "kinds match anywhere in a name, so two items, `%s` and `%s`, select a %s",
+                           wide->kind, narrow->kind, narrow->kind),
+           "move one of them to a file of its own");
+    return true;
+}
+
+static void check_list(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
+                       const struct mp_lint_set *set, bool is_to) {
+    const struct mp_lint_ends *items = is_to ? &set->to : &set->from;
+    for (size_t second = 1; second < items->count; second++)
+        for (size_t first = 0; first < second; first++)
+            if (check_two(lint, relationship, set, items->items[first], items->items[second], is_to))
+                break;
+}
+
+static void check_roles(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
+                        struct mp_lint_pair pair) {
+    const struct mp_lint_refs *twice = pair.from->sources.count && pair.to->sources.count ? &pair.to->sources
+                                       : pair.from->sinks.count && pair.to->sinks.count   ? &pair.to->sinks
+                                                                                          : NULL;
+    if (twice && mp_lint_first(lint, &mp_rule_never_matches, twice->node))
+        report(lint, mp_at_key(relationship->definition, twice->node),
+               mp_arena_printf(&lint->arena, "child and parent both have a %s", twice->node->key),
+               "give one side only a mutatorRef, and the other only a mutatedRef");
+}
+
+void mp_lint_conflicts(struct mp_lint *lint, const struct mp_lint_relationship *relationship) {
+    bool has_one_result = relationship->is_hierarchy || relationship->policy == MP_POLICY_BINDING;
+    if (relationship->is_annotation || (!has_one_result && relationship->policy != MP_POLICY_LABELS))
+        return;
+    if (has_one_result)
+        check_sets(lint, relationship);
+    for (size_t i = 0; i < relationship->sets.count; i++) {
+        const struct mp_lint_set *set = relationship->sets.items[i];
+        if (!set->is_compared)
+            continue;
+        check_list(lint, relationship, set, false);
+        check_list(lint, relationship, set, true);
+        bool reads_roles = relationship->is_hierarchy && can_yield(relationship, set);
+        for (size_t k = 0; reads_roles && k < set->pairs.count; k++)
+            check_roles(lint, relationship, set->pairs.items[k]);
+    }
+}

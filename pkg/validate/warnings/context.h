@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "base/map.h"
+#include "jsonschema/schema.h"
+#include "model/views.h"
+#include "scheme/triple.h"
+#include "validate/validate.h"
+
+/* The work on one package. Everything below lives in its arena. */
+struct mp_lint {
+    struct mp_arena arena;
+    struct mp_findings *findings;
+    const struct mp_package *package;
+    const struct mp_package
+        *home; /* gives the name and components of the own model: `package`, or the model around it */
+    const struct mp_validate_options *options;
+    struct mp_map own_kinds; /* of struct mp_definitions */
+    bool is_incomplete;      /* a component of the package cannot be read */
+    struct mp_map subjects;
+    struct mp_map schemas;
+    struct mp_map reported;
+    struct mp_map signatures;
+    struct mp_map pairs;
+    size_t pair_steps_left;
+    size_t pattern_steps_left;
+};
+
+enum mp_presence {
+    MP_SUBJECT_FOUND,
+    MP_SUBJECT_SEVERAL,    /* a wildcard or a pattern, which has no one schema */
+    MP_SUBJECT_MISSING,    /* its model is here, and lacks it */
+    MP_SUBJECT_NOT_LOADED, /* its model is not here */
+    MP_SUBJECT_UNREADABLE, /* its model is here, with a faulty file that may be it */
+};
+
+/* The component that a selector names. */
+struct mp_subject {
+    enum mp_presence presence;
+    const char *model;
+    const char *kind;
+    bool is_annotation;
+    struct mp_strings schema_texts; /* one for each API version */
+    struct mp_schema **schemas;     /* parsed when a path first needs them */
+};
+
+struct mp_lint_ref {
+    const struct mp_node *node;
+    struct mp_strings segments;
+    unsigned types;
+    bool is_faulty; /* it has a finding of its own */
+};
+
+/* A mutatorRef, mutatedRef or match.refs. */
+struct mp_lint_refs {
+    const struct mp_node *node;
+    struct mp_lint_ref *items;
+    size_t count;
+};
+
+/* An item of a `from` or `to` list, or of a `match` inside one. */
+struct mp_lint_end {
+    const struct mp_node *node;
+    const char *kind;
+    const char *model;
+    struct mp_subject *subject;
+    struct mp_lint_refs sources, sinks, labels;
+    struct mp_lint_ends {
+        struct mp_lint_end **items;
+        size_t count;
+    } match_from, match_to;
+    const char *signature; /* of kind, model and paths; equal ones have one address */
+    bool is_denied;        /* by the deny list of its side */
+};
+
+struct mp_lint_pair {
+    struct mp_lint_end *from, *to;
+};
+
+struct mp_lint_set {
+    const struct mp_node *node;
+    struct mp_lint_ends from, to, deny_from, deny_to;
+    bool is_compared;                  /* false when it has too many items to hold each against the others */
+    MP_VEC(struct mp_lint_pair) pairs; /* that `deny` leaves */
+};
+
+struct mp_lint_relationship {
+    const struct mp_definition *definition;
+    struct mp_relationship_view view;
+    enum mp_policy policy;
+    bool is_hierarchy;  /* hierarchical/parent, of any subType */
+    bool is_annotation; /* only drawn */
+    MP_VEC(struct mp_lint_set *) sets;
+};
+
+struct mp_lint_relationships {
+    struct mp_lint_relationship **items;
+    size_t count;
+};
+
+/* Two ends, with the one whose values are copied first. */
+struct mp_transfer {
+    struct mp_lint_end *source, *sink;
+    size_t count; /* of the paths that have a partner */
+};
+
+/* True the first time for a rule and a node: an item meets many others, and is reported once. */
+bool mp_lint_first(struct mp_lint *lint, const struct mp_rule *rule, const struct mp_node *node);
+
+/* subjects.c */
+void mp_lint_index_kinds(struct mp_lint *lint);
+bool mp_lint_is_wildcard(const char *name);
+/* Whether a selector's kind or model name (exact, `*` or a pattern) stands for `name`. */
+bool mp_lint_selects(struct mp_lint *lint, const char *pattern, const char *name);
+struct mp_subject *mp_lint_subject(struct mp_lint *lint, const char *model, const char *version, const char *kind);
+/* The best that any of the subject's schemas makes of a path. */
+struct mp_field_path_result mp_lint_resolve(struct mp_lint *lint, struct mp_subject *subject,
+                                            const struct mp_strings *path);
+/* Such as "Pod", or "any component". */
+const char *mp_lint_kind_text(const struct mp_lint_end *end);
+
+/* relation.c */
+struct mp_lint_relationship *mp_lint_read_relationship(struct mp_lint *lint, const struct mp_definition *definition);
+/* As the engines choose: forward if that is possible. `source` is NULL if nothing can be copied. */
+struct mp_transfer mp_lint_transfer(struct mp_lint_end *from, struct mp_lint_end *to);
+bool mp_lint_is_self(const struct mp_lint_end *entry);
+/* The first entry of an item's `match` that is not `self`, or NULL. */
+struct mp_lint_end *mp_lint_third(const struct mp_lint_end *item);
+bool mp_lint_has_paths(const struct mp_lint_end *end);
+/* Whether one of the deny items stands for this item. */
+bool mp_lint_denies(struct mp_lint *lint, const struct mp_lint_ends *deny, const struct mp_lint_end *item);
+struct mp_location mp_lint_at_kind(const struct mp_lint_relationship *relationship, const struct mp_lint_end *end);
+
+/* The checks, in the order in which they run. */
+void mp_lint_fields(struct mp_lint *lint, const struct mp_definition *definition);
+void mp_lint_identity(struct mp_lint *lint);
+void mp_lint_heading(struct mp_lint *lint, const struct mp_lint_relationship *relationship);
+void mp_lint_selectors(struct mp_lint *lint, const struct mp_lint_relationship *relationship);
+void mp_lint_paths(struct mp_lint *lint, const struct mp_lint_relationship *relationship);
+void mp_lint_pairs(struct mp_lint *lint, const struct mp_lint_relationship *relationship);
+void mp_lint_engines(struct mp_lint *lint, const struct mp_lint_relationship *relationship);
+void mp_lint_conflicts(struct mp_lint *lint, const struct mp_lint_relationship *relationship);
+void mp_lint_hierarchy(struct mp_lint *lint, const struct mp_lint_relationships *relationships);
+void mp_lint_duplicates(struct mp_lint *lint, const struct mp_lint_relationships *relationships);

@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: Apache-2.0
+/* What a package says twice. */
+#include "validate/warnings/context.h"
+#include "validate/warnings/rules.h"
+
+#include <string.h>
+
+/* NULL the first time; after that, what was given the first time. */
+static const void *seen_before(struct mp_lint *lint, struct mp_map *seen, const char *key, const void *value) {
+    const void *earlier = mp_map_get(seen, key);
+    if (!earlier)
+        mp_map_put(&lint->arena, seen, key, value);
+    return earlier;
+}
+
+static void check_components(struct mp_lint *lint) {
+    struct mp_map seen = {0};
+    for (size_t i = 0; i < lint->package->components.count; i++) {
+        const struct mp_definition *component = lint->package->components.items[i];
+        struct mp_component_view view = mp_component_view(component->packed);
+        if (!*view.kind || mp_definition_is_ignored(component))
+            continue;
+        const char *key = mp_arena_printf(&lint->arena, "%s\n%s", view.kind, view.api_version);
+        const struct mp_definition *earlier = seen_before(lint, &seen, key, component);
+        if (!earlier)
+            continue;
+        mp_findings_add(lint->findings, &mp_rule_duplicate_definition,
+                        mp_at_value(component, mp_node_find(component->packed, "component.kind")),
+                        "%s is already defined with this API version, in %s; the server stores both", view.kind,
+                        earlier->file->path);
+        mp_findings_help(lint->findings, "delete one of the two");
+    }
+}
+
+/* Paths have a direction of their own, so the same pair may be restated with `from` and `to` exchanged. */
+static const char *pair_key(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
+                            struct mp_lint_pair pair) {
+    struct mp_transfer transfer = mp_lint_transfer(pair.from, pair.to);
+    if (transfer.source)
+        pair = (struct mp_lint_pair){transfer.source, transfer.sink};
+    bool says_little = !transfer.source && mp_lint_is_wildcard(pair.from->kind) && mp_lint_is_wildcard(pair.to->kind);
+    bool is_apart = says_little || relationship->is_annotation || pair.from->labels.count;
+    return mp_arena_printf(&lint->arena, "%p %p %s", (const void *)pair.from->signature,
+                           (const void *)pair.to->signature, is_apart ? relationship->definition->name : "");
+}
+
+static void check_pairs(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
+                        const struct mp_lint_set *set) {
+    for (size_t i = 0; i < set->pairs.count; i++) {
+        struct mp_lint_pair pair = set->pairs.items[i];
+        const struct mp_definition *earlier =
+            seen_before(lint, &lint->pairs, pair_key(lint, relationship, pair), relationship->definition);
+        if (!earlier || !mp_lint_first(lint, &mp_rule_duplicate_definition, pair.to->node))
+            continue;
+        mp_findings_add(lint->findings, &mp_rule_duplicate_definition, mp_lint_at_kind(relationship, pair.to),
+                        "the pair of %s and %s is already stated with the same paths, as %s in %s",
+                        mp_lint_kind_text(pair.from), mp_lint_kind_text(pair.to), earlier->name, earlier->file->path);
+        mp_findings_help(lint->findings, "keep one of the two");
+    }
+}
+
+/* With no pair to go by, the description tells one relationship from another. */
+static void check_empty(struct mp_lint *lint, const struct mp_definition *definition) {
+    const char *key = mp_arena_printf(&lint->arena, "%s\n%s", definition->name,
+                                      mp_node_string(definition->packed, "metadata.description"));
+    const struct mp_definition *earlier = seen_before(lint, &lint->pairs, key, definition);
+    if (!earlier)
+        return;
+    mp_findings_add(lint->findings, &mp_rule_duplicate_definition, mp_at_value(definition, NULL),
+                    "this relationship repeats %s; the server stores both", earlier->file->path);
+    mp_findings_help(lint->findings, "delete one of the two");
+}
+
+static void check_sibling_encodings(struct mp_lint *lint, const struct mp_lint_relationships *relationships) {
+    const struct mp_definition *evaluated = NULL;
+    for (size_t i = 0; !evaluated && i < relationships->count; i++)
+        if (!strcmp(relationships->items[i]->definition->name, "hierarchical/sibling/matchlabels"))
+            evaluated = relationships->items[i]->definition;
+    for (size_t i = 0; evaluated && i < relationships->count; i++) {
+        const struct mp_definition *definition = relationships->items[i]->definition;
+        if (strcmp(definition->name, "sibling/matchlabels/tagsets") != 0)
+            continue;
+        mp_findings_add(lint->findings, &mp_rule_mixed_sibling_encoding,
+                        mp_at_value(definition, mp_node_get(definition->packed, "kind")),
+                        "this is %s, but %s spells siblings as %s", definition->name, evaluated->file->path,
+                        evaluated->name);
+        mp_findings_help(lint->findings, "use %s throughout; it is the one that the engines evaluate", evaluated->name);
+    }
+}
+
+void mp_lint_duplicates(struct mp_lint *lint, const struct mp_lint_relationships *relationships) {
+    check_components(lint);
+    check_sibling_encodings(lint, relationships);
+    for (size_t i = 0; i < relationships->count; i++) {
+        const struct mp_lint_relationship *relationship = relationships->items[i];
+        if (relationship->sets.count == 0)
+            check_empty(lint, relationship->definition);
+        for (size_t k = 0; k < relationship->sets.count; k++)
+            check_pairs(lint, relationship, relationship->sets.items[k]);
+    }
+}

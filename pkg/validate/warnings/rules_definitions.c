@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "validate/warnings/examples.h"
+#include "validate/warnings/rules.h"
+
+const struct mp_rule mp_rule_duplicate_definition = {
+    .id = "duplicate-definition",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "The same component or the same pair twice",
+    .reason = "The server stores both copies. A component is the same when its kind and API version are, and is then "
+              "listed twice. A pair is the same when its kinds, models and paths are, whatever the triple, and is then "
+              "related twice.",
+    .bad = {COMPONENT_FILE, STATUS("enabled") COMPONENT("Widget")},
+    .good = {COMPONENT_FILE, STATUS("enabled") COMPONENT("Gizmo")},
+};
+
+const struct mp_rule mp_rule_unknown_field = {
+    .id = "unknown-field",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "A key that the server drops",
+    .reason = "The server decodes a definition into a fixed structure, and silently loses other keys. Such a key is "
+              "usually misspelt or one level out of place. Only `metadata`, a component's `styles` and its "
+              "`configuration` keep any key.",
+    .bad = {COMPONENT_FILE, STATUS("enabled") "descripton: A gizmo\n" COMPONENT("Gizmo")},
+    .good = {COMPONENT_FILE, STATUS("enabled") "description: A gizmo\n" COMPONENT("Gizmo")},
+};
+
+const struct mp_rule mp_rule_ignored_status = {
+    .id = "ignored-status",
+    .severity = MP_SEVERITY_WARNING,
+    .effect = MP_EFFECT_SKIPS,
+    .summary = "A model or component with status `ignored`",
+    .reason = "The server skips it without a word. `import` fails on an ignored model, and does not expect an ignored "
+              "component to arrive.",
+    .bad = {COMPONENT_FILE, STATUS("ignored") COMPONENT("Gizmo")},
+    .good = {COMPONENT_FILE, STATUS("enabled") COMPONENT("Gizmo")},
+};
+
+const struct mp_rule mp_rule_hidden_status = {
+    .id = "hidden-status",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "A status that hides a model or component",
+    .reason = "Only `enabled`, in lower case, makes a definition visible. With another status a component is stored "
+              "but not listed, and a model's relationships are neither listed nor evaluated.",
+    .bad = {COMPONENT_FILE, STATUS("Enabled") COMPONENT("Gizmo")},
+    .good = {COMPONENT_FILE, STATUS("enabled") COMPONENT("Gizmo")},
+};
+
+const struct mp_rule mp_rule_model_mismatch = {
+    .id = "model-mismatch",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "A name or version that disagrees with the model file or the folder",
+    .reason = "The server files every definition under the package's model file, whatever model the definition or its "
+              "folder names. A difference usually means a file that was copied from another model, or a version that "
+              "was raised in one place only.",
+    .bad = {COMPONENT_FILE, STATUS("enabled") "model: {name: other}\n" COMPONENT("Gizmo")},
+    .good = {COMPONENT_FILE, STATUS("enabled") "model: {name: acme}\n" COMPONENT("Gizmo")},
+};

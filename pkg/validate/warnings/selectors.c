@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: Apache-2.0
+/* What the items of a selector name, and what `deny` leaves of them. */
+#include "base/pattern.h"
+#include "base/text.h"
+#include "model/index.h"
+#include "validate/warnings/context.h"
+#include "validate/warnings/rules.h"
+
+#include <string.h>
+
+enum { MAX_CANDIDATES = 1000 }; /* kinds compared with an unknown one; the largest real model has 358 */
+
+static const char *const strategies[] = {"merge", "strategic", "add",  "remove", "replace",
+                                         "copy",  "move",      "test", NULL};
+
+static const char *nearest_kind(struct mp_lint *lint, const struct mp_subject *subject) {
+    const struct mp_definitions *own = &lint->home->components;
+    struct mp_nearest nearest = {.word = subject->kind};
+    if (!strcmp(subject->model, lint->home->name) && own->count > 0) {
+        for (size_t i = 0; i < own->count && i < MAX_CANDIDATES; i++)
+            mp_nearest_offer(&nearest, own->items[i]->name);
+        return nearest.best;
+    }
+    struct mp_arena scratch = {0};
+    struct mp_strings kinds = mp_model_index_kinds(&scratch, lint->options->model_index, subject->model);
+    for (size_t i = 0; i < kinds.count && i < MAX_CANDIDATES; i++)
+        mp_nearest_offer(&nearest, kinds.items[i]);
+    const char *best = nearest.best ? mp_arena_strdup(&lint->arena, nearest.best) : NULL;
+    mp_arena_free(&scratch);
+    return best;
+}
+
+static const char *owner_of(struct mp_lint *lint, const char *kind) {
+    if (mp_map_get(&lint->own_kinds, kind) && *lint->home->name)
+        return lint->home->name;
+    return mp_model_index_owner(&lint->arena, lint->options->model_index, kind);
+}
+
+static void report_missing(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
+                           const struct mp_lint_end *end) {
+    const struct mp_subject *subject = end->subject;
+    const char *near = nearest_kind(lint, subject);
+    const char *owner = mp_text_equal_nocase(near, subject->kind) ? NULL : owner_of(lint, subject->kind);
+    const char *problem = mp_pattern_problem(subject->kind);
+    mp_findings_add(lint->findings, &mp_rule_unknown_component, mp_lint_at_kind(relationship, end),
+                    "model %s has no component of kind `%s`%s", subject->model, subject->kind,
+                    owner ? mp_arena_printf(&lint->arena, "; %s has", owner) : "");
+    if (owner)
+        mp_findings_help(lint->findings, "set the selector's model.name to %s", owner);
+    else if (near)
+        mp_findings_help(lint->findings, "%suse %s", mp_text_equal_nocase(near, subject->kind) ? "case matters: " : "",
+                         near);
+    else if (problem)
+        mp_findings_help(lint->findings, "as a pattern it has %s, so it matches nothing; name a kind", problem);
+    else
+        mp_findings_help(lint->findings, "add that component, or name the model that has it");
+}
+
+/* One note for each model that a file names. */
+static void report_not_loaded(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
+                              const struct mp_lint_end *end) {
+    const struct mp_subject *subject = end->subject;
+    const char *key = mp_arena_printf(&lint->arena, "%p %s", (const void *)relationship, subject->model);
+    if (mp_map_get(&lint->reported, key))
+        return;
+    mp_map_put(&lint->arena, &lint->reported, key, end);
+    bool is_own = !strcmp(subject->model, lint->home->name);
+    struct mp_finding *note =
+        mp_findings_add(lint->findings, &mp_rule_not_checked, mp_lint_at_kind(relationship, end),
+                        is_own ? "the components of model %s are not loaded, so `%s` and its paths are not checked"
+                               : "model %s is not loaded, so `%s` and its paths are not checked",
+                        subject->model, subject->kind);
+    note->lacks_model = true;
+    if (!is_own && mp_map_get(&lint->own_kinds, subject->kind))
+        mp_findings_help(lint->findings, "load it with --with SOURCE; or, to mean the %s of %s, name that model",
+                         subject->kind, lint->home->name);
+    else
+        mp_findings_help(lint->findings, "load it with --with SOURCE");
+}
+
+static void report_unreadable(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
+                              const struct mp_lint_end *end) {
+    struct mp_finding *note =
+        mp_findings_add(lint->findings, &mp_rule_not_checked, mp_lint_at_kind(relationship, end),
+                        "`%s` and its paths are not checked: it may be a component of model %s that cannot be read",
+                        end->subject->kind, end->subject->model);
+    note->lacks_model = true;
+    mp_findings_help(lint->findings, "correct the errors that `meshpack validate` finds in that model");
+}
+
+static void check_subject(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
+                          const struct mp_lint_end *end) {
+    if (end->subject && end->subject->presence == MP_SUBJECT_MISSING)
+        report_missing(lint, relationship, end);
+    else if (end->subject && end->subject->presence == MP_SUBJECT_NOT_LOADED)
+        report_not_loaded(lint, relationship, end);
+    else if (end->subject && end->subject->presence == MP_SUBJECT_UNREADABLE)
+        report_unreadable(lint, relationship, end);
+}
+
+static void check_strategy(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
+                           const struct mp_lint_end *item) {
+    const struct mp_node *strategy = mp_node_find(item->node, "patch.patchStrategy");
+    struct mp_nearest nearest = {.word = mp_node_text(strategy, "")};
+    if (!*nearest.word || mp_text_in(nearest.word, strategies))
+        return;
+    for (const char *const *known = strategies; *known; known++)
+        mp_nearest_offer(&nearest, *known);
+    mp_findings_add(lint->findings, &mp_rule_patch_strategy, mp_at_value(relationship->definition, strategy),
+                    "`%s` is not a patch strategy", nearest.word);
+    mp_findings_help(lint->findings, "use %s",
+                     nearest.best ? nearest.best
+                                  : "replace, or one of merge, strategic, add, remove, copy, move, test");
+}
+
+static void check_items(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
+                        const struct mp_lint_ends *items) {
+    for (size_t i = 0; i < items->count; i++) {
+        const struct mp_lint_end *item = items->items[i];
+        const struct mp_lint_ends *lists[] = {&item->match_from, &item->match_to};
+        check_subject(lint, relationship, item);
+        check_strategy(lint, relationship, item);
+        for (size_t side = 0; side < MP_COUNT(lists); side++)
+            for (size_t k = 0; k < lists[side]->count; k++)
+                if (!mp_lint_is_self(lists[side]->items[k]))
+                    check_subject(lint, relationship, lists[side]->items[k]);
+    }
+}
+
+static bool all_denied(const struct mp_lint_ends *items) {
+    for (size_t i = 0; i < items->count; i++)
+        if (!items->items[i]->is_denied)
+            return false;
+    return items->count > 0;
+}
+
+static void report_overlap(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
+                           const struct mp_lint_set *set, struct mp_lint_pair pair) {
+    mp_findings_add(lint->findings, &mp_rule_allow_deny_overlap,
+                    mp_at_key(relationship->definition, mp_node_get(set->node, "deny")),
+                    "deny takes back the pair from %s to %s, which allow names", mp_lint_kind_text(pair.from),
+                    mp_lint_kind_text(pair.to));
+    mp_findings_help(lint->findings, "remove the pair from one of them");
+}
+
+/* Taking one pair out of several is what `deny` is for; the fault is an item that is left with no partner. */
+static void check_overlap(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
+                          const struct mp_lint_set *set) {
+    if (!all_denied(&set->from) && !all_denied(&set->to))
+        return;
+    for (size_t i = 0; i < set->from.count; i++)
+        for (size_t k = 0; k < set->to.count; k++)
+            if (set->from.items[i]->is_denied && set->to.items[k]->is_denied) {
+                report_overlap(lint, relationship, set, (struct mp_lint_pair){set->from.items[i], set->to.items[k]});
+                return;
+            }
+}
+
+void mp_lint_selectors(struct mp_lint *lint, const struct mp_lint_relationship *relationship) {
+    for (size_t i = 0; i < relationship->sets.count; i++) {
+        const struct mp_lint_set *set = relationship->sets.items[i];
+        check_items(lint, relationship, &set->from);
+        check_items(lint, relationship, &set->to);
+        check_items(lint, relationship, &set->deny_from);
+        check_items(lint, relationship, &set->deny_to);
+        if (set->is_compared)
+            check_overlap(lint, relationship, set);
+    }
+}

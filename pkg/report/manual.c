@@ -106,7 +106,7 @@ void mp_manual_page(struct mp_buffer *out, const struct mp_rules *rules) {
                    "# Rules\n\n<!-- Written by `meshpack explain --format markdown`; edit the rule tables. -->\n\n");
     add_wrapped(out,
                 "Every finding names one of these rules, and `meshpack explain RULE` prints its section. "
-                "[Validation](validate.md) tells what the severities mean. Each example is one file of the model "
+                "[Validation](../validate.md) tells what the severities mean. Each example is one file of the model "
                 "`acme`, whose components `Gadget` and `Widget` both have `spec.size`, an integer, and `spec.target`, "
                 "a string.",
                 PAGE_COLUMNS);

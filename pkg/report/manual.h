@@ -16,7 +16,7 @@ struct mp_rules {
 void mp_manual_text(struct mp_buffer *out, const struct mp_rule *rule, bool judges_files);
 /* The same as Markdown. */
 void mp_manual_section(struct mp_buffer *out, const struct mp_rule *rule, bool judges_files);
-/* The whole of docs/rules.md. */
+/* The whole of docs/reference/rules.md. */
 void mp_manual_page(struct mp_buffer *out, const struct mp_rules *rules);
 /* An array with an object for each rule. */
 struct mp_node *mp_manual_tree(struct mp_arena *arena, const struct mp_rules *rules);

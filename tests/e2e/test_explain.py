@@ -72,8 +72,8 @@ def test_unknown_rule_is_wrong_usage(meshpack, word, hint):
 
 
 def test_rules_page_is_current(meshpack):
-    page = (ROOT / "docs/rules.md").read_text()
+    page = (ROOT / "docs/reference/rules.md").read_text()
     assert (
         meshpack("explain", "--format", "markdown").stdout == page
-    ), "run: build/meshpack explain --format markdown > docs/rules.md"
+    ), "run: build/meshpack explain --format markdown > docs/reference/rules.md"
     assert meshpack("explain", "syntax", "--format", "markdown").stdout in page

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Handles file paths as text, and reads, lists and walks files and folders. */
 #include "base/fs.h"
 
 #include "base/text.h"
@@ -119,6 +120,30 @@ int mp_fs_list(struct mp_strings *out, struct mp_arena *arena, const char *folde
     closedir(dir);
     mp_strings_sort(out);
     return rc;
+}
+
+/* The longest path that the system accepts bounds the recursion. */
+static int walk_below(const struct mp_fs_entry *folder, mp_fs_visitor *visit, void *context, struct mp_error *err) {
+    struct mp_arena arena = {0};
+    struct mp_strings names;
+    int rc = mp_fs_list(&names, &arena, folder->disk_path, err);
+    for (size_t i = 0; rc >= 0 && i < names.count; i++) {
+        struct mp_fs_entry entry = {.name = names.items[i],
+                                    .path = mp_path_join(&arena, folder->path, names.items[i]),
+                                    .disk_path = mp_path_join(&arena, folder->disk_path, names.items[i])};
+        if (lstat(entry.disk_path, &entry.status) < 0)
+            rc = mp_error_errno(err, "cannot read %s", entry.disk_path);
+        else
+            rc = visit(context, &entry, err);
+        if (rc == 0 && S_ISDIR(entry.status.st_mode))
+            rc = walk_below(&entry, visit, context, err);
+    }
+    mp_arena_free(&arena);
+    return rc < 0 ? -1 : 0;
+}
+
+int mp_fs_walk(const char *folder, mp_fs_visitor *visit, void *context, struct mp_error *err) {
+    return walk_below(&(struct mp_fs_entry){.path = "", .disk_path = folder}, visit, context, err);
 }
 
 int mp_fs_make_folders(const char *path, struct mp_error *err) {

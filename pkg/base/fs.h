@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #include <stdbool.h>
+#include <sys/stat.h>
 
 /* Joins with one slash; an empty or "." folder adds nothing, and an absolute name stands alone. */
 const char *mp_path_join(struct mp_arena *arena, const char *folder, const char *name);
@@ -27,3 +28,18 @@ int mp_fs_list(struct mp_strings *out, struct mp_arena *arena, const char *folde
 int mp_fs_make_folders(const char *path, struct mp_error *err);
 /* Removes a file or a whole folder, following no links. */
 void mp_fs_remove_tree(const char *path);
+
+/* What a walk has come to. The strings are valid only during the visit. */
+struct mp_fs_entry {
+    const char *name;
+    const char *path;      /* below the walked folder */
+    const char *disk_path; /* with the walked folder in front */
+    struct stat status;    /* of a symbolic link itself, not of its target */
+};
+
+enum { MP_WALK_SKIP = 1 };
+
+/* Returns 0 to go on, MP_WALK_SKIP to leave a folder's content out, or -1 to fail the walk. */
+typedef int mp_fs_visitor(void *context, const struct mp_fs_entry *entry, struct mp_error *err);
+/* Visits everything below `folder`: names in byte order, and a folder before its content. Follows no links. */
+int mp_fs_walk(const char *folder, mp_fs_visitor *visit, void *context, struct mp_error *err);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* A hash table with open addressing, whose keys are strings, pointers or other bytes. */
 #include "base/map.h"
 
 #include <stdint.h>
@@ -8,60 +9,78 @@ enum { FIRST_CAPACITY = 16 };
 
 struct mp_map_slot {
     const char *key;
-    uint64_t hash;
+    uint32_t size;
+    uint32_t hash;
     void *value;
 };
 
-/* Eight bytes a step, since whole definitions serve as keys. */
-static uint64_t hash_of(const char *key) {
+/* An empty slot for the key. The hash takes eight bytes a step, since whole definitions serve as keys. */
+static struct mp_map_slot slot_for(const char *key, size_t size) {
     const uint64_t odd = 0x9E3779B97F4A7C15U;
-    size_t len = strlen(key);
-    uint64_t hash = len, word = 0;
-    for (; len >= sizeof word; key += sizeof word, len -= sizeof word) {
-        memcpy(&word, key, sizeof word);
+    uint64_t hash = size, word = 0;
+    size_t at = 0;
+    for (; size - at >= sizeof word; at += sizeof word) {
+        memcpy(&word, key + at, sizeof word);
         hash = (hash ^ word) * odd;
         hash ^= hash >> 32;
     }
     word = 0;
-    memcpy(&word, key, len);
+    memcpy(&word, key + at, size - at);
     hash = (hash ^ word) * odd;
     hash = (hash ^ hash >> 32) * odd;
-    return hash ^ hash >> 32;
+    return (struct mp_map_slot){.key = key, .size = (uint32_t)size, .hash = (uint32_t)(hash >> 32)};
 }
 
-static struct mp_map_slot *probe(const struct mp_map *map, const char *key, uint64_t hash) {
-    for (size_t i = (size_t)hash;; i++) {
+static struct mp_map_slot *probe(const struct mp_map *map, struct mp_map_slot sought) {
+    for (size_t i = sought.hash;; i++) {
         struct mp_map_slot *slot = &map->slots[i & (map->capacity - 1)];
-        if (!slot->key || (slot->hash == hash && strcmp(slot->key, key) == 0))
+        if (!slot->key ||
+            (slot->hash == sought.hash && slot->size == sought.size && memcmp(slot->key, sought.key, sought.size) == 0))
             return slot;
     }
 }
 
-static void grow(struct mp_arena *arena, struct mp_map *map) {
-    struct mp_map old = *map;
-    map->capacity = old.capacity ? old.capacity * 2 : FIRST_CAPACITY;
-    map->slots = mp_arena_alloc(arena, map->capacity, sizeof *map->slots);
-    for (size_t i = 0; i < old.capacity; i++)
-        if (old.slots[i].key)
-            *probe(map, old.slots[i].key, old.slots[i].hash) = old.slots[i];
+static struct mp_map_slot *find_or_add(struct mp_arena *arena, struct mp_map *map, struct mp_map_slot sought) {
+    if (map->count >= map->capacity / 2) {
+        struct mp_map old = *map;
+        map->capacity = old.capacity ? old.capacity * 2 : FIRST_CAPACITY;
+        map->slots = mp_arena_alloc(arena, map->capacity, sizeof *map->slots);
+        for (size_t i = 0; i < old.capacity; i++)
+            if (old.slots[i].key)
+                *probe(map, old.slots[i]) = old.slots[i];
+    }
+    struct mp_map_slot *slot = probe(map, sought);
+    if (!slot->key) {
+        *slot = sought;
+        map->count++;
+    }
+    return slot;
 }
 
 void *mp_map_get(const struct mp_map *map, const char *key) {
-    return map->count ? probe(map, key, hash_of(key))->value : NULL;
+    return map->count ? probe(map, slot_for(key, strlen(key)))->value : NULL;
 }
 
 void **mp_map_slot(struct mp_arena *arena, struct mp_map *map, const char *key) {
-    if (map->count >= map->capacity / 2)
-        grow(arena, map);
-    uint64_t hash = hash_of(key);
-    struct mp_map_slot *slot = probe(map, key, hash);
-    if (!slot->key) {
-        *slot = (struct mp_map_slot){.key = key, .hash = hash};
-        map->count++;
-    }
-    return &slot->value;
+    return &find_or_add(arena, map, slot_for(key, strlen(key)))->value;
 }
 
 void mp_map_put(struct mp_arena *arena, struct mp_map *map, const char *key, const void *value) {
     *mp_map_slot(arena, map, key) = (void *)value;
+}
+
+void **mp_map_slot_bytes(struct mp_arena *arena, struct mp_map *map, const void *key, size_t size) {
+    size_t count = map->count;
+    struct mp_map_slot *slot = find_or_add(arena, map, slot_for(key, size));
+    if (map->count > count)
+        slot->key = memcpy(mp_arena_bytes(arena, size), key, size);
+    return &slot->value;
+}
+
+void *mp_map_get_ptr(const struct mp_map *map, const void *key) {
+    return map->count ? probe(map, slot_for((const char *)&key, sizeof key))->value : NULL;
+}
+
+void **mp_map_slot_ptr(struct mp_arena *arena, struct mp_map *map, const void *key) {
+    return mp_map_slot_bytes(arena, map, (const void *)&key, sizeof key);
 }

@@ -1,0 +1,11 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+/*
+ * Negative, zero or positive as `a` is older than, the same text as, or newer than `b`. This is a total order.
+ *
+ * Semantic versions, with or without a leading v, follow the precedence of semver.org. The same rules cover versions
+ * with fewer or more numbers (1.2 ranks as 1.2.0) or with leading zeros. Any other text, such as "latest", is older
+ * than all of those. What precedence leaves equal is ordered by its text, with runs of digits compared as numbers.
+ */
+int mp_semver_compare(const char *a, const char *b);

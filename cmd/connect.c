@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The options that choose a Meshery server, and the client that they give. */
 #include "connect.h"
 
 #include <stdlib.h>
@@ -40,5 +41,22 @@ int mp_cli_connect(struct mp_client **out, struct mp_cli *cli, struct mp_error *
         mp_server_settings_resolve(&settings, &cli->arena, &choice, err) < 0)
         return -1;
     *out = mp_client_new(&settings, &cli->progress);
+    return 0;
+}
+
+int mp_cli_check_remote(const struct mp_cli *cli, struct mp_error *err) {
+    static const char *const for_a_server[] = {"server", "config", "context", "token"};
+    bool remote = mp_cli_given(cli, "remote");
+    if (remote && mp_cli_given(cli, "engine")) {
+        mp_error_format(err, MP_ERR_USAGE,
+                        "--engine does not go with --remote: a server runs the engine it started with");
+        return mp_error_help(err, "leave one of them out");
+    }
+    for (size_t i = 0; !remote && i < MP_COUNT(for_a_server); i++) {
+        if (mp_cli_given(cli, for_a_server[i])) {
+            mp_error_format(err, MP_ERR_USAGE, "--%s needs --remote; without it no server is asked", for_a_server[i]);
+            return mp_error_help(err, "add --remote, or leave --%s out", for_a_server[i]);
+        }
+    }
     return 0;
 }

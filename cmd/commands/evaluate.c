@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The `evaluate` command: shows which relationships fire in a design. */
 #include "checks.h"
 #include "connect.h"
-#include "remote_usage.h"
 
 #include "base/text.h"
 #include "doc/write.h"
 #include "eval/design_file.h"
 #include "eval/models.h"
 #include "eval/outcome.h"
-#include "prove/remote.h"
+#include "prove/server_evaluation.h"
 
 #include <string.h>
 
@@ -51,7 +51,7 @@ static int evaluate_offline(struct mp_eval_result *result, struct mp_eval_models
     enum mp_engine engine = MP_ENGINE_REGO;
     mp_engine_parse(&engine, mp_cli_value(cli, "engine"));
     mp_node_set_string(&cli->arena, cli->result, "engine", mp_engine_name(engine));
-    if (mp_eval_run(result, &models->arena, design, &models->registry, engine, err) < 0)
+    if (mp_eval_run(result, &models->arena, design, &models->scope, engine, err) < 0)
         return -1;
     mp_cli_count(cli, "definitions", result->definitions_in_scope);
     mp_cli_count(cli, "passes", result->passes);
@@ -75,7 +75,7 @@ static int evaluate_remote(struct mp_eval_result *result, struct mp_arena *arena
     if (mp_cli_connect(&client, cli, err) < 0)
         return -1;
     mp_node_set_string(&cli->arena, cli->result, "server", mp_client_url(client));
-    int rc = mp_eval_remote(result, arena, client, design, err);
+    int rc = mp_evaluate_on_server(result, arena, client, design, err);
     mp_client_free(client);
     return rc;
 }
@@ -177,12 +177,13 @@ static void report(struct mp_cli *cli, const struct mp_node *design, const struc
         return;
     show_instances(cli);
     show_changes(cli);
-    const char *judge = mp_cli_given(cli, "remote")
-                            ? mp_arena_printf(&cli->arena, "on %s", mp_node_string(cli->result, "server"))
-                            : mp_arena_printf(&cli->arena, "as the %s engine", mp_node_string(cli->result, "engine"));
+    const char *evaluator =
+        mp_cli_given(cli, "remote")
+            ? mp_arena_printf(&cli->arena, "on %s", mp_node_string(cli->result, "server"))
+            : mp_arena_printf(&cli->arena, "as the %s engine", mp_node_string(cli->result, "engine"));
     mp_cli_line(cli,
                 "Evaluated %zu component%s %s: %zu relationship%s approved, %zu component%s added, %zu value%s copied.",
-                components, mp_plural(components), judge, approved, mp_plural(approved), added, mp_plural(added),
+                components, mp_plural(components), evaluator, approved, mp_plural(approved), added, mp_plural(added),
                 copied, mp_plural(copied));
 }
 

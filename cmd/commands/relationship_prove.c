@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The `relationship prove` command: proves that relationships fire. */
 #include "checks.h"
 #include "connect.h"
-#include "remote_usage.h"
 
 #include "base/text.h"
 #include "eval/design_file.h"
@@ -30,29 +30,29 @@ static const char *const count_keys[] = {[MP_VERDICT_PROVEN] = "proven",
 struct session {
     struct mp_cli *cli;
     const struct mp_validate_options *checks;
-    struct mp_client *client; /* with --remote */
-    struct mp_strings judges; /* the engines' names, or "server" */
+    struct mp_client *client;     /* with --remote */
+    struct mp_strings evaluators; /* the engines' names, or "server" */
     struct mp_proof_planner planner;
     struct mp_node *design; /* for --save-design */
     struct mp_strings cells;
     bool is_catalog;
 };
 
-static int choose_judges(struct session *session, struct mp_error *err) {
+static int choose_evaluators(struct session *session, struct mp_error *err) {
     struct mp_cli *cli = session->cli;
     if (mp_cli_given(cli, "remote")) {
-        MP_PUSH(&cli->arena, &session->judges, "server");
+        MP_PUSH(&cli->arena, &session->evaluators, "server");
         return mp_cli_connect(&session->client, cli, err);
     }
     for (enum mp_engine engine = 0; engine < (enum mp_engine)MP_ENGINE_COUNT; engine++) {
         if (!mp_cli_given(cli, "engine") || mp_text_equal(mp_cli_value(cli, "engine"), mp_engine_name(engine)))
-            MP_PUSH(&cli->arena, &session->judges, mp_engine_name(engine));
+            MP_PUSH(&cli->arena, &session->evaluators, mp_engine_name(engine));
     }
     return 0;
 }
 
-static int judge(struct mp_verdict *verdict, struct session *session, const struct mp_proof *proof, const char *name,
-                 struct mp_error *err) {
+static int run_evaluator(struct mp_verdict *verdict, struct session *session, const struct mp_proof *proof,
+                         const char *name, struct mp_error *err) {
     enum mp_engine engine = MP_ENGINE_REGO;
     if (!mp_engine_parse(&engine, name))
         return mp_proof_remote(verdict, session->planner.arena, proof, session->client, err);
@@ -63,15 +63,15 @@ static int judge(struct mp_verdict *verdict, struct session *session, const stru
 /* Engines that fail for one reason share a finding. */
 static void add_findings(struct session *session, const struct mp_definition *definition,
                          const struct mp_verdict *verdicts) {
-    bool shared = session->judges.count > 1 && mp_text_equal(verdicts[0].reason.text, verdicts[1].reason.text);
-    for (size_t i = shared; i < session->judges.count; i++) {
+    bool shared = session->evaluators.count > 1 && mp_text_equal(verdicts[0].reason.text, verdicts[1].reason.text);
+    for (size_t i = shared; i < session->evaluators.count; i++) {
         const struct mp_reason *reason = &verdicts[i].reason;
         if (verdicts[i].kind != MP_VERDICT_FAILED)
             continue;
         const char *where =
             session->client ? "on the server"
             : shared        ? "for either engine"
-                            : mp_arena_printf(session->planner.arena, "for the %s engine", session->judges.items[i]);
+                     : mp_arena_printf(session->planner.arena, "for the %s engine", session->evaluators.items[i]);
         mp_findings_add(&session->cli->findings, &mp_rule_not_proven, mp_at_value(definition, reason->node),
                         "not proven %s: %s", where, reason->text);
         mp_findings_help(&session->cli->findings, "%s", reason->help);
@@ -86,9 +86,9 @@ static void add_row(struct session *session, const struct mp_definition *definit
     mp_node_set_string(arena, row, "file", definition->file->display);
     mp_node_set_string(arena, row, "triple", proof->relationship->triple);
     enum mp_verdict_kind overall = verdicts[0].kind;
-    for (size_t i = 0; i < session->judges.count; i++) {
+    for (size_t i = 0; i < session->evaluators.count; i++) {
         struct mp_node *verdict = mp_node_ensure(arena, mp_node_ensure(arena, row, "verdicts", MP_OBJECT),
-                                                 session->judges.items[i], MP_OBJECT);
+                                                 session->evaluators.items[i], MP_OBJECT);
         mp_node_set_string(arena, verdict, "verdict", mp_verdict_name(verdicts[i].kind));
         mp_node_set_integer(arena, verdict, "controls", (long long)verdicts[i].controls);
         if (verdicts[i].reason.text)
@@ -113,8 +113,8 @@ static int prove_one(struct session *session, const struct mp_proof_candidate *c
     if (session->design)
         mp_proof_add_to_design(&session->cli->arena, session->design, &proof);
     int rc = 0;
-    for (size_t i = 0; rc == 0 && i < session->judges.count; i++)
-        rc = judge(&verdicts[i], session, &proof, session->judges.items[i], err);
+    for (size_t i = 0; rc == 0 && i < session->evaluators.count; i++)
+        rc = run_evaluator(&verdicts[i], session, &proof, session->evaluators.items[i], err);
     if (rc == 0) {
         add_findings(session, candidate->definition, verdicts);
         add_row(session, candidate->definition, &proof, verdicts);
@@ -158,7 +158,7 @@ static void summarise(const struct session *session) {
     struct mp_cli *cli = session->cli;
     size_t proven = count_of(cli, MP_VERDICT_PROVEN), failed = count_of(cli, MP_VERDICT_FAILED);
     size_t annotations = count_of(cli, MP_VERDICT_ANNOTATION), unclaimed = count_of(cli, MP_VERDICT_NOT_EVALUATED);
-    mp_cli_table(cli, &session->cells, session->judges.count + 2);
+    mp_cli_table(cli, &session->cells, session->evaluators.count + 2);
     if (annotations)
         mp_cli_line(cli, "An annotation is drawn by hand and never evaluated, so there is nothing to prove.");
     if (unclaimed)
@@ -193,14 +193,14 @@ static int prove_all(struct session *session, struct mp_error *err) {
 static int run(struct mp_cli *cli, struct mp_error *err) {
     const char *design_file = mp_cli_value(cli, "save-design");
     struct session session = {.cli = cli, .design = design_file ? mp_proof_new_design(&cli->arena) : NULL};
-    if (mp_cli_check_remote(cli, err) < 0 || choose_judges(&session, err) < 0)
+    if (mp_cli_check_remote(cli, err) < 0 || choose_evaluators(&session, err) < 0)
         return -1;
     mp_node_ensure(&cli->arena, cli->result, "proofs", MP_ARRAY);
     mp_cli_count(cli, "relationships", 0);
     for (size_t i = 0; i < MP_COUNT(count_keys); i++)
         mp_cli_count(cli, count_keys[i], 0);
-    const char *judges = session.client ? "SERVER" : session.judges.count > 1 ? "REGO,GO" : "VERDICT";
-    session.cells = mp_text_split(&cli->arena, mp_arena_printf(&cli->arena, "%s,RELATIONSHIP,FILE", judges), ',');
+    const char *evaluators = session.client ? "SERVER" : session.evaluators.count > 1 ? "REGO,GO" : "VERDICT";
+    session.cells = mp_text_split(&cli->arena, mp_arena_printf(&cli->arena, "%s,RELATIONSHIP,FILE", evaluators), ',');
     int rc = prove_all(&session, err);
     mp_client_free(session.client);
     if (rc < 0 || (design_file && mp_eval_save_design(design_file, session.design, err) < 0))

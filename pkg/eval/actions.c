@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Adds and removes instances, and reports each change as the actions and the trace of a response. */
 #include "base/text.h"
 #include "eval/state.h"
 #include "eval/value.h"
@@ -109,30 +110,30 @@ void mp_eval_remove_instance(struct mp_evaluation *ev, struct mp_instance *insta
     report_whole(ev, "delete_relationship", "relationship", "relationshipsRemoved", instance->node);
 }
 
-void mp_eval_remove_component(struct mp_evaluation *ev, struct mp_design_component *part) {
-    part->removed = true;
-    report_whole(ev, "delete_component", "component", "componentsRemoved", part->node);
+void mp_eval_remove_component(struct mp_evaluation *ev, struct mp_design_component *component) {
+    component->removed = true;
+    report_whole(ev, "delete_component", "component", "componentsRemoved", component->node);
 }
 
-void mp_eval_report_component(struct mp_evaluation *ev, const struct mp_design_component *part) {
-    report_whole(ev, "add_component", "item", "componentsAdded", part->node);
-    add_trace(ev, "componentsAdded", part->id, part->node);
+void mp_eval_report_component(struct mp_evaluation *ev, const struct mp_design_component *component) {
+    report_whole(ev, "add_component", "item", "componentsAdded", component->node);
+    add_trace(ev, "componentsAdded", component->id, component->node);
 }
 
 void mp_eval_report_write(struct mp_evaluation *ev, const struct mp_write *write) {
     const char *op = !write->value                             ? "remove_component_configuration"
                      : mp_value_in_configuration(&write->path) ? "update_component_configuration"
                                                                : "update_component";
-    struct mp_node *value = add_action(ev, op, write->part->id);
+    struct mp_node *value = add_action(ev, op, write->component->id);
     if (!value)
         return;
     mp_node_set(&ev->arena, value, "path", mp_field_path_node(&ev->arena, &write->path));
     if (write->value)
         mp_node_set(&ev->arena, value, "value", mp_node_borrow(&ev->arena, write->value));
-    add_trace(ev, "componentsUpdated", write->part->id, write->part->node);
+    add_trace(ev, "componentsUpdated", write->component->id, write->component->node);
 }
 
-static void strip_part(struct mp_arena *arena, struct mp_node *node) {
+static void strip_component(struct mp_arena *arena, struct mp_node *node) {
     struct mp_node *model = mp_node_get(node, "model");
     if (!mp_node_is_null(model))
         mp_node_set(arena, node, "modelReference", mp_model_reference(arena, model));
@@ -144,8 +145,8 @@ static void strip_part(struct mp_arena *arena, struct mp_node *node) {
 void mp_eval_finish_report(struct mp_evaluation *ev) {
     struct mp_arena *arena = &ev->arena;
     struct mp_node *components = mp_node_set(arena, ev->design, "components", mp_node_new(arena, MP_ARRAY));
-    for (size_t i = 0; i < ev->parts.count; i++)
-        strip_part(arena, mp_node_append(components, ev->parts.items[i]->node));
+    for (size_t i = 0; i < ev->components.count; i++)
+        strip_component(arena, mp_node_append(components, ev->components.items[i]->node));
     struct mp_node *instances = mp_node_set(arena, ev->design, "relationships", mp_node_new(arena, MP_ARRAY));
     for (size_t i = 0; i < ev->instances.count; i++)
         mp_node_append(instances, ev->instances.items[i]->node);

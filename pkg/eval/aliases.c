@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Finds aliases, which are components that stand for a field of their parent. */
 #include "base/digest.h"
 #include "base/text.h"
 #include "doc/write.h"
@@ -100,14 +101,14 @@ void mp_eval_add_alias_component(struct mp_evaluation *ev, const struct mp_insta
     if (!*from->id)
         return;
     struct mp_arena *arena = &ev->arena;
-    struct mp_design_component *part = mp_eval_new_component(ev, from->id, from);
+    struct mp_design_component *component = mp_eval_new_component(ev, from->id, from);
     struct mp_strings name = from->patch.sources.count ? from->patch.sources.items[0] : (struct mp_strings){0};
     if (name.count > 2)
         name = (struct mp_strings){name.items + name.count - 2, 2};
-    mp_node_set_string(arena, part->node, "displayName", mp_text_join(arena, &name, "."));
-    mp_node_set_bool(arena, mp_node_ensure(arena, part->node, "metadata", MP_OBJECT), "isAnnotation",
+    mp_node_set_string(arena, component->node, "displayName", mp_text_join(arena, &name, "."));
+    mp_node_set_bool(arena, mp_node_ensure(arena, component->node, "metadata", MP_OBJECT), "isAnnotation",
                      ev->traits->aliases_are_annotations || mp_node_is_true(instance->relationship->is_annotation));
-    mp_eval_add_component(ev, part);
+    mp_eval_add_component(ev, component);
 }
 
 static bool is_recorded(const struct mp_instance *instance) {
@@ -161,16 +162,16 @@ static const struct mp_node *either(const struct mp_node *record, const char *ke
 }
 
 void mp_eval_read_aliases(struct mp_evaluation *ev) {
-    for (size_t i = 0; i < ev->parts.count; i++)
-        ev->parts.items[i]->owner = NULL;
+    for (size_t i = 0; i < ev->components.count; i++)
+        ev->components.items[i]->owner = NULL;
     MP_FOR_EACH (record, mp_node_find(ev->design, "metadata.resolvedAliases")) {
-        struct mp_design_component *part = record->key ? mp_eval_find_component(ev, record->key) : NULL;
-        if (!part)
+        struct mp_design_component *component = record->key ? mp_eval_find_component(ev, record->key) : NULL;
+        if (!component)
             continue;
-        part->owner =
+        component->owner =
             mp_eval_find_component(ev, mp_node_text(either(record, "resolvedParentId", "resolved_parent_id"), ""));
-        part->owner_path = (struct mp_strings){0};
+        component->owner_path = (struct mp_strings){0};
         MP_FOR_EACH (segment, either(record, "resolvedRefFieldPath", "resolved_ref_field_path"))
-            MP_PUSH(&ev->arena, &part->owner_path, segment->text);
+            MP_PUSH(&ev->arena, &component->owner_path, segment->text);
     }
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Finds bindings, which link two components through a third. */
 #include "base/text.h"
 #include "eval/match.h"
 #include "eval/policies.h"
@@ -9,20 +10,20 @@ static struct mp_design_component_pairs find_links(struct mp_evaluation *ev, con
                                                    const struct mp_item *item, struct mp_design_components first,
                                                    struct mp_design_components second) {
     const struct mp_engine_traits *traits = ev->traits;
-    struct mp_value_match join = {
+    struct mp_match match = {
         .paths = mp_refs_pair(&item->match_from.refs, &item->match_to.refs, true),
         .tests = traits->link_passes_missing ? MP_TEST_EQUAL_OR_MISSING : MP_TEST_EQUAL,
         .mode = traits->has_first_stage ? MP_READ_FIRST_STAGE : MP_READ_LAST,
         .missing_source_is_empty = !traits->link_passes_missing,
         .missing_sink_is_empty = !traits->link_passes_missing,
     };
-    if (join.paths.count > traits->link_pairs)
-        join.paths.count = traits->link_pairs;
+    if (match.paths.count > traits->link_pairs)
+        match.paths.count = traits->link_pairs;
     if (first.count && second.count) {
-        mp_eval_check_wildcards(ev, relationship, join.paths.sources, join.paths.count);
-        mp_eval_check_wildcards(ev, relationship, join.paths.sinks, join.paths.count);
+        mp_eval_check_wildcards(ev, relationship, match.paths.sources, match.paths.count);
+        mp_eval_check_wildcards(ev, relationship, match.paths.sinks, match.paths.count);
     }
-    return mp_eval_match(ev, &join, first, second);
+    return mp_eval_match(ev, &match, first, second);
 }
 
 /* The components on the `to` side, by the id of the third component that is linked to them. */
@@ -44,14 +45,14 @@ static void propose_through(struct mp_proposals *out, struct mp_evaluation *ev,
                             const struct mp_relationship *relationship, const struct mp_selector_set *set,
                             struct mp_proposal proposal, struct mp_design_components thirds,
                             const struct mp_map *ends) {
-    const struct mp_pair_policy *pairing = &ev->traits->binding;
+    const struct mp_pair_policy *pair_policy = &ev->traits->binding;
     struct mp_design_component_pairs links =
-        find_links(ev, relationship, proposal.from, mp_eval_select(ev, pairing->kind, proposal.from->kind), thirds);
+        find_links(ev, relationship, proposal.from, mp_eval_select(ev, pair_policy->kind, proposal.from->kind), thirds);
     for (size_t i = 0; i < links.count && mp_eval_has_room(ev, out->count); i++) {
         const struct mp_design_component *from = links.items[i].first, *third = links.items[i].second;
         const struct mp_design_components *linked = mp_map_get(ends, third->id);
         for (size_t j = 0; linked && j < linked->count; j++) {
-            if (!mp_eval_allows(ev, pairing, relationship, set, from->class, linked->items[j]->class))
+            if (!mp_eval_allows(ev, pair_policy, relationship, set, from->class, linked->items[j]->class))
                 continue;
             proposal.from_id = from->id;
             proposal.third_id = third->id;

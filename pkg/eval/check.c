@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Checks that a server could decode a design. */
 #include "base/digest.h"
 #include "eval/eval.h"
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Keeps the components of the design that is being evaluated, and reads their values. */
 #include "base/digest.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -33,7 +34,7 @@ const char *mp_eval_fresh_id(struct mp_evaluation *ev) {
     for (;;) {
         const char *seed = mp_arena_printf(&ev->arena, "%.36s %zu", mp_node_string(ev->design, "id"), ev->serial++);
         struct mp_uuid id = mp_uuid_of(seed, strlen(seed));
-        if (!mp_map_get(&ev->parts_by_id, id.text) && !mp_map_get(&ev->instances_by_id, id.text))
+        if (!mp_map_get(&ev->components_by_id, id.text) && !mp_map_get(&ev->instances_by_id, id.text))
             return mp_arena_strdup(&ev->arena, id.text);
     }
 }
@@ -53,8 +54,8 @@ static struct mp_eval_registered_component look_up(struct mp_evaluation *ev, con
     if (found)
         return *found;
     found = mp_arena_alloc(&ev->arena, 1, sizeof *found);
-    if (ev->registry->find_component)
-        *found = ev->registry->find_component(ev->registry->context, kind, model, version);
+    if (ev->scope->find_component)
+        *found = ev->scope->find_component(ev->scope->context, kind, model, version);
     if (!found->model)
         found->model = mp_node_get(found->root, "model");
     mp_map_put(&ev->arena, &ev->registered, key, found);
@@ -65,32 +66,33 @@ static struct mp_design_component_class *class_of(struct mp_evaluation *ev, cons
     const struct mp_node *model = mp_node_get(node, "model");
     if (ev->traits->reads_model_reference && *mp_node_string(node, "modelReference.name"))
         model = mp_node_get(node, "modelReference");
-    struct mp_design_component_class wanted = {
+    struct mp_design_component_class described = {
         .kind = mp_node_string(node, "component.kind"),
         .model = mp_node_is_null(model) && !ev->traits->absent_matches_all ? NULL : mp_node_string(model, "name"),
         .registrant = mp_node_string(model, "registrant.kind"),
     };
-    const char *key =
-        mp_arena_printf(&ev->arena, "%s\n%s\n%s", wanted.kind, wanted.model ? wanted.model : "\n", wanted.registrant);
+    const char *key = mp_arena_printf(&ev->arena, "%s\n%s\n%s", described.kind,
+                                      described.model ? described.model : "\n", described.registrant);
     struct mp_design_component_class *class = mp_map_get(&ev->classes_by_name, key);
     if (!class) {
         class = mp_arena_alloc(&ev->arena, 1, sizeof *class);
-        *class = wanted;
+        *class = described;
         mp_map_put(&ev->arena, &ev->classes_by_name, key, class);
         MP_PUSH(&ev->arena, &ev->classes, class);
     }
     return class;
 }
 
-static struct mp_design_component *part_of(struct mp_evaluation *ev, struct mp_node *node) {
-    struct mp_design_component *part = mp_arena_alloc(&ev->arena, 1, sizeof *part);
-    *part = (struct mp_design_component){.node = node, .id = mp_node_string(node, "id"), .class = class_of(ev, node)};
-    return part;
+static struct mp_design_component *component_of(struct mp_evaluation *ev, struct mp_node *node) {
+    struct mp_design_component *component = mp_arena_alloc(&ev->arena, 1, sizeof *component);
+    *component =
+        (struct mp_design_component){.node = node, .id = mp_node_string(node, "id"), .class = class_of(ev, node)};
+    return component;
 }
 
-static void keep_part(struct mp_evaluation *ev, struct mp_design_component *part) {
-    MP_PUSH(&ev->arena, &ev->parts, part);
-    mp_map_put(&ev->arena, &ev->parts_by_id, part->id, part);
+static void keep_component(struct mp_evaluation *ev, struct mp_design_component *component) {
+    MP_PUSH(&ev->arena, &ev->components, component);
+    mp_map_put(&ev->arena, &ev->components_by_id, component->id, component);
 }
 
 void mp_eval_load_components(struct mp_evaluation *ev) {
@@ -101,9 +103,9 @@ void mp_eval_load_components(struct mp_evaluation *ev) {
         struct mp_eval_registered_component found = look_up(ev, node, mp_node_string(node, "modelReference.name"));
         if (found.model)
             mp_node_set(&ev->arena, node, "model", mp_model_reference(&ev->arena, found.model));
-        struct mp_design_component *part = part_of(ev, node);
-        ev->result->without_model += !part->class->model;
-        keep_part(ev, part);
+        struct mp_design_component *component = component_of(ev, node);
+        ev->result->without_model += !component->class->model;
+        keep_component(ev, component);
     }
 }
 
@@ -111,14 +113,14 @@ void mp_eval_index(struct mp_evaluation *ev) {
     for (size_t i = 0; i < ev->classes.count; i++)
         ev->classes.items[i]->members = (struct mp_design_components){0};
     size_t kept = 0;
-    for (size_t i = 0; i < ev->parts.count; i++) {
-        struct mp_design_component *part = ev->parts.items[i];
-        if (!part->removed) {
-            ev->parts.items[kept++] = part;
-            MP_PUSH(&ev->arena, &part->class->members, part);
+    for (size_t i = 0; i < ev->components.count; i++) {
+        struct mp_design_component *component = ev->components.items[i];
+        if (!component->removed) {
+            ev->components.items[kept++] = component;
+            MP_PUSH(&ev->arena, &component->class->members, component);
         }
     }
-    ev->parts.count = kept;
+    ev->components.count = kept;
     kept = 0;
     for (size_t i = 0; i < ev->instances.count; i++) {
         if (!ev->instances.items[i]->removed)
@@ -128,8 +130,8 @@ void mp_eval_index(struct mp_evaluation *ev) {
 }
 
 struct mp_design_component *mp_eval_find_component(const struct mp_evaluation *ev, const char *id) {
-    struct mp_design_component *part = *id ? mp_map_get(&ev->parts_by_id, id) : NULL;
-    return part && !part->removed ? part : NULL;
+    struct mp_design_component *component = *id ? mp_map_get(&ev->components_by_id, id) : NULL;
+    return component && !component->removed ? component : NULL;
 }
 
 struct mp_design_component *mp_eval_new_component(struct mp_evaluation *ev, const char *id,
@@ -143,15 +145,15 @@ struct mp_design_component *mp_eval_new_component(struct mp_evaluation *ev, cons
     if (item->model)
         mp_node_set(arena, node, "model", mp_model_reference(arena, mp_node_get_nocase(item->node, "model")));
     mp_node_ensure(arena, node, "configuration", MP_OBJECT);
-    return part_of(ev, node);
+    return component_of(ev, node);
 }
 
-void mp_eval_add_component(struct mp_evaluation *ev, struct mp_design_component *part) {
-    mp_eval_report_component(ev, part);
-    if (mp_eval_find_component(ev, part->id))
+void mp_eval_add_component(struct mp_evaluation *ev, struct mp_design_component *component) {
+    mp_eval_report_component(ev, component);
+    if (mp_eval_find_component(ev, component->id))
         return;
-    part->is_new = true;
-    keep_part(ev, part);
+    component->is_new = true;
+    keep_component(ev, component);
 }
 
 static void complete_from(struct mp_arena *arena, struct mp_node *node, struct mp_eval_registered_component found) {
@@ -169,24 +171,26 @@ static void complete_from(struct mp_arena *arena, struct mp_node *node, struct m
 }
 
 void mp_eval_complete_components(struct mp_evaluation *ev) {
-    for (size_t i = 0; i < ev->parts.count; i++) {
-        struct mp_design_component *part = ev->parts.items[i];
-        if (!part->is_new)
+    for (size_t i = 0; i < ev->components.count; i++) {
+        struct mp_design_component *component = ev->components.items[i];
+        if (!component->is_new)
             continue;
-        struct mp_eval_registered_component found = look_up(ev, part->node, mp_node_string(part->node, "model.name"));
+        struct mp_eval_registered_component found =
+            look_up(ev, component->node, mp_node_string(component->node, "model.name"));
         if (found.root)
-            complete_from(&ev->arena, part->node, found);
-        part->class = class_of(ev, part->node);
-        part->is_new = false;
-        if (!*mp_node_string(part->node, "displayName"))
-            mp_node_set_string(&ev->arena, part->node, "displayName",
-                               mp_arena_printf(&ev->arena, "%s-%.4s", part->class->kind, part->id));
+            complete_from(&ev->arena, component->node, found);
+        component->class = class_of(ev, component->node);
+        component->is_new = false;
+        if (!*mp_node_string(component->node, "displayName"))
+            mp_node_set_string(&ev->arena, component->node, "displayName",
+                               mp_arena_printf(&ev->arena, "%s-%.4s", component->class->kind, component->id));
     }
 }
 
-static const struct mp_node *schema_of(struct mp_evaluation *ev, const struct mp_design_component *part) {
-    const struct mp_node *root = look_up(ev, part->node, part->class->model ? part->class->model : "").root;
-    const char *text = mp_node_string(root ? root : part->node, "component.schema");
+static const struct mp_node *schema_of(struct mp_evaluation *ev, const struct mp_design_component *component) {
+    const struct mp_node *root =
+        look_up(ev, component->node, component->class->model ? component->class->model : "").root;
+    const char *text = mp_node_string(root ? root : component->node, "component.schema");
     const char *key = mp_arena_printf(&ev->arena, "%p", (const void *)text);
     if (!mp_map_get(&ev->schemas, key)) {
         const struct mp_node *schema = mp_json_parse(&ev->arena, text, strlen(text), NULL);
@@ -195,9 +199,9 @@ static const struct mp_node *schema_of(struct mp_evaluation *ev, const struct mp
     return mp_map_get(&ev->schemas, key);
 }
 
-const struct mp_node *mp_eval_default(struct mp_evaluation *ev, const struct mp_design_component *part,
+const struct mp_node *mp_eval_default(struct mp_evaluation *ev, const struct mp_design_component *component,
                                       const struct mp_strings *path) {
-    const struct mp_node *schema = mp_value_in_configuration(path) ? schema_of(ev, part) : NULL;
+    const struct mp_node *schema = mp_value_in_configuration(path) ? schema_of(ev, component) : NULL;
     for (size_t i = 1; schema && i < path->count; i++) {
         const struct mp_node *member = mp_node_get(mp_node_get(schema, "properties"), path->items[i]);
         schema = member ? member : mp_node_get(schema, "items");
@@ -205,16 +209,16 @@ const struct mp_node *mp_eval_default(struct mp_evaluation *ev, const struct mp_
     return mp_node_get(schema, "default");
 }
 
-const struct mp_node *mp_eval_read(struct mp_evaluation *ev, const struct mp_design_component *part,
+const struct mp_node *mp_eval_read(struct mp_evaluation *ev, const struct mp_design_component *component,
                                    const struct mp_strings *path, enum mp_read_mode mode) {
     if (!path->count || !mp_value_is_field(path->items[0]))
         return NULL;
     struct mp_strings concrete = *path;
     if (mode != MP_READ_LITERAL && mp_value_wildcards(path))
-        concrete = mp_value_resolve(&ev->scratch, part->node, path, mode == MP_READ_FIRST_STAGE);
-    if (part->owner && mode != MP_READ_FIRST_STAGE && mp_value_in_configuration(path))
-        return mp_value_walk(mp_value_walk(part->owner->node, &part->owner_path, 0), &concrete, 1);
-    return mp_value_walk(part->node, &concrete, 0);
+        concrete = mp_value_resolve(&ev->scratch, component->node, path, mode == MP_READ_FIRST_STAGE);
+    if (component->owner && mode != MP_READ_FIRST_STAGE && mp_value_in_configuration(path))
+        return mp_value_walk(mp_value_walk(component->owner->node, &component->owner_path, 0), &concrete, 1);
+    return mp_value_walk(component->node, &concrete, 0);
 }
 
 void mp_eval_check_wildcards(struct mp_evaluation *ev, const struct mp_relationship *relationship,

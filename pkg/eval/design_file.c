@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Reads and writes design files. */
 #include "eval/design_file.h"
 
 #include "base/digest.h"
@@ -43,8 +44,8 @@ static int check(struct mp_doc *doc, const char *name, struct mp_error *err) {
     fault = fault ? fault : find_bad_id(&doc->arena, doc->roots.items[0], err);
     if (!fault)
         return 0;
-    struct mp_position place = mp_doc_position(doc, fault->start);
-    return mp_error_wrap(err, "%s:%zu:%zu", name, place.line, place.column);
+    struct mp_position position = mp_doc_position(doc, fault->start);
+    return mp_error_wrap(err, "%s:%zu:%zu", name, position.line, position.column);
 }
 
 int mp_eval_load_design(struct mp_doc **out, const char *path, struct mp_error *err) {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The table of differences between Meshery's two engines. */
 #include "eval/engine_traits.h"
 
 #include <string.h>

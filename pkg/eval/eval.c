@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Evaluates a design in passes until it stops changing, and makes the response. */
 #include "eval/eval.h"
 
 #include "base/text.h"
@@ -23,8 +24,8 @@ static void choose_definitions(struct mp_evaluation *ev) {
     }
     ev->in_scope.items = NULL;
     ev->in_scope.count = 0;
-    for (size_t i = 0; i < ev->registry->definitions.count; i++) {
-        const struct mp_eval_definition *given = &ev->registry->definitions.items[i];
+    for (size_t i = 0; i < ev->scope->definitions.count; i++) {
+        const struct mp_eval_definition *given = &ev->scope->definitions.items[i];
         if (!mp_map_get(&models,
                         mp_node_string(given->model ? given->model : mp_node_get(given->root, "model"), "name")))
             continue;
@@ -54,7 +55,7 @@ static void raise_version(struct mp_evaluation *ev) {
 
 static void load(struct mp_evaluation *ev, const struct mp_node *design) {
     ev->design = mp_node_borrow(&ev->arena, design);
-    ev->definitions = mp_arena_alloc(&ev->arena, ev->registry->definitions.count + 1, sizeof *ev->definitions);
+    ev->definitions = mp_arena_alloc(&ev->arena, ev->scope->definitions.count + 1, sizeof *ev->definitions);
     mp_eval_start_report(ev);
     mp_eval_load_components(ev);
     MP_FOR_EACH (instance, mp_node_get(design, "relationships")) {
@@ -96,11 +97,11 @@ static struct mp_node *make_response(struct mp_evaluation *ev) {
 }
 
 int mp_eval_run(struct mp_eval_result *out, struct mp_arena *arena, const struct mp_node *design,
-                const struct mp_eval_scope *registry, enum mp_engine engine, struct mp_error *err) {
+                const struct mp_eval_scope *scope, enum mp_engine engine, struct mp_error *err) {
     *out = (struct mp_eval_result){0};
     if (mp_eval_check_design(arena, design, err) < 0)
         return -1;
-    struct mp_evaluation ev = {.traits = mp_engine_traits_of(engine), .registry = registry, .result = out, .err = err};
+    struct mp_evaluation ev = {.traits = mp_engine_traits_of(engine), .scope = scope, .result = out, .err = err};
     load(&ev, mp_node_is_null(design) ? mp_node_new(arena, MP_OBJECT) : design);
     run_passes(&ev);
     if (ev.failed)

@@ -64,4 +64,4 @@ const struct mp_node *mp_eval_find_undecodable(struct mp_arena *arena, const str
  * (MP_ERR_INVALID) is a definition that stops the rego engine or a result past the limit. A server answers 500.
  */
 int mp_eval_run(struct mp_eval_result *out, struct mp_arena *arena, const struct mp_node *design,
-                const struct mp_eval_scope *registry, enum mp_engine engine, struct mp_error *err);
+                const struct mp_eval_scope *scope, enum mp_engine engine, struct mp_error *err);

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The first stage of the rego engine, which ignores aliases and whose actions go unreported. */
 #include "base/text.h"
 #include "eval/policies.h"
 #include "eval/select.h"
 #include "eval/value.h"
 
 #include <string.h>
-
-/* The older half of the rego engine. It knows nothing of aliases, and the server sees none of its actions. */
 
 static bool is_hierarchy(const struct mp_relationship *relationship) {
     return mp_text_starts_with(relationship->lower_triple, "hierarchical/parent/");

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Finds groups of components that share a label. */
 #include "doc/write.h"
 #include "eval/policies.h"
 #include "eval/select.h"
@@ -35,14 +36,14 @@ static struct group *group_of(struct groups *groups, struct mp_evaluation *ev, c
     return *slot;
 }
 
-static void join_groups(struct groups *groups, struct mp_evaluation *ev, struct mp_design_component *part,
-                        const struct mp_item *item, bool is_from, struct mp_field_paths refs) {
+static void add_to_groups(struct groups *groups, struct mp_evaluation *ev, struct mp_design_component *component,
+                          const struct mp_item *item, bool is_from, struct mp_field_paths refs) {
     for (size_t i = 0; i < refs.count; i++) {
-        const struct mp_node *labels = mp_eval_read(ev, part, &refs.items[i], MP_READ_LITERAL);
+        const struct mp_node *labels = mp_eval_read(ev, component, &refs.items[i], MP_READ_LITERAL);
         MP_FOR_EACH (label, mp_node_is(labels, MP_OBJECT) ? labels : NULL) {
             struct group *group = group_of(groups, ev, label);
-            if (!group->members.count || group->members.items[group->members.count - 1] != part)
-                MP_PUSH(&ev->scratch, &group->members, part);
+            if (!group->members.count || group->members.items[group->members.count - 1] != component)
+                MP_PUSH(&ev->scratch, &group->members, component);
             *(is_from ? &group->from : &group->to) = item;
         }
     }
@@ -60,14 +61,14 @@ static const struct mp_item *first_item(struct mp_evaluation *ev, const struct m
 
 static void group_by_own_refs(struct groups *groups, struct mp_evaluation *ev,
                               const struct mp_relationship *relationship) {
-    for (size_t i = 0; i < ev->parts.count; i++) {
-        struct mp_design_component *part = ev->parts.items[i];
-        const struct mp_item *from = first_item(ev, relationship, part->class, true);
-        const struct mp_item *to = first_item(ev, relationship, part->class, false);
+    for (size_t i = 0; i < ev->components.count; i++) {
+        struct mp_design_component *component = ev->components.items[i];
+        const struct mp_item *from = first_item(ev, relationship, component->class, true);
+        const struct mp_item *to = first_item(ev, relationship, component->class, false);
         if (from)
-            join_groups(groups, ev, part, from, true, from->label_refs);
+            add_to_groups(groups, ev, component, from, true, from->label_refs);
         if (to)
-            join_groups(groups, ev, part, to, false, to->label_refs);
+            add_to_groups(groups, ev, component, to, false, to->label_refs);
     }
 }
 
@@ -76,14 +77,14 @@ static void group_by_first_ref(struct groups *groups, struct mp_evaluation *ev, 
                                const struct mp_item *item) {
     struct mp_field_paths ref = {.items = item->label_refs.items, .count = 1};
     groups->by_label = (struct mp_map){0};
-    for (size_t i = 0; i < ev->parts.count; i++) {
-        struct mp_design_component *part = ev->parts.items[i];
-        const struct mp_item *from = mp_eval_first_feasible(ev, &set->from, part->class);
-        const struct mp_item *to = mp_eval_first_feasible(ev, &set->to, part->class);
+    for (size_t i = 0; i < ev->components.count; i++) {
+        struct mp_design_component *component = ev->components.items[i];
+        const struct mp_item *from = mp_eval_first_feasible(ev, &set->from, component->class);
+        const struct mp_item *to = mp_eval_first_feasible(ev, &set->to, component->class);
         if (from && mp_node_equal(mp_node_first(from->label_refs.node), mp_node_first(item->label_refs.node)))
-            join_groups(groups, ev, part, from, true, ref);
+            add_to_groups(groups, ev, component, from, true, ref);
         if (to)
-            join_groups(groups, ev, part, to, false, ref);
+            add_to_groups(groups, ev, component, to, false, ref);
     }
 }
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Finds the pairs of components whose values match, through a hash table. */
 #include "eval/match.h"
 
 #include "base/text.h"
@@ -10,7 +11,7 @@
 
 /* One component's values, one for each pair of paths. */
 struct row {
-    struct mp_design_component *part;
+    struct mp_design_component *component;
     const struct mp_node **values;
     uint64_t hash; /* of those that must be equal */
 };
@@ -27,14 +28,14 @@ struct candidates {
 
 struct table {
     struct mp_evaluation *ev;
-    const struct mp_value_match *join;
+    const struct mp_match *match;
     struct mp_arena arena;
     unsigned *tests;
     const struct mp_node *empty;
     struct mp_map buckets;
 };
 
-unsigned mp_value_tests_of(const struct mp_engine_traits *traits, const struct mp_node *row) {
+unsigned mp_match_tests_of(const struct mp_engine_traits *traits, const struct mp_node *row) {
     static const struct {
         const char *name;
         unsigned test;
@@ -57,14 +58,14 @@ unsigned mp_value_tests_of(const struct mp_engine_traits *traits, const struct m
 }
 
 /* NULL for a component that can pass with no other. */
-static const struct row *read_row(struct table *table, struct mp_design_component *part, bool is_source) {
-    const struct mp_value_match *join = table->join;
-    const struct mp_strings *paths = is_source ? join->paths.sources : join->paths.sinks;
+static const struct row *read_row(struct table *table, struct mp_design_component *component, bool is_source) {
+    const struct mp_match *match = table->match;
+    const struct mp_strings *paths = is_source ? match->paths.sources : match->paths.sinks;
     struct row *row = mp_arena_alloc(&table->arena, 1, sizeof *row);
-    *row = (struct row){part, mp_arena_alloc(&table->arena, join->paths.count, sizeof *row->values), 0};
-    for (size_t i = 0; i < join->paths.count; i++) {
-        const struct mp_node *value = mp_eval_read(table->ev, part, &paths[i], join->mode);
-        if (!value && (is_source ? join->missing_source_is_empty : join->missing_sink_is_empty))
+    *row = (struct row){component, mp_arena_alloc(&table->arena, match->paths.count, sizeof *row->values), 0};
+    for (size_t i = 0; i < match->paths.count; i++) {
+        const struct mp_node *value = mp_eval_read(table->ev, component, &paths[i], match->mode);
+        if (!value && (is_source ? match->missing_source_is_empty : match->missing_sink_is_empty))
             value = table->empty;
         if ((table->tests[i] & MP_TEST_NEVER) || (!value && (table->tests[i] & MP_TEST_NOT_NULL)))
             return NULL;
@@ -103,19 +104,19 @@ static struct bucket bucket_at(const struct table *table, uint64_t key) {
 }
 
 /* Where a container holds all that the source holds, it holds each of these. */
-static bool must_be_held(const struct mp_node *child) {
+static bool must_be_contained(const struct mp_node *child) {
     return !child->key || is_scalar(child);
 }
 
 static void file_sink(struct table *table, const struct row *row) {
     file_under(table, row->hash, row);
-    for (size_t i = 0; i < table->join->paths.count; i++) {
+    for (size_t i = 0; i < table->match->paths.count; i++) {
         const struct mp_node *value = row->values[i];
         bool contains = table->tests[i] & MP_TEST_CONTAINS;
         if ((table->tests[i] & MP_TEST_EQUAL_OR_MISSING) || (contains && is_scalar(value)))
             file_under(table, narrow_key(row, i, "", value), row);
         MP_FOR_EACH (child, contains ? value : NULL) {
-            if (must_be_held(child))
+            if (must_be_contained(child))
                 file_under(table, narrow_key(row, i, child->key ? child->key : "", child), row);
         }
     }
@@ -129,7 +130,7 @@ static void keep_fewer(struct candidates *best, struct bucket one, struct bucket
 static struct candidates candidates_of(const struct table *table, const struct row *row) {
     const struct bucket none = {0};
     struct candidates best = {{bucket_at(table, row->hash), none}};
-    for (size_t i = 0; i < table->join->paths.count; i++) {
+    for (size_t i = 0; i < table->match->paths.count; i++) {
         const struct mp_node *value = row->values[i];
         if ((table->tests[i] & MP_TEST_EQUAL_OR_MISSING) && value)
             keep_fewer(&best, bucket_at(table, narrow_key(row, i, "", value)),
@@ -141,7 +142,7 @@ static struct candidates candidates_of(const struct table *table, const struct r
         if (is_scalar(value))
             keep_fewer(&best, bucket_at(table, narrow_key(row, i, "", value)), none);
         MP_FOR_EACH (child, value) {
-            if (must_be_held(child))
+            if (must_be_contained(child))
                 keep_fewer(&best, bucket_at(table, narrow_key(row, i, child->key ? child->key : "", child)), none);
         }
     }
@@ -164,32 +165,33 @@ static void add_matches(struct mp_design_component_pairs *pairs, struct table *t
                         struct bucket sinks) {
     for (size_t i = 0; i < sinks.count; i++) {
         const struct row *sink = sinks.items[i];
-        bool passes = sink->part != source->part;
-        for (size_t j = 0; passes && j < table->join->paths.count; j++)
+        bool passes = sink->component != source->component;
+        for (size_t j = 0; passes && j < table->match->paths.count; j++)
             passes = values_pass(table, table->tests[j], source->values[j], sink->values[j]);
         if (passes)
             MP_PUSH(&table->ev->scratch, pairs,
-                    table->join->paths.reversed ? (struct mp_design_component_pair){sink->part, source->part}
-                                                : (struct mp_design_component_pair){source->part, sink->part});
+                    table->match->paths.reversed
+                        ? (struct mp_design_component_pair){sink->component, source->component}
+                        : (struct mp_design_component_pair){source->component, sink->component});
     }
 }
 
 static void read_tests(struct table *table) {
-    const struct mp_value_match *join = table->join;
-    const struct mp_node *row = mp_node_first(join->matrix);
-    table->tests = mp_arena_alloc(&table->arena, join->paths.count, sizeof *table->tests);
-    for (size_t i = 0; i < join->paths.count; i++, row = row ? row->next : NULL)
-        table->tests[i] = join->tests ? join->tests : mp_value_tests_of(table->ev->traits, row);
+    const struct mp_match *match = table->match;
+    const struct mp_node *row = mp_node_first(match->matrix);
+    table->tests = mp_arena_alloc(&table->arena, match->paths.count, sizeof *table->tests);
+    for (size_t i = 0; i < match->paths.count; i++, row = row ? row->next : NULL)
+        table->tests[i] = match->tests ? match->tests : mp_match_tests_of(table->ev->traits, row);
 }
 
-struct mp_design_component_pairs mp_eval_match(struct mp_evaluation *ev, const struct mp_value_match *join,
+struct mp_design_component_pairs mp_eval_match(struct mp_evaluation *ev, const struct mp_match *match,
                                                struct mp_design_components first, struct mp_design_components second) {
     struct mp_design_component_pairs pairs = {0};
-    if (!join->paths.count || !first.count || !second.count || ev->failed)
+    if (!match->paths.count || !first.count || !second.count || ev->failed)
         return pairs;
-    struct mp_design_components sources = join->paths.reversed ? second : first,
-                                sinks = join->paths.reversed ? first : second;
-    struct table table = {.ev = ev, .join = join};
+    struct mp_design_components sources = match->paths.reversed ? second : first,
+                                sinks = match->paths.reversed ? first : second;
+    struct table table = {.ev = ev, .match = match};
     table.empty = mp_node_new(&table.arena, MP_STRING);
     read_tests(&table);
     for (size_t i = 0; i < sinks.count; i++) {

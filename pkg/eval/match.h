@@ -4,7 +4,7 @@
 #include "eval/state.h"
 
 /* What must hold between a source value and a sink value, as bits. */
-enum mp_value_test {
+enum mp_match_test {
     MP_TEST_EQUAL = 1,
     MP_TEST_NOT_NULL = 2,
     MP_TEST_PRINTED = 4,
@@ -14,9 +14,9 @@ enum mp_value_test {
 };
 
 /* The strategies of one row of a matrix, which may be NULL. */
-unsigned mp_value_tests_of(const struct mp_engine_traits *traits, const struct mp_node *row);
+unsigned mp_match_tests_of(const struct mp_engine_traits *traits, const struct mp_node *row);
 
-struct mp_value_match {
+struct mp_match {
     struct mp_pairs_of_paths paths;
     unsigned tests; /* for every pair of paths; or 0, and then by the rows of: */
     const struct mp_node *matrix;
@@ -37,5 +37,5 @@ struct mp_design_component_pairs {
  * The pairs of different components whose values pass, in the scratch arena. Sinks are filed by value and each source
  * looks in one place, so the work follows the number of components and of pairs found, and not their product.
  */
-struct mp_design_component_pairs mp_eval_match(struct mp_evaluation *ev, const struct mp_value_match *join,
+struct mp_design_component_pairs mp_eval_match(struct mp_evaluation *ev, const struct mp_match *match,
                                                struct mp_design_components first, struct mp_design_components second);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Loads from disk the definitions that a server would have registered for a design. */
 #include "eval/models.h"
 
 #include "base/fs.h"
@@ -88,7 +89,7 @@ static void add_relationship(struct mp_eval_models *models, const struct mp_pack
                                 "%s: matchStrategyMatrix is ignored, as by a server; write it as "
                                 "match_strategy_matrix too, as `build` and `import` do",
                                 file));
-    MP_PUSH(&models->arena, &models->registry.definitions,
+    MP_PUSH(&models->arena, &models->scope.definitions,
             (struct mp_eval_definition){definition->packed, package->model ? package->model->packed : NULL, file});
     want_additions(models, definition->packed);
 }
@@ -190,8 +191,8 @@ static int load_wanted(struct mp_eval_models *models, struct listed *listed, siz
 
 int mp_eval_models_load(struct mp_eval_models *models, struct mp_catalogs catalogs, const struct mp_node *design,
                         struct mp_error *err) {
-    models->registry.find_component = find_component;
-    models->registry.context = models;
+    models->scope.find_component = find_component;
+    models->scope.context = models;
     MP_FOR_EACH (component, mp_node_get(design, "components")) {
         want(models, mp_node_string(component, "model.name"));
         want(models, mp_node_string(component, "modelReference.name"));

@@ -8,7 +8,7 @@
 /* Models from disk, standing in for a server's registry. Zeroed, it is empty; it must not move once loaded. */
 struct mp_eval_models {
     struct mp_arena arena;
-    struct mp_eval_scope registry;
+    struct mp_eval_scope scope;
     struct mp_strings notes; /* a line for each thing that a server would leave out */
     MP_VEC(struct mp_package *) packages;
     struct mp_map components;

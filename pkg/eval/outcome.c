@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Describes the result of an evaluation for reports. */
 #include "eval/outcome.h"
 
 #include "model/relationship.h"

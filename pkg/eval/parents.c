@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Adds the parents that components name and the design lacks. */
 #include "doc/write.h"
 #include "eval/policies.h"
 #include "eval/select.h"
@@ -17,12 +18,12 @@ struct search {
 };
 
 /* NULL if one of the values is missing. */
-static const char *values_text(const struct search *search, const struct mp_design_component *part,
+static const char *values_text(const struct search *search, const struct mp_design_component *component,
                                const struct mp_field_paths *paths) {
     struct mp_evaluation *ev = search->ev;
     struct mp_strings values = {0};
     for (size_t i = 0; i < paths->count; i++) {
-        const struct mp_node *value = mp_eval_read(ev, part, &paths->items[i], search->mode);
+        const struct mp_node *value = mp_eval_read(ev, component, &paths->items[i], search->mode);
         if (!value)
             return NULL;
         struct mp_buffer text = {0};

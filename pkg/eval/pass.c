@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Runs one pass: checks the instances, identifies new ones, and acts on them. */
 #include "base/digest.h"
 #include "base/text.h"
 #include "eval/policies.h"
@@ -36,15 +37,15 @@ static void validate(struct mp_evaluation *ev) {
 }
 
 static void add_item_keys(struct mp_buffer *key, struct mp_arena *arena, const struct mp_items *items) {
-    struct mp_strings parts = {0};
+    struct mp_strings keys = {0};
     for (size_t i = 0; i < items->count; i++) {
         const struct mp_item *item = &items->items[i];
-        MP_PUSH(arena, &parts,
+        MP_PUSH(arena, &keys,
                 mp_arena_printf(arena, "%s %s %s", item->kind ? item->kind : "", item->id,
                                 mp_refs_text(arena, &item->patch)));
     }
-    mp_strings_sort(&parts);
-    mp_buffer_printf(key, "\n%s", mp_text_join(arena, &parts, "\t"));
+    mp_strings_sort(&keys);
+    mp_buffer_printf(key, "\n%s", mp_text_join(arena, &keys, "\t"));
 }
 
 /* Equal for instances of which the second would add nothing. An alias is known by its parent's side alone. */
@@ -138,12 +139,13 @@ static void identify(struct mp_evaluation *ev) {
     mp_arena_free(&known.arena);
 }
 
-static void change_alias_part(struct mp_evaluation *ev, const struct mp_instance *instance) {
-    struct mp_design_component *part = mp_eval_find_component(ev, mp_relationship_from(instance->relationship)->id);
+static void change_alias_component(struct mp_evaluation *ev, const struct mp_instance *instance) {
+    struct mp_design_component *component =
+        mp_eval_find_component(ev, mp_relationship_from(instance->relationship)->id);
     if (has_status(instance, "identified") || has_status(instance, "pending"))
         mp_eval_add_alias_component(ev, instance);
-    else if (part && has_status(instance, "deleted"))
-        mp_eval_remove_component(ev, part);
+    else if (component && has_status(instance, "deleted"))
+        mp_eval_remove_component(ev, component);
 }
 
 static bool is_patched(const struct mp_engine_traits *traits, enum mp_policy policy) {
@@ -158,7 +160,7 @@ static void settle_policy(struct mp_evaluation *ev, enum mp_policy policy) {
         if (claimed_by(ev->traits, instance->relationship) != policy)
             continue;
         if (policy == MP_POLICY_ALIAS && !has_status(instance, "deleted"))
-            change_alias_part(ev, instance);
+            change_alias_component(ev, instance);
         if (has_status(instance, "deleted"))
             mp_eval_remove_instance(ev, instance);
         else if (has_status(instance, "identified") && approvals++ < MP_EVAL_MAX_APPROVALS)
@@ -177,7 +179,7 @@ static void act(struct mp_evaluation *ev) {
     for (size_t i = 0; i < ev->instances.count; i++) {
         const struct mp_instance *instance = ev->instances.items[i];
         if (instance->relationship->policy == MP_POLICY_ALIAS && has_status(instance, "deleted"))
-            change_alias_part(ev, instance);
+            change_alias_component(ev, instance);
     }
     for (size_t i = 0; i < MP_COUNT(policy_order); i++)
         settle_policy(ev, policy_order[i]);

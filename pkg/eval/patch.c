@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Copies values along instances, and undoes the copies of deleted ones. */
 #include "base/text.h"
 #include "eval/policies.h"
 #include "eval/value.h"
@@ -33,7 +34,7 @@ static void plan_write(struct mp_evaluation *ev, const struct flow *flow, size_t
         return;
     if (flow->mode != MP_READ_LITERAL)
         path = mp_value_resolve(arena, flow->sink->node, &path, flow->mode == MP_READ_FIRST_STAGE);
-    struct mp_write write = {.part = flow->sink, .path = path, .value = mp_node_borrow(arena, value)};
+    struct mp_write write = {.component = flow->sink, .path = path, .value = mp_node_borrow(arena, value)};
     write.copy = (struct mp_eval_copy){.triple = flow->relationship->triple,
                                        .source_id = flow->source->id,
                                        .source_path = mp_text_join(arena, &flow->paths.sources[index], "."),
@@ -128,19 +129,21 @@ static bool write_configuration(struct mp_evaluation *ev, struct draft *draft, c
 
 /* Only a field that is there is replaced, and never the id that everything refers to. */
 static bool write_field(struct mp_evaluation *ev, const struct mp_write *write) {
-    const struct mp_node *field = mp_value_walk(write->part->node, &write->path, 0);
+    const struct mp_node *field = mp_value_walk(write->component->node, &write->path, 0);
     return field && write->value && field->type == write->value->type && strcmp(write->path.items[0], "id") != 0 &&
-           mp_value_write(&ev->arena, write->part->node, &write->path, 0, mp_node_borrow(&ev->arena, write->value));
+           mp_value_write(&ev->arena, write->component->node, &write->path, 0,
+                          mp_node_borrow(&ev->arena, write->value));
 }
 
-static struct draft *draft_of(struct mp_arena *arena, struct mp_map *drafts, const struct mp_design_component *part) {
-    struct draft *draft = mp_map_get(drafts, part->id);
+static struct draft *draft_of(struct mp_arena *arena, struct mp_map *drafts,
+                              const struct mp_design_component *component) {
+    struct draft *draft = mp_map_get(drafts, component->id);
     if (!draft) {
-        const struct mp_node *configuration = mp_node_get(part->node, "configuration");
+        const struct mp_node *configuration = mp_node_get(component->node, "configuration");
         draft = mp_arena_alloc(arena, 1, sizeof *draft);
         draft->configuration =
             mp_node_is(configuration, MP_OBJECT) ? mp_node_borrow(arena, configuration) : mp_node_new(arena, MP_OBJECT);
-        mp_map_put(arena, drafts, part->id, draft);
+        mp_map_put(arena, drafts, component->id, draft);
     }
     return draft;
 }
@@ -154,9 +157,9 @@ static void record_copy(struct mp_evaluation *ev, const struct mp_eval_copy *cop
 
 static void commit(struct mp_evaluation *ev, struct mp_map *drafts, const struct mp_write *write) {
     if (mp_value_in_configuration(&write->path)) {
-        struct draft *draft = draft_of(&ev->arena, drafts, write->part);
+        struct draft *draft = draft_of(&ev->arena, drafts, write->component);
         if (!draft->failed && !draft->configuration->parent)
-            mp_node_set(&ev->arena, write->part->node, "configuration", draft->configuration);
+            mp_node_set(&ev->arena, write->component->node, "configuration", draft->configuration);
         if (!draft->failed)
             record_copy(ev, &write->copy);
     } else if (write_field(ev, write)) {
@@ -169,7 +172,7 @@ static void draft_writes(struct mp_evaluation *ev, struct mp_map *drafts, bool r
     for (size_t i = 0; i < ev->writes.count && mp_eval_has_room(ev, 0); i++) {
         const struct mp_write *write = &ev->writes.items[i];
         if (mp_value_in_configuration(&write->path) && !write->value == removals) {
-            struct draft *draft = draft_of(&ev->arena, drafts, write->part);
+            struct draft *draft = draft_of(&ev->arena, drafts, write->component);
             draft->failed = draft->failed || !write_configuration(ev, draft, write);
         }
     }

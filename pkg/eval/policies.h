@@ -22,7 +22,7 @@ struct mp_proposals {
 
 /* Edges, and under the go engine inventory and wallets: the pair test. */
 void mp_eval_find_pairs(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_relationship *relationship,
-                        const struct mp_selector_set *set, const struct mp_pair_policy *pairing);
+                        const struct mp_selector_set *set, const struct mp_pair_policy *pair_policy);
 /* Hierarchies, as the first stage finds them. */
 void mp_eval_find_children(struct mp_proposals *out, struct mp_evaluation *ev,
                            const struct mp_relationship *relationship, const struct mp_selector_set *set);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Turns a match into the selector items of its instance. */
 #include "eval/policies.h"
 
 const char *mp_proposal_text(struct mp_arena *arena, const struct mp_proposal *proposal) {

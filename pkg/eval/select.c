@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Decides which components a selector item stands for, and finds items that overlap. */
 #include "eval/select.h"
 
 #include "base/pattern.h"
@@ -48,15 +49,15 @@ const struct mp_item *mp_eval_first_feasible(struct mp_evaluation *ev, const str
 }
 
 struct mp_design_components mp_eval_select(struct mp_evaluation *ev, enum mp_name_test test, const char *kind) {
-    struct mp_design_components parts = {0};
+    struct mp_design_components components = {0};
     for (size_t i = 0; i < ev->classes.count; i++) {
         const struct mp_design_component_class *class = ev->classes.items[i];
         if (!mp_eval_name_fits(ev, test, kind, class->kind))
             continue;
         for (size_t j = 0; j < class->members.count; j++)
-            MP_PUSH(&ev->scratch, &parts, class->members.items[j]);
+            MP_PUSH(&ev->scratch, &components, class->members.items[j]);
     }
-    return parts;
+    return components;
 }
 
 static bool denies(struct mp_evaluation *ev, const struct mp_selector_set *set,
@@ -90,16 +91,16 @@ bool mp_eval_admits(struct mp_evaluation *ev, const struct mp_relationship *rela
     return false;
 }
 
-bool mp_eval_allows(struct mp_evaluation *ev, const struct mp_pair_policy *pairing,
+bool mp_eval_allows(struct mp_evaluation *ev, const struct mp_pair_policy *pair_policy,
                     const struct mp_relationship *relationship, const struct mp_selector_set *set,
                     const struct mp_design_component_class *from, const struct mp_design_component_class *to) {
-    if (pairing->admits && !mp_eval_admits(ev, relationship, from, to))
+    if (pair_policy->admits && !mp_eval_admits(ev, relationship, from, to))
         return false;
-    if (pairing->deny == MP_DENY_STRICT)
+    if (pair_policy->deny == MP_DENY_STRICT)
         return !(names_strictly(ev, &set->deny_from, from) && names_strictly(ev, &set->deny_to, to));
-    if (pairing->deny == MP_DENY_THIS_SET)
+    if (pair_policy->deny == MP_DENY_THIS_SET)
         return !denies(ev, set, from, to);
-    for (size_t i = 0; pairing->deny == MP_DENY_ANY_SET && i < relationship->sets.count; i++) {
+    for (size_t i = 0; pair_policy->deny == MP_DENY_ANY_SET && i < relationship->sets.count; i++) {
         if (denies(ev, &relationship->sets.items[i], from, to))
             return false;
     }

@@ -17,7 +17,7 @@ struct mp_design_components mp_eval_select(struct mp_evaluation *ev, enum mp_nam
 bool mp_eval_admits(struct mp_evaluation *ev, const struct mp_relationship *relationship,
                     const struct mp_design_component_class *from, const struct mp_design_component_class *to);
 /* Admission and `deny`, as far as the policy asks for them. */
-bool mp_eval_allows(struct mp_evaluation *ev, const struct mp_pair_policy *pairing,
+bool mp_eval_allows(struct mp_evaluation *ev, const struct mp_pair_policy *pair_policy,
                     const struct mp_relationship *relationship, const struct mp_selector_set *set,
                     const struct mp_design_component_class *from, const struct mp_design_component_class *to);
 

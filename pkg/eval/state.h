@@ -55,7 +55,7 @@ struct mp_instances {
 
 /* A change to one value, which waits for the end of its phase. */
 struct mp_write {
-    struct mp_design_component *part;
+    struct mp_design_component *component;
     struct mp_strings path;
     struct mp_node *value; /* NULL removes */
     struct mp_eval_copy copy;
@@ -63,7 +63,7 @@ struct mp_write {
 
 struct mp_evaluation {
     const struct mp_engine_traits *traits;
-    const struct mp_eval_scope *registry;
+    const struct mp_eval_scope *scope;
     struct mp_eval_result *result;
     struct mp_error *err;
     bool failed; /* the first failure stays, and later work is skipped */
@@ -71,15 +71,15 @@ struct mp_evaluation {
     struct mp_arena scratch; /* emptied after each definition */
 
     struct mp_node *design;
-    struct mp_design_components parts;
-    struct mp_map parts_by_id;
+    struct mp_design_components components;
+    struct mp_map components_by_id;
     MP_VEC(struct mp_design_component_class *) classes;
     struct mp_map classes_by_name;
     struct mp_instances instances;
     struct mp_map instances_by_id;
     MP_VEC(const struct mp_relationship *) in_scope;
-    const struct mp_relationship **definitions; /* beside the registry's; each is read when first in scope */
-    struct mp_map registered;                   /* answers of the registry */
+    const struct mp_relationship **definitions; /* beside the scope's; each is read when first in scope */
+    struct mp_map registered;                   /* answers of find_component() */
     struct mp_map schemas;
     struct mp_map name_tests; /* answers of regular expressions */
 
@@ -109,10 +109,10 @@ void mp_eval_index(struct mp_evaluation *ev);
 struct mp_design_component *mp_eval_find_component(const struct mp_evaluation *ev, const char *id);
 /* A bare component with an item's kind and model, not yet in the design. */
 struct mp_design_component *mp_eval_new_component(struct mp_evaluation *ev, const char *id, const struct mp_item *item);
-void mp_eval_add_component(struct mp_evaluation *ev, struct mp_design_component *part);
+void mp_eval_add_component(struct mp_evaluation *ev, struct mp_design_component *component);
 void mp_eval_complete_components(struct mp_evaluation *ev);
 /* The default that the component's schema gives for a path, or NULL. */
-const struct mp_node *mp_eval_default(struct mp_evaluation *ev, const struct mp_design_component *part,
+const struct mp_node *mp_eval_default(struct mp_evaluation *ev, const struct mp_design_component *component,
                                       const struct mp_strings *path);
 
 enum mp_read_mode {
@@ -120,7 +120,7 @@ enum mp_read_mode {
     MP_READ_LAST,    /* through aliases; `_` is the last element */
     MP_READ_FIRST_STAGE,
 };
-const struct mp_node *mp_eval_read(struct mp_evaluation *ev, const struct mp_design_component *part,
+const struct mp_node *mp_eval_read(struct mp_evaluation *ev, const struct mp_design_component *component,
                                    const struct mp_strings *path, enum mp_read_mode mode);
 /* Fails the evaluation if the first stage cannot read one of the paths. */
 void mp_eval_check_wildcards(struct mp_evaluation *ev, const struct mp_relationship *relationship,
@@ -134,7 +134,7 @@ void mp_eval_add_instance(struct mp_evaluation *ev, const struct mp_relationship
                           const char *status, struct mp_node *from, struct mp_node *to);
 void mp_eval_set_status(struct mp_evaluation *ev, struct mp_instance *instance, const char *status);
 void mp_eval_remove_instance(struct mp_evaluation *ev, struct mp_instance *instance);
-void mp_eval_remove_component(struct mp_evaluation *ev, struct mp_design_component *part);
-void mp_eval_report_component(struct mp_evaluation *ev, const struct mp_design_component *part);
+void mp_eval_remove_component(struct mp_evaluation *ev, struct mp_design_component *component);
+void mp_eval_report_component(struct mp_evaluation *ev, const struct mp_design_component *component);
 void mp_eval_report_write(struct mp_evaluation *ev, const struct mp_write *write);
 void mp_eval_finish_report(struct mp_evaluation *ev);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Reads, writes, compares and prints the values inside a component. */
 #include "eval/value.h"
 
 #include "base/limits.h"
@@ -224,15 +225,16 @@ static bool contains_members(const struct mp_engine_traits *traits, const struct
         MP_FOR_EACH (member, sink)
             mp_map_put(&arena, &members, member->key, member);
     }
-    const struct mp_node *wanted = source->first;
-    for (; wanted; wanted = wanted->next) {
-        const struct mp_node *held = members.count ? mp_map_get(&members, wanted->key) : mp_node_get(sink, wanted->key);
-        bool is_scalar = wanted->type != MP_ARRAY && wanted->type != MP_OBJECT;
-        if (!held || !((is_scalar && mp_node_equal(held, wanted)) || mp_value_contains(traits, held, wanted)))
+    const struct mp_node *expected = source->first;
+    for (; expected; expected = expected->next) {
+        const struct mp_node *actual =
+            members.count ? mp_map_get(&members, expected->key) : mp_node_get(sink, expected->key);
+        bool is_scalar = expected->type != MP_ARRAY && expected->type != MP_OBJECT;
+        if (!actual || !((is_scalar && mp_node_equal(actual, expected)) || mp_value_contains(traits, actual, expected)))
             break;
     }
     mp_arena_free(&arena);
-    return !wanted;
+    return !expected;
 }
 
 bool mp_value_contains(const struct mp_engine_traits *traits, const struct mp_node *sink,

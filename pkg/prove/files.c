@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Chooses the relationships to prove, and the findings that bear on them. */
 #include "prove/files.h"
 
 #include "base/fs.h"

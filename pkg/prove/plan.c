@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Makes the designs that a definition must match, and the controls that must end each match. */
 #include "base/digest.h"
 #include "base/pattern.h"
 #include "base/text.h"
@@ -200,7 +201,7 @@ static void fill_pairs(const struct builder *builder, struct mp_node *first, str
         MP_PUSH(builder->arena, &pairs,
                 (struct slot_pair){slot_at(builder, paths.reversed ? second : first, sources, i),
                                    slot_at(builder, paths.reversed ? first : second, sinks, i),
-                                   mp_value_tests_of(mp_engine_traits_of(MP_ENGINE_GO), row), i});
+                                   mp_match_tests_of(mp_engine_traits_of(MP_ENGINE_GO), row), i});
     mp_sort(pairs.items, pairs.count, sizeof *pairs.items, compare_depth);
     for (size_t i = 0; i < pairs.count; i++)
         fill_pair(builder, &pairs.items[i]);

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Runs the trials and controls of a proof, offline or on a server. */
 #include "prove/proof.h"
 
 #include "base/text.h"
 #include "eval/value.h"
-#include "prove/remote.h"
+#include "prove/server_evaluation.h"
 
 #include <string.h>
 
@@ -22,7 +23,7 @@ const char *mp_verdict_name(enum mp_verdict_kind kind) {
 }
 
 /* Who evaluates: a server if there is a client, else an engine that knows only this definition. */
-struct judge {
+struct evaluator {
     const struct mp_relationship *relationship;
     enum mp_engine engine;
     struct mp_client *client;
@@ -77,21 +78,21 @@ static void apply_control(struct mp_arena *arena, struct mp_node *design, const 
 }
 
 /* 1 if the trial's instance is approved, 0 if not, -1 if the evaluation failed. `control` may be NULL. */
-static int try(const struct judge *judge, const struct mp_trial *trial, const struct mp_control *control,
+static int try(const struct evaluator *evaluator, const struct mp_trial *trial, const struct mp_control *control,
                struct mp_error *err) {
     struct mp_arena arena = {0};
     struct mp_node *design = mp_node_borrow(&arena, trial->design);
     if (control)
         apply_control(&arena, design, control);
-    struct mp_eval_definition definition = {judge->relationship->root, judge->relationship->model, ""};
-    struct mp_eval_scope registry = {.definitions = {&definition, 1}};
+    struct mp_eval_definition definition = {evaluator->relationship->root, evaluator->relationship->model, ""};
+    struct mp_eval_scope scope = {.definitions = {&definition, 1}};
     struct mp_eval_result result = {0};
-    int rc = judge->client ? mp_eval_remote(&result, &arena, judge->client, design, err)
-                           : mp_eval_run(&result, &arena, design, &registry, judge->engine, err);
+    int rc = evaluator->client ? mp_evaluate_on_server(&result, &arena, evaluator->client, design, err)
+                               : mp_eval_run(&result, &arena, design, &scope, evaluator->engine, err);
     MP_FOR_EACH (node, rc < 0 ? NULL : mp_node_find(result.response, "design.relationships")) {
         const struct mp_relationship *instance = mp_relationship_of_instance(&arena, node);
         if (strcmp(mp_node_string(node, "status"), "approved") == 0 &&
-            strcmp(instance->lower_triple, judge->relationship->lower_triple) == 0 &&
+            strcmp(instance->lower_triple, evaluator->relationship->lower_triple) == 0 &&
             is_expected(&arena, trial, instance))
             rc = 1;
     }
@@ -104,15 +105,15 @@ static void fail(struct mp_verdict *verdict, struct mp_reason reason) {
     verdict->reason = reason;
 }
 
-static int run_trial(struct mp_verdict *verdict, struct mp_arena *arena, const struct judge *judge,
+static int run_trial(struct mp_verdict *verdict, struct mp_arena *arena, const struct evaluator *evaluator,
                      const struct mp_trial *trial, struct mp_error *err) {
     if (trial->obstacle.text) {
         fail(verdict, trial->obstacle);
         return 0;
     }
-    int approved = try(judge, trial, NULL, err);
+    int approved = try(evaluator, trial, NULL, err);
     if (approved == 0)
-        fail(verdict, mp_proof_explain(arena, judge->relationship, trial, NULL, judge->engine));
+        fail(verdict, mp_proof_explain(arena, evaluator->relationship, trial, NULL, evaluator->engine));
     if (approved <= 0)
         return approved;
     if (!trial->controls.count)
@@ -120,12 +121,12 @@ static int run_trial(struct mp_verdict *verdict, struct mp_arena *arena, const s
              (struct mp_reason){"it matches every such pair, since it compares no value that can differ",
                                 "pair a path under `configuration`, with the strategy `equal`", trial->from->node});
     for (size_t i = 0; i < trial->controls.count && verdict->kind == MP_VERDICT_PROVEN; i++) {
-        approved = try(judge, trial, &trial->controls.items[i], err);
+        approved = try(evaluator, trial, &trial->controls.items[i], err);
         if (approved < 0)
             return -1;
         if (approved)
             fail(verdict,
-                 mp_proof_explain(arena, judge->relationship, trial, &trial->controls.items[i], judge->engine));
+                 mp_proof_explain(arena, evaluator->relationship, trial, &trial->controls.items[i], evaluator->engine));
         verdict->controls++;
     }
     return 0;
@@ -150,7 +151,7 @@ static bool is_annotation(const struct mp_relationship *relationship) {
 }
 
 static int run_proof(struct mp_verdict *out, struct mp_arena *arena, const struct mp_proof *proof,
-                     const struct judge *judge, struct mp_error *err) {
+                     const struct evaluator *evaluator, struct mp_error *err) {
     const struct mp_triple *triple = mp_triple_named(proof->relationship->lower_triple);
     *out = (struct mp_verdict){MP_VERDICT_PROVEN};
     if (proof->fault.text)
@@ -164,7 +165,7 @@ static int run_proof(struct mp_verdict *out, struct mp_arena *arena, const struc
     else if (proof->obstacle.text)
         fail(out, proof->obstacle);
     for (size_t i = 0; i < proof->trials.count && out->kind == MP_VERDICT_PROVEN; i++) {
-        if (run_trial(out, arena, judge, &proof->trials.items[i], err) < 0)
+        if (run_trial(out, arena, evaluator, &proof->trials.items[i], err) < 0)
             return -1;
     }
     return 0;
@@ -173,7 +174,7 @@ static int run_proof(struct mp_verdict *out, struct mp_arena *arena, const struc
 struct mp_verdict mp_proof_offline(struct mp_arena *arena, const struct mp_proof *proof, enum mp_engine engine) {
     struct mp_verdict verdict;
     struct mp_error err = {0};
-    if (run_proof(&verdict, arena, proof, &(struct judge){proof->relationship, engine, NULL}, &err) < 0)
+    if (run_proof(&verdict, arena, proof, &(struct evaluator){proof->relationship, engine, NULL}, &err) < 0)
         fail(&verdict, (struct mp_reason){mp_arena_strdup(arena, err.message), mp_arena_strdup(arena, err.help),
                                           mp_node_get(proof->relationship->root, "selectors")});
     return verdict;
@@ -195,7 +196,7 @@ static struct mp_reason explain_server(struct mp_arena *arena, const struct mp_p
 
 int mp_proof_remote(struct mp_verdict *out, struct mp_arena *arena, const struct mp_proof *proof,
                     struct mp_client *client, struct mp_error *err) {
-    int rc = run_proof(out, arena, proof, &(struct judge){proof->relationship, MP_ENGINE_REGO, client}, err);
+    int rc = run_proof(out, arena, proof, &(struct evaluator){proof->relationship, MP_ENGINE_REGO, client}, err);
     if (rc < 0 && mp_client_status(client) != MP_HTTP_ENGINE_ERROR)
         return -1;
     if (rc == 0 && out->kind != MP_VERDICT_FAILED)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Explains a failed proof with the first cause that applies; the verdict comes from evaluation alone. */
 #include "base/pattern.h"
 #include "base/text.h"
 #include "eval/match.h"
@@ -7,15 +8,13 @@
 
 #include <string.h>
 
-/* The verdict comes from evaluation alone. These only find words for it, and the first that applies is taken. */
-
 struct subject {
     struct mp_arena *arena;
     const struct mp_engine_traits *traits;
     const struct mp_relationship *relationship;
     const struct mp_trial *trial;
     const struct mp_item *ends[2];
-    const struct mp_pair_policy *pairing; /* NULL for aliases and labels */
+    const struct mp_pair_policy *pair_policy; /* NULL for aliases and labels */
     bool uses_pair_test;
 };
 
@@ -42,8 +41,8 @@ static struct mp_reason unclaimed(const struct subject *subject) {
 }
 
 static struct mp_reason unfit_item(const struct subject *subject, const struct mp_item *item) {
-    const struct mp_pair_policy *pairing = subject->pairing;
-    enum mp_name_test test = pairing ? pairing->kind : MP_NAME_LOOSE;
+    const struct mp_pair_policy *pair_policy = subject->pair_policy;
+    enum mp_name_test test = pair_policy ? pair_policy->kind : MP_NAME_LOOSE;
     bool is_literal = item->kind && *item->kind && mp_pattern_is_literal(item->kind);
     if (!item->kind && !subject->traits->absent_matches_all)
         return (struct mp_reason){"an item has no kind", "name a kind", item->node};
@@ -52,7 +51,7 @@ static struct mp_reason unfit_item(const struct subject *subject, const struct m
             mp_arena_printf(subject->arena, "the kind `%s` is compared letter for letter here, and is no wildcard",
                             item->kind ? item->kind : ""),
             "name each kind in an item of its own", item->node};
-    if (!item->model && !subject->traits->absent_matches_all && (!pairing || pairing->admits))
+    if (!item->model && !subject->traits->absent_matches_all && (!pair_policy || pair_policy->admits))
         return (struct mp_reason){mp_arena_printf(subject->arena, "the item %s has no model", kind_of(item)),
                                   "add \"model\": {\"name\": …}; the name may be *", item->node};
     return NO_REASON;
@@ -108,7 +107,7 @@ static struct mp_reason unpaired(const struct subject *subject) {
 static struct mp_reason valueless(const struct subject *subject) {
     static const char help[] = "give one side a patch.mutatorRef and the other a patch.mutatedRef";
     const struct mp_item *from = subject->trial->from, *to = subject->trial->to;
-    if (!subject->pairing || subject->trial->third_id || mp_refs_pair(&from->patch, &to->patch, true).count)
+    if (!subject->pair_policy || subject->trial->third_id || mp_refs_pair(&from->patch, &to->patch, true).count)
         return NO_REASON;
     const struct mp_field_paths *twice = from->patch.sources.count && to->patch.sources.count ? &to->patch.sources
                                          : from->patch.sinks.count && to->patch.sinks.count   ? &to->patch.sinks
@@ -161,7 +160,7 @@ static struct mp_reason literal_wildcard(const struct subject *subject) {
             &item->match_from.refs.sources, &item->match_from.refs.sinks, &item->match_to.refs.sources,
             &item->match_to.refs.sinks};
         for (size_t j = 0; j < MP_COUNT(lists) && !reason.text; j++)
-            reason = wildcard_in(subject, lists[j], SIZE_MAX, subject->pairing && !subject->uses_pair_test, false);
+            reason = wildcard_in(subject, lists[j], SIZE_MAX, subject->pair_policy && !subject->uses_pair_test, false);
     }
     return reason;
 }
@@ -170,7 +169,7 @@ static struct mp_reason unfit_strategy(const struct subject *subject) {
     struct mp_pairs_of_paths paths = mp_refs_pair(&subject->trial->from->patch, &subject->trial->to->patch, true);
     const struct mp_node *row = subject->uses_pair_test ? mp_node_first(subject->trial->from->matrix) : NULL;
     for (size_t i = 0; row && i < paths.count; i++, row = row->next) {
-        unsigned tests = mp_value_tests_of(subject->traits, row);
+        unsigned tests = mp_match_tests_of(subject->traits, row);
         bool is_text = !mp_value_in_configuration(&paths.sources[i]) || !mp_value_in_configuration(&paths.sinks[i]);
         if (tests & MP_TEST_NEVER)
             return (struct mp_reason){"a match strategy is unknown",
@@ -185,16 +184,16 @@ static struct mp_reason unfit_strategy(const struct subject *subject) {
 static struct mp_reason unadmitted(const struct subject *subject) {
     const struct mp_selector_set *set = subject->trial->set;
     const struct mp_node *is_annotation = subject->relationship->is_annotation;
-    if (!subject->pairing)
+    if (!subject->pair_policy)
         return NO_REASON;
-    if (subject->pairing->admits && subject->traits->needs_deny_key && !set->has_deny)
+    if (subject->pair_policy->admits && subject->traits->needs_deny_key && !set->has_deny)
         return (struct mp_reason){"the selector set has no `deny` key, without which no pair is admitted",
                                   "add \"deny\": {\"from\": [], \"to\": []} beside `allow`", set->node};
-    if (subject->pairing->admits && subject->traits->has_first_stage &&
+    if (subject->pair_policy->admits && subject->traits->has_first_stage &&
         (!is_annotation || mp_node_is_true(is_annotation)))
         return (struct mp_reason){"a hierarchy is only evaluated when metadata.isAnnotation is stated to be false",
                                   "set \"isAnnotation\": false in `metadata`", is_annotation};
-    if (subject->pairing->deny != MP_DENY_IGNORED && set->deny_from.count && set->deny_to.count)
+    if (subject->pair_policy->deny != MP_DENY_IGNORED && set->deny_from.count && set->deny_to.count)
         return (struct mp_reason){mp_arena_printf(subject->arena, "`deny` takes away the pair %s and %s",
                                                   kind_of(subject->trial->from), kind_of(subject->trial->to)),
                                   "narrow `deny`; a kind there also covers every kind that contains it",
@@ -243,10 +242,10 @@ struct mp_reason mp_proof_explain(struct mp_arena *arena, const struct mp_relati
     if (policy == MP_POLICY_BINDING && !trial->third_id && traits->edges_take_any_type)
         policy = MP_POLICY_EDGE;
     if (policy == MP_POLICY_INVENTORY || policy == MP_POLICY_WALLET) {
-        subject.pairing = policy == MP_POLICY_WALLET ? &traits->wallet : &traits->inventory;
+        subject.pair_policy = policy == MP_POLICY_WALLET ? &traits->wallet : &traits->inventory;
         subject.uses_pair_test = !traits->has_first_stage;
     } else if (policy == MP_POLICY_EDGE || policy == MP_POLICY_BINDING) {
-        subject.pairing = policy == MP_POLICY_EDGE ? &traits->edge : &traits->binding;
+        subject.pair_policy = policy == MP_POLICY_EDGE ? &traits->edge : &traits->binding;
         subject.uses_pair_test = policy == MP_POLICY_EDGE;
     }
     return control ? why_still_a_match(&subject, control) : why_no_match(&subject);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "prove/remote.h"
+/* Has a Meshery server evaluate a design, and works out which values it copied. */
+#include "prove/server_evaluation.h"
 
 #include "base/digest.h"
 #include "base/text.h"
@@ -71,8 +72,8 @@ static struct mp_node *make_request(struct mp_arena *arena, const struct mp_node
     return request;
 }
 
-int mp_eval_remote(struct mp_eval_result *out, struct mp_arena *arena, struct mp_client *client,
-                   const struct mp_node *design, struct mp_error *err) {
+int mp_evaluate_on_server(struct mp_eval_result *out, struct mp_arena *arena, struct mp_client *client,
+                          const struct mp_node *design, struct mp_error *err) {
     *out = (struct mp_eval_result){.settled = true};
     if (mp_client_post(&out->response, arena, client, MP_REGISTRY_API "/relationships/evaluate",
                        make_request(arena, design), err) < 0) {

@@ -38,7 +38,7 @@ static int read_config(struct mp_server_config *config, struct mp_cli *cli, stru
     config->db = mp_cli_value(cli, "db");
     if (config->db && !*config->db)
         return mp_error_set(err, MP_ERR_USAGE, "--db is empty");
-    mp_target_parse(&config->profile, mp_cli_value(cli, "emulate"));
+    mp_target_parse(&config->emulated, mp_cli_value(cli, "emulate"));
     mp_engine_parse(&config->engine, mp_cli_value(cli, "engine"));
     return mp_token_choose(&config->token, &cli->arena, mp_cli_value(cli, "token"), getenv("MESHPACK_TOKEN"), err);
 }
@@ -47,7 +47,7 @@ static int serve_until_signal(struct mp_cli *cli, const struct mp_supervisor *su
                               const struct mp_server_config *config, const char *url, struct mp_error *err) {
     if (printf("%s\n", url) < 0 || fflush(stdout) != 0)
         return mp_error_errno(err, "cannot write the registry's URL");
-    mp_cli_say(cli, "Serving as Meshery %s from %s%s. Stop with Ctrl-C.", mp_target_name(config->profile),
+    mp_cli_say(cli, "Serving as Meshery %s from %s%s. Stop with Ctrl-C.", mp_target_name(config->emulated),
                config->db ? config->db : "memory", config->token ? ", with a token" : "");
     mp_supervisor_await_signal(supervisor);
     return 0;

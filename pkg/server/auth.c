@@ -37,7 +37,7 @@ static bool tokens_equal(const char *a, const char *b) {
 }
 
 static bool is_local(const struct mp_call *call, const char *provider) {
-    if (call->profile == MP_TARGET_V0_8)
+    if (call->emulated == MP_TARGET_V0_8)
         return mp_text_equal(provider, "None");
     return mp_text_equal_nocase(provider, "None") || mp_text_equal(provider, "Local");
 }

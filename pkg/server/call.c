@@ -75,7 +75,7 @@ const char *mp_call_variable(const struct mp_call *call, const char *name) {
 }
 
 const char *mp_call_parameter_either(const struct mp_call *call, const char *snake, const char *camel) {
-    const char *value = call->profile == MP_TARGET_V1 ? mp_call_parameter(call, camel) : "";
+    const char *value = call->emulated == MP_TARGET_V1 ? mp_call_parameter(call, camel) : "";
     return *value ? value : mp_call_parameter(call, snake);
 }
 
@@ -114,7 +114,7 @@ void mp_call_fail(struct mp_call *call, unsigned status, const char *format, ...
     va_start(args, format);
     const char *message = mp_arena_vprintf(&call->arena, format, args);
     va_end(args);
-    if (call->profile == MP_TARGET_V1) {
+    if (call->emulated == MP_TARGET_V1) {
         struct mp_node *body = mp_node_new(&call->arena, MP_OBJECT);
         mp_node_set_string(&call->arena, body, "error", message);
         mp_call_reply(call, body);

@@ -10,7 +10,7 @@
 struct mp_call {
     struct mp_arena arena; /* freed when the response is complete */
     struct mp_store *store;
-    enum mp_target profile;
+    enum mp_target emulated;
     enum mp_engine engine;
     const char *token;
     const struct mp_server_request *request;

@@ -15,7 +15,7 @@ static const char indexes[] =
     "CREATE INDEX idx_registries_entity ON registries(entity);"
     "CREATE INDEX idx_registries_registrant_id ON registries(registrant_id, type);";
 
-struct marks {
+struct identity {
     int application_id;
     int format;
     int objects;
@@ -35,31 +35,31 @@ static int run(sqlite3 *db, const char *sql, struct mp_error *err) {
     return sqlite3_exec(db, sql, NULL, NULL, NULL) == SQLITE_OK ? 0 : fail(db, err);
 }
 
-static int read_marks(struct marks *out, sqlite3 *db, struct mp_error *err) {
+static int read_identity(struct identity *out, sqlite3 *db, struct mp_error *err) {
     static const char sql[] = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
                               "FROM pragma_application_id, pragma_user_version";
     sqlite3_stmt *row = NULL;
     int rc = 0;
     if (sqlite3_prepare_v2(db, sql, -1, &row, NULL) == SQLITE_OK && sqlite3_step(row) == SQLITE_ROW)
-        *out = (struct marks){sqlite3_column_int(row, 0), sqlite3_column_int(row, 1), sqlite3_column_int(row, 2)};
+        *out = (struct identity){sqlite3_column_int(row, 0), sqlite3_column_int(row, 1), sqlite3_column_int(row, 2)};
     else
         rc = fail(db, err);
     sqlite3_finalize(row);
     return rc;
 }
 
-static bool is_blank(const struct marks *marks) {
-    return marks->application_id == 0 && marks->format == 0 && marks->objects == 0;
+static bool is_blank(const struct identity *identity) {
+    return identity->application_id == 0 && identity->format == 0 && identity->objects == 0;
 }
 
-static int check_marks(const struct marks *marks, struct mp_error *err) {
-    if (marks->application_id != MP_STORE_APPLICATION_ID || marks->format < 1) {
+static int check_identity(const struct identity *identity, struct mp_error *err) {
+    if (identity->application_id != MP_STORE_APPLICATION_ID || identity->format < 1) {
         mp_error_format(err, MP_ERR_INVALID, "it was not written by `meshpack serve`");
         return mp_error_help(err, "name a new file; to look into Meshery's own database, run `meshpack verify --db`");
     }
-    if (marks->format > MP_STORE_FORMAT) {
+    if (identity->format > MP_STORE_FORMAT) {
         mp_error_format(err, MP_ERR_INVALID, "a newer meshpack wrote it in format %d, and this one reads up to %d",
-                        marks->format, MP_STORE_FORMAT);
+                        identity->format, MP_STORE_FORMAT);
         return mp_error_help(err, "upgrade meshpack, or name a new file");
     }
     return 0;
@@ -89,15 +89,15 @@ static int create_tables(sqlite3 *db, struct mp_error *err) {
 }
 
 static int prepare(sqlite3 *db, struct mp_error *err) {
-    struct marks marks = {0};
+    struct identity identity = {0};
     sqlite3_busy_timeout(db, BUSY_TIMEOUT_MS);
     /* Nothing is written until the file is known to be ours. */
-    if (read_marks(&marks, db, err) < 0 || (!is_blank(&marks) && check_marks(&marks, err) < 0))
+    if (read_identity(&identity, db, err) < 0 || (!is_blank(&identity) && check_identity(&identity, err) < 0))
         return -1;
     if (run(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; BEGIN IMMEDIATE", err) < 0)
         return -1;
     /* Read again under the lock, since another server may have been first. */
-    if (read_marks(&marks, db, err) < 0 || (is_blank(&marks) && create_tables(db, err) < 0))
+    if (read_identity(&identity, db, err) < 0 || (is_blank(&identity) && create_tables(db, err) < 0))
         return -1;
     return run(db, "COMMIT", err);
 }

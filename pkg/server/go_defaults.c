@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* The keys that an object always has. In a path, "*" is every child. A parent's row comes before its children's. */
-struct always {
+struct defaults {
     enum mp_kind kind;
     const char *path;
     const char *texts;   /* become "" */
@@ -23,7 +23,7 @@ struct always {
     .texts = "description displayName key kind schemaVersion status subType type version", .nulls = "entityState"
 #define ITEM "selectors.*.*.*.*"
 
-static const struct always always[] = {
+static const struct defaults defaults[] = {
     {MP_KIND_MODEL, "", .objects = "model category registrant", .ids = "id"},
     {MP_KIND_MODEL, "model", .texts = "version"},
     {MP_KIND_MODEL, "category", .texts = "name", .ids = "id"},
@@ -76,7 +76,7 @@ static void add_absent(struct mp_arena *arena, struct mp_node *object, const cha
                         text ? mp_node_new_string(arena, text) : mp_node_new(arena, type));
 }
 
-static void fill_at(struct mp_arena *arena, const struct always *row, struct mp_node *node, const char *path) {
+static void fill_at(struct mp_arena *arena, const struct defaults *row, struct mp_node *node, const char *path) {
     if (*path) {
         size_t len = strcspn(path, ".");
         MP_FOR_EACH (child, node)
@@ -94,7 +94,7 @@ static void fill_at(struct mp_arena *arena, const struct always *row, struct mp_
 
 void mp_go_defaults_fill(struct mp_arena *arena, enum mp_kind kind, struct mp_node *root) {
     drop_nulls(arena, mp_shape_of(kind), root);
-    for (size_t i = 0; i < MP_COUNT(always); i++)
-        if (always[i].kind == kind)
-            fill_at(arena, &always[i], root, always[i].path);
+    for (size_t i = 0; i < MP_COUNT(defaults); i++)
+        if (defaults[i].kind == kind)
+            fill_at(arena, &defaults[i], root, defaults[i].path);
 }

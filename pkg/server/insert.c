@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "doc/write.h"
 #include "server/icons.h"
-#include "server/rows.h"
+#include "server/entity.h"
 
 struct insertion {
     struct mp_call *call;
@@ -108,12 +108,12 @@ static bool has_properties(const struct mp_node *schema) {
     return found;
 }
 
-static void insert_component(const struct insertion *insertion, const struct mp_server_effect *outcome) {
+static void insert_component(const struct insertion *insertion, const struct mp_server_effect *effect) {
     struct mp_call *call = insertion->call;
-    struct mp_node *component = outcome->stored;
+    struct mp_node *component = effect->stored;
     mp_icons_store(call, mp_node_get(component, "styles"), mp_node_string(insertion->model, "name"),
                    mp_node_string(component, "component.kind"));
-    if (outcome->effect == MP_EFFECT_MISCOUNTS) {
+    if (effect->effect == MP_EFFECT_MISCOUNTS) {
         record(insertion, MP_KIND_COMPONENT, MP_NIL_UUID);
         return;
     }
@@ -130,7 +130,7 @@ static void insert_relationship(const struct insertion *insertion, struct mp_nod
     struct mp_arena *arena = &insertion->call->arena;
     mp_node_set_string(arena, relationship, MP_KEY_MODEL_ID, mp_node_string(insertion->model, "id"));
     mp_node_set_string(arena, relationship, "id", random_id(arena));
-    mp_node_set(arena, relationship, "model", mp_rows_reference(arena, insertion->model));
+    mp_node_set(arena, relationship, "model", mp_entity_reference(arena, insertion->model));
     mp_store_put(insertion->call->store, &mp_table_relationships, relationship);
     record(insertion, MP_KIND_RELATIONSHIP, mp_node_string(relationship, "id"));
 }
@@ -138,7 +138,7 @@ static void insert_relationship(const struct insertion *insertion, struct mp_nod
 static void insert_connection(const struct insertion *insertion, struct mp_node *connection) {
     struct mp_arena *arena = &insertion->call->arena;
     mp_node_set_string(arena, connection, "id", random_id(arena));
-    mp_node_set(arena, connection, "modelReference", mp_rows_reference(arena, insertion->model));
+    mp_node_set(arena, connection, "modelReference", mp_entity_reference(arena, insertion->model));
     mp_store_put(insertion->call->store, &mp_table_connection_definitions, connection);
 }
 
@@ -169,7 +169,7 @@ bool mp_insert_upload(struct mp_call *call, struct mp_received_upload *upload, s
         return true;
     if (upload->model.effect == MP_EFFECT_REFUSES) {
         const char *code = *mp_node_string(insertion.model, "registrant.kind") ? "meshkit-11269" : "meshkit-11271";
-        mp_register_result_fail(result, (struct mp_register_result_failure){MP_KIND_MODEL,
+        mp_register_result_fail(result, (struct mp_register_failure){MP_KIND_MODEL,
                                                                             mp_node_string(insertion.model, "name"),
                                                                             code, upload->model.reason});
         return true;

@@ -16,14 +16,14 @@ enum {
     MAX_CONNECTIONS = 512, /* a thread each; within the usual 1,024 open files */
     IDLE_SECONDS = 120,    /* frees the thread of a client that went silent */
 };
-#define MAX_HELD_BYTES (2 * MP_LIMIT_MODEL_BYTES) /* all bodies together, which are held in memory */
+#define MAX_BUFFERED_BYTES (2 * MP_LIMIT_MODEL_BYTES) /* all bodies together, which are held in memory */
 /* So much of a refused body is read and dropped, because a client that is cut off while sending misses the reason. */
 #define MAX_DROPPED_BYTES MP_LIMIT_FILE_BYTES
 
 struct mp_listener {
     struct mp_server *server;
     struct MHD_Daemon *daemon;
-    atomic_size_t held_bytes;
+    atomic_size_t buffered_bytes;
 };
 
 struct exchange {
@@ -45,7 +45,7 @@ static void *on_target(void *context, const char *target, struct MHD_Connection 
 }
 
 static void release_body(struct mp_listener *listener, struct exchange *exchange) {
-    atomic_fetch_sub(&listener->held_bytes, exchange->body.len);
+    atomic_fetch_sub(&listener->buffered_bytes, exchange->body.len);
     mp_buffer_free(&exchange->body);
     exchange->body = (struct mp_buffer){0};
 }
@@ -91,7 +91,7 @@ static const char *header(struct MHD_Connection *connection, const char *name) {
     return mp_libmicrohttpd()->lookup_connection_value(connection, MHD_HEADER_KIND, name);
 }
 
-static void judge(struct mp_listener *listener, struct exchange *exchange, size_t body_len) {
+static void check_admission(struct mp_listener *listener, struct exchange *exchange, size_t body_len) {
     exchange->request.body_len = body_len;
     exchange->refused = !mp_server_admit(listener->server, &exchange->request, &exchange->limit, &exchange->response);
 }
@@ -108,7 +108,7 @@ static enum MHD_Result on_headers(struct mp_listener *listener, struct MHD_Conne
     size_t announced = 0;
     if (length && !mp_text_to_size(&announced, length))
         announced = 0;
-    judge(listener, exchange, announced);
+    check_admission(listener, exchange, announced);
     if (exchange->refused && (announced > MAX_DROPPED_BYTES || header(connection, "Expect")))
         return respond(connection, &exchange->response);
     return MHD_YES;
@@ -122,15 +122,15 @@ static void refuse_as_busy(struct exchange *exchange) {
 
 static enum MHD_Result on_data(struct mp_listener *listener, struct exchange *exchange, const char *data, size_t len) {
     if (!exchange->refused && exchange->body.len + len > exchange->limit)
-        judge(listener, exchange, exchange->body.len + len);
-    if (!exchange->refused && atomic_load(&listener->held_bytes) > MAX_HELD_BYTES - len)
+        check_admission(listener, exchange, exchange->body.len + len);
+    if (!exchange->refused && atomic_load(&listener->buffered_bytes) > MAX_BUFFERED_BYTES - len)
         refuse_as_busy(exchange);
     if (exchange->refused) {
         release_body(listener, exchange);
         exchange->dropped += len;
         return exchange->dropped > MAX_DROPPED_BYTES ? MHD_NO : MHD_YES;
     }
-    atomic_fetch_add(&listener->held_bytes, len);
+    atomic_fetch_add(&listener->buffered_bytes, len);
     mp_buffer_add(&exchange->body, data, len);
     return MHD_YES;
 }
@@ -173,7 +173,7 @@ static struct MHD_Daemon *start_daemon(struct mp_listener *listener, int socket)
 int mp_listener_start(struct mp_listener **out, struct mp_server *server, int socket, struct mp_error *err) {
     struct mp_listener *listener = mp_alloc(1, sizeof *listener);
     listener->server = server;
-    atomic_init(&listener->held_bytes, 0);
+    atomic_init(&listener->buffered_bytes, 0);
     listener->daemon = start_daemon(listener, socket);
     *out = listener->daemon ? listener : NULL;
     if (*out)

@@ -12,7 +12,7 @@
 
 struct mp_server {
     struct mp_store *store;
-    enum mp_target profile;
+    enum mp_target emulated;
     enum mp_engine engine;
     char *token;
 };
@@ -23,14 +23,14 @@ struct route {
     const char *pattern;
     void (*answer)(struct mp_call *call);
     enum mp_access access;
-    bool today_only;
+    bool v1_only;
 };
 
 static const struct route routes[] = {
     {"POST", "register", mp_route_register, MP_ACCESS_SIGNED_IN},
     {"GET", "models", mp_route_models, MP_ACCESS_OPEN},
     {"GET", "models/{model}", mp_route_models, MP_ACCESS_OPEN},
-    {"DELETE", "models/{id}", mp_route_delete, MP_ACCESS_SIGNED_IN, .today_only = true},
+    {"DELETE", "models/{id}", mp_route_delete, MP_ACCESS_SIGNED_IN, .v1_only = true},
     {"GET", "components", mp_route_components, MP_ACCESS_OPEN},
     {"GET", "components/{kind}", mp_route_components, MP_ACCESS_OPEN},
     {"GET", "models/{model}/components", mp_route_components, MP_ACCESS_OPEN},
@@ -61,7 +61,7 @@ static bool has_registry_prefix(const struct mp_call *call) {
     const char **segments = call->segments.items;
     return call->segments.count > 2 && mp_text_equal(segments[0], "api") &&
            (mp_text_equal(segments[1], "meshmodels") ||
-            (call->profile == MP_TARGET_V1 && mp_text_equal(segments[1], "registry")));
+            (call->emulated == MP_TARGET_V1 && mp_text_equal(segments[1], "registry")));
 }
 
 /* Fills the call's variables on the way. */
@@ -89,7 +89,7 @@ static bool matches(struct mp_call *call, const char *pattern) {
 static const struct route *find_route(struct mp_call *call) {
     const char *method = mp_text_equal(call->request->method, "HEAD") ? "GET" : call->request->method;
     for (const struct route *route = routes; route < routes + MP_COUNT(routes); route++)
-        if (mp_text_equal(route->method, method) && (!route->today_only || call->profile == MP_TARGET_V1) &&
+        if (mp_text_equal(route->method, method) && (!route->v1_only || call->emulated == MP_TARGET_V1) &&
             matches(call, route->pattern))
             return route;
     return NULL;
@@ -123,7 +123,7 @@ static const struct route *admit(struct mp_call *call) {
 static struct mp_call new_call(const struct mp_server *server, const struct mp_server_request *request,
                                struct mp_server_response *response) {
     return (struct mp_call){.store = server->store,
-                            .profile = server->profile,
+                            .emulated = server->emulated,
                             .engine = server->engine,
                             .token = server->token,
                             .request = request,
@@ -160,7 +160,7 @@ int mp_server_open(struct mp_server **out, const struct mp_server_config *config
     if (mp_store_open(&store, config->db, err) < 0)
         return -1;
     *out = mp_alloc(1, sizeof **out);
-    **out = (struct mp_server){store, config->profile, config->engine, config->token ? mp_strdup(config->token) : NULL};
+    **out = (struct mp_server){store, config->emulated, config->engine, config->token ? mp_strdup(config->token) : NULL};
     return 0;
 }
 

@@ -11,7 +11,7 @@ struct mp_server;
 
 struct mp_server_config {
     const char *db;         /* NULL keeps everything in memory */
-    enum mp_target profile; /* the line of Meshery servers to behave as */
+    enum mp_target emulated; /* the line of Meshery servers to behave as */
     enum mp_engine engine;  /* evaluates relationships */
     const char *token;      /* required of every client; NULL for none */
 };

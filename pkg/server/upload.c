@@ -13,37 +13,37 @@ enum { MAX_NESTING = 8 }; /* of archives in archives; real uploads have one leve
 struct walk {
     struct mp_received_upload *upload;
     struct mp_register_result *result;
-    enum mp_target profile;
+    enum mp_target emulated;
 };
 
 static void fail(const struct walk *walk, enum mp_kind kind, const char *path, const char *code, const char *reason) {
     struct mp_arena *arena = walk->result->arena;
     mp_register_result_fail(walk->result,
-                            (struct mp_register_result_failure){kind, mp_arena_strdup(arena, mp_path_base(path)), code,
+                            (struct mp_register_failure){kind, mp_arena_strdup(arena, mp_path_base(path)), code,
                                                                 mp_arena_strdup(arena, reason)});
 }
 
 static void take_file(const struct walk *walk, const struct mp_entry *file) {
     struct mp_arena *arena = walk->result->arena;
     struct mp_received_upload *upload = walk->upload;
-    struct mp_server_effect outcome = mp_server_effect_of(arena, file->data, file->size, walk->profile);
-    if ((upload->values += outcome.values) > MP_LIMIT_VALUES) {
+    struct mp_server_effect effect = mp_server_effect_of(arena, file->data, file->size, walk->emulated);
+    if ((upload->values += effect.values) > MP_LIMIT_VALUES) {
         upload->past_limit = "10 million values";
         return;
     }
-    if (outcome.effect == MP_EFFECT_DROPS)
-        fail(walk, outcome.kind, file->path, outcome.kind == MP_KIND_UNKNOWN ? "meshkit-11301" : NULL, outcome.reason);
-    if (!outcome.stored)
+    if (effect.effect == MP_EFFECT_DROPS)
+        fail(walk, effect.kind, file->path, effect.kind == MP_KIND_UNKNOWN ? "meshkit-11301" : NULL, effect.reason);
+    if (!effect.stored)
         return;
-    mp_go_defaults_fill(arena, outcome.kind, outcome.stored);
-    if (outcome.kind == MP_KIND_MODEL)
-        upload->model = outcome;
-    else if (outcome.kind == MP_KIND_COMPONENT)
-        MP_PUSH(arena, &upload->components, outcome);
-    else if (outcome.kind == MP_KIND_RELATIONSHIP)
-        MP_PUSH(arena, &upload->relationships, outcome);
-    else if (outcome.kind == MP_KIND_CONNECTION)
-        MP_PUSH(arena, &upload->connections, outcome);
+    mp_go_defaults_fill(arena, effect.kind, effect.stored);
+    if (effect.kind == MP_KIND_MODEL)
+        upload->model = effect;
+    else if (effect.kind == MP_KIND_COMPONENT)
+        MP_PUSH(arena, &upload->components, effect);
+    else if (effect.kind == MP_KIND_RELATIONSHIP)
+        MP_PUSH(arena, &upload->relationships, effect);
+    else if (effect.kind == MP_KIND_CONNECTION)
+        MP_PUSH(arena, &upload->connections, effect);
 }
 
 /* Folder by folder, so that "a/b" comes before "a.json". */
@@ -123,8 +123,8 @@ static void take(const struct walk *walk, const struct mp_entry *file, size_t de
 }
 
 void mp_received_upload_read(struct mp_received_upload *upload, struct mp_register_result *result,
-                             enum mp_target profile, const char *name, const char *data, size_t size) {
-    struct walk walk = {upload, result, profile};
+                             enum mp_target emulated, const char *name, const char *data, size_t size) {
+    struct walk walk = {upload, result, emulated};
     take(&walk, &(struct mp_entry){.path = name, .data = data, .size = size}, 0);
     if (!upload->model.stored)
         fail(&walk, MP_KIND_MODEL, name, NULL, "");

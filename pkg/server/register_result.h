@@ -9,16 +9,16 @@ struct mp_register_result {
     struct mp_arena *arena;
     const struct mp_node *model; /* NULL if none was registered */
     MP_VEC(const struct mp_node *) components, relationships;
-    MP_VEC(struct mp_register_result_failure) failures;
+    MP_VEC(struct mp_register_failure) failures;
 };
 
-struct mp_register_result_failure {
+struct mp_register_failure {
     enum mp_kind kind;
     const char *name;
     const char *code; /* Meshery's; NULL where it gives no code, and with that no reason either */
     const char *reason;
 };
 
-void mp_register_result_fail(struct mp_register_result *result, struct mp_register_result_failure failure);
+void mp_register_result_fail(struct mp_register_result *result, struct mp_register_failure failure);
 /* With neither a model nor a failure, this is Meshery's "empty model" reply. */
 struct mp_node *mp_register_result_body(struct mp_register_result *result);

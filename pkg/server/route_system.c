@@ -5,14 +5,14 @@
 #include <string.h>
 
 void mp_route_version(struct mp_call *call) {
-    bool today = call->profile == MP_TARGET_V1;
-    const char *build = today ? "v1.0.0+meshpack." MESHPACK_VERSION : "v0.8.0+meshpack." MESHPACK_VERSION;
+    bool is_v1 = call->emulated == MP_TARGET_V1;
+    const char *build = is_v1 ? "v1.0.0+meshpack." MESHPACK_VERSION : "v0.8.0+meshpack." MESHPACK_VERSION;
     struct mp_node *body = mp_node_new(&call->arena, MP_OBJECT);
     mp_node_set_string(&call->arena, body, "build", build);
     mp_node_set_string(&call->arena, body, "commitsha", "");
     mp_node_set_string(&call->arena, body, "latest", build);
     mp_node_set_bool(&call->arena, body, "outdated", false);
-    mp_node_set_string(&call->arena, body, today ? "releaseChannel" : "release_channel", "stable");
+    mp_node_set_string(&call->arena, body, is_v1 ? "releaseChannel" : "release_channel", "stable");
     mp_call_reply(call, body);
 }
 
@@ -54,12 +54,12 @@ void mp_route_database(struct mp_call *call) {
     }
     if (!mp_call_commit(call))
         return;
-    bool today = call->profile == MP_TARGET_V1;
+    bool is_v1 = call->emulated == MP_TARGET_V1;
     struct mp_node *body = mp_node_new(arena, MP_OBJECT);
     mp_node_set_integer(arena, body, "page", (long long)page.number);
-    mp_node_set_integer(arena, body, today ? "pageSize" : "page_size", (long long)page.size);
-    mp_node_set_integer(arena, body, today ? "totalTables" : "total_tables", (long long)matches);
-    mp_node_set_integer(arena, body, today ? "recordCount" : "record_count", (long long)records);
+    mp_node_set_integer(arena, body, is_v1 ? "pageSize" : "page_size", (long long)page.size);
+    mp_node_set_integer(arena, body, is_v1 ? "totalTables" : "total_tables", (long long)matches);
+    mp_node_set_integer(arena, body, is_v1 ? "recordCount" : "record_count", (long long)records);
     mp_node_add(arena, body, "tables", tables);
     mp_call_reply(call, body);
 }

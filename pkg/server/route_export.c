@@ -5,7 +5,7 @@
 #include "oci/image.h"
 #include "server/icons.h"
 #include "server/routes.h"
-#include "server/rows.h"
+#include "server/entity.h"
 
 struct bundle {
     struct mp_call *call;
@@ -30,7 +30,7 @@ static void add_file(struct bundle *bundle, const char *folder, const char *name
 /* Meshery names a file by its kind alone, so of the components that share a kind only the first is exported. */
 static void add_components(struct bundle *bundle, const char *model_id) {
     struct mp_call *call = bundle->call;
-    MP_FOR_EACH (component, mp_rows_attached_components(call, model_id)) {
+    MP_FOR_EACH (component, mp_entity_attached_components(call, model_id)) {
         const char *kind = mp_node_string(component, "component.kind");
         if (!*kind || mp_map_get(&bundle->kinds, kind))
             continue;
@@ -43,7 +43,7 @@ static void add_components(struct bundle *bundle, const char *model_id) {
 
 static void add_relationships(struct bundle *bundle, const char *model_id) {
     size_t number = 0;
-    MP_FOR_EACH (relationship, mp_rows_attached_relationships(bundle->call, model_id)) {
+    MP_FOR_EACH (relationship, mp_entity_attached_relationships(bundle->call, model_id)) {
         const char *kind = mp_node_string(relationship, "kind");
         add_file(bundle, "relationships/", mp_arena_printf(&bundle->call->arena, "%s-%03zu", kind, number++),
                  relationship);
@@ -57,7 +57,7 @@ static void add_model(struct bundle *bundle) {
     bundle->folder =
         mp_arena_printf(arena, "%s/%s", mp_browse_file_name(arena, mp_node_string(bundle->model, "model.version")),
                         mp_browse_file_name(arena, mp_node_string(bundle->model, "version")));
-    mp_rows_count_attached(call, bundle->model);
+    mp_entity_count_attached(call, bundle->model);
     mp_icons_inline(call, mp_node_get(bundle->model, "metadata"));
     if (!mp_text_equal(mp_call_parameter(call, "components"), "false"))
         add_components(bundle, id);
@@ -73,7 +73,7 @@ static struct mp_node *find_model(struct mp_call *call) {
     struct mp_strings ids = mp_store_texts(call->store, &call->arena,
                                            MP_SQL(sql, mp_call_parameter(call, "id"), mp_call_parameter(call, "name"),
                                                   mp_call_parameter(call, "version")));
-    return ids.count ? mp_rows_model(call, ids.items[0]) : NULL;
+    return ids.count ? mp_entity_model(call, ids.items[0]) : NULL;
 }
 
 static void reply_with_archive(const struct bundle *bundle) {

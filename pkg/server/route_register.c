@@ -27,7 +27,7 @@ static void reply(struct mp_call *call, struct mp_register_result *result) {
 static void register_file(struct mp_call *call, const char *name, const struct mp_buffer *file) {
     struct mp_register_result result = {.arena = &call->arena};
     struct mp_received_upload upload = {0};
-    mp_received_upload_read(&upload, &result, call->profile, name, mp_buffer_text(file), file->len);
+    mp_received_upload_read(&upload, &result, call->emulated, name, mp_buffer_text(file), file->len);
     if (upload.past_limit) {
         mp_call_fail(call, 413, "the upload is past the limit of %s", upload.past_limit);
         return;

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "server/query.h"
 #include "server/routes.h"
-#include "server/rows.h"
+#include "server/entity.h"
 
 /* In a route that names a thing, `search=true` makes that name a substring. */
 static void filter_name(struct mp_query *query, const char *expression, const char *name) {
@@ -14,9 +14,9 @@ static void filter_name(struct mp_query *query, const char *expression, const ch
 }
 
 static void filter_annotations(struct mp_query *query) {
-    const char *wanted = mp_call_parameter(query->call, "annotations");
-    if (mp_text_equal(wanted, "true") || mp_text_equal(wanted, "false"))
-        mp_query_equal(query, "json_type(t.metadata, '$.isAnnotation')", wanted);
+    const char *value = mp_call_parameter(query->call, "annotations");
+    if (mp_text_equal(value, "true") || mp_text_equal(value, "false"))
+        mp_query_equal(query, "json_type(t.metadata, '$.isAnnotation')", value);
 }
 
 /* Sets `duplicates` to the number of other rows on the page that are equal at these paths. */
@@ -58,15 +58,15 @@ static void blank(struct mp_arena *arena, struct mp_node *object, const char *co
 
 static void complete_model(struct mp_call *call, struct mp_node *model) {
     const char *id = mp_node_string(model, "id");
-    mp_rows_count_attached(call, model);
+    mp_entity_count_attached(call, model);
     if (mp_call_flag(call, "trim") && !*mp_call_variable(call, "model")) {
         blank(&call->arena, model, (const char *const[]){"id", "name", "displayName", "metadata", NULL});
         return;
     }
     if (mp_call_flag(call, "components"))
-        mp_node_set(&call->arena, model, "components", mp_rows_attached_components(call, id));
+        mp_node_set(&call->arena, model, "components", mp_entity_attached_components(call, id));
     if (mp_call_flag(call, "relationships"))
-        mp_node_set(&call->arena, model, "relationships", mp_rows_attached_relationships(call, id));
+        mp_node_set(&call->arena, model, "relationships", mp_entity_attached_relationships(call, id));
 }
 
 static void filter_models(struct mp_query *query) {
@@ -96,7 +96,7 @@ void mp_route_models(struct mp_call *call) {
     struct mp_strings ids = mp_query_ids(&query);
     struct mp_node *rows = mp_node_new(&call->arena, MP_ARRAY);
     for (size_t i = 0; i < ids.count; i++) {
-        struct mp_node *model = mp_rows_model(call, ids.items[i]);
+        struct mp_node *model = mp_entity_model(call, ids.items[i]);
         if (model)
             complete_model(call, mp_node_append(rows, model));
     }
@@ -132,7 +132,7 @@ void mp_route_components(struct mp_call *call) {
     struct mp_strings ids = mp_query_ids(&query);
     struct mp_node *rows = mp_node_new(&call->arena, MP_ARRAY);
     for (size_t i = 0; i < ids.count; i++) {
-        struct mp_node *component = mp_rows_component(call, ids.items[i], true);
+        struct mp_node *component = mp_entity_component(call, ids.items[i], true);
         struct mp_node *schema = mp_node_find(component, "component.schema");
         if (schema && mp_call_flag(call, "trim"))
             mp_node_assign(schema, mp_node_new(&call->arena, MP_STRING));
@@ -157,7 +157,7 @@ static void filter_relationships(struct mp_query *query) {
     mp_query_equal(query, "t.kind", mp_call_parameter(call, "kind"));
     mp_query_equal(query, "t.type", mp_call_parameter(call, "type"));
     mp_query_equal(query, "t.sub_type", mp_call_parameter(call, "subType"));
-    if (call->profile == MP_TARGET_V1)
+    if (call->emulated == MP_TARGET_V1)
         mp_query_equal(query, "t.id", mp_call_parameter(call, "id"));
 }
 
@@ -169,7 +169,7 @@ void mp_route_relationships(struct mp_call *call) {
     struct mp_strings ids = mp_query_ids(&query);
     struct mp_node *rows = mp_node_new(&call->arena, MP_ARRAY);
     for (size_t i = 0; i < ids.count; i++) {
-        struct mp_node *relationship = mp_rows_relationship(call, ids.items[i]);
+        struct mp_node *relationship = mp_entity_relationship(call, ids.items[i]);
         if (relationship)
             mp_node_append(rows, relationship);
     }
@@ -197,7 +197,7 @@ void mp_route_registrants(struct mp_call *call) {
     struct mp_node *rows = mp_node_new(&call->arena, MP_ARRAY);
     for (size_t i = 0; i < ids.count; i++) {
         struct mp_node *summary = registrant_summary(call, ids.items[i]);
-        struct mp_node *registrant = mp_rows_registrant(call, ids.items[i]);
+        struct mp_node *registrant = mp_entity_registrant(call, ids.items[i]);
         if (registrant && mp_node_integer(mp_node_get(summary, "models"), 0) > 0)
             mp_node_add(&call->arena, mp_node_append(rows, registrant), "summary", summary);
         else

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "server/rows.h"
+#include "server/entity.h"
 
 #include "base/digest.h"
 
@@ -20,24 +20,24 @@ static const char *take(struct mp_node *row, const char *key) {
     return text;
 }
 
-struct mp_node *mp_rows_registrant(struct mp_call *call, const char *id) {
+struct mp_node *mp_entity_registrant(struct mp_call *call, const char *id) {
     struct mp_node *registrant = mp_store_get(call->store, &call->arena, &mp_table_registrants, id);
     if (!registrant)
         return NULL;
     mp_node_set_string(&call->arena, registrant, "schemaVersion", "");
-    if (call->profile == MP_TARGET_V0_8) {
+    if (call->emulated == MP_TARGET_V0_8) {
         rename_member(&call->arena, registrant, "subType", "sub_type");
         rename_member(&call->arena, registrant, "credentialId", "credential_id");
     }
     return registrant;
 }
 
-struct mp_node *mp_rows_model(struct mp_call *call, const char *id) {
+struct mp_node *mp_entity_model(struct mp_call *call, const char *id) {
     struct mp_arena *arena = &call->arena;
     struct mp_node *model = mp_store_get(call->store, arena, &mp_table_models, id);
     if (!model)
         return NULL;
-    struct mp_node *registrant = mp_rows_registrant(call, mp_node_string(model, "connection_id"));
+    struct mp_node *registrant = mp_entity_registrant(call, mp_node_string(model, "connection_id"));
     struct mp_node *category = mp_store_get(call->store, arena, &mp_table_categories, take(model, MP_KEY_CATEGORY_ID));
     mp_node_add(arena, model, "registrant", or_null(arena, registrant));
     mp_node_add(arena, model, "category", or_null(arena, category));
@@ -53,26 +53,26 @@ static long long count_attached(struct mp_call *call, const struct mp_table *tab
     return (long long)mp_store_number(call->store, MP_SQL(sql, mp_node_string(model, "id")));
 }
 
-void mp_rows_count_attached(struct mp_call *call, struct mp_node *model) {
+void mp_entity_count_attached(struct mp_call *call, struct mp_node *model) {
     mp_node_set_integer(&call->arena, model, "components_count", count_attached(call, &mp_table_components, model));
     mp_node_set_integer(&call->arena, model, "relationships_count",
                         count_attached(call, &mp_table_relationships, model));
 }
 
-struct mp_node *mp_rows_component(struct mp_call *call, const char *id, bool with_model) {
+struct mp_node *mp_entity_component(struct mp_call *call, const char *id, bool with_model) {
     struct mp_arena *arena = &call->arena;
     struct mp_node *component = mp_store_get(call->store, arena, &mp_table_components, id);
     if (!component)
         return NULL;
     const char *model_id = take(component, MP_KEY_MODEL_ID);
-    struct mp_node *model = with_model ? mp_rows_model(call, model_id) : NULL;
+    struct mp_node *model = with_model ? mp_entity_model(call, model_id) : NULL;
     mp_node_add(arena, component, "model", or_null(arena, model));
-    if (call->profile == MP_TARGET_V1)
-        mp_node_add(arena, component, "modelReference", mp_rows_reference(arena, model));
+    if (call->emulated == MP_TARGET_V1)
+        mp_node_add(arena, component, "modelReference", mp_entity_reference(arena, model));
     return component;
 }
 
-struct mp_node *mp_rows_relationship(struct mp_call *call, const char *id) {
+struct mp_node *mp_entity_relationship(struct mp_call *call, const char *id) {
     struct mp_node *relationship = mp_store_get(call->store, &call->arena, &mp_table_relationships, id);
     if (relationship)
         (void)take(relationship, MP_KEY_MODEL_ID);
@@ -84,23 +84,23 @@ static struct mp_node *attached(struct mp_call *call, const struct mp_table *tab
     struct mp_strings ids = mp_store_texts(call->store, &call->arena, MP_SQL(sql, model_id));
     struct mp_node *rows = mp_node_new(&call->arena, ids.count ? MP_ARRAY : MP_NULL);
     for (size_t i = 0; i < ids.count; i++) {
-        struct mp_node *row = table == &mp_table_components ? mp_rows_component(call, ids.items[i], false)
-                                                            : mp_rows_relationship(call, ids.items[i]);
+        struct mp_node *row = table == &mp_table_components ? mp_entity_component(call, ids.items[i], false)
+                                                            : mp_entity_relationship(call, ids.items[i]);
         if (row)
             mp_node_append(rows, row);
     }
     return rows;
 }
 
-struct mp_node *mp_rows_attached_components(struct mp_call *call, const char *model_id) {
+struct mp_node *mp_entity_attached_components(struct mp_call *call, const char *model_id) {
     return attached(call, &mp_table_components, model_id);
 }
 
-struct mp_node *mp_rows_attached_relationships(struct mp_call *call, const char *model_id) {
+struct mp_node *mp_entity_attached_relationships(struct mp_call *call, const char *model_id) {
     return attached(call, &mp_table_relationships, model_id);
 }
 
-struct mp_node *mp_rows_reference(struct mp_arena *arena, const struct mp_node *model) {
+struct mp_node *mp_entity_reference(struct mp_arena *arena, const struct mp_node *model) {
     struct mp_node *reference = mp_node_new(arena, MP_OBJECT);
     mp_node_set_string(arena, reference, "displayName", mp_node_string(model, "displayName"));
     mp_node_set_string(arena, reference, "id", MP_NIL_UUID);

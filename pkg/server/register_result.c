@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "server/register_reply.h"
+#include "server/register_result.h"
 
 #include "base/text.h"
 
 enum { SEVERITY_ALERT = 2 };
 
-void mp_register_result_fail(struct mp_register_result *result, struct mp_register_result_failure failure) {
+void mp_register_result_fail(struct mp_register_result *result, struct mp_register_failure failure) {
     MP_PUSH(result->arena, &result->failures, failure);
 }
 
@@ -116,7 +116,7 @@ static void add_list(struct mp_arena *arena, struct mp_node *object, const char 
 }
 
 static void add_failure(struct mp_arena *arena, struct mp_node *summary,
-                        const struct mp_register_result_failure *failure) {
+                        const struct mp_register_failure *failure) {
     struct mp_node *entry = add_entry(arena, summary, "unsuccessful_component_names");
     add_list(arena, entry, "entityType", type_name(failure->kind));
     struct mp_node *error = mp_node_ensure(arena, entry, "error", MP_OBJECT);
@@ -147,7 +147,7 @@ static struct mp_node *summary_of(const struct mp_register_result *result) {
 struct mp_node *mp_register_result_body(struct mp_register_result *result) {
     struct mp_arena *arena = result->arena;
     if (!result->model && result->failures.count == 0)
-        mp_register_result_fail(result, (struct mp_register_result_failure){MP_KIND_UNKNOWN, ".", "meshkit-11303",
+        mp_register_result_fail(result, (struct mp_register_failure){MP_KIND_UNKNOWN, ".", "meshkit-11303",
                                                                             "the upload holds nothing to register"});
     /* The names of the files that failed are listed as if they were models. */
     struct mp_strings names = {0};

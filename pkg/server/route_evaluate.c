@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "server/routes.h"
-#include "server/rows.h"
+#include "server/entity.h"
 
 /* The engine runs outside the store's lock; each look-up takes it anew. */
 struct lookup {
@@ -18,7 +18,7 @@ static struct mp_eval_registered_component find_component(void *context, const c
     struct mp_call *call = lookup->call;
     mp_store_begin(call->store, MP_STORE_READ);
     struct mp_strings ids = mp_store_texts(call->store, &call->arena, MP_SQL(sql, kind, model, api_version));
-    struct mp_eval_registered_component found = {ids.count ? mp_rows_component(call, ids.items[0], true) : NULL};
+    struct mp_eval_registered_component found = {ids.count ? mp_entity_component(call, ids.items[0], true) : NULL};
     lookup->failed |= !mp_call_commit(call);
     return found;
 }
@@ -31,7 +31,7 @@ static bool read_definitions(struct mp_call *call, struct mp_eval_scope *registr
     struct mp_strings ids = mp_store_texts(call->store, &call->arena, (struct mp_sql){sql});
     for (size_t i = 0; i < ids.count; i++)
         MP_PUSH(&call->arena, &registry->definitions,
-                (struct mp_eval_definition){mp_rows_relationship(call, ids.items[i])});
+                (struct mp_eval_definition){mp_entity_relationship(call, ids.items[i])});
     return mp_call_commit(call);
 }
 

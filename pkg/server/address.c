@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Turns HOST:PORT into a listening socket and its URL. */
 #include "server/address.h"
 
 #include "base/text.h"
@@ -22,14 +23,16 @@ static int refuse_text(const char *text, const char *cause, struct mp_error *err
 }
 
 static int resolve(union endpoint *out, const char *text, struct mp_error *err) {
-    const char *colon = strrchr(text, ':'), *port = colon ? colon + 1 : text;
+    const char *colon = strrchr(text, ':');
+    const char *port = colon ? colon + 1 : text;
     size_t number = 0, len = colon ? (size_t)(colon - text) : 0;
     if (!mp_text_to_size(&number, port) || number > UINT16_MAX)
         return refuse_text(text, "it does not end in a port from 0 to 65535", err);
     char host[NI_MAXHOST] = "127.0.0.1";
-    size_t bracket = len > 2 && text[0] == '[' && text[len - 1] == ']';
-    if (len > 0)
-        snprintf(host, sizeof host, "%.*s", (int)(len - 2 * bracket), text + bracket);
+    if (len > 2 && text[0] == '[' && text[len - 1] == ']')
+        snprintf(host, sizeof host, "%.*s", (int)len - 2, text + 1);
+    else if (len > 0)
+        snprintf(host, sizeof host, "%.*s", (int)len, text);
 
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV}, *found = NULL;
     int code = getaddrinfo(host, port, &hints, &found);
@@ -84,6 +87,7 @@ int mp_address_listen(struct mp_address *out, const char *text, bool beyond_loop
     mp_error_format_errno(err, "cannot listen on %s", text);
     if (fd >= 0)
         close(fd);
-    return in_use ? mp_error_help(err, "stop what is using the port, or take a free one with --listen 127.0.0.1:0")
-                  : -1;
+    if (in_use)
+        mp_error_format_help(err, "stop what is using the port, or take a free one with --listen 127.0.0.1:0");
+    return -1;
 }

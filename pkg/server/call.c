@@ -1,17 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Reads a request's path, query and body, and writes its response. */
 #include "server/call.h"
 
 #include "base/text.h"
 #include "doc/write.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
-
-static int hex_value(char digit) {
-    if (digit >= '0' && digit <= '9')
-        return digit - '0';
-    digit |= 0x20;
-    return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
-}
 
 /* NULL for a broken escape, and for a NUL, which would cut the text short. */
 static const char *decode(struct mp_arena *arena, const char *text, size_t len, bool plus_is_space) {
@@ -21,22 +17,38 @@ static const char *decode(struct mp_arena *arena, const char *text, size_t len, 
             *out++ = plus_is_space && text[i] == '+' ? ' ' : text[i];
             continue;
         }
-        int high = i + 2 < len ? hex_value(text[i + 1]) : -1;
-        int low = high < 0 ? -1 : hex_value(text[i + 2]);
-        if (low < 0 || high + low == 0)
+        if (i + 2 >= len || !isxdigit((unsigned char)text[i + 1]) || !isxdigit((unsigned char)text[i + 2]))
             return NULL;
-        *out++ = (char)(high * 16 + low);
+        long byte = strtol((char[]){text[i + 1], text[i + 2], '\0'}, NULL, 16);
+        if (byte == 0)
+            return NULL;
+        *out++ = (char)byte;
         i += 2;
     }
     return decoded;
 }
 
-static bool parse_query(struct mp_call *call, const char *query) {
-    struct mp_strings pairs = mp_text_split(&call->arena, query, '&');
+bool mp_call_parse_target(struct mp_call *call) {
+    const char *at = call->request->target;
+    if (*at != '/')
+        return false;
+    while (*at == '/') {
+        at++;
+        size_t len = strcspn(at, "/?");
+        const char *segment = decode(&call->arena, at, len, false);
+        if (!segment)
+            return false;
+        MP_PUSH(&call->arena, &call->segments, segment);
+        at += len;
+    }
+    if (*at != '?')
+        return true;
+
+    struct mp_strings pairs = mp_text_split(&call->arena, at + 1, '&');
     for (size_t i = 0; i < pairs.count; i++) {
         const char *pair = pairs.items[i];
         size_t name_len = strcspn(pair, "=");
-        const char *rest = pair + name_len + (pair[name_len] == '=');
+        const char *rest = pair[name_len] ? pair + name_len + 1 : "";
         const char *name = decode(&call->arena, pair, name_len, true);
         const char *value = decode(&call->arena, rest, strlen(rest), true);
         if (!name || !value)
@@ -45,21 +57,6 @@ static bool parse_query(struct mp_call *call, const char *query) {
             mp_map_put(&call->arena, &call->parameters, name, value);
     }
     return true;
-}
-
-bool mp_call_parse_target(struct mp_call *call) {
-    const char *at = call->request->target;
-    if (*at != '/')
-        return false;
-    while (*at == '/') {
-        size_t len = strcspn(++at, "/?");
-        const char *segment = decode(&call->arena, at, len, false);
-        if (!segment)
-            return false;
-        MP_PUSH(&call->arena, &call->segments, segment);
-        at += len;
-    }
-    return *at != '?' || parse_query(call, at + 1);
 }
 
 static const char *text_or_empty(const char *text) {

@@ -25,7 +25,7 @@ bool mp_call_parse_target(struct mp_call *call);
 /* Both give "" for one that is absent. */
 const char *mp_call_parameter(const struct mp_call *call, const char *name);
 const char *mp_call_variable(const struct mp_call *call, const char *name);
-/* A parameter that today's servers also read in camel case. */
+/* A parameter that v1 servers also read in camel case. */
 const char *mp_call_parameter_either(const struct mp_call *call, const char *snake, const char *camel);
 bool mp_call_flag(const struct mp_call *call, const char *name);
 /* The body as a JSON object; else NULL, with the response set. */
@@ -33,7 +33,7 @@ struct mp_node *mp_call_json_body(struct mp_call *call);
 
 void mp_call_reply(struct mp_call *call, const struct mp_node *body);
 void mp_call_reply_text(struct mp_call *call, const char *content_type, const char *text, size_t len);
-/* JSON on today's servers, plain text on old ones. */
+/* Answers with an error: JSON as a v1 server, plain text as a v0.8 one. */
 MP_PRINTF(3, 4) void mp_call_fail(struct mp_call *call, unsigned status, const char *format, ...);
 /* Ends the store's transaction. False if it failed, with the response set. */
 bool mp_call_commit(struct mp_call *call);

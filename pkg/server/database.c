@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Opens the registry's SQLite file, creating its tables if it is new and refusing it if it is not ours. */
 #include "server/database.h"
 
 #include "base/fs.h"
@@ -15,6 +16,7 @@ static const char indexes[] =
     "CREATE INDEX idx_registries_entity ON registries(entity);"
     "CREATE INDEX idx_registries_registrant_id ON registries(registrant_id, type);";
 
+/* What tells our database from an empty file and from another program's. */
 struct identity {
     int application_id;
     int format;
@@ -65,22 +67,19 @@ static int check_identity(const struct identity *identity, struct mp_error *err)
     return 0;
 }
 
-static void add_table(struct mp_buffer *sql, const struct mp_table *table) {
+static int create_tables(sqlite3 *db, struct mp_error *err) {
     static const char *const types[] = {[MP_COLUMN_TEXT] = "text",
                                         [MP_COLUMN_NULLABLE] = "text",
                                         [MP_COLUMN_JSON] = "blob",
                                         [MP_COLUMN_TIME] = "datetime",
                                         [MP_COLUMN_NULLABLE_TIME] = "datetime"};
-    mp_buffer_printf(sql, "CREATE TABLE %s (", table->name);
-    for (const struct mp_column *column = table->columns; column->name; column++)
-        mp_buffer_printf(sql, "%s %s, ", column->name, types[column->type]);
-    mp_buffer_printf(sql, "PRIMARY KEY (%s));", table->columns[0].name);
-}
-
-static int create_tables(sqlite3 *db, struct mp_error *err) {
     struct mp_buffer sql = {0};
-    for (const struct mp_table *const *table = mp_tables; *table; table++)
-        add_table(&sql, *table);
+    for (size_t i = 0; mp_tables[i]; i++) {
+        mp_buffer_printf(&sql, "CREATE TABLE %s (", mp_tables[i]->name);
+        for (const struct mp_column *column = mp_tables[i]->columns; column->name; column++)
+            mp_buffer_printf(&sql, "%s %s, ", column->name, types[column->type]);
+        mp_buffer_printf(&sql, "PRIMARY KEY (%s));", mp_tables[i]->columns[0].name);
+    }
     mp_buffer_printf(&sql, "%s PRAGMA application_id = %d; PRAGMA user_version = %d;", indexes, MP_STORE_APPLICATION_ID,
                      MP_STORE_FORMAT);
     int rc = run(db, sql.data, err);
@@ -102,21 +101,18 @@ static int prepare(sqlite3 *db, struct mp_error *err) {
     return run(db, "COMMIT", err);
 }
 
-static int open_file(sqlite3 **out, const char *path, struct mp_error *err) {
+int mp_database_open(struct sqlite3 **out, const char *path, struct mp_error *err) {
+    *out = NULL;
     struct mp_arena arena = {0};
     const char *folder = path ? mp_path_folder(&arena, path) : "";
-    /* With "./" before it, a name such as ":memory:" or "file:x" is only a name. */
-    const char *name = path ? mp_arena_printf(&arena, "%s%s", *path == '/' ? "" : "./", path) : ":memory:";
+    const char *name = ":memory:";
+    if (path) /* With "./" before it, a name such as ":memory:" or "file:x" is only a name. */
+        name = mp_arena_printf(&arena, "%s%s", *path == '/' ? "" : "./", path);
     int rc = *folder ? mp_fs_make_folders(folder, err) : 0;
     if (rc == 0 && sqlite3_open_v2(name, out, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, NULL) != SQLITE_OK)
         rc = fail(*out, err);
     mp_arena_free(&arena);
-    return rc;
-}
-
-int mp_database_open(struct sqlite3 **out, const char *path, struct mp_error *err) {
-    *out = NULL;
-    if (open_file(out, path, err) == 0 && prepare(*out, err) == 0)
+    if (rc == 0 && prepare(*out, err) == 0)
         return 0;
     sqlite3_close(*out);
     *out = NULL;

@@ -3,8 +3,6 @@
 
 #include "base/error.h"
 
-/* The registry's file: making it, and telling it from one that this release must not touch. */
-
 enum {
     MP_STORE_APPLICATION_ID = 0x4d50414b, /* "MPAK", in SQLite's application_id */
     MP_STORE_FORMAT = 1,                  /* in SQLite's user_version */

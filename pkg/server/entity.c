@@ -1,13 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Reads stored rows as the entities that the routes show, with their joined members. */
 #include "server/entity.h"
 
 #include "base/digest.h"
-
-static void rename_member(struct mp_arena *arena, struct mp_node *object, const char *key, const char *new_key) {
-    struct mp_node *member = mp_node_get(object, key);
-    if (member)
-        mp_node_rename(arena, member, new_key);
-}
 
 static struct mp_node *or_null(struct mp_arena *arena, struct mp_node *node) {
     return node ? node : mp_node_new(arena, MP_NULL);
@@ -26,10 +21,16 @@ struct mp_node *mp_entity_registrant(struct mp_call *call, const char *id) {
         return NULL;
     mp_node_set_string(&call->arena, registrant, "schemaVersion", "");
     if (call->emulated == MP_TARGET_V0_8) {
-        rename_member(&call->arena, registrant, "subType", "sub_type");
-        rename_member(&call->arena, registrant, "credentialId", "credential_id");
+        mp_node_rename(&call->arena, mp_node_get(registrant, "subType"), "sub_type");
+        struct mp_node *credential = mp_node_get(registrant, "credentialId");
+        if (credential)
+            mp_node_rename(&call->arena, credential, "credential_id");
     }
     return registrant;
+}
+
+struct mp_node *mp_entity_category(struct mp_call *call, const char *id) {
+    return mp_store_get(call->store, &call->arena, &mp_table_categories, id);
 }
 
 struct mp_node *mp_entity_model(struct mp_call *call, const char *id) {
@@ -38,7 +39,7 @@ struct mp_node *mp_entity_model(struct mp_call *call, const char *id) {
     if (!model)
         return NULL;
     struct mp_node *registrant = mp_entity_registrant(call, mp_node_string(model, "connection_id"));
-    struct mp_node *category = mp_store_get(call->store, arena, &mp_table_categories, take(model, MP_KEY_CATEGORY_ID));
+    struct mp_node *category = mp_entity_category(call, take(model, MP_KEY_CATEGORY_ID));
     mp_node_add(arena, model, "registrant", or_null(arena, registrant));
     mp_node_add(arena, model, "category", or_null(arena, category));
     mp_node_set_integer(arena, model, "components_count", 0);
@@ -48,18 +49,17 @@ struct mp_node *mp_entity_model(struct mp_call *call, const char *id) {
     return model;
 }
 
-static long long count_attached(struct mp_call *call, const struct mp_table *table, const struct mp_node *model) {
-    const char *sql = mp_arena_printf(&call->arena, "SELECT count(*) FROM %s WHERE model_id = ?", table->name);
-    return (long long)mp_store_number(call->store, MP_SQL(sql, mp_node_string(model, "id")));
-}
-
 void mp_entity_count_attached(struct mp_call *call, struct mp_node *model) {
-    mp_node_set_integer(&call->arena, model, "components_count", count_attached(call, &mp_table_components, model));
-    mp_node_set_integer(&call->arena, model, "relationships_count",
-                        count_attached(call, &mp_table_relationships, model));
+    static const char components[] = "SELECT count(*) FROM component_definition_dbs WHERE model_id = ?";
+    static const char relationships[] = "SELECT count(*) FROM relationship_definition_dbs WHERE model_id = ?";
+    const char *id = mp_node_string(model, "id");
+    size_t count = mp_store_number(call->store, MP_SQL(components, id));
+    mp_node_set_integer(&call->arena, model, "components_count", (long long)count);
+    count = mp_store_number(call->store, MP_SQL(relationships, id));
+    mp_node_set_integer(&call->arena, model, "relationships_count", (long long)count);
 }
 
-struct mp_node *mp_entity_component(struct mp_call *call, const char *id, bool with_model) {
+static struct mp_node *read_component(struct mp_call *call, const char *id, bool with_model) {
     struct mp_arena *arena = &call->arena;
     struct mp_node *component = mp_store_get(call->store, arena, &mp_table_components, id);
     if (!component)
@@ -72,32 +72,36 @@ struct mp_node *mp_entity_component(struct mp_call *call, const char *id, bool w
     return component;
 }
 
+struct mp_node *mp_entity_component(struct mp_call *call, const char *id) {
+    return read_component(call, id, true);
+}
+
+static struct mp_node *component_without_model(struct mp_call *call, const char *id) {
+    return read_component(call, id, false);
+}
+
 struct mp_node *mp_entity_relationship(struct mp_call *call, const char *id) {
     struct mp_node *relationship = mp_store_get(call->store, &call->arena, &mp_table_relationships, id);
-    if (relationship)
-        (void)take(relationship, MP_KEY_MODEL_ID);
+    mp_node_remove(mp_node_get(relationship, MP_KEY_MODEL_ID));
     return relationship;
 }
 
-static struct mp_node *attached(struct mp_call *call, const struct mp_table *table, const char *model_id) {
+struct mp_node *mp_entity_list(struct mp_call *call, struct mp_strings ids, mp_entity_reader *read) {
+    struct mp_node *list = mp_node_new(&call->arena, MP_ARRAY);
+    for (size_t i = 0; i < ids.count; i++) {
+        struct mp_node *entity = read(call, ids.items[i]);
+        if (entity)
+            mp_node_append(list, entity);
+    }
+    return list;
+}
+
+struct mp_node *mp_entity_attached(struct mp_call *call, const struct mp_table *table, const char *model_id) {
     const char *sql = mp_arena_printf(&call->arena, "SELECT id FROM %s WHERE model_id = ? ORDER BY rowid", table->name);
     struct mp_strings ids = mp_store_texts(call->store, &call->arena, MP_SQL(sql, model_id));
-    struct mp_node *rows = mp_node_new(&call->arena, ids.count ? MP_ARRAY : MP_NULL);
-    for (size_t i = 0; i < ids.count; i++) {
-        struct mp_node *row = table == &mp_table_components ? mp_entity_component(call, ids.items[i], false)
-                                                            : mp_entity_relationship(call, ids.items[i]);
-        if (row)
-            mp_node_append(rows, row);
-    }
-    return rows;
-}
-
-struct mp_node *mp_entity_attached_components(struct mp_call *call, const char *model_id) {
-    return attached(call, &mp_table_components, model_id);
-}
-
-struct mp_node *mp_entity_attached_relationships(struct mp_call *call, const char *model_id) {
-    return attached(call, &mp_table_relationships, model_id);
+    if (ids.count == 0)
+        return mp_node_new(&call->arena, MP_NULL);
+    return mp_entity_list(call, ids, table == &mp_table_components ? component_without_model : mp_entity_relationship);
 }
 
 struct mp_node *mp_entity_reference(struct mp_arena *arena, const struct mp_node *model) {

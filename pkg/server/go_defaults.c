@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Adds the zero values, and drops the nulls, that a trip through Meshery's Go structs would. */
 #include "server/go_defaults.h"
 
 #include "base/digest.h"
@@ -55,8 +56,8 @@ static const struct defaults defaults[] = {
 static void drop_nulls(struct mp_arena *arena, const struct mp_shape *shape, struct mp_node *node) {
     MP_FOR_EACH (child, node) {
         const struct mp_field *field = child->key ? mp_shape_field(shape, child->key) : NULL;
-        const struct mp_shape *inner = field ? field->shape : child->key ? NULL : shape->item;
-        if (!inner)
+        const struct mp_shape *inner = field ? field->shape : shape->item;
+        if (!inner || (child->key && !field))
             continue;
         if (child->type != MP_NULL)
             drop_nulls(arena, inner, child);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Stores icons apart from their definitions, puts them back for an export, and serves them. */
 #include "server/icons.h"
 
 #include "base/text.h"
@@ -11,10 +12,10 @@ static const struct {
     const char *variant;
 } icons[] = {{"svgColor", "color"}, {"svgWhite", "white"}, {"svgComplete", "complete"}};
 
-void mp_icons_store(struct mp_call *call, struct mp_node *holder, const char *model, const char *owner) {
+void mp_icons_store(struct mp_call *call, struct mp_node *styles, const char *model, const char *owner) {
     struct mp_arena *arena = &call->arena;
     for (size_t i = 0; i < MP_COUNT(icons); i++) {
-        struct mp_node *icon = mp_node_get(holder, icons[i].key);
+        struct mp_node *icon = mp_node_get(styles, icons[i].key);
         if (!mp_node_is(icon, MP_STRING) || icon->len == 0)
             continue;
         /* Meshery cannot make a file with a slash in its name, and then keeps no icon. */
@@ -36,9 +37,9 @@ static const struct mp_node *find_icon(struct mp_call *call, const char *path) {
     return mp_node_get(mp_store_get(call->store, &call->arena, &mp_table_icons, path), "svg");
 }
 
-void mp_icons_inline(struct mp_call *call, struct mp_node *holder) {
+void mp_icons_inline(struct mp_call *call, struct mp_node *styles) {
     for (size_t i = 0; i < MP_COUNT(icons); i++) {
-        struct mp_node *path = mp_node_get(holder, icons[i].key);
+        struct mp_node *path = mp_node_get(styles, icons[i].key);
         const struct mp_node *svg = mp_node_is(path, MP_STRING) ? find_icon(call, path->text) : NULL;
         if (svg)
             mp_node_assign(path, mp_node_borrow(&call->arena, svg));

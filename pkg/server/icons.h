@@ -6,11 +6,11 @@
 #define MP_ICON_FOLDER "ui/public/static/img/meshmodels"
 
 /*
- * `holder` is a model's metadata or a component's styles, and may be NULL. Call both inside a transaction.
+ * `styles` is a model's metadata or a component's styles, and may be NULL. Call both inside a transaction.
  *
- * Stores the holder's icons and leaves their paths in their place. A path holds no version, so as on Meshery the latest
+ * Stores the icons and leaves their paths in their place. A path has no version, so as on Meshery the latest
  * upload's icon replaces that of every version of the model.
  */
-void mp_icons_store(struct mp_call *call, struct mp_node *holder, const char *model, const char *owner);
+void mp_icons_store(struct mp_call *call, struct mp_node *styles, const char *model, const char *owner);
 /* Puts the icons back in place of their paths. */
-void mp_icons_inline(struct mp_call *call, struct mp_node *holder);
+void mp_icons_inline(struct mp_call *call, struct mp_node *styles);

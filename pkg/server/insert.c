@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Stores the definitions of an upload in the rows, and with the faults, that Meshery would. */
 #include "server/insert.h"
 
 #include "base/digest.h"
 #include "base/text.h"
 #include "doc/write.h"
-#include "server/icons.h"
 #include "server/entity.h"
+#include "server/icons.h"
 
 struct insertion {
     struct mp_call *call;
@@ -28,7 +29,7 @@ static const char *content_id(struct mp_arena *arena, const struct mp_node *iden
     return mp_arena_strdup(arena, id.text);
 }
 
-/* One row for each registration, whether or not it stored anything new. */
+/* Adds a row to `registries`. There is one for each registration, whether or not it stored anything new. */
 static void record(const struct insertion *insertion, enum mp_kind kind, const char *entity) {
     struct mp_arena *arena = &insertion->call->arena;
     struct mp_node *row = mp_node_new(arena, MP_OBJECT);
@@ -50,7 +51,7 @@ static void drop_if_empty(struct mp_node *member) {
         mp_node_remove(member);
 }
 
-/* The whole block makes the id, its own `id` and times included, so the block as it is listed is another registrant. */
+/* The id is a hash of the whole block, with its `id` and times. A block copied from a list is thus a new registrant. */
 static const char *insert_registrant(struct mp_call *call, struct mp_node *registrant) {
     mp_node_set_string(&call->arena, registrant, "status", "registered");
     drop_if_empty(mp_node_get(registrant, "metadata"));
@@ -64,37 +65,31 @@ static const char *insert_registrant(struct mp_call *call, struct mp_node *regis
     return id;
 }
 
-static const char *insert_category(struct mp_call *call, struct mp_node *category) {
-    if (!*mp_node_string(category, "name"))
-        mp_node_set_string(&call->arena, category, "name", "Uncategorized");
-    drop_if_empty(mp_node_get(category, "metadata"));
-    const char *id = content_id(&call->arena, mp_node_get(category, "name"));
-    put_once(call, &mp_table_categories, category, id);
-    return id;
-}
-
-static const char *model_id_of(const struct insertion *insertion) {
-    static const char *const paths[] = {"schemaVersion", "version", "name", "model.version"};
-    struct mp_arena *arena = &insertion->call->arena;
-    struct mp_node *identity = mp_node_new(arena, MP_ARRAY);
-    mp_node_append(identity, mp_node_new_string(arena, insertion->registrant_id));
-    for (size_t i = 0; i < MP_COUNT(paths); i++)
-        mp_node_append(identity, mp_node_new_string(arena, mp_node_string(insertion->model, paths[i])));
-    return content_id(arena, identity);
-}
-
 /* A model that is already there is not updated, and the uploaded one then keeps the `id` of its file. */
 static void insert_model(struct insertion *insertion) {
+    static const char *const identity_paths[] = {"schemaVersion", "version", "name", "model.version"};
     struct mp_call *call = insertion->call;
+    struct mp_arena *arena = &call->arena;
     struct mp_node *model = insertion->model;
     const char *name = mp_node_string(model, "name");
     mp_icons_store(call, mp_node_get(model, "metadata"), name, name);
     insertion->registrant_id = insert_registrant(call, mp_node_get(model, "registrant"));
-    insertion->model_id = model_id_of(insertion);
+
+    struct mp_node *identity = mp_node_new(arena, MP_ARRAY);
+    mp_node_append(identity, mp_node_new_string(arena, insertion->registrant_id));
+    for (size_t i = 0; i < MP_COUNT(identity_paths); i++)
+        mp_node_append(identity, mp_node_new_string(arena, mp_node_string(model, identity_paths[i])));
+    insertion->model_id = content_id(arena, identity);
+
     if (!mp_store_has(call->store, &mp_table_models, insertion->model_id)) {
-        mp_node_set_string(&call->arena, model, MP_KEY_CATEGORY_ID,
-                           insert_category(call, mp_node_get(model, "category")));
-        mp_node_set_string(&call->arena, model, "connection_id", insertion->registrant_id);
+        struct mp_node *category = mp_node_get(model, "category");
+        if (!*mp_node_string(category, "name"))
+            mp_node_set_string(arena, category, "name", "Uncategorized");
+        drop_if_empty(mp_node_get(category, "metadata"));
+        const char *category_id = content_id(arena, mp_node_get(category, "name"));
+        put_once(call, &mp_table_categories, category, category_id);
+        mp_node_set_string(arena, model, MP_KEY_CATEGORY_ID, category_id);
+        mp_node_set_string(arena, model, "connection_id", insertion->registrant_id);
         put_once(call, &mp_table_models, model, insertion->model_id);
     }
     record(insertion, MP_KIND_MODEL, insertion->model_id);
@@ -135,33 +130,6 @@ static void insert_relationship(const struct insertion *insertion, struct mp_nod
     record(insertion, MP_KIND_RELATIONSHIP, mp_node_string(relationship, "id"));
 }
 
-static void insert_connection(const struct insertion *insertion, struct mp_node *connection) {
-    struct mp_arena *arena = &insertion->call->arena;
-    mp_node_set_string(arena, connection, "id", random_id(arena));
-    mp_node_set(arena, connection, "modelReference", mp_entity_reference(arena, insertion->model));
-    mp_store_put(insertion->call->store, &mp_table_connection_definitions, connection);
-}
-
-static bool insert_definitions(const struct insertion *insertion, const struct mp_received_upload *upload,
-                               struct mp_register_result *result) {
-    for (size_t i = 0; i < upload->components.count; i++) {
-        const struct mp_server_effect *component = &upload->components.items[i];
-        if (component->effect == MP_EFFECT_DIES)
-            return false;
-        if (component->effect == MP_EFFECT_SKIPS)
-            continue;
-        insert_component(insertion, component);
-        MP_PUSH(result->arena, &result->components, component->stored);
-    }
-    for (size_t i = 0; i < upload->relationships.count; i++) {
-        insert_relationship(insertion, upload->relationships.items[i].stored);
-        MP_PUSH(result->arena, &result->relationships, upload->relationships.items[i].stored);
-    }
-    for (size_t i = 0; i < upload->connections.count; i++)
-        insert_connection(insertion, upload->connections.items[i].stored);
-    return true;
-}
-
 bool mp_insert_upload(struct mp_call *call, struct mp_received_upload *upload, struct mp_register_result *result) {
     struct insertion insertion = {call, upload->model.stored};
     bool is_empty = upload->components.count + upload->relationships.count == 0;
@@ -169,12 +137,30 @@ bool mp_insert_upload(struct mp_call *call, struct mp_received_upload *upload, s
         return true;
     if (upload->model.effect == MP_EFFECT_REFUSES) {
         const char *code = *mp_node_string(insertion.model, "registrant.kind") ? "meshkit-11269" : "meshkit-11271";
-        mp_register_result_fail(result, (struct mp_register_failure){MP_KIND_MODEL,
-                                                                            mp_node_string(insertion.model, "name"),
-                                                                            code, upload->model.reason});
+        mp_register_result_fail(result, MP_KIND_MODEL, mp_node_string(insertion.model, "name"), code,
+                                upload->model.reason);
         return true;
     }
     insert_model(&insertion);
     result->model = insertion.model;
-    return insert_definitions(&insertion, upload, result);
+    for (size_t i = 0; i < upload->components.count; i++) {
+        const struct mp_server_effect *component = &upload->components.items[i];
+        if (component->effect == MP_EFFECT_DIES)
+            return false;
+        if (component->effect == MP_EFFECT_SKIPS)
+            continue;
+        insert_component(&insertion, component);
+        MP_PUSH(result->arena, &result->components, component->stored);
+    }
+    for (size_t i = 0; i < upload->relationships.count; i++) {
+        insert_relationship(&insertion, upload->relationships.items[i].stored);
+        MP_PUSH(result->arena, &result->relationships, upload->relationships.items[i].stored);
+    }
+    for (size_t i = 0; i < upload->connections.count; i++) {
+        struct mp_node *connection = upload->connections.items[i].stored;
+        mp_node_set_string(&call->arena, connection, "id", random_id(&call->arena));
+        mp_node_set(&call->arena, connection, "modelReference", mp_entity_reference(&call->arena, insertion.model));
+        mp_store_put(call->store, &mp_table_connection_definitions, connection);
+    }
+    return true;
 }

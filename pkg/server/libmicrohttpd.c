@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Loads libmicrohttpd on first use, so that other commands start without it. */
 #include "server/libmicrohttpd.h"
 
 #include "base/dynamic.h"

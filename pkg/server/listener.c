@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Carries requests and responses between libmicrohttpd and the registry. */
 #include "server/listener.h"
 
 #include "base/limits.h"
@@ -10,13 +11,11 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The only file that calls libmicrohttpd. */
-
 enum {
     MAX_CONNECTIONS = 512, /* a thread each; within the usual 1,024 open files */
     IDLE_SECONDS = 120,    /* frees the thread of a client that went silent */
 };
-#define MAX_BUFFERED_BYTES (2 * MP_LIMIT_MODEL_BYTES) /* all bodies together, which are held in memory */
+#define MAX_BUFFERED_BYTES (2 * MP_LIMIT_MODEL_BYTES) /* of all request bodies in memory at once */
 /* So much of a refused body is read and dropped, because a client that is cut off while sending misses the reason. */
 #define MAX_DROPPED_BYTES MP_LIMIT_FILE_BYTES
 
@@ -114,17 +113,15 @@ static enum MHD_Result on_headers(struct mp_listener *listener, struct MHD_Conne
     return MHD_YES;
 }
 
-static void refuse_as_busy(struct exchange *exchange) {
-    exchange->refused = true;
-    exchange->response = (struct mp_server_response){.status = 503, .content_type = "text/plain; charset=utf-8"};
-    mp_buffer_puts(&exchange->response.body, "the uploads in progress are past the limit of 2 GiB; try again later\n");
-}
-
 static enum MHD_Result on_data(struct mp_listener *listener, struct exchange *exchange, const char *data, size_t len) {
     if (!exchange->refused && exchange->body.len + len > exchange->limit)
         check_admission(listener, exchange, exchange->body.len + len);
-    if (!exchange->refused && atomic_load(&listener->buffered_bytes) > MAX_BUFFERED_BYTES - len)
-        refuse_as_busy(exchange);
+    if (!exchange->refused && atomic_load(&listener->buffered_bytes) > MAX_BUFFERED_BYTES - len) {
+        exchange->refused = true;
+        exchange->response = (struct mp_server_response){.status = 503, .content_type = "text/plain; charset=utf-8"};
+        mp_buffer_puts(&exchange->response.body,
+                       "the uploads in progress are past the limit of 2 GiB; try again later\n");
+    }
     if (exchange->refused) {
         release_body(listener, exchange);
         exchange->dropped += len;
@@ -156,7 +153,10 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     return respond(connection, &exchange->response);
 }
 
-static struct MHD_Daemon *start_daemon(struct mp_listener *listener, int socket) {
+int mp_listener_start(struct mp_listener **out, struct mp_server *server, int socket, struct mp_error *err) {
+    struct mp_listener *listener = mp_alloc(1, sizeof *listener);
+    listener->server = server;
+    atomic_init(&listener->buffered_bytes, 0);
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, socket, NULL},
         {MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS, NULL},
@@ -166,15 +166,8 @@ static struct MHD_Daemon *start_daemon(struct mp_listener *listener, int socket)
         {MHD_OPTION_END, 0, NULL},
     };
     unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_POLL | MHD_USE_ITC;
-    return mp_libmicrohttpd()->start_daemon(flags, 0, NULL, NULL, on_request, listener, MHD_OPTION_ARRAY, options,
-                                            MHD_OPTION_END);
-}
-
-int mp_listener_start(struct mp_listener **out, struct mp_server *server, int socket, struct mp_error *err) {
-    struct mp_listener *listener = mp_alloc(1, sizeof *listener);
-    listener->server = server;
-    atomic_init(&listener->buffered_bytes, 0);
-    listener->daemon = start_daemon(listener, socket);
+    listener->daemon = mp_libmicrohttpd()->start_daemon(flags, 0, NULL, NULL, on_request, listener, MHD_OPTION_ARRAY,
+                                                        options, MHD_OPTION_END);
     *out = listener->daemon ? listener : NULL;
     if (*out)
         return 0;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Builds the SQL of a list request from its filters, order and page, and wraps the reply. */
 #include "server/query.h"
 
 #include "base/text.h"
@@ -21,39 +22,40 @@ struct mp_page mp_query_page(const struct mp_call *call) {
                             .size = mp_text_equal(size, "all") ? 0 : number_or(size, DEFAULT_PAGE_SIZE)};
 }
 
-void mp_query_where(struct mp_query *query, const char *condition, const char *value) {
+/* `condition` has one "?". */
+static void add_condition(struct mp_query *query, const char *condition, const char *value) {
     struct mp_arena *arena = &query->call->arena;
     if (!*value)
         return;
-    query->where = query->where ? mp_arena_printf(arena, "%s AND (%s)", query->where, condition)
-                                : mp_arena_printf(arena, "WHERE (%s)", condition);
+    query->where = mp_arena_printf(arena, "%s AND (%s)", query->where ? query->where : "WHERE 1", condition);
     MP_PUSH(arena, &query->values, value);
 }
 
 void mp_query_equal(struct mp_query *query, const char *expression, const char *value) {
-    mp_query_where(query, mp_arena_printf(&query->call->arena, "%s = ?", expression), value);
+    add_condition(query, mp_arena_printf(&query->call->arena, "%s = ?", expression), value);
+}
+
+void mp_query_parameter(struct mp_query *query, const char *expression, const char *parameter) {
+    mp_query_equal(query, expression, mp_call_parameter(query->call, parameter));
 }
 
 void mp_query_contains(struct mp_query *query, const char *expression, const char *value) {
-    mp_query_where(query, mp_arena_printf(&query->call->arena, "instr(lower(%s), lower(?))", expression), value);
+    add_condition(query, mp_arena_printf(&query->call->arena, "instr(lower(%s), lower(?))", expression), value);
 }
 
-/* NULL if the request names no column of the table. Only the table's own spelling of a name reaches the SQL. */
-static const char *order_clause(const struct mp_query *query) {
+struct mp_strings mp_query_begin(struct mp_query *query) {
     struct mp_call *call = query->call;
+    mp_store_begin(call->store, MP_STORE_READ);
+    const char *order = "t.rowid";
     const char *asked = mp_call_parameter(call, "order");
-    if (!*asked && !query->default_order)
-        return "t.rowid";
-    const struct mp_column *column = mp_table_column(query->table, *asked ? asked : query->default_order);
-    bool descending = *asked && mp_text_equal(mp_call_parameter(call, "sort"), "desc");
-    return column ? mp_arena_printf(&call->arena, "t.%s%s, t.rowid", column->name, descending ? " DESC" : "") : NULL;
-}
-
-struct mp_strings mp_query_ids(struct mp_query *query) {
-    struct mp_call *call = query->call;
-    const char *order = order_clause(query);
-    if (!order)
-        return (struct mp_strings){0};
+    if (*asked || query->default_order) {
+        /* Only the table's own spelling of a column's name reaches the SQL. */
+        const struct mp_column *column = mp_table_column(query->table, *asked ? asked : query->default_order);
+        if (!column)
+            return (struct mp_strings){0};
+        bool descending = *asked && mp_text_equal(mp_call_parameter(call, "sort"), "desc");
+        order = mp_arena_printf(&call->arena, "t.%s%s, t.rowid", column->name, descending ? " DESC" : "");
+    }
     const char *from = mp_arena_printf(&call->arena, "FROM %s t %s %s", query->table->name,
                                        query->joins ? query->joins : "", query->where ? query->where : "");
     const char *count = mp_arena_printf(&call->arena, "SELECT count(*) %s", from);

@@ -20,13 +20,14 @@ struct mp_page {
 };
 struct mp_page mp_query_page(const struct mp_call *call);
 
-/* Keeps the rows that meet a condition with one "?". As on Meshery, an empty value keeps all. */
-void mp_query_where(struct mp_query *query, const char *condition, const char *value);
+/* These filter the rows. As on Meshery, an empty value keeps all of them. */
 void mp_query_equal(struct mp_query *query, const char *expression, const char *value);
+/* The expression must equal this parameter of the request. */
+void mp_query_parameter(struct mp_query *query, const char *expression, const char *parameter);
 /* A substring in any ASCII case. */
 void mp_query_contains(struct mp_query *query, const char *expression, const char *value);
 
-/* The ids on the requested page. An `order` that is no column gives none, as on Meshery. */
-struct mp_strings mp_query_ids(struct mp_query *query);
+/* Begins a transaction and gives the ids on the page. An `order` that is no column gives none, as on Meshery. */
+struct mp_strings mp_query_begin(struct mp_query *query);
 /* Ends the transaction, and answers with `rows` under `key`. */
 void mp_query_reply(const struct mp_query *query, const char *key, struct mp_node *rows);

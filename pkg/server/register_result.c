@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Writes the result of an upload as the JSON that Meshery's register route replies with. */
 #include "server/register_result.h"
 
 #include "base/text.h"
 
 enum { SEVERITY_ALERT = 2 };
 
-void mp_register_result_fail(struct mp_register_result *result, struct mp_register_failure failure) {
+void mp_register_result_fail(struct mp_register_result *result, enum mp_kind kind, const char *name, const char *code,
+                             const char *reason) {
+    struct mp_register_failure failure = {kind, mp_arena_strdup(result->arena, name), code,
+                                          mp_arena_strdup(result->arena, reason)};
     MP_PUSH(result->arena, &result->failures, failure);
 }
 
@@ -16,46 +20,6 @@ static size_t count_failures(const struct mp_register_result *result, enum mp_ki
     return count;
 }
 
-static const char *type_name(enum mp_kind kind) {
-    return kind == MP_KIND_UNKNOWN ? "unknown" : mp_kind_name(kind);
-}
-
-static struct mp_node *counts(const struct mp_register_result *result) {
-    const struct {
-        const char *key;
-        size_t count;
-    } rows[] = {
-        {"comp_count", result->components.count},
-        {"rel_count", result->relationships.count},
-        {"model_count", result->model != NULL},
-        {"err_comp_count", count_failures(result, MP_KIND_COMPONENT)},
-        {"err_rel_count", count_failures(result, MP_KIND_RELATIONSHIP)},
-        {"err_model_count", count_failures(result, MP_KIND_MODEL)},
-        {"total_err_count", result->failures.count},
-    };
-    struct mp_node *object = mp_node_new(result->arena, MP_OBJECT);
-    for (size_t i = 0; i < MP_COUNT(rows); i++)
-        mp_node_set_integer(result->arena, object, rows[i].key, (long long)rows[i].count);
-    return object;
-}
-
-static void add_failure_counts(struct mp_buffer *text, const struct mp_register_result *result) {
-    size_t total = result->failures.count;
-    const char *separator = "(";
-    mp_buffer_printf(text, "encountered error for %zu %s ", total, total == 1 ? "entity" : "entities");
-    for (enum mp_kind kind = MP_KIND_UNKNOWN; kind <= MP_KIND_CONNECTION; kind++) {
-        size_t count = count_failures(result, kind);
-        if (count == 0)
-            continue;
-        if (kind == MP_KIND_UNKNOWN)
-            mp_buffer_printf(text, "%s%zu unknown %s", separator, count, count == 1 ? "entity" : "entities");
-        else
-            mp_buffer_printf(text, "%s%zu %s%s", separator, count, mp_kind_name(kind), mp_plural(count));
-        separator = ", ";
-    }
-    mp_buffer_putc(text, ')');
-}
-
 /* Meshery fills its `err_msg` on success too. */
 static const char *message(const struct mp_register_result *result, const struct mp_strings *names) {
     struct mp_buffer text = {0};
@@ -64,9 +28,22 @@ static const char *message(const struct mp_register_result *result, const struct
         mp_buffer_printf(&text, "Imported model %s (%zu component%s and %zu relationship%s)",
                          mp_text_join(result->arena, names, ", "), components, mp_plural(components), relationships,
                          mp_plural(relationships));
-    if (result->failures.count > 0) {
+    size_t total = result->failures.count;
+    if (total > 0) {
         mp_buffer_puts(&text, result->model ? ", " : "Import ");
-        add_failure_counts(&text, result);
+        mp_buffer_printf(&text, "encountered error for %zu %s ", total, total == 1 ? "entity" : "entities");
+        const char *separator = "(";
+        for (enum mp_kind kind = MP_KIND_UNKNOWN; kind <= MP_KIND_CONNECTION; kind++) {
+            size_t count = count_failures(result, kind);
+            if (count == 0)
+                continue;
+            if (kind == MP_KIND_UNKNOWN)
+                mp_buffer_printf(&text, "%s%zu unknown %s", separator, count, count == 1 ? "entity" : "entities");
+            else
+                mp_buffer_printf(&text, "%s%zu %s%s", separator, count, mp_kind_name(kind), mp_plural(count));
+            separator = ", ";
+        }
+        mp_buffer_putc(&text, ')');
     }
     if (!result->model)
         mp_buffer_putc(&text, '.');
@@ -115,10 +92,9 @@ static void add_list(struct mp_arena *arena, struct mp_node *object, const char 
         mp_node_append(list, mp_node_new_string(arena, only_item));
 }
 
-static void add_failure(struct mp_arena *arena, struct mp_node *summary,
-                        const struct mp_register_failure *failure) {
+static void add_failure(struct mp_arena *arena, struct mp_node *summary, const struct mp_register_failure *failure) {
     struct mp_node *entry = add_entry(arena, summary, "unsuccessful_component_names");
-    add_list(arena, entry, "entityType", type_name(failure->kind));
+    add_list(arena, entry, "entityType", failure->kind == MP_KIND_UNKNOWN ? "unknown" : mp_kind_name(failure->kind));
     struct mp_node *error = mp_node_ensure(arena, entry, "error", MP_OBJECT);
     add_list(arena, entry, "name", failure->name);
     if (!failure->code)
@@ -131,24 +107,10 @@ static void add_failure(struct mp_arena *arena, struct mp_node *summary,
     add_list(arena, error, "SuggestedRemediation", NULL);
 }
 
-static struct mp_node *summary_of(const struct mp_register_result *result) {
-    static const char *const keys[] = {"successful_components", "successful_relationships", "successful_models",
-                                       "unsuccessful_component_names"};
-    struct mp_node *summary = mp_node_new(result->arena, MP_OBJECT);
-    for (size_t i = 0; i < MP_COUNT(keys); i++)
-        add_tree(result->arena, summary, keys[i], NULL);
-    if (result->model)
-        add_successes(result, summary);
-    for (size_t i = 0; i < result->failures.count; i++)
-        add_failure(result->arena, summary, &result->failures.items[i]);
-    return summary;
-}
-
 struct mp_node *mp_register_result_body(struct mp_register_result *result) {
     struct mp_arena *arena = result->arena;
     if (!result->model && result->failures.count == 0)
-        mp_register_result_fail(result, (struct mp_register_failure){MP_KIND_UNKNOWN, ".", "meshkit-11303",
-                                                                            "the upload holds nothing to register"});
+        mp_register_result_fail(result, MP_KIND_UNKNOWN, ".", "meshkit-11303", "the upload holds nothing to register");
     /* The names of the files that failed are listed as if they were models. */
     struct mp_strings names = {0};
     if (result->model)
@@ -157,9 +119,25 @@ struct mp_node *mp_register_result_body(struct mp_register_result *result) {
         MP_PUSH(arena, &names, result->failures.items[i].name);
 
     struct mp_node *body = mp_node_new(arena, MP_OBJECT);
-    mp_node_add(arena, body, "entity_count", counts(result));
+    struct mp_node *counts = mp_node_ensure(arena, body, "entity_count", MP_OBJECT);
+    mp_node_set_integer(arena, counts, "comp_count", (long long)result->components.count);
+    mp_node_set_integer(arena, counts, "rel_count", (long long)result->relationships.count);
+    mp_node_set_integer(arena, counts, "model_count", result->model ? 1 : 0);
+    mp_node_set_integer(arena, counts, "err_comp_count", (long long)count_failures(result, MP_KIND_COMPONENT));
+    mp_node_set_integer(arena, counts, "err_rel_count", (long long)count_failures(result, MP_KIND_RELATIONSHIP));
+    mp_node_set_integer(arena, counts, "err_model_count", (long long)count_failures(result, MP_KIND_MODEL));
+    mp_node_set_integer(arena, counts, "total_err_count", (long long)result->failures.count);
     mp_node_set_string(arena, body, "err_msg", message(result, &names));
-    mp_node_add(arena, body, "entity_type_summary", summary_of(result));
+
+    struct mp_node *summary = mp_node_ensure(arena, body, "entity_type_summary", MP_OBJECT);
+    add_tree(arena, summary, "successful_components", NULL);
+    add_tree(arena, summary, "successful_relationships", NULL);
+    add_tree(arena, summary, "successful_models", NULL);
+    add_tree(arena, summary, "unsuccessful_component_names", NULL);
+    if (result->model)
+        add_successes(result, summary);
+    for (size_t i = 0; i < result->failures.count; i++)
+        add_failure(arena, summary, &result->failures.items[i]);
     for (size_t i = 0; i < names.count; i++)
         add_list(arena, body, "model_name", names.items[i]);
     return body;

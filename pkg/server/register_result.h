@@ -4,7 +4,7 @@
 #include "doc/node.h"
 #include "scheme/scheme.h"
 
-/* The reply to an upload, which is a 200 whatever became of the files. Zeroed but for `arena`, it is empty. */
+/* What became of an upload's files. The reply is a 200 in any case. Start with only `arena` set. */
 struct mp_register_result {
     struct mp_arena *arena;
     const struct mp_node *model; /* NULL if none was registered */
@@ -19,6 +19,7 @@ struct mp_register_failure {
     const char *reason;
 };
 
-void mp_register_result_fail(struct mp_register_result *result, struct mp_register_failure failure);
+void mp_register_result_fail(struct mp_register_result *result, enum mp_kind kind, const char *name, const char *code,
+                             const char *reason);
 /* With neither a model nor a failure, this is Meshery's "empty model" reply. */
 struct mp_node *mp_register_result_body(struct mp_register_result *result);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The two routes that change a stored model: deleting it, and setting its status. */
 #include "base/digest.h"
 #include "base/text.h"
 #include "server/routes.h"
@@ -13,7 +14,7 @@ static const char *stored_id(struct mp_call *call, const char *text) {
 }
 
 /* The registrant, the category, the icons and every orphan stay, as on Meshery. */
-static void delete_model(struct mp_store *store, const char *id) {
+void mp_route_delete(struct mp_call *call) {
     static const char *const statements[] = {
         "DELETE FROM registries WHERE entity IN (SELECT id FROM component_definition_dbs WHERE model_id = ?)",
         "DELETE FROM registries WHERE entity IN (SELECT id FROM relationship_definition_dbs WHERE model_id = ?)",
@@ -22,18 +23,13 @@ static void delete_model(struct mp_store *store, const char *id) {
         "DELETE FROM relationship_definition_dbs WHERE model_id = ?",
         "DELETE FROM model_dbs WHERE id = ?",
     };
-    for (size_t i = 0; i < MP_COUNT(statements); i++)
-        mp_store_run(store, MP_SQL(statements[i], id));
-}
-
-void mp_route_delete(struct mp_call *call) {
     const char *id = stored_id(call, mp_call_variable(call, "id"));
     if (!id)
         return;
     mp_store_begin(call->store, MP_STORE_WRITE);
     bool found = mp_store_has(call->store, &mp_table_models, id);
-    if (found)
-        delete_model(call->store, id);
+    for (size_t i = 0; found && i < MP_COUNT(statements); i++)
+        mp_store_run(call->store, MP_SQL(statements[i], id));
     if (!mp_call_commit(call))
         return;
     if (found)

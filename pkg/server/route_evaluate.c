@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "server/routes.h"
+/* The route that evaluates a design against the stored relationships. */
 #include "server/entity.h"
+#include "server/routes.h"
 
 /* The engine runs outside the store's lock; each look-up takes it anew. */
 struct lookup {
@@ -18,21 +19,9 @@ static struct mp_eval_registered_component find_component(void *context, const c
     struct mp_call *call = lookup->call;
     mp_store_begin(call->store, MP_STORE_READ);
     struct mp_strings ids = mp_store_texts(call->store, &call->arena, MP_SQL(sql, kind, model, api_version));
-    struct mp_eval_registered_component found = {ids.count ? mp_entity_component(call, ids.items[0], true) : NULL};
+    struct mp_eval_registered_component found = {ids.count ? mp_entity_component(call, ids.items[0]) : NULL};
     lookup->failed |= !mp_call_commit(call);
     return found;
-}
-
-/* The ones that the lists show: neither orphans nor those of a model that is not enabled. */
-static bool read_definitions(struct mp_call *call, struct mp_eval_scope *registry) {
-    static const char sql[] = "SELECT t.id FROM relationship_definition_dbs t JOIN model_dbs m ON m.id = t.model_id "
-                              "WHERE m.status = 'enabled' ORDER BY t.rowid";
-    mp_store_begin(call->store, MP_STORE_READ);
-    struct mp_strings ids = mp_store_texts(call->store, &call->arena, (struct mp_sql){sql});
-    for (size_t i = 0; i < ids.count; i++)
-        MP_PUSH(&call->arena, &registry->definitions,
-                (struct mp_eval_definition){mp_entity_relationship(call, ids.items[i])});
-    return mp_call_commit(call);
 }
 
 void mp_route_evaluate(struct mp_call *call) {
@@ -50,7 +39,16 @@ void mp_route_evaluate(struct mp_call *call) {
         mp_call_fail(call, 400, "%s", err.message);
         return;
     }
-    if (!read_definitions(call, &registry))
+
+    /* Only the relationships that the lists show: neither orphans nor those of a model that is not enabled. */
+    static const char sql[] = "SELECT t.id FROM relationship_definition_dbs t JOIN model_dbs m ON m.id = t.model_id "
+                              "WHERE m.status = 'enabled' ORDER BY t.rowid";
+    mp_store_begin(call->store, MP_STORE_READ);
+    struct mp_strings ids = mp_store_texts(call->store, &call->arena, (struct mp_sql){sql});
+    for (size_t i = 0; i < ids.count; i++)
+        MP_PUSH(&call->arena, &registry.definitions,
+                (struct mp_eval_definition){mp_entity_relationship(call, ids.items[i])});
+    if (!mp_call_commit(call))
         return;
     int rc = mp_eval_run(&result, &call->arena, design, &registry, call->engine, &err);
     if (lookup.failed)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The route that registers an uploaded file. */
 #include "base/digest.h"
 #include "base/text.h"
 #include "server/insert.h"
@@ -38,31 +39,25 @@ static void register_file(struct mp_call *call, const char *name, const struct m
         reply(call, &result);
 }
 
-static void take_file(struct mp_call *call, const struct mp_node *request) {
-    const struct mp_node *upload = mp_node_get_nocase(request, "importBody");
-    const char *name = mp_node_text(mp_node_get_nocase(upload, "file_name"), "");
-    struct mp_buffer file = {0};
-    if (!decode_file(&file, mp_node_get_nocase(upload, "model_file")))
-        mp_call_fail(call, 400, "importBody.model_file is missing, or is invalid base64");
-    else if (strchr(name, '/'))
-        mp_call_fail(call, 500, "importBody.file_name holds a slash, so it cannot name a temporary file");
-    else if (mp_node_is_true(mp_node_get_nocase(request, "register")))
-        register_file(call, *name ? name : "upload", &file);
-    else
-        reply(call, &(struct mp_register_result){.arena = &call->arena});
-    mp_buffer_free(&file);
-}
-
 void mp_route_register(struct mp_call *call) {
     static const char *const unserved[] = {"urlImport", "url", "csv", NULL};
     const struct mp_node *request = mp_call_json_body(call);
     if (!request)
         return;
     const char *type = mp_node_text(mp_node_get_nocase(request, "uploadType"), "");
-    if (mp_text_equal(type, "file"))
-        take_file(call, request);
-    else if (mp_text_in(type, unserved))
+    const struct mp_node *body = mp_node_get_nocase(request, "importBody");
+    const char *name = mp_node_text(mp_node_get_nocase(body, "file_name"), "");
+    bool is_file = mp_text_equal(type, "file");
+    struct mp_buffer file = {0};
+    if (mp_text_in(type, unserved))
         mp_call_fail(call, 501, "the embedded registry downloads and generates nothing; use the uploadType \"file\"");
+    else if (is_file && !decode_file(&file, mp_node_get_nocase(body, "model_file")))
+        mp_call_fail(call, 400, "importBody.model_file is missing, or is invalid base64");
+    else if (is_file && strchr(name, '/'))
+        mp_call_fail(call, 500, "importBody.file_name holds a slash, so it cannot name a temporary file");
+    else if (is_file && mp_node_is_true(mp_node_get_nocase(request, "register")))
+        register_file(call, *name ? name : "upload", &file);
     else
         reply(call, &(struct mp_register_result){.arena = &call->arena});
+    mp_buffer_free(&file);
 }

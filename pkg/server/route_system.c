@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The routes about the server itself: its version, health, sign-in page and table sizes. */
 #include "server/query.h"
 #include "server/routes.h"
 
@@ -27,14 +28,6 @@ void mp_route_sign_in_page(struct mp_call *call) {
     mp_call_reply_text(call, "text/html; charset=utf-8", page, strlen(page));
 }
 
-static struct mp_node *table_summary(struct mp_call *call, const struct mp_table *table, size_t count) {
-    struct mp_node *summary = mp_node_new(&call->arena, MP_OBJECT);
-    mp_node_set_string(&call->arena, summary, "name", table->name);
-    mp_node_set_string(&call->arena, summary, "type", "table");
-    mp_node_set_integer(&call->arena, summary, "count", (long long)count);
-    return summary;
-}
-
 void mp_route_database(struct mp_call *call) {
     struct mp_arena *arena = &call->arena;
     struct mp_page page = mp_query_page(call);
@@ -49,7 +42,10 @@ void mp_route_database(struct mp_call *call) {
             continue;
         const char *sql = mp_arena_printf(arena, "SELECT count(*) FROM %s", (*table)->name);
         size_t count = mp_store_number(call->store, (struct mp_sql){sql});
-        mp_node_append(tables, table_summary(call, *table, count));
+        struct mp_node *summary = mp_node_append(tables, mp_node_new(arena, MP_OBJECT));
+        mp_node_set_string(arena, summary, "name", (*table)->name);
+        mp_node_set_string(arena, summary, "type", "table");
+        mp_node_set_integer(arena, summary, "count", (long long)count);
         records += count;
     }
     if (!mp_call_commit(call))

@@ -5,24 +5,24 @@
 
 /* Each answers one or more rows of the route table in server.c. */
 
-/* lists.c */
+/* route_lists.c */
 void mp_route_models(struct mp_call *call);
 void mp_route_components(struct mp_call *call);
 void mp_route_relationships(struct mp_call *call);
 void mp_route_registrants(struct mp_call *call);
 void mp_route_categories(struct mp_call *call);
 
-/* register.c, export.c, evaluate.c, icons.c */
+/* route_register.c, route_export.c, route_evaluate.c, icons.c */
 void mp_route_register(struct mp_call *call);
 void mp_route_export(struct mp_call *call);
 void mp_route_evaluate(struct mp_call *call);
 void mp_route_icon(struct mp_call *call);
 
-/* changes.c */
+/* route_change_model.c */
 void mp_route_delete(struct mp_call *call);
 void mp_route_status(struct mp_call *call);
 
-/* system.c */
+/* route_system.c */
 void mp_route_version(struct mp_call *call);
 void mp_route_health(struct mp_call *call);
 void mp_route_database(struct mp_call *call);

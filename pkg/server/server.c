@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The registry's route table, and the way of a request to its route. */
 #include "server/server.h"
 
 #include "base/limits.h"
@@ -19,7 +20,7 @@ struct mp_server {
 
 struct route {
     const char *method;
-    /* {name} takes one segment, and a last "*" all the rest. Without a leading slash it follows either prefix. */
+    /* {name} is one segment, and "*" the rest. A relative one is under /api/meshmodels and /api/registry. */
     const char *pattern;
     void (*answer)(struct mp_call *call);
     enum mp_access access;
@@ -57,18 +58,16 @@ static const struct route routes[] = {
     {"GET", "/*", mp_route_sign_in_page, MP_ACCESS_SIGNED_IN},
 };
 
-static bool has_registry_prefix(const struct mp_call *call) {
-    const char **segments = call->segments.items;
-    return call->segments.count > 2 && mp_text_equal(segments[0], "api") &&
-           (mp_text_equal(segments[1], "meshmodels") ||
-            (call->emulated == MP_TARGET_V1 && mp_text_equal(segments[1], "registry")));
-}
-
 /* Fills the call's variables on the way. */
 static bool matches(struct mp_call *call, const char *pattern) {
     bool prefixed = *pattern != '/';
-    if (prefixed && !has_registry_prefix(call))
-        return false;
+    if (prefixed) {
+        if (call->segments.count <= 2 || !mp_text_equal(call->segments.items[0], "api"))
+            return false;
+        bool is_new_prefix = call->emulated == MP_TARGET_V1 && mp_text_equal(call->segments.items[1], "registry");
+        if (!is_new_prefix && !mp_text_equal(call->segments.items[1], "meshmodels"))
+            return false;
+    }
     struct mp_strings parts = mp_text_split(&call->arena, prefixed ? pattern : pattern + 1, '/');
     size_t at = prefixed ? 2 : 0;
     call->variables = (struct mp_map){0};
@@ -77,22 +76,14 @@ static bool matches(struct mp_call *call, const char *pattern) {
         if (*part == '*')
             return true;
         const char *segment = at < call->segments.count ? call->segments.items[at] : "";
-        if (*part == '{' ? !*segment : !mp_text_equal(part, segment))
+        if (*part == '{' && *segment) {
+            const char *name = mp_arena_strndup(&call->arena, part + 1, strlen(part) - 2);
+            mp_map_put(&call->arena, &call->variables, name, segment);
+        } else if (!mp_text_equal(part, segment)) {
             return false;
-        if (*part == '{')
-            mp_map_put(&call->arena, &call->variables, mp_arena_strndup(&call->arena, part + 1, strlen(part) - 2),
-                       segment);
+        }
     }
     return at == call->segments.count;
-}
-
-static const struct route *find_route(struct mp_call *call) {
-    const char *method = mp_text_equal(call->request->method, "HEAD") ? "GET" : call->request->method;
-    for (const struct route *route = routes; route < routes + MP_COUNT(routes); route++)
-        if (mp_text_equal(route->method, method) && (!route->v1_only || call->emulated == MP_TARGET_V1) &&
-            matches(call, route->pattern))
-            return route;
-    return NULL;
 }
 
 static size_t body_limit(const struct route *route) {
@@ -105,7 +96,13 @@ static const struct route *admit(struct mp_call *call) {
         mp_call_fail(call, 400, "the path or the query is malformed");
         return NULL;
     }
-    const struct route *route = find_route(call);
+    const char *method = mp_text_equal(call->request->method, "HEAD") ? "GET" : call->request->method;
+    const struct route *route = NULL;
+    for (size_t i = 0; !route && i < MP_COUNT(routes); i++) {
+        bool served = !routes[i].v1_only || call->emulated == MP_TARGET_V1;
+        if (served && mp_text_equal(routes[i].method, method) && matches(call, routes[i].pattern))
+            route = &routes[i];
+    }
     if (!route) {
         mp_call_fail(call, 405, "this path has no %s route", call->request->method);
         return NULL;
@@ -160,7 +157,8 @@ int mp_server_open(struct mp_server **out, const struct mp_server_config *config
     if (mp_store_open(&store, config->db, err) < 0)
         return -1;
     *out = mp_alloc(1, sizeof **out);
-    **out = (struct mp_server){store, config->emulated, config->engine, config->token ? mp_strdup(config->token) : NULL};
+    **out =
+        (struct mp_server){store, config->emulated, config->engine, config->token ? mp_strdup(config->token) : NULL};
     return 0;
 }
 

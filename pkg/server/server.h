@@ -10,10 +10,10 @@
 struct mp_server;
 
 struct mp_server_config {
-    const char *db;         /* NULL keeps everything in memory */
+    const char *db;          /* NULL keeps everything in memory */
     enum mp_target emulated; /* the line of Meshery servers to behave as */
-    enum mp_engine engine;  /* evaluates relationships */
-    const char *token;      /* required of every client; NULL for none */
+    enum mp_engine engine;   /* evaluates relationships */
+    const char *token;       /* required of every client; NULL for none */
 };
 
 /* Everything is borrowed. An absent header is NULL. */
@@ -45,7 +45,7 @@ void mp_server_close(struct mp_server *server);
 void mp_server_handle(struct mp_server *server, const struct mp_server_request *request,
                       struct mp_server_response *response);
 /*
- * Judges a request before its body is read; `body_len` is the size announced or seen so far. True if it may go on, with
+ * Checks a request before its body is read; `body_len` is the size announced or seen so far. True if it may go on, with
  * a body of up to *limit bytes. Otherwise `response` is the refusal.
  */
 bool mp_server_admit(struct mp_server *server, const struct mp_server_request *request, size_t *limit,

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Transactions on the registry's database, and rows read and written as trees. */
 #include "server/store.h"
 
 #include "base/limits.h"
@@ -93,19 +94,15 @@ struct mp_strings mp_store_texts(struct mp_store *store, struct mp_arena *arena,
     return texts;
 }
 
-static void read_clock(struct mp_store *store) {
+void mp_store_begin(struct mp_store *store, enum mp_store_access access) {
+    pthread_mutex_lock(&store->lock);
+    store->failed = false;
+    store->bytes_read = 0;
     struct timespec now;
     struct tm utc;
     clock_gettime(CLOCK_REALTIME, &now);
     size_t len = strftime(store->now, sizeof store->now, "%Y-%m-%d %H:%M:%S", gmtime_r(&now.tv_sec, &utc));
     snprintf(store->now + len, sizeof store->now - len, ".%09ld+00:00", now.tv_nsec);
-}
-
-void mp_store_begin(struct mp_store *store, enum mp_store_access access) {
-    pthread_mutex_lock(&store->lock);
-    store->failed = false;
-    store->bytes_read = 0;
-    read_clock(store);
     mp_store_run(store, (struct mp_sql){access == MP_STORE_WRITE ? "BEGIN IMMEDIATE" : "BEGIN"});
 }
 
@@ -120,45 +117,26 @@ int mp_store_end(struct mp_store *store, struct mp_error *err) {
     return failed ? -1 : 0;
 }
 
-/* From "2026-01-02 03:04:05.6+00:00" to RFC 3339. */
-static struct mp_node *time_value(struct mp_arena *arena, const char *stored) {
-    char *text = mp_arena_strdup(arena, stored);
-    char *space = strchr(text, ' '), *zone = strstr(text, "+00:00");
-    if (space)
-        *space = 'T';
-    if (zone)
-        memcpy(zone, "Z", sizeof "Z");
-    return mp_node_new_string(arena, text);
-}
-
 static struct mp_node *column_value(struct mp_store *store, struct mp_arena *arena, const struct mp_column *column,
                                     const char *text, size_t len) {
     if (!text)
         return mp_node_new(arena, column->type == MP_COLUMN_TEXT ? MP_STRING : MP_NULL);
-    if (column->type == MP_COLUMN_TIME || column->type == MP_COLUMN_NULLABLE_TIME)
-        return time_value(arena, text);
+    if (column->type == MP_COLUMN_TIME || column->type == MP_COLUMN_NULLABLE_TIME) {
+        /* From "2026-01-02 03:04:05.6+00:00" to RFC 3339. */
+        char *time = mp_arena_strdup(arena, text);
+        char *space = strchr(time, ' '), *zone = strstr(time, "+00:00");
+        if (space)
+            *space = 'T';
+        if (zone)
+            memcpy(zone, "Z", sizeof "Z");
+        return mp_node_new_string(arena, time);
+    }
     if (column->type != MP_COLUMN_JSON)
         return mp_node_new_text(arena, MP_STRING, text, len);
     struct mp_node *value = mp_json_parse(arena, mp_arena_strndup(arena, text, len), len, NULL);
     if (!value)
         fail(store, mp_arena_printf(arena, "a value in the column %s is not JSON", column->name));
     return value ? value : mp_node_new(arena, MP_NULL);
-}
-
-static struct mp_node *read_row(struct mp_store *store, struct mp_arena *arena, const struct mp_table *table,
-                                sqlite3_stmt *statement) {
-    struct mp_node *row = mp_node_new(arena, MP_OBJECT);
-    for (int i = 0; table->columns[i].name; i++) {
-        const struct mp_column *column = &table->columns[i];
-        const char *text = (const char *)sqlite3_column_text(statement, i);
-        size_t len = (size_t)sqlite3_column_bytes(statement, i);
-        store->bytes_read += len;
-        if (len > 0 || !column->omit_empty)
-            mp_node_add(arena, row, column->key, column_value(store, arena, column, text, len));
-    }
-    if (store->bytes_read > MP_LIMIT_MODEL_BYTES)
-        fail(store, "the reply would pass the limit of 1 GiB; ask for smaller pages");
-    return row;
 }
 
 static void add_column_names(struct mp_buffer *sql, const struct mp_table *table) {
@@ -173,7 +151,17 @@ struct mp_node *mp_store_get(struct mp_store *store, struct mp_arena *arena, con
     add_column_names(&sql, table);
     mp_buffer_printf(&sql, " FROM %s WHERE %s = ?", table->name, table->columns[0].name);
     sqlite3_stmt *statement = prepare(store, MP_SQL(sql.data, id));
-    struct mp_node *row = step(store, statement) ? read_row(store, arena, table, statement) : NULL;
+    struct mp_node *row = step(store, statement) ? mp_node_new(arena, MP_OBJECT) : NULL;
+    for (int i = 0; row && table->columns[i].name; i++) {
+        const struct mp_column *column = &table->columns[i];
+        const char *text = (const char *)sqlite3_column_text(statement, i);
+        size_t len = (size_t)sqlite3_column_bytes(statement, i);
+        store->bytes_read += len;
+        if (len > 0 || !column->omit_empty)
+            mp_node_add(arena, row, column->key, column_value(store, arena, column, text, len));
+    }
+    if (store->bytes_read > MP_LIMIT_MODEL_BYTES)
+        fail(store, "the reply would pass the limit of 1 GiB; ask for smaller pages");
     sqlite3_finalize(statement);
     mp_buffer_free(&sql);
     return row;
@@ -187,7 +175,7 @@ bool mp_store_has(struct mp_store *store, const struct mp_table *table, const ch
     return found;
 }
 
-/* The reverse of time_value(). */
+/* Binds an RFC 3339 time in the form that Meshery stores. */
 static int bind_time(sqlite3_stmt *statement, int index, const char *time) {
     struct mp_buffer text = {0};
     bool is_utc = mp_text_ends_with(time, "Z");

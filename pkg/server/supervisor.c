@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Waits for a signal, or runs a command against the registry and passes signals on to it. */
 #include "server/supervisor.h"
 
 #include "base/text.h"
@@ -11,18 +12,14 @@
 
 enum { KILLED_STATUS_BASE = 128 }; /* as shells report it */
 
-static bool is_ignored(int signal_number) {
-    struct sigaction action;
-    return sigaction(signal_number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
-}
-
 void mp_supervisor_begin(struct mp_supervisor *supervisor) {
     sigemptyset(&supervisor->awaited);
     sigaddset(&supervisor->awaited, SIGINT);
     sigaddset(&supervisor->awaited, SIGTERM);
     sigaddset(&supervisor->awaited, SIGQUIT);
     sigaddset(&supervisor->awaited, SIGCHLD);
-    if (!is_ignored(SIGHUP)) /* as under nohup */
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) != 0 || hangup.sa_handler != SIG_IGN) /* under nohup it stays ignored */
         sigaddset(&supervisor->awaited, SIGHUP);
     signal(SIGCHLD, SIG_DFL); /* where it is ignored, a child's status is thrown away */
     pthread_sigmask(SIG_BLOCK, &supervisor->awaited, &supervisor->original_mask);
@@ -65,20 +62,6 @@ static int spawn(pid_t *child, const struct mp_supervisor *supervisor, char *con
     return code;
 }
 
-static int await_child(const struct mp_supervisor *supervisor, pid_t child) {
-    int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
-        siginfo_t info = {0};
-        int signal_number = sigwaitinfo(&supervisor->awaited, &info);
-        /* A key pressed on the terminal has reached the child already. */
-        bool typed =
-            (signal_number == SIGINT || signal_number == SIGQUIT) && info.si_pid == 0 && info.si_code != SI_USER;
-        if (signal_number > 0 && signal_number != SIGCHLD && !typed)
-            kill(child, signal_number);
-    }
-    return WIFSIGNALED(status) ? KILLED_STATUS_BASE + WTERMSIG(status) : WEXITSTATUS(status);
-}
-
 int mp_supervisor_run_command(int *status, const struct mp_supervisor *supervisor, char *const *command,
                               const char *url, const char *token, struct mp_error *err) {
     struct mp_arena arena = {0};
@@ -90,6 +73,16 @@ int mp_supervisor_run_command(int *status, const struct mp_supervisor *superviso
                         command[0], strerror(code));
         return mp_error_help(err, "name a program on PATH; for a shell line, write -- sh -c 'LINE'");
     }
-    *status = await_child(supervisor, child);
+    int ended = 0;
+    while (waitpid(child, &ended, WNOHANG) == 0) {
+        siginfo_t info = {0};
+        int signal_number = sigwaitinfo(&supervisor->awaited, &info);
+        /* A key pressed on the terminal has reached the child already. */
+        bool typed =
+            (signal_number == SIGINT || signal_number == SIGQUIT) && info.si_pid == 0 && info.si_code != SI_USER;
+        if (signal_number > 0 && signal_number != SIGCHLD && !typed)
+            kill(child, signal_number);
+    }
+    *status = WIFSIGNALED(ended) ? KILLED_STATUS_BASE + WTERMSIG(ended) : WEXITSTATUS(ended);
     return 0;
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The columns of the registry's tables. */
 #include "server/tables.h"
 
 #include "base/text.h"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Reads the token that the registry requires from a file or the environment. */
 #include "server/token.h"
 
 #include "base/fs.h"

@@ -104,12 +104,13 @@ static void add_index_row(struct mp_buffer *out, const struct mp_rule *rule) {
 void mp_manual_page(struct mp_buffer *out, const struct mp_rules *rules) {
     mp_buffer_puts(out,
                    "# Rules\n\n<!-- Written by `meshpack explain --format markdown`; edit the rule tables. -->\n\n");
-    add_wrapped(out,
-                "Every finding names one of these rules, and `meshpack explain RULE` prints its section. "
-                "[Validation](../validate.md) tells what the severities mean. Each example is one file of the model "
-                "`acme`, whose components `Gadget` and `Widget` both have `spec.size`, an integer, and `spec.target`, "
-                "a string.",
-                PAGE_COLUMNS);
+    add_wrapped(
+        out,
+        "Every finding names one of these rules, and `meshpack explain RULE` prints its section. "
+        "[Validation](../models.md#validating) tells what the severities mean. Each example is one file of the model "
+        "`acme`, whose components `Gadget` and `Widget` both have `spec.size`, an integer, and `spec.target`, "
+        "a string.",
+        PAGE_COLUMNS);
     mp_buffer_puts(out, "\n| Rule | Severity | Finds |\n|---|---|---|\n");
     for (size_t i = 0; i < rules->count; i++)
         add_index_row(out, rules->items[i]);

@@ -25,6 +25,8 @@ COMPANIONS = [
     "share/fish/vendor_completions.d/meshpack.fish",
     "share/zsh/*/_meshpack",
     "share/doc/meshpack/examples/release.sh",
+    "share/doc/meshpack/docs/concepts.md",
+    "share/doc/meshpack/docs/reference/rules.md",
 ]
 
 
@@ -38,6 +40,7 @@ def root():
 
 def assert_works(root, prefix):
     assert [pattern for pattern in COMPANIONS if not any(prefix.glob(pattern))] == []
+    assert [*prefix.rglob("evidence.md"), *prefix.rglob("CONTRIBUTING.md")] == []
     home = root / "home"
     home.mkdir()
     user = {}

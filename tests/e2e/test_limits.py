@@ -1,4 +1,4 @@
-"""Each limit of docs/limits.md, through each command that reads, under a cap on memory and processor time.
+"""Each limit of docs/reference/limits.md, through each command that reads, under a cap on memory and processor time.
 
 test_archives.py has more shapes of archive, test_serve.py the limits of uploads, and test_lint_paths.py more schemas.
 """

@@ -127,7 +127,7 @@ def unrecorded(design, ours):
     return [(claim[0], "unrecorded") for claim in ours - recorded if claim[0] not in (ALIAS, LABELS)]
 
 
-# docs/evaluation.md gives these figures, and explains each difference.
+# docs/evidence.md gives these figures, and explains each difference.
 BOTH = {
     (ALIAS, "reproduced"): 74,
     (ALIAS, "other definition"): 28,

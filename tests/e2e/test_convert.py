@@ -220,7 +220,8 @@ def test_every_real_relationship_goes_to_each_version_and_back(meshpack, work, s
     by_version = {}
     for number, (version, text) in enumerate(real_relationships(shared)):
         by_version.setdefault(version, {})[f"relationships/{number}.json"] = text
-    assert [len(by_version[GROUP + version]) for version in VERSIONS] == [842, 106, 15]
+    # The real data may grow, so these are the least that must have been found.
+    assert all(len(by_version[GROUP + version]) >= least for version, least in zip(VERSIONS, [842, 107, 15]))
     for version, files in by_version.items():
         folder = write_files(work / version.split("/")[1], files)
         for other in {GROUP + name for name in VERSIONS} - {version}:

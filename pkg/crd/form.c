@@ -2,7 +2,7 @@
 #include "crd/form.h"
 
 #include "base/text.h"
-#include "crd/keys.h"
+#include "jsonschema/keywords.h"
 
 static bool lists_only_types(const struct mp_node *list) {
     MP_FOR_EACH (member, list)

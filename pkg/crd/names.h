@@ -26,3 +26,5 @@ const char *mp_crd_display_name(struct mp_arena *arena, const char *kind);
  * then stable, beta and alpha, higher numbers first; then any other name, alphabetically.
  */
 int mp_crd_version_compare(const char *a, const char *b, const struct mp_strings *preferred);
+
+#define MP_ANNOTATION_APPROVED "api-approved.kubernetes.io"

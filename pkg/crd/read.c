@@ -4,10 +4,10 @@
 #include "base/digest.h"
 #include "base/text.h"
 #include "crd/form.h"
-#include "crd/keys.h"
 #include "crd/names.h"
 #include "crd/rules.h"
 #include "doc/write.h"
+#include "jsonschema/keywords.h"
 
 struct crd {
     struct mp_crd_reader *reader;

@@ -96,23 +96,16 @@ static int read_file(struct mp_crd_reader *reader, const char *path, bool was_na
     return rc;
 }
 
-/* Links to folders are not followed, so the system's limit on a path's length bounds the recursion. */
-static int read_folder(struct mp_crd_reader *reader, const char *folder, struct mp_error *err) {
-    struct mp_strings names = {0};
-    int rc = mp_fs_list(&names, &reader->arena, folder, err);
-    for (size_t i = 0; rc == 0 && i < names.count; i++) {
-        const char *path = mp_path_join(&reader->arena, folder, names.items[i]);
-        struct stat status;
-        if (names.items[i][0] == '.')
-            continue;
-        if (lstat(path, &status) < 0)
-            rc = mp_error_errno(err, "cannot read %s", path);
-        else if (S_ISDIR(status.st_mode))
-            rc = read_folder(reader, path, err);
-        else if (mp_path_names_document(path) && (stat(path, &status) < 0 || S_ISREG(status.st_mode)))
-            rc = read_file(reader, path, false, err);
-    }
-    return rc;
+/* Reads each document of a folder. A broken link is read too, so that it is reported. */
+static int read_entry(void *reader, const struct mp_fs_entry *entry, struct mp_error *err) {
+    if (entry->name[0] == '.')
+        return MP_WALK_SKIP;
+    if (!mp_path_names_document(entry->name))
+        return 0;
+    struct stat target;
+    if (stat(entry->disk_path, &target) == 0 && !S_ISREG(target.st_mode))
+        return 0;
+    return read_file(reader, entry->disk_path, false, err);
 }
 
 int mp_crd_read_path(struct mp_crd_reader *reader, const char *path, struct mp_error *err) {
@@ -120,5 +113,7 @@ int mp_crd_read_path(struct mp_crd_reader *reader, const char *path, struct mp_e
         mp_error_format(err, MP_ERR_USAGE, "CRDs are not downloaded from %s", mp_url_display(&reader->arena, path));
         return mp_error_help(err, "pipe `curl -fsSL URL` into --from -");
     }
-    return mp_fs_is_folder(path) ? read_folder(reader, path, err) : read_file(reader, path, true, err);
+    if (mp_fs_is_folder(path))
+        return mp_fs_walk(path, read_entry, reader, err);
+    return read_file(reader, path, true, err);
 }

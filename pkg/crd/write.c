@@ -4,10 +4,10 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "crd/draft.h"
-#include "crd/keys.h"
 #include "crd/names.h"
 #include "crd/rules.h"
 #include "doc/write.h"
+#include "jsonschema/keywords.h"
 #include "model/views.h"
 
 #include <string.h>

@@ -168,15 +168,27 @@ const char *mp_node_pointer(struct mp_arena *arena, const struct mp_node *node) 
     return mp_buffer_finish(&pointer, arena);
 }
 
+bool mp_pointer_next(struct mp_buffer *segment, const char **pointer) {
+    if (**pointer != '/')
+        return false;
+    mp_buffer_set_len(segment, 0);
+    const char *at = *pointer + 1;
+    for (; *at && *at != '/'; at++) {
+        char byte = *at;
+        if (at[0] == '~' && (at[1] == '0' || at[1] == '1')) {
+            at++;
+            byte = *at == '0' ? '~' : '/';
+        }
+        mp_buffer_putc(segment, byte);
+    }
+    *pointer = at;
+    return true;
+}
+
 struct mp_node *mp_node_at_pointer(const struct mp_node *root, const char *pointer) {
     struct mp_buffer segment = {0};
     struct mp_node *node = (struct mp_node *)root;
-    while (node && *pointer == '/') {
-        mp_buffer_set_len(&segment, 0);
-        for (pointer++; *pointer && *pointer != '/'; pointer++) {
-            bool escaped = pointer[0] == '~' && (pointer[1] == '0' || pointer[1] == '1');
-            mp_buffer_putc(&segment, escaped ? "~/"[*++pointer - '0'] : *pointer);
-        }
+    while (node && mp_pointer_next(&segment, &pointer)) {
         size_t index = 0;
         if (node->type == MP_ARRAY)
             node = mp_text_to_size(&index, segment.data) ? mp_node_at(node, index) : NULL;

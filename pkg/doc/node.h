@@ -79,6 +79,8 @@ bool mp_node_equal(const struct mp_node *a, const struct mp_node *b);
 /* The JSON pointer from the root of the node's tree. */
 const char *mp_node_pointer(struct mp_arena *arena, const struct mp_node *node);
 void mp_pointer_add(struct mp_buffer *pointer, const char *segment);
+/* Decodes the first segment of a JSON pointer and moves past it. False if there is none. */
+bool mp_pointer_next(struct mp_buffer *segment, const char **pointer);
 struct mp_node *mp_node_at_pointer(const struct mp_node *root, const char *pointer);
 
 /* Making nodes. Text and keys are copied. */

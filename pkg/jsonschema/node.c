@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 #include "doc/doc.h"
+#include "jsonschema/keywords.h"
+#include "jsonschema/ref.h"
 
 #include <string.h>
 
@@ -13,10 +15,9 @@ enum {
 
 struct mp_schema {
     struct mp_arena *arena;
-    const struct mp_node *root;
+    struct mp_ref_resolver refs;
     struct mp_schema_step top;
-    struct mp_map places;  /* by the address of their one subschema, so that a cycle comes back to the same place */
-    struct mp_map members; /* by the address of an object: its members by key, for $ref */
+    struct mp_map places; /* by the address of their one subschema, so that a cycle comes back to the same place */
     size_t steps_left;
 };
 
@@ -30,7 +31,7 @@ struct claim {
 struct merge {
     struct mp_schema *schema;
     struct mp_schema_node *place;
-    struct mp_map claims_by_ref;
+    struct mp_map claims_by_target;
     bool takes_any_key;
     bool is_text_area;
     size_t depth;
@@ -41,46 +42,9 @@ struct mp_schema *mp_schema_parse(struct mp_arena *arena, const char *text, size
     if (!mp_node_is(root, MP_OBJECT))
         return NULL;
     struct mp_schema *schema = mp_arena_alloc(arena, 1, sizeof *schema);
-    *schema = (struct mp_schema){.arena = arena, .root = root, .steps_left = SPARE_STEPS + len / 2};
+    *schema = (struct mp_schema){.arena = arena, .refs = {arena, root}, .steps_left = SPARE_STEPS + len / 2};
     MP_PUSH(arena, &schema->top.nodes, root);
     return schema;
-}
-
-static void **slot_for(struct mp_schema *schema, struct mp_map *map, const struct mp_node *node) {
-    return mp_map_slot(schema->arena, map, mp_arena_printf(schema->arena, "%p", (const void *)node));
-}
-
-static const struct mp_node *member_of(struct mp_schema *schema, const struct mp_node *container, const char *key) {
-    void **slot = slot_for(schema, &schema->members, container);
-    if (!*slot) {
-        size_t index = 0;
-        *slot = mp_arena_alloc(schema->arena, 1, sizeof(struct mp_map));
-        MP_FOR_EACH (child, container)
-            mp_map_put(schema->arena, *slot, child->key ? child->key : mp_arena_printf(schema->arena, "%zu", index++),
-                       child);
-    }
-    return mp_map_get(*slot, key);
-}
-
-static const char *unescaped(struct mp_arena *arena, const char *token) {
-    char *out = mp_arena_strdup(arena, token);
-    size_t len = 0;
-    for (const char *at = token; *at; at++) {
-        bool is_escape = at[0] == '~' && (at[1] == '0' || at[1] == '1');
-        out[len++] = is_escape && at[1] == '1' ? '/' : *at;
-        at += is_escape;
-    }
-    out[len] = '\0';
-    return out;
-}
-
-/* NULL unless the reference is a JSON pointer into this schema. */
-static const struct mp_node *referent(struct mp_schema *schema, const char *ref) {
-    struct mp_strings tokens = mp_text_split(schema->arena, ref, '/');
-    const struct mp_node *node = tokens.count && !strcmp(tokens.items[0], "#") ? schema->root : NULL;
-    for (size_t i = 1; node && i < tokens.count; i++)
-        node = member_of(schema, node, unescaped(schema->arena, tokens.items[i]));
-    return node;
 }
 
 static bool spend(struct merge *merge, size_t steps) {
@@ -88,21 +52,6 @@ static bool spend(struct merge *merge, size_t steps) {
     merge->schema->steps_left -= affordable ? steps : merge->schema->steps_left;
     merge->place->is_unchecked |= !affordable;
     return affordable;
-}
-
-static unsigned type_named(const struct mp_node *name) {
-    static const char *const names[] = {"string", "integer", "number", "boolean", "object", "array"};
-    for (size_t i = 0; i < MP_COUNT(names); i++)
-        if (!strcmp(name->text, names[i]))
-            return 1U << i;
-    return 0;
-}
-
-static unsigned types_named(const struct mp_node *type) {
-    unsigned types = type_named(type);
-    MP_FOR_EACH (name, type)
-        types |= type_named(name);
-    return types;
 }
 
 /* Both hold. Types that contradict each other are all let through, since the schema is at fault and not the path. */
@@ -136,20 +85,21 @@ static struct claim read_alternatives(struct merge *merge, const struct mp_node 
     return (struct claim){any_type ? 0 : claim.types, claim.lists_fields && !any_field};
 }
 
-static struct claim read_reference(struct merge *merge, const char *ref) {
-    struct mp_arena *arena = merge->schema->arena;
-    if (!spend(merge, 1 + strlen(ref) / 8))
+static struct claim read_reference(struct merge *merge, const struct mp_node *ref) {
+    if (!spend(merge, 1 + ref->len / 8))
         return (struct claim){0};
-    struct claim *claim = mp_map_get(&merge->claims_by_ref, ref);
-    if (claim)
-        return *claim;
-    claim = mp_arena_alloc(arena, 1, sizeof *claim);
-    mp_map_put(arena, &merge->claims_by_ref, ref, claim);
-    const struct mp_node *target = referent(merge->schema, ref);
-    if (target)
-        *claim = read_subschema(merge, target);
-    else
+    const struct mp_node *target = mp_ref_resolve(&merge->schema->refs, ref);
+    if (!target) {
         merge->place->is_unchecked = true;
+        return (struct claim){0};
+    }
+    struct claim *claim = mp_map_get_ptr(&merge->claims_by_target, target);
+    if (!claim) {
+        /* The claim is stored while it is still empty, which ends a cycle. */
+        claim = mp_arena_alloc(merge->schema->arena, 1, sizeof *claim);
+        *mp_map_slot_ptr(merge->schema->arena, &merge->claims_by_target, target) = claim;
+        *claim = read_subschema(merge, target);
+    }
     return *claim;
 }
 
@@ -193,7 +143,7 @@ static void read_remark(struct merge *merge, const struct mp_node *keyword) {
         merge->place->description = keyword->text;
     else if (!strcmp(key, "format")) /* Meshery's stand-in for a node that keeps unknown fields */
         merge->is_text_area |= !strcmp(keyword->text, "textarea");
-    else if (!strcmp(key, "x-kubernetes-preserve-unknown-fields") || !strcmp(key, "x-kubernetes-embedded-resource"))
+    else if (!strcmp(key, MP_KEY_FREE_FORM) || !strcmp(key, MP_KEY_EMBEDDED))
         merge->takes_any_key |= mp_node_is_true(keyword);
     else if (!strcmp(key, "patternProperties"))
         merge->takes_any_key |= keyword->count > 0;
@@ -203,18 +153,14 @@ static void read_remark(struct merge *merge, const struct mp_node *keyword) {
 
 static struct claim read_keyword(struct merge *merge, const struct mp_node *keyword) {
     const char *key = keyword->key;
-    if (!strcmp(key, "type"))
-        return (struct claim){.types = types_named(keyword)};
     if (!strcmp(key, "allOf"))
         return read_all(merge, keyword);
     if (!strcmp(key, "anyOf") || !strcmp(key, "oneOf"))
         return read_alternatives(merge, keyword);
     if (!strcmp(key, "$ref"))
-        return read_reference(merge, keyword->text);
+        return read_reference(merge, keyword);
     if (!strcmp(key, "additionalProperties") || !strcmp(key, "unevaluatedProperties"))
         return read_other_keys(merge, keyword);
-    if (!strcmp(key, "x-kubernetes-int-or-string") && mp_node_is_true(keyword))
-        return (struct claim){.types = MP_TYPE_STRING | MP_TYPE_INTEGER};
     if (!strcmp(key, "properties") && keyword->type == MP_OBJECT) {
         add_fields(merge, keyword);
         return (struct claim){.lists_fields = keyword->count > 0};
@@ -234,13 +180,12 @@ static struct claim read_subschema(struct merge *merge, const struct mp_node *no
         merge->place->is_unchecked = true;
         return claim;
     }
+    claim.types = mp_types_stated(node) & ~MP_TYPE_NULL;
     merge->depth++;
     for (const struct mp_node *keyword = node->first; keyword && spend(merge, 1 + keyword->count);
          keyword = keyword->next)
         claim = both(claim, read_keyword(merge, keyword));
     merge->depth--;
-    if (!strcmp(mp_node_string(node, "format"), "int-or-string"))
-        claim.types = MP_TYPE_STRING | MP_TYPE_INTEGER;
     return claim;
 }
 
@@ -269,7 +214,7 @@ struct mp_schema_node *mp_schema_follow(struct mp_schema *schema, struct mp_sche
         return step->place;
     if (step->nodes.count > 1)
         return step->place = new_place(schema, &step->nodes);
-    void **slot = slot_for(schema, &schema->places, step->nodes.items[0]);
+    void **slot = mp_map_slot_ptr(schema->arena, &schema->places, step->nodes.items[0]);
     if (!*slot)
         *slot = new_place(schema, &step->nodes);
     return step->place = *slot;

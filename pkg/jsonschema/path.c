@@ -4,20 +4,6 @@
 
 #include <string.h>
 
-const char *mp_schema_types_text(struct mp_arena *arena, unsigned types) {
-    static const char *const names[] = {"string", "integer", "number", "boolean", "object", "array"};
-    struct mp_strings named = {0};
-    for (size_t i = 0; i < MP_COUNT(names); i++)
-        if (types & (1U << i))
-            MP_PUSH(arena, &named, names[i]);
-    return named.count ? mp_text_join(arena, &named, " or ") : "any";
-}
-
-bool mp_schema_types_agree(unsigned a, unsigned b) {
-    const unsigned numeric = MP_TYPE_INTEGER | MP_TYPE_NUMBER;
-    return !a || !b || (a & b) || ((a & numeric) && (b & numeric));
-}
-
 bool mp_field_path_is_index(const char *segment) {
     return !strcmp(segment, "_") || (*segment && !segment[strspn(segment, "0123456789")]);
 }

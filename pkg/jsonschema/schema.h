@@ -1,23 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "doc/node.h"
+#include "jsonschema/types.h"
 
 /* Paths of relationships, held against the JSON Schema of a component. A path starts at the component itself. */
-
-/* What a path may lead to, as bits. 0 means that anything may be there. */
-enum mp_schema_type {
-    MP_TYPE_STRING = 1,
-    MP_TYPE_INTEGER = 2,
-    MP_TYPE_NUMBER = 4,
-    MP_TYPE_BOOLEAN = 8,
-    MP_TYPE_OBJECT = 16,
-    MP_TYPE_ARRAY = 32,
-};
-/* Such as "string", "string or integer" or "any". */
-const char *mp_schema_types_text(struct mp_arena *arena, unsigned types);
-/* Whether some value fits both. */
-bool mp_schema_types_agree(unsigned a, unsigned b);
 
 /* A parsed schema. It indexes itself in its arena as it is used, so one thread uses it at a time. */
 struct mp_schema;
@@ -33,7 +19,7 @@ enum mp_field_path_status {
 
 struct mp_field_path_result {
     enum mp_field_path_status status;
-    unsigned types;               /* of the value, when found */
+    unsigned types;               /* of the value, without null; 0 if anything may be there */
     const struct mp_node *schema; /* that describes the value (for its enum or default), or NULL */
     size_t stray_wildcard;        /* the place of the first `_` that stands on something other than an array, or 0 */
     /* The rest says what is wrong. Its text lives in the arena. */

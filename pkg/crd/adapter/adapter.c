@@ -7,7 +7,6 @@
 enum {
     LEVELS_PER_SCHEMA = 2, /* `properties`, then the field's name */
     ENVELOPE_LEVELS = 16,  /* that a CRD and a report put around a schema */
-    SMALL_CONTAINER = 16,  /* walking this many children is cheaper than indexing them */
     COST_PER_CHILD = 16,
     PLAIN_COST_FACTOR = 16, /* a schema that nothing multiplies takes less than this many times its own memory */
 };
@@ -16,11 +15,11 @@ MP_PRINTF(4, 0)
 static void report(struct mp_adapter *adapter, const struct mp_node *at, bool loosens, const char *format,
                    va_list args) {
     /* A schema that is inlined many times is reported once. */
-    char *key = mp_arena_printf(adapter->arena, "%p %p", (const void *)at, (const void *)format);
-    void **seen = mp_map_slot(adapter->arena, &adapter->reported, key);
+    const void *key[] = {at, format};
+    void **seen = mp_map_slot_bytes(adapter->arena, &adapter->reported, key, sizeof key);
     if (*seen)
         return;
-    *seen = key;
+    *seen = adapter;
     const char *message = mp_arena_vprintf(adapter->arena, format, args);
     MP_PUSH(adapter->arena, &adapter->result->changes, (struct mp_schema_change){at, loosens, message});
 }
@@ -80,26 +79,6 @@ struct mp_node *mp_adapter_take(struct mp_adapter *adapter, const struct mp_node
     return mp_node_borrow(adapter->arena, node);
 }
 
-static const char *child_key(struct mp_adapter *adapter, const struct mp_node *container, const char *name) {
-    return mp_arena_printf(adapter->arena, "%p/%s", (const void *)container, name);
-}
-
-const struct mp_node *mp_adapter_child(struct mp_adapter *adapter, const struct mp_node *container, const char *name) {
-    if (!container || (container->type == MP_OBJECT && container->count <= SMALL_CONTAINER))
-        return mp_node_get(container, name);
-    const char *marker = mp_arena_printf(adapter->arena, "%p", (const void *)container);
-    if (!mp_map_get(&adapter->children, marker)) {
-        mp_map_put(adapter->arena, &adapter->children, marker, container);
-        size_t index = 0;
-        MP_FOR_EACH (child, container) {
-            const char *own =
-                container->type == MP_OBJECT ? child->key : mp_arena_printf(adapter->arena, "%zu", index++);
-            mp_map_put(adapter->arena, &adapter->children, child_key(adapter, container, own), child);
-        }
-    }
-    return mp_map_get(&adapter->children, child_key(adapter, container, name));
-}
-
 bool mp_adapter_is_new(struct mp_adapter *adapter, struct mp_map *set, const struct mp_node *value) {
     struct mp_buffer text = {0};
     mp_json_write_sorted(&text, value);
@@ -128,6 +107,7 @@ int mp_crd_adapt(struct mp_adapted *out, struct mp_arena *arena, const struct mp
     size_t plain_cost = PLAIN_COST_FACTOR * weight(source, sizeof *source);
     struct mp_adapter adapter = {.arena = arena,
                                  .source = source,
+                                 .refs = {arena, source},
                                  .origin = options.origin,
                                  .keeps_unknown_fields = options.keeps_unknown_fields,
                                  .result = out,

@@ -3,8 +3,9 @@
 
 #include "base/map.h"
 #include "crd/adapt.h"
-#include "crd/keys.h"
-#include "jsonschema/schema.h"
+#include "jsonschema/keywords.h"
+#include "jsonschema/ref.h"
+#include "jsonschema/types.h"
 
 /*
  * The inside of the adapter. A value is described by a conjunction: all the source schemas that hold for it, reached
@@ -12,23 +13,14 @@
  * built once for each member, and the results are joined. Source nodes are never copied, so a change knows its place.
  */
 
-enum {
-    MP_TYPE_NULL = MP_TYPE_ARRAY << 1,
-    MP_TYPE_ANY = (MP_TYPE_NULL << 1) - 1,
-    MP_TYPE_NUMERIC = MP_TYPE_INTEGER | MP_TYPE_NUMBER,
-    MP_TYPE_INT_OR_STRING = MP_TYPE_INTEGER | MP_TYPE_STRING,
-};
-
 struct mp_adapter {
     struct mp_arena *arena;
     const struct mp_node *source;
+    struct mp_ref_resolver refs;
     enum mp_schema_origin origin;
     bool keeps_unknown_fields;
     struct mp_adapted *result;
     struct mp_map reported;
-    struct mp_map children;    /* of large containers, by address and name */
-    struct mp_map identifiers; /* $id and $anchor */
-    bool has_identifiers;
     struct mp_map untyped; /* names of the fields that lost their type, which CEL rules can no longer see */
     size_t arena_start, charged, allowance;
     size_t depth;
@@ -77,15 +69,10 @@ bool mp_adapter_enter(struct mp_adapter *adapter, const struct mp_node *schema);
 void mp_adapter_leave(struct mp_adapter *adapter);
 /* A copy for the result, which is charged for. */
 struct mp_node *mp_adapter_take(struct mp_adapter *adapter, const struct mp_node *node);
-/* A member by key or an element by index, in constant time. The container must not change afterwards. */
-const struct mp_node *mp_adapter_child(struct mp_adapter *adapter, const struct mp_node *container, const char *name);
 /* Whether the set lacked this value, which it now has. */
 bool mp_adapter_is_new(struct mp_adapter *adapter, struct mp_map *set, const struct mp_node *value);
 
 /* types.c */
-unsigned mp_types_of_value(const struct mp_node *value);
-/* Of a `type` keyword; 0 if it names an unknown one. */
-unsigned mp_types_named(const struct mp_node *type);
 /* Of a structural node, without null. */
 unsigned mp_types_of_node(const struct mp_node *node);
 /* Whether Kubernetes has one type for them. */
@@ -102,19 +89,6 @@ struct mp_node *mp_build_parts(struct mp_adapter *adapter, const struct mp_conju
 struct mp_node *mp_build_conjunction(struct mp_adapter *adapter, struct mp_conjunction *all);
 
 /* keywords.c: the keywords that constrain a value without describing another. */
-enum mp_keyword_role {
-    MP_KEYWORD_UNKNOWN,
-    MP_KEYWORD_CONSTRAINT, /* see mp_keyword_merge() */
-    MP_KEYWORD_JUNCTOR,
-    MP_KEYWORD_STRUCTURE,   /* read where it applies */
-    MP_KEYWORD_EXTENSION,   /* Kubernetes' own, copied */
-    MP_KEYWORD_CONDITION,   /* kept if it only constrains */
-    MP_KEYWORD_LABEL,       /* kept outside junctors */
-    MP_KEYWORD_ANNOTATION,  /* dropped with a note */
-    MP_KEYWORD_BOOKKEEPING, /* dropped */
-};
-enum mp_keyword_role mp_keyword_role(const char *key);
-bool mp_keyword_applies(const char *key, unsigned types);
 /* Tightens `out` by a constraint. Gives NULL, or why it cannot be kept. */
 const char *mp_keyword_merge(struct mp_adapter *adapter, struct mp_node *out, const struct mp_node *keyword,
                              unsigned types);

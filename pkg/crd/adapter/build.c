@@ -16,6 +16,7 @@ static void add_keyword(struct mp_adapter *adapter, struct mp_node *out, const s
     case MP_KEYWORD_ANNOTATION:
         mp_adapter_note(adapter, keyword, "`%s` has no place in a CRD, and is dropped", keyword->key);
         break;
+    case MP_KEYWORD_ADVANCED:
     case MP_KEYWORD_UNKNOWN:
         problem = "Kubernetes has no such keyword";
         break;

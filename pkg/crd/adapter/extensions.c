@@ -9,7 +9,7 @@ static bool has_scalar_keys(struct mp_adapter *adapter, const struct mp_node *it
     MP_FOR_EACH (name, mp_node_get(items, "required"))
         mp_map_put(adapter->arena, &required, name->text, name);
     MP_FOR_EACH (key, keys) {
-        const struct mp_node *field = mp_adapter_child(adapter, mp_node_get(items, "properties"), key->text);
+        const struct mp_node *field = mp_ref_child(&adapter->refs, mp_node_get(items, "properties"), key->text);
         if (key->type != MP_STRING || !field || !mp_adapter_is_new(adapter, &seen, key))
             return false;
         unsigned types = mp_types_of_node(field);

@@ -27,8 +27,8 @@ static const struct format {
 } formats[] = {
     {"int32", MP_TYPE_INTEGER, "^-?([0-9]{1,9}|1[0-9]{9}|2147483647)$"},
     {"int64", MP_TYPE_INTEGER, "^-?([0-9]{1,18}|[1-8][0-9]{18}|9223372036854775807)$"},
-    {"float", MP_TYPE_NUMERIC, ""},
-    {"double", MP_TYPE_NUMERIC, ""},
+    {"float", MP_TYPE_NUMBER, ""},
+    {"double", MP_TYPE_NUMBER, ""},
     {"bsonobjectid", MP_TYPE_STRING, "(?i)^[0-9a-f]{24}$"},
     {"byte", MP_TYPE_STRING, "^([A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}(==|[A-Za-z0-9+/][A-Za-z0-9+/=])$"},
     {"cidr", MP_TYPE_STRING, "(?i)^(" IPV4 "/(3[0-2]|[12]?[0-9])|" IPV6 "/(12[0-8]|1[01][0-9]|[1-9]?[0-9]))$"},

@@ -64,7 +64,7 @@ static struct mp_node *constraint_of(struct mp_adapter *adapter, const struct mp
 static bool declares(struct mp_adapter *adapter, const struct mp_conjunction *all, const char *name) {
     adapter->charged += all->parts.count;
     for (size_t i = 0; i < all->parts.count && !mp_adapter_exhausted(adapter); i++)
-        if (mp_adapter_child(adapter, mp_node_get(all->parts.items[i].node, "properties"), name))
+        if (mp_ref_child(&adapter->refs, mp_node_get(all->parts.items[i].node, "properties"), name))
             return true;
     return false;
 }

@@ -3,19 +3,12 @@
 #include "base/text.h"
 #include "crd/adapter/adapter.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 struct merge {
     struct mp_adapter *adapter;
     struct mp_node *out;
     const struct mp_node *keyword;
     unsigned types;
 };
-
-static void set(const struct merge *merge, const char *key, const struct mp_node *value) {
-    mp_node_set(merge->adapter->arena, merge->out, key, mp_adapter_take(merge->adapter, value));
-}
 
 /* For keywords that cannot be combined into one. */
 static const char *add_distinct(const struct merge *merge) {
@@ -40,14 +33,6 @@ static const char *merge_count(const struct merge *merge) {
     bool is_tighter = mp_text_starts_with(key, "min") ? count > earlier : count < earlier;
     mp_node_set_integer(merge->adapter->arena, merge->out, key, is_tighter ? count : earlier);
     return NULL;
-}
-
-static const char *merge_bound(const struct merge *merge) {
-    return mp_numbers_add_bound(merge->adapter, merge->out, merge->keyword, merge->types);
-}
-
-static const char *merge_multiple(const struct merge *merge) {
-    return mp_numbers_add_multiple(merge->adapter, merge->out, merge->keyword, merge->types);
 }
 
 static const char *merge_pattern(const struct merge *merge) {
@@ -148,110 +133,30 @@ static const char *merge_rules(const struct merge *merge) {
     return NULL;
 }
 
-static const char *merge_first(const struct merge *merge) {
-    if (!mp_node_get(merge->out, merge->keyword->key))
-        set(merge, merge->keyword->key, merge->keyword);
-    return NULL;
-}
-
-struct keyword {
-    const char *key;
-    enum mp_keyword_role role;
-    unsigned types; /* that it applies to; 0 for all */
-    const char *(*merge)(const struct merge *merge);
-};
-
-/* Sorted by byte value. */
-static const struct keyword keywords[] = {
-    {"$anchor", MP_KEYWORD_BOOKKEEPING},
-    {"$comment", MP_KEYWORD_BOOKKEEPING},
-    {"$defs", MP_KEYWORD_BOOKKEEPING},
-    {"$id", MP_KEYWORD_BOOKKEEPING},
-    {"$ref", MP_KEYWORD_STRUCTURE},
-    {"$schema", MP_KEYWORD_BOOKKEEPING},
-    {"additionalItems", MP_KEYWORD_STRUCTURE},
-    {"additionalProperties", MP_KEYWORD_STRUCTURE},
-    {"allOf", MP_KEYWORD_JUNCTOR},
-    {"anyOf", MP_KEYWORD_JUNCTOR},
-    {"const", MP_KEYWORD_CONSTRAINT, 0, merge_enum},
-    {"contentEncoding", MP_KEYWORD_ANNOTATION},
-    {"contentMediaType", MP_KEYWORD_ANNOTATION},
-    {"default", MP_KEYWORD_LABEL},
-    {"definitions", MP_KEYWORD_BOOKKEEPING},
-    {"dependencies", MP_KEYWORD_CONDITION, MP_TYPE_OBJECT},
-    {"dependentRequired", MP_KEYWORD_CONDITION, MP_TYPE_OBJECT},
-    {"dependentSchemas", MP_KEYWORD_CONDITION, MP_TYPE_OBJECT},
-    {"deprecated", MP_KEYWORD_ANNOTATION},
-    {"description", MP_KEYWORD_LABEL},
-    {"discriminator", MP_KEYWORD_ANNOTATION},
-    {"else", MP_KEYWORD_STRUCTURE},
-    {"enum", MP_KEYWORD_CONSTRAINT, 0, merge_enum},
-    {"example", MP_KEYWORD_ANNOTATION},
-    {"examples", MP_KEYWORD_ANNOTATION},
-    {"exclusiveMaximum", MP_KEYWORD_CONSTRAINT, MP_TYPE_NUMERIC, merge_bound},
-    {"exclusiveMinimum", MP_KEYWORD_CONSTRAINT, MP_TYPE_NUMERIC, merge_bound},
-    {"externalDocs", MP_KEYWORD_ANNOTATION},
-    {"format", MP_KEYWORD_CONSTRAINT, 0, merge_format},
-    {"id", MP_KEYWORD_BOOKKEEPING},
-    {"if", MP_KEYWORD_CONDITION},
-    {"items", MP_KEYWORD_STRUCTURE},
-    {"maxItems", MP_KEYWORD_CONSTRAINT, MP_TYPE_ARRAY, merge_count},
-    {"maxLength", MP_KEYWORD_CONSTRAINT, MP_TYPE_STRING, merge_count},
-    {"maxProperties", MP_KEYWORD_CONSTRAINT, MP_TYPE_OBJECT, merge_count},
-    {"maximum", MP_KEYWORD_CONSTRAINT, MP_TYPE_NUMERIC, merge_bound},
-    {"minItems", MP_KEYWORD_CONSTRAINT, MP_TYPE_ARRAY, merge_count},
-    {"minLength", MP_KEYWORD_CONSTRAINT, MP_TYPE_STRING, merge_count},
-    {"minProperties", MP_KEYWORD_CONSTRAINT, MP_TYPE_OBJECT, merge_count},
-    {"minimum", MP_KEYWORD_CONSTRAINT, MP_TYPE_NUMERIC, merge_bound},
-    {"multipleOf", MP_KEYWORD_CONSTRAINT, MP_TYPE_NUMERIC, merge_multiple},
-    {"not", MP_KEYWORD_CONDITION},
-    {"nullable", MP_KEYWORD_STRUCTURE},
-    {"oneOf", MP_KEYWORD_JUNCTOR},
-    {"pattern", MP_KEYWORD_CONSTRAINT, MP_TYPE_STRING, merge_pattern},
-    {"patternProperties", MP_KEYWORD_STRUCTURE},
-    {"prefixItems", MP_KEYWORD_STRUCTURE},
-    {"properties", MP_KEYWORD_STRUCTURE},
-    {"propertyNames", MP_KEYWORD_STRUCTURE},
-    {"readOnly", MP_KEYWORD_ANNOTATION},
-    {"required", MP_KEYWORD_CONSTRAINT, MP_TYPE_OBJECT, merge_required},
-    {"then", MP_KEYWORD_STRUCTURE},
-    {"title", MP_KEYWORD_LABEL},
-    {"type", MP_KEYWORD_STRUCTURE},
-    {"unevaluatedProperties", MP_KEYWORD_STRUCTURE},
-    {"uniqueItems", MP_KEYWORD_STRUCTURE},
-    {"writeOnly", MP_KEYWORD_ANNOTATION},
-    {MP_KEY_EMBEDDED, MP_KEYWORD_EXTENSION, MP_TYPE_OBJECT, merge_first},
-    {MP_KEY_INT_OR_STRING, MP_KEYWORD_STRUCTURE},
-    {MP_KEY_LIST_KEYS, MP_KEYWORD_EXTENSION, MP_TYPE_ARRAY, merge_first},
-    {MP_KEY_LIST_TYPE, MP_KEYWORD_EXTENSION, MP_TYPE_ARRAY, merge_first},
-    {MP_KEY_MAP_TYPE, MP_KEYWORD_EXTENSION, MP_TYPE_OBJECT, merge_first},
-    {MP_KEY_FREE_FORM, MP_KEYWORD_STRUCTURE},
-    {MP_KEY_RULES, MP_KEYWORD_EXTENSION, 0, merge_rules},
-};
-
-static int compare_key(const void *key, const void *row) {
-    return strcmp(key, ((const struct keyword *)row)->key);
-}
-
-static const struct keyword *find(const char *key) {
-    return bsearch(key, keywords, MP_COUNT(keywords), sizeof *keywords, compare_key);
-}
-
-enum mp_keyword_role mp_keyword_role(const char *key) {
-    const struct keyword *row = find(key);
-    if (row)
-        return row->role;
-    return mp_text_starts_with(key, "x-") ? MP_KEYWORD_BOOKKEEPING : MP_KEYWORD_UNKNOWN;
-}
-
-bool mp_keyword_applies(const char *key, unsigned types) {
-    const struct keyword *row = find(key);
-    return !row || !row->types || (row->types & types);
-}
-
 const char *mp_keyword_merge(struct mp_adapter *adapter, struct mp_node *out, const struct mp_node *keyword,
                              unsigned types) {
-    return find(keyword->key)->merge(&(struct merge){adapter, out, keyword, types});
+    const struct merge merge = {adapter, out, keyword, types};
+    const char *key = keyword->key;
+    if (mp_text_equal(key, "enum") || mp_text_equal(key, "const"))
+        return merge_enum(&merge);
+    if (mp_text_equal(key, "format"))
+        return merge_format(&merge);
+    if (mp_text_equal(key, "pattern"))
+        return merge_pattern(&merge);
+    if (mp_text_equal(key, "required"))
+        return merge_required(&merge);
+    if (mp_text_equal(key, MP_KEY_RULES))
+        return merge_rules(&merge);
+    if (mp_text_equal(key, "multipleOf"))
+        return mp_numbers_add_multiple(adapter, out, keyword, types);
+    if (mp_keyword_find(key)->types == MP_TYPE_NUMBER)
+        return mp_numbers_add_bound(adapter, out, keyword, types);
+    if (mp_keyword_role(key) == MP_KEYWORD_CONSTRAINT)
+        return merge_count(&merge);
+    /* Of Kubernetes' other extensions, the first one counts. */
+    if (!mp_node_get(out, key))
+        mp_node_add(adapter->arena, out, key, mp_adapter_take(adapter, keyword));
+    return NULL;
 }
 
 void mp_keyword_add(struct mp_adapter *adapter, struct mp_node *out, const char *key, struct mp_node *value) {

@@ -49,7 +49,7 @@ static void tighten_by_fraction(struct mp_adapter *adapter, struct mp_node *out,
     double number = mp_node_double(bound.value, 0);
     const struct mp_node *whole = mp_node_new_integer(adapter->arena, (long long)number);
     bool whole_fits = bound.is_lower == (number < 0);
-    if ((types & MP_TYPE_NUMERIC) == MP_TYPE_INTEGER) {
+    if ((types & MP_TYPE_NUMBER) == MP_TYPE_INTEGER) {
         tighten(adapter, out, (struct bound){whole, bound.is_lower, !whole_fits});
     } else if (whole_fits && bound.excludes) {
         struct mp_node *either = mp_node_new(adapter->arena, MP_ARRAY);
@@ -100,7 +100,7 @@ const char *mp_numbers_add_multiple(struct mp_adapter *adapter, struct mp_node *
     }
     if (step > 1 || fabs(1 / step - round(1 / step)) > 1e-9)
         return "the server misreads a fraction that does not divide 1";
-    if ((types & MP_TYPE_NUMERIC) == MP_TYPE_INTEGER)
+    if ((types & MP_TYPE_NUMBER) == MP_TYPE_INTEGER)
         return NULL;
     struct mp_node *either = mp_node_new(adapter->arena, MP_ARRAY);
     mp_node_set_integer(adapter->arena, new_member(adapter, either), "multipleOf", 1);

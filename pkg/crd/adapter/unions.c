@@ -103,7 +103,7 @@ static void record_residue(struct mp_adapter *adapter, const struct mp_node *out
         if (constrains && !mp_node_equal(mp_node_get(out, keyword->key), keyword))
             mp_node_append(member->residue, mp_adapter_take(adapter, keyword));
     }
-    if (mp_types_of_node(member->node) == MP_TYPE_INTEGER && mp_types_of_node(out) == MP_TYPE_NUMERIC &&
+    if (mp_types_of_node(member->node) == MP_TYPE_INTEGER && mp_types_of_node(out) == MP_TYPE_NUMBER &&
         !mp_node_get(member->node, "enum"))
         mp_keyword_add(adapter, member->residue, "multipleOf", mp_node_new_integer(adapter->arena, 1));
 }

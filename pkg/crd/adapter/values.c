@@ -37,7 +37,7 @@ static const struct mp_node *identity_of(struct mp_adapter *adapter, const struc
         return element;
     struct mp_node *identity = mp_node_new(adapter->arena, MP_OBJECT);
     MP_FOR_EACH (key, keys) {
-        const struct mp_node *field = mp_adapter_child(adapter, element, key->text);
+        const struct mp_node *field = mp_ref_child(&adapter->refs, element, key->text);
         if (field)
             mp_node_append(identity, mp_adapter_take(adapter, field));
     }
@@ -61,13 +61,13 @@ static bool object_passes(struct mp_adapter *adapter, const struct mp_node *sche
     /* A default must not hold a field that would be pruned. Junctors, which have no type, prune nothing. */
     bool prunes = mp_node_get(schema, "type") && !mp_node_get(schema, MP_KEY_FREE_FORM);
     MP_FOR_EACH (member, object) {
-        const struct mp_node *field = mp_adapter_child(adapter, mp_node_get(schema, "properties"), member->key);
+        const struct mp_node *field = mp_ref_child(&adapter->refs, mp_node_get(schema, "properties"), member->key);
         field = field ? field : mp_node_get(schema, "additionalProperties");
         if (field ? !mp_adapter_value_fits(adapter, field, member) : prunes)
             return false;
     }
     MP_FOR_EACH (name, mp_node_get(schema, "required"))
-        if (!mp_adapter_child(adapter, object, name->text))
+        if (!mp_ref_child(&adapter->refs, object, name->text))
             return false;
     return is_within(schema, "minProperties", "maxProperties", object->count);
 }

@@ -134,20 +134,16 @@ static int add_components(struct mp_crd_writer *writer, struct inputs *inputs, s
 
 /* A new folder appears whole; in one that exists, each file is replaced. */
 static int write_folder(struct mp_cli *cli, const char *folder, const struct mp_node *crds, struct mp_error *err) {
-    struct mp_outdir *fresh = NULL;
-    int rc = mp_fs_is_folder(folder) ? 0 : mp_outdir_open(&fresh, folder, err);
-    for (const struct mp_node *crd = crds->first; rc == 0 && crd; crd = crd->next) {
+    struct mp_changes files = {.new_folder = folder};
+    bool exists = mp_fs_is_folder(folder);
+    MP_FOR_EACH (crd, crds) {
         const char *name = mp_arena_printf(&cli->arena, "%s.yaml", mp_node_string(crd, "metadata.name"));
-        struct mp_buffer text = {0};
-        mp_doc_write(&text, crd, MP_YAML);
-        rc = fresh ? mp_outdir_write(fresh, name, text.data, text.len, err)
-                   : mp_outfile_write(mp_path_join(&cli->arena, folder, name), text.data, text.len, err);
-        mp_buffer_free(&text);
+        if (!exists)
+            MP_PUSH(&cli->arena, &files, mp_change_of_trees(&cli->arena, name, NULL, &crd, 1, MP_YAML));
+        else if (mp_doc_save(mp_path_join(&cli->arena, folder, name), crd, MP_YAML, err) < 0)
+            return -1;
     }
-    if (rc == 0 && fresh)
-        rc = mp_outdir_commit(fresh, err);
-    mp_outdir_free(fresh);
-    return rc;
+    return exists ? 0 : mp_changes_apply(files, err);
 }
 
 static int write_stream(struct mp_cli *cli, const char *path, const struct mp_node *crds, struct mp_error *err) {

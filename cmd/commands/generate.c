@@ -185,8 +185,10 @@ static int generate(struct mp_generation *generation, struct mp_crd_reader *read
     mp_generation_plan(generation, reader, &cli->findings);
     if (validate(&breakages, generation, cli, err) < 0)
         return -1;
-    bool writes = !mp_cli_fails(cli, &cli->findings) && !mp_cli_given(cli, "dry-run");
-    if (writes && mp_generation_write(generation, err) < 0)
+    bool passed = !mp_cli_fails(cli, &cli->findings);
+    if (passed && mp_generation_check(generation, err) < 0)
+        return -1;
+    if (passed && !mp_cli_given(cli, "dry-run") && mp_generation_write(generation, err) < 0)
         return -1;
     report_input(cli, reader);
     report_components(cli, generation);

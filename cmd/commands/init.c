@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The `init` command: scaffolds a new model. */
 #include "author/scaffold.h"
 #include "base/fs.h"
-#include "base/outfile.h"
 #include "checks.h"
 
 static const struct mp_option options[] = {
@@ -16,17 +16,6 @@ static const struct mp_option options[] = {
     {0},
 };
 
-static int write_files(const char *folder, struct mp_entries files, struct mp_error *err) {
-    struct mp_outdir *dir = NULL;
-    int rc = mp_outdir_open(&dir, folder, err);
-    for (size_t i = 0; rc == 0 && i < files.count; i++)
-        rc = mp_outdir_write(dir, files.items[i].path, files.items[i].data, files.items[i].size, err);
-    if (rc == 0)
-        rc = mp_outdir_commit(dir, err);
-    mp_outdir_free(dir);
-    return rc;
-}
-
 static int run(struct mp_cli *cli, struct mp_error *err) {
     const char *name = cli->args.items[0], *version = mp_cli_value(cli, "version");
     if (mp_scaffold_check_names(name, version, err) < 0)
@@ -36,9 +25,10 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
         mp_error_format(err, MP_ERR_INVALID, "%s already exists", folder);
         return mp_error_help(err, "choose another --version, or remove the folder first");
     }
-    struct mp_entries files = mp_scaffold_files(&cli->arena, name, version, mp_cli_syntax(cli, "output-format"));
+    struct mp_changes files = mp_scaffold_files(&cli->arena, name, version, mp_cli_syntax(cli, "output-format"));
+    files.new_folder = folder;
     struct mp_package *package = NULL;
-    if (write_files(folder, files, err) < 0 || mp_cli_check_one(&package, cli, folder, err) < 0)
+    if (mp_changes_apply(files, err) < 0 || mp_cli_check_one(&package, cli, folder, err) < 0)
         return -1;
     mp_package_free(package);
 

@@ -20,7 +20,9 @@ static int fix_once(size_t *repairs, const struct mp_catalog *catalog, size_t in
     int rc = 0;
     if (package->folder || package->lone_file) {
         mp_validate(&findings, package, checks);
-        rc = mp_fix_package(repairs, package, &findings, err);
+        struct mp_fix fix = mp_fix_plan(&package->arena, package, &findings);
+        *repairs = fix.repairs;
+        rc = mp_changes_apply(fix.changes, err);
     } else {
         mp_error_format(err, MP_ERR_USAGE, "--fix cannot edit the archive %s", package->display);
         rc = mp_error_help(err, "unpack it with `meshpack inspect --extract DIR`, and fix the folder");

@@ -79,7 +79,8 @@ static void respell_relationship(struct mp_rewrite *rewrite, struct mp_node *roo
 }
 
 static void convert_definition(struct mp_rewrite *rewrite, struct mp_node *root, const struct mp_scheme_type *to) {
-    mp_rewrite_set_string(rewrite, mp_node_get_nocase(root, "schemaVersion"), to->schema_version);
+    mp_rewrite_set(rewrite, mp_node_get_nocase(root, "schemaVersion"),
+                   mp_node_new_string(rewrite->arena, to->schema_version));
     if (to->kind == MP_KIND_RELATIONSHIP)
         respell_relationship(rewrite, root, to);
     else
@@ -98,6 +99,7 @@ struct plan {
 
 static void add_new_file(struct plan *plan, const struct mp_file *old, const char *path, struct mp_node *root) {
     struct mp_change change = mp_change_of_trees(plan->arena, path, NULL, &root, 1, plan->conversion->syntax);
+    change.like = old->disk_path;
     const struct mp_file *there = mp_map_get(&plan->taken_paths, path);
     /* A run that was interrupted has written some files, and removed none yet. */
     if (there && there != old && there->data && there->size == change.len &&

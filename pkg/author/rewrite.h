@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "findings/findings.h"
+#include "doc/edit.h"
 #include "model/changes.h"
 
 /*
@@ -13,7 +13,7 @@ struct mp_rewrite {
     const struct mp_file *file;
     struct mp_definition *const *definitions;
     struct mp_node **roots; /* the copies, one for each definition; steps take their nodes */
-    struct mp_findings edits;
+    struct mp_edits edits;
     size_t steps;
 };
 
@@ -21,7 +21,8 @@ struct mp_rewrite {
 struct mp_rewrite mp_rewrite_start(struct mp_arena *arena, const struct mp_package *package,
                                    const struct mp_file *file);
 
-void mp_rewrite_set_string(struct mp_rewrite *rewrite, struct mp_node *scalar, const char *text);
+/* `value` is used up. */
+void mp_rewrite_set(struct mp_rewrite *rewrite, struct mp_node *node, struct mp_node *value);
 void mp_rewrite_rename_key(struct mp_rewrite *rewrite, struct mp_node *member, const char *key);
 /* Adds a copy of `value` at the end of an array. */
 void mp_rewrite_append(struct mp_rewrite *rewrite, struct mp_node *array, const struct mp_node *value);

@@ -123,13 +123,13 @@ static struct mp_node *new_relationship(struct mp_arena *arena, const struct mp_
     return relationship;
 }
 
-struct mp_entries mp_scaffold_files(struct mp_arena *arena, const char *name, const char *version,
+struct mp_changes mp_scaffold_files(struct mp_arena *arena, const char *name, const char *version,
                                     enum mp_syntax syntax) {
-    const struct mp_node *model = mp_scaffold_model(arena, name, version);
+    struct mp_node *model = mp_scaffold_model(arena, name, version);
     const char *api_version = mp_arena_printf(arena, "%s.example.com/v1", name);
     const struct {
         const char *stem;
-        const struct mp_node *root;
+        struct mp_node *root;
     } definitions[] = {
         {"model", model},
         {"components/App", mp_scaffold_component(arena, model, "App", api_version, from_template(arena, app_schema))},
@@ -137,15 +137,10 @@ struct mp_entries mp_scaffold_files(struct mp_arena *arena, const char *name, co
          mp_scaffold_component(arena, model, "Database", api_version, from_template(arena, database_schema))},
         {"relationships/edge-non-binding-reference-database", new_relationship(arena, model)},
     };
-    struct mp_entries files = {0};
+    struct mp_changes files = {0};
     for (size_t i = 0; i < MP_COUNT(definitions); i++) {
-        struct mp_buffer text = {0};
-        mp_doc_write(&text, definitions[i].root, syntax);
-        struct mp_entry file = {.path =
-                                    mp_arena_printf(arena, "%s.%s", definitions[i].stem, mp_syntax_extension(syntax)),
-                                .size = text.len};
-        file.data = mp_buffer_finish(&text, arena);
-        MP_PUSH(arena, &files, file);
+        const char *path = mp_arena_printf(arena, "%s.%s", definitions[i].stem, mp_syntax_extension(syntax));
+        MP_PUSH(arena, &files, mp_change_of_trees(arena, path, NULL, &definitions[i].root, 1, syntax));
     }
     return files;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "model/entries.h"
+#include "model/changes.h"
 
 /* New definitions that a server takes as they are. */
 
@@ -16,5 +16,5 @@ struct mp_node *mp_scaffold_component(struct mp_arena *arena, const struct mp_no
 struct mp_node *mp_scaffold_model_reference(struct mp_arena *arena, const struct mp_node *model);
 
 /* The files of a new model: two components and a relationship between them. */
-struct mp_entries mp_scaffold_files(struct mp_arena *arena, const char *name, const char *version,
+struct mp_changes mp_scaffold_files(struct mp_arena *arena, const char *name, const char *version,
                                     enum mp_syntax syntax);

@@ -64,6 +64,12 @@ bool mp_fs_is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool mp_fs_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 static int past_limit(const char *name, size_t limit, struct mp_error *err) {
     struct mp_arena arena = {0};
     mp_error_format(err, MP_ERR_INVALID, "%s is larger than the limit of %s", name, mp_text_size(&arena, limit));

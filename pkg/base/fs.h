@@ -21,6 +21,8 @@ const char *mp_path_clean(struct mp_arena *arena, const char *path);
 
 bool mp_fs_exists(const char *path);
 bool mp_fs_is_folder(const char *path);
+/* Whether both paths lead to one file or folder that exists. */
+bool mp_fs_same_file(const char *a, const char *b);
 /* Appends the file, or standard input for "-". A missing file is MP_ERR_USAGE; one past `limit` is MP_ERR_INVALID. */
 int mp_fs_read(struct mp_buffer *out, const char *path, size_t limit, struct mp_error *err);
 /* The names in a folder, sorted by byte value. */

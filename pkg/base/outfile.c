@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Writes files and folders whole or not at all: a temporary name, fsync, rename, and a flush of the folder. */
 #include "base/outfile.h"
 
 #include "base/fs.h"
@@ -16,6 +17,8 @@
 #include <time.h>
 #include <unistd.h>
 
+enum { MAX_LINK_HOPS = 40 }; /* ends a cycle */
+
 /* Every temporary path so far, newest first. Entries are never taken out, so a signal handler can walk them. */
 struct temporary {
     struct temporary *older;
@@ -23,16 +26,16 @@ struct temporary {
 };
 static _Atomic(struct temporary *) temporaries;
 
+static mp_outfile_guard *guard;
+static void *guard_context;
+
 struct mp_outdir {
     struct mp_arena arena;
     const char *target;
-    const char *hidden;
-    bool existed; /* the hidden folder then lies within it */
-    size_t files;
+    const char *temporary;
+    bool existed; /* the temporary folder then lies within it */
+    struct mp_strings folders;
 };
-
-/* Past so many files, one flush of the whole file system is quicker than one for each. */
-enum { MOST_SINGLE_FLUSHES = 100 };
 
 static void remember(const char *path) {
     size_t size = strlen(path) + 1;
@@ -43,14 +46,14 @@ static void remember(const char *path) {
     }
 }
 
-/* What was committed has another name by now, so it is out of reach. */
+/* Committed output has another name by now, so it stays. */
 void mp_outfile_abandon_all(void) {
     for (const struct temporary *entry = atomic_load(&temporaries); entry; entry = entry->older)
         if (unlink(entry->path) < 0)
             rmdir(entry->path);
 }
 
-static const char *hidden_name_in(struct mp_arena *arena, const char *folder) {
+static const char *temporary_name_in(struct mp_arena *arena, const char *folder) {
     static atomic_uint serial;
     struct timespec now = {0};
     clock_gettime(CLOCK_REALTIME, &now);
@@ -61,14 +64,14 @@ static const char *hidden_name_in(struct mp_arena *arena, const char *folder) {
     return path;
 }
 
-/* These few return -1 with errno set. */
+/* Functions that take no `err` return -1 with errno set. */
 static int write_all(int fd, const char *data, size_t len) {
-    while (len) {
-        ssize_t written = write(fd, data, len);
+    for (size_t done = 0; done < len;) {
+        ssize_t written = write(fd, data + done, len - done);
         if (written < 0 && errno != EINTR)
             return -1;
         if (written > 0)
-            data += written, len -= (size_t)written;
+            done += (size_t)written;
     }
     return 0;
 }
@@ -81,202 +84,206 @@ static int close_after(int fd, int rc) {
     return rc;
 }
 
-static int fill(int fd, const struct stat *old, const void *data, size_t len) {
-    if (old && fchmod(fd, old->st_mode & 0777) < 0 && errno != EPERM)
+/* Only root may give a file away, and some file systems have no owners or modes. Neither stops the write. */
+static bool is_failure(int rc) {
+    return rc < 0 && errno != EPERM && errno != EINVAL && errno != ENOTSUP;
+}
+
+static int create(const char *path, const char *like, const void *data, size_t len) {
+    struct stat old;
+    bool has_old = like && stat(like, &old) == 0;
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, has_old ? 0600 : 0666);
+    if (fd < 0)
         return -1;
-    return write_all(fd, data, len) < 0 ? -1 : fdatasync(fd);
+    if (has_old && (is_failure(fchown(fd, (uid_t)-1, old.st_gid)) || is_failure(fchmod(fd, old.st_mode & 0777)) ||
+                    is_failure(fchown(fd, old.st_uid, (gid_t)-1))))
+        return close_after(fd, -1);
+    if (write_all(fd, data, len) < 0)
+        return close_after(fd, -1);
+    return close_after(fd, fsync(fd));
 }
 
-static int create_named(const char *path, const struct stat *old, const void *data, size_t len) {
-    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    return fd < 0 ? -1 : close_after(fd, fill(fd, old, data, len));
+/* Makes the folder's names survive a power cut. A folder that we may write but not read cannot be flushed. */
+static int flush_folder(const char *folder) {
+    int fd = open(*folder ? folder : ".", O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return errno == EACCES ? 0 : -1;
+    return close_after(fd, is_failure(fsync(fd)) ? -1 : 0);
 }
 
-/* Where the system allows it the file has no name until it is whole, so even SIGKILL leaves no part behind. */
-static int create_whole(const char *folder, const char *path, const struct stat *old, const void *data, size_t len) {
-#ifdef O_TMPFILE
-    int fd = open(*folder ? folder : ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-    if (fd >= 0) {
-        char self[48];
-        snprintf(self, sizeof self, "/proc/self/fd/%d", fd);
-        if (fill(fd, old, data, len) < 0)
-            return close_after(fd, -1);
-        if (linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0)
-            return close_after(fd, 0);
-        close(fd);
-    }
-#endif
-    return create_named(path, old, data, len);
-}
-
-static int replace(struct mp_arena *arena, const char *path, const struct stat *old, const void *data, size_t len) {
-    const char *folder = mp_path_folder(arena, path);
-    const char *hidden = hidden_name_in(arena, folder);
-    if (create_whole(folder, hidden, old, data, len) == 0 && rename(hidden, path) == 0)
+static int make_folders(struct mp_arena *arena, const char *folder, struct mp_error *err) {
+    if (!*folder || mp_fs_is_folder(folder))
         return 0;
+    const char *parent = mp_path_folder(arena, folder);
+    if (make_folders(arena, parent, err) < 0 || mp_fs_make_folders(folder, err) < 0)
+        return -1;
+    return flush_folder(parent) < 0 ? mp_error_errno(err, "cannot make the folder %s", folder) : 0;
+}
+
+/* Whether the path is /dev/fd/N or /proc/PID/fd/N, however its folder is spelt. */
+static bool names_descriptor(struct mp_arena *arena, const char *path) {
+    char folder[PATH_MAX];
+    if (!realpath(mp_path_folder(arena, path), folder))
+        return false;
+    return mp_text_equal(folder, "/dev/fd") || (mp_path_within(folder, "/proc") && mp_text_ends_with(folder, "/fd"));
+}
+
+/* Unlike realpath(), this stops at a descriptor such as /dev/stdout leads to, and not at the file behind it. */
+static const char *follow_links(struct mp_arena *arena, const char *path) {
+    for (int hops = 0; hops < MAX_LINK_HOPS; hops++) {
+        char link[PATH_MAX];
+        ssize_t len = readlink(path, link, sizeof link);
+        if (len < 0 || names_descriptor(arena, path))
+            break;
+        path = mp_path_join(arena, mp_path_folder(arena, path), mp_arena_strndup(arena, link, (size_t)len));
+    }
+    return path;
+}
+
+/* Our own descriptor is shared and not opened again, so that its position and the shell's >> hold. */
+static int write_stream(struct mp_arena *arena, const char *path, const void *data, size_t len) {
+    size_t number = 0;
+    int fd = -1;
+    if (names_descriptor(arena, path) && mp_text_to_size(&number, mp_path_base(path)) &&
+        mp_fs_same_file(path, mp_arena_printf(arena, "/dev/fd/%zu", number)))
+        fd = dup((int)number);
+    else
+        fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    return fd < 0 ? -1 : close_after(fd, write_all(fd, data, len));
+}
+
+static int write_file(struct mp_arena *arena, const char *path, const char *like, const void *data, size_t len) {
+    struct stat old;
+    const char *target = follow_links(arena, path);
+    if (names_descriptor(arena, target) || (stat(target, &old) == 0 && !S_ISREG(old.st_mode)))
+        return write_stream(arena, target, data, len);
+    const char *folder = mp_path_folder(arena, target);
+    const char *temporary = temporary_name_in(arena, folder);
+    if (create(temporary, like, data, len) == 0 && rename(temporary, target) == 0)
+        return flush_folder(folder);
     int code = errno;
-    unlink(hidden);
+    unlink(temporary);
     errno = code;
     return -1;
 }
 
-/* A device or a pipe, such as /dev/stdout, must be written to and not replaced. */
-static int write_through(const char *path, const void *data, size_t len) {
-    int fd = open(path, O_WRONLY | O_CLOEXEC);
-    return fd < 0 ? -1 : close_after(fd, write_all(fd, data, len));
-}
-
-static int write_file(struct mp_arena *arena, const char *path, const void *data, size_t len) {
-    struct stat old;
-    char real[PATH_MAX];
-    if (stat(path, &old) < 0)
-        return replace(arena, path, NULL, data, len);
-    if (!S_ISREG(old.st_mode))
-        return write_through(path, data, len);
-    return realpath(path, real) ? replace(arena, real, &old, data, len) : -1;
-}
-
-int mp_outfile_write(const char *path, const void *data, size_t len, struct mp_error *err) {
+int mp_outfile_write_like(const char *path, const char *like, const void *data, size_t len, struct mp_error *err) {
     if (mp_text_equal(path, "-")) {
         mp_error_format(err, MP_ERR_USAGE, "this output cannot go to standard output, which `-` stands for");
         return mp_error_help(err, "name a file; write ./- for one that is called -");
     }
     struct mp_arena arena = {0};
-    int rc = mp_fs_make_folders(mp_path_folder(&arena, path), err);
-    if (rc == 0 && write_file(&arena, path, data, len) < 0)
+    int rc = make_folders(&arena, mp_path_folder(&arena, path), err);
+    if (rc == 0 && write_file(&arena, path, like, data, len) < 0)
         rc = mp_error_errno(err, "cannot write %s", path);
     mp_arena_free(&arena);
     return rc;
 }
 
-static int already_exists(const char *path, struct mp_error *err) {
+void mp_outfile_set_guard(mp_outfile_guard *check, void *context) {
+    guard = check;
+    guard_context = context;
+}
+
+int mp_outfile_write(const char *path, const void *data, size_t len, struct mp_error *err) {
+    if (guard && guard(path, guard_context, err) < 0)
+        return -1;
+    return mp_outfile_write_like(path, path, data, len, err);
+}
+
+int mp_outfile_refuse_existing(const char *path, struct mp_error *err) {
     mp_error_format(err, MP_ERR_INVALID, "%s already exists", path);
     return mp_error_help(err, "nothing was written; choose another place, or remove it first");
 }
 
-static int start_folder(struct mp_outdir *dir, const char *path, struct mp_error *err) {
+int mp_outdir_open(struct mp_outdir **out, const char *path, struct mp_error *err) {
+    struct mp_outdir *dir = mp_alloc(1, sizeof *dir);
+    *out = dir;
     char *target = mp_arena_strdup(&dir->arena, path);
     for (size_t len = strlen(target); len > 1 && target[len - 1] == '/'; len--)
         target[len - 1] = '\0';
     dir->target = target;
     dir->existed = mp_fs_is_folder(target);
     if (!dir->existed && mp_fs_exists(target))
-        return already_exists(path, err);
+        return mp_outfile_refuse_existing(path, err);
     const char *parent = dir->existed ? target : mp_path_folder(&dir->arena, target);
-    if (mp_fs_make_folders(parent, err) < 0)
+    if (make_folders(&dir->arena, parent, err) < 0)
         return -1;
-    dir->hidden = hidden_name_in(&dir->arena, parent);
-    return mkdir(dir->hidden, 0777) < 0 ? mp_error_errno(err, "cannot make the folder %s", path) : 0;
+    dir->temporary = temporary_name_in(&dir->arena, parent);
+    MP_PUSH(&dir->arena, &dir->folders, dir->temporary);
+    return mkdir(dir->temporary, 0777) < 0 ? mp_error_errno(err, "cannot make the folder %s", path) : 0;
 }
 
-int mp_outdir_open(struct mp_outdir **out, const char *path, struct mp_error *err) {
-    *out = mp_alloc(1, sizeof **out);
-    if (start_folder(*out, path, err) == 0)
-        return 0;
-    mp_outdir_free(*out);
-    *out = NULL;
-    return -1;
-}
-
-static int create_in_folder(struct mp_outdir *dir, const char *path, const void *data, size_t len) {
-    if (++dir->files <= MOST_SINGLE_FLUSHES)
-        return create_named(path, NULL, data, len);
-    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    return fd < 0 ? -1 : close_after(fd, write_all(fd, data, len));
-}
-
-static int flush_the_rest(const struct mp_outdir *dir) {
-    if (dir->files <= MOST_SINGLE_FLUSHES)
-        return 0;
-    int fd = open(dir->hidden, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    return fd < 0 ? -1 : close_after(fd, syncfs(fd));
-}
-
-int mp_outdir_write(struct mp_outdir *dir, const char *name, const void *data, size_t len, struct mp_error *err) {
+int mp_outdir_write(struct mp_outdir *dir, const char *name, const char *like, const void *data, size_t len,
+                    struct mp_error *err) {
     static const char *const unsafe[] = {"", ".", "..", NULL};
     struct mp_strings segments = mp_text_split(&dir->arena, name, '/');
-    const char *path = dir->hidden;
-    for (size_t i = 0; i < segments.count; i++) {
+    const char *path = dir->temporary;
+    int rc = 0;
+    for (size_t i = 0; rc == 0 && i < segments.count; i++) {
         if (mp_text_in(segments.items[i], unsafe))
             return mp_error_set(err, MP_ERR_INVALID, "%s is no path within %s", name, dir->target);
         path = mp_path_join(&dir->arena, path, segments.items[i]);
-        bool is_file = i + 1 == segments.count;
-        if (!is_file && mp_fs_is_folder(path))
-            continue;
-        remember(path);
-        if ((is_file ? create_in_folder(dir, path, data, len) : mkdir(path, 0777)) == 0)
-            continue;
-        if (errno == EEXIST)
-            return mp_error_set(err, MP_ERR_INVALID, "%s would overwrite another file in %s", name, dir->target);
-        return mp_error_errno(err, "cannot write %s/%s", dir->target, name);
+        if (i + 1 == segments.count) {
+            remember(path);
+            rc = create(path, like, data, len);
+        } else if (!mp_fs_is_folder(path)) {
+            remember(path);
+            MP_PUSH(&dir->arena, &dir->folders, path);
+            rc = mkdir(path, 0777);
+        }
     }
-    return 0;
-}
-
-/* As rename(), but EEXIST where that would replace something. */
-static int move(const char *from, const char *to) {
-    if (mp_fs_exists(to)) {
-        errno = EEXIST;
-        return -1;
-    }
-#ifdef RENAME_NOREPLACE
-    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
-        return 0;
-    if (errno != EINVAL && errno != ENOSYS) /* some file systems lack the flag */
-        return -1;
-#endif
-    return rename(from, to);
-}
-
-/* Moves all or none, and gives the target that failed, or NULL. It allocates nothing, and signals wait for its end. */
-static const char *move_all(const struct mp_strings *from, const struct mp_strings *to) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    size_t moved = 0;
-    while (moved < from->count && move(from->items[moved], to->items[moved]) == 0)
-        moved++;
-    int code = errno;
-    for (size_t i = 0; moved < from->count && i < moved; i++)
-        move(to->items[i], from->items[i]);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    errno = code;
-    return moved < from->count ? to->items[moved] : NULL;
+    if (rc < 0 && errno == EEXIST)
+        return mp_error_set(err, MP_ERR_INVALID, "%s would overwrite another file in %s", name, dir->target);
+    return rc < 0 ? mp_error_errno(err, "cannot write %s/%s", dir->target, name) : 0;
 }
 
 /* The folder itself stays, even an empty one: it may be the current folder or a mount point, and has its own mode. */
 static int fill_existing(struct mp_outdir *dir, struct mp_error *err) {
     struct mp_strings names, from = {0}, to = {0};
-    if (mp_fs_list(&names, &dir->arena, dir->hidden, err) < 0)
+    if (mp_fs_list(&names, &dir->arena, dir->temporary, err) < 0)
         return -1;
     for (size_t i = 0; i < names.count; i++) {
-        MP_PUSH(&dir->arena, &from, mp_path_join(&dir->arena, dir->hidden, names.items[i]));
+        MP_PUSH(&dir->arena, &from, mp_path_join(&dir->arena, dir->temporary, names.items[i]));
         MP_PUSH(&dir->arena, &to, mp_path_join(&dir->arena, dir->target, names.items[i]));
+        if (mp_fs_exists(to.items[i]))
+            return mp_outfile_refuse_existing(to.items[i], err);
     }
-    const char *failed = move_all(&from, &to);
-    if (failed)
-        return errno == EEXIST ? already_exists(failed, err) : mp_error_errno(err, "cannot write %s", failed);
-    rmdir(dir->hidden);
-    return 0;
+
+    /* All move or none does, so signals wait. */
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    size_t moved = 0;
+    while (moved < from.count && rename(from.items[moved], to.items[moved]) == 0)
+        moved++;
+    int rc = moved < from.count ? mp_error_errno(err, "cannot write %s", to.items[moved]) : 0;
+    for (size_t i = 0; rc < 0 && i < moved; i++)
+        (void)rename(to.items[i], from.items[i]);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return rc;
 }
 
 int mp_outdir_commit(struct mp_outdir *dir, struct mp_error *err) {
-    if (flush_the_rest(dir) < 0)
-        return mp_error_errno(err, "cannot write %s", dir->target);
-    if (dir->existed)
-        return fill_existing(dir, err);
-    if (rename(dir->hidden, dir->target) == 0)
-        return 0;
-    if (errno == ENOTEMPTY || errno == EEXIST)
-        return already_exists(dir->target, err);
-    return mp_error_errno(err, "cannot make the folder %s", dir->target);
+    for (size_t i = 0; i < dir->folders.count; i++)
+        if (flush_folder(dir->folders.items[i]) < 0)
+            return mp_error_errno(err, "cannot write %s", dir->target);
+    const char *parent = mp_path_folder(&dir->arena, dir->temporary);
+    if (dir->existed && fill_existing(dir, err) < 0)
+        return -1;
+    if (!dir->existed && rename(dir->temporary, dir->target) < 0) {
+        if (errno == ENOTEMPTY || errno == EEXIST)
+            return mp_outfile_refuse_existing(dir->target, err);
+        return mp_error_errno(err, "cannot make the folder %s", dir->target);
+    }
+    return flush_folder(parent) < 0 ? mp_error_errno(err, "cannot write %s", dir->target) : 0;
 }
 
 void mp_outdir_free(struct mp_outdir *dir) {
     if (!dir)
         return;
-    if (dir->hidden)
-        mp_fs_remove_tree(dir->hidden);
+    if (dir->temporary)
+        mp_fs_remove_tree(dir->temporary);
     mp_arena_free(&dir->arena);
     free(dir);
 }

@@ -10,15 +10,27 @@
  * Missing parent folders are made.
  */
 
-/* Replaces `path`, keeping the mode of an existing file and writing through a symbolic link. */
+/*
+ * Writes a command's output, unless the guard refuses. An existing file keeps its owner and mode, and a symbolic link
+ * is followed. A device, a pipe or a descriptor such as /dev/stdout is written to, not replaced.
+ */
 int mp_outfile_write(const char *path, const void *data, size_t len, struct mp_error *err);
+/* The same for an edit of a file that was read, so with no guard. It gets the owner and mode of `like`, if any. */
+int mp_outfile_write_like(const char *path, const char *like, const void *data, size_t len, struct mp_error *err);
+/* Fails with MP_ERR_INVALID and "PATH already exists". */
+int mp_outfile_refuse_existing(const char *path, struct mp_error *err);
 
-/* A folder, filled out of sight. */
+/* The program's check of every path that mp_outfile_write() is given. */
+typedef int mp_outfile_guard(const char *path, void *context, struct mp_error *err);
+void mp_outfile_set_guard(mp_outfile_guard *check, void *context);
+
+/* A folder, filled out of sight. Call mp_outdir_free() whether or not it opened. */
 struct mp_outdir;
 /* A folder that exists is added to. Nothing is ever overwritten: that is MP_ERR_INVALID, at the latest on commit. */
 int mp_outdir_open(struct mp_outdir **out, const char *path, struct mp_error *err);
 /* `name` is relative; one that would leave the folder, or is given twice, is MP_ERR_INVALID. */
-int mp_outdir_write(struct mp_outdir *dir, const char *name, const void *data, size_t len, struct mp_error *err);
+int mp_outdir_write(struct mp_outdir *dir, const char *name, const char *like, const void *data, size_t len,
+                    struct mp_error *err);
 int mp_outdir_commit(struct mp_outdir *dir, struct mp_error *err);
 /* Removes what was written unless it was committed. */
 void mp_outdir_free(struct mp_outdir *dir);

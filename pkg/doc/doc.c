@@ -16,7 +16,7 @@ enum {
 };
 
 /* Built when the first position is asked for, since most files have no finding. */
-struct mp_graph_line_index {
+struct mp_line_index {
     _Atomic(struct mp_position *) steps;
 };
 

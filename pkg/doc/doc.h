@@ -40,13 +40,14 @@ struct mp_doc {
     struct mp_arena arena;
     enum mp_syntax syntax;
     enum mp_encoding encoding;
+    bool has_mark;    /* it was saved with a byte-order mark */
     const char *text; /* UTF-8 without a byte-order mark: what offsets count in */
     size_t len;
     MP_VEC(struct mp_node *) roots; /* one in JSON; in YAML, one for each document that is not empty */
     MP_VEC(struct mp_quirk) quirks; /* the first hundred duplicate keys; the first of each other kind */
     size_t values;                  /* that were read, also before an error; what an alias adds counts by its size */
     struct mp_syntax_error error;
-    struct mp_graph_line_index *lines;
+    struct mp_line_index *lines;
 };
 
 /*
@@ -77,5 +78,5 @@ struct mp_position mp_doc_position(const struct mp_doc *doc, size_t offset);
  * strings and templates. text[len] must be a NUL. Gives NULL on failure, and fills `error` if there is one to fill.
  */
 struct mp_node *mp_json_parse(struct mp_arena *arena, const char *text, size_t len, struct mp_syntax_error *error);
-/* The same verdict without building a tree, and so with no limit on values; several times as fast. */
+/* The same answer without building a tree, and so with no limit on values; several times as fast. */
 bool mp_json_is_valid(const char *text, size_t len, struct mp_syntax_error *error);

@@ -50,18 +50,20 @@ void mp_doc_decode(struct mp_doc *doc, const char *data, size_t len) {
                                                   .help = "save it as UTF-8"};
     }
     while (doc->len >= UTF8_MARK_LEN && memcmp(doc->text, utf8_mark, UTF8_MARK_LEN) == 0) {
+        doc->has_mark = true;
         doc->text += UTF8_MARK_LEN;
         doc->len -= UTF8_MARK_LEN;
     }
 }
 
 void mp_doc_encode(struct mp_buffer *out, const struct mp_doc *doc, const char *text, size_t len) {
+    const char *mark = doc->has_mark ? utf8_mark : "";
     if (doc->encoding == MP_UTF8 || doc->encoding == MP_UTF8_BOM) {
-        mp_buffer_puts(out, doc->encoding == MP_UTF8_BOM ? utf8_mark : "");
+        mp_buffer_puts(out, mark);
         mp_buffer_add(out, text, len);
         return;
     }
-    if (!convert(out, charset_of(doc->encoding), "UTF-8", utf8_mark, UTF8_MARK_LEN) ||
+    if (!convert(out, charset_of(doc->encoding), "UTF-8", mark, strlen(mark)) ||
         !convert(out, charset_of(doc->encoding), "UTF-8", text, len))
         mp_memory_exhausted(); /* the text was decoded from this encoding, so nothing else can fail */
 }

@@ -99,9 +99,8 @@ void mp_findings_help(struct mp_findings *findings, const char *format, ...) {
     va_end(args);
 }
 
-void mp_findings_edit(struct mp_findings *findings, size_t start, size_t end, const char *text) {
-    struct mp_finding *finding = findings->items[findings->count - 1];
-    MP_PUSH(&findings->arena, &finding->edits, (struct mp_edit){start, end, mp_arena_strdup(&findings->arena, text)});
+struct mp_editor mp_findings_repair(struct mp_findings *findings, const struct mp_file *file) {
+    return (struct mp_editor){&findings->arena, file->doc, &findings->items[findings->count - 1]->edits};
 }
 
 void mp_findings_merge(struct mp_findings *findings, struct mp_findings *from) {

@@ -1,15 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "doc/edit.h"
 #include "findings/rule.h"
 #include "model/package.h"
-
-/* Replaces bytes [start, end) of the document's text. */
-struct mp_edit {
-    size_t start;
-    size_t end;
-    const char *text;
-};
 
 /* A finding owns copies of its text, so it outlives its package. */
 struct mp_finding {
@@ -21,11 +15,11 @@ struct mp_finding {
     const char *pointer;       /* "" for the whole document */
     const char *value;         /* the start of the scalar that it points at, or "" */
     const char *message;
-    const char *help;             /* the fix, or "" */
-    const char *excerpt;          /* the source line, cut short around the place; or NULL */
-    size_t mark_start, mark_len;  /* the place, in bytes of the excerpt */
-    MP_VEC(struct mp_edit) edits; /* the repair, where there is one right answer */
-    bool lacks_model;             /* a note that says: for want of a model, kinds and paths went unchecked */
+    const char *help;            /* the fix, or "" */
+    const char *excerpt;         /* the source line, cut short around the place; or NULL */
+    size_t mark_start, mark_len; /* the place, in bytes of the excerpt */
+    struct mp_edits edits;       /* the repair, where there is one right answer */
+    bool lacks_model;            /* a note that says: for want of a model, kinds and paths went unchecked */
 };
 
 /* Zeroed, it is empty. One thread adds at a time: parallel work fills a list each, and merges them in order. */
@@ -55,7 +49,7 @@ MP_NEVER_NULL MP_PRINTF(4, 5) struct mp_finding *mp_findings_add(struct mp_findi
                                                                  const char *format, ...);
 /* These two complete the finding that was added last. */
 MP_PRINTF(2, 3) void mp_findings_help(struct mp_findings *findings, const char *format, ...);
-void mp_findings_edit(struct mp_findings *findings, size_t start, size_t end, const char *text);
+struct mp_editor mp_findings_repair(struct mp_findings *findings, const struct mp_file *file);
 
 /* Moves all of `from` to the end of `findings`. */
 void mp_findings_merge(struct mp_findings *findings, struct mp_findings *from);

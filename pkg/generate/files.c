@@ -1,66 +1,20 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Holds the files of a model while `generate` edits them, and turns them into changes. */
 #include "generate/files.h"
 
 #include "base/fs.h"
 #include "base/text.h"
 #include "doc/write.h"
-#include "validate/edit.h"
-
-#include <string.h>
-
-struct stamp {
-    struct mp_generation *generation;
-    struct mp_working_file *file;
-    const struct mp_definition *definition;
-    struct mp_findings edits; /* one finding, which holds them */
-    bool can_splice;
-};
 
 /* The model names its version as `model.version` beside its `name`, and so does each reference to it. */
-static void restamp(struct stamp *stamp, struct mp_node *node) {
-    const struct mp_package *base = stamp->generation->base;
-    const char *new_version = stamp->generation->version;
+static void set_version(struct mp_generation *generation, struct mp_rewrite *rewrite, struct mp_node *node) {
+    const struct mp_package *base = generation->base;
     if (mp_text_equal(node->key, "version") && mp_text_equal(node->parent->key, "model") && *base->version &&
         mp_text_equal(node->text, base->version) &&
-        mp_text_equal(mp_node_string(node->parent->parent, "name"), base->name)) {
-        stamp->can_splice &= mp_edit_set_string(&stamp->edits, stamp->definition, node, new_version);
-        stamp->file->restamped = true;
-        mp_node_assign(node, mp_node_new_string(&stamp->generation->arena, new_version));
-    }
+        mp_text_equal(mp_node_string(node->parent->parent, "name"), base->name))
+        mp_rewrite_set(rewrite, node, mp_node_new_string(&generation->arena, generation->version));
     MP_FOR_EACH (child, node)
-        restamp(stamp, child);
-}
-
-/* NULL unless the edits are in the order of the text. */
-static const char *splice(struct mp_arena *arena, const struct mp_doc *doc, const struct mp_finding *holder) {
-    struct mp_buffer text = {0};
-    size_t done = 0;
-    for (size_t i = 0; i < holder->edits.count; i++) {
-        const struct mp_edit *edit = &holder->edits.items[i];
-        if (edit->start < done) {
-            mp_buffer_free(&text);
-            return NULL;
-        }
-        mp_buffer_add(&text, doc->text + done, edit->start - done);
-        mp_buffer_puts(&text, edit->text);
-        done = edit->end;
-    }
-    mp_buffer_add(&text, doc->text + done, doc->len - done);
-    return mp_buffer_finish(&text, arena);
-}
-
-/* Editing the text, not the tree, keeps the comments and layout of a hand-written file. */
-static void restamp_file(struct mp_generation *generation, struct mp_working_file *file) {
-    static const struct mp_rule unreported = {.id = ""};
-    struct stamp stamp = {generation, file, .can_splice = true};
-    const struct mp_finding *holder = mp_findings_add(&stamp.edits, &unreported, mp_at_name(""), "%s", file->path);
-    for (size_t i = 0; i < file->roots.count; i++) {
-        stamp.definition = generation->base->definitions.items[file->before->first_definition + i];
-        restamp(&stamp, file->roots.items[i]);
-    }
-    if (file->restamped && stamp.can_splice)
-        file->spliced = splice(&generation->arena, file->before->doc, holder);
-    mp_findings_free(&stamp.edits);
+        set_version(generation, rewrite, child);
 }
 
 /* Whether the path was free. Some file systems ignore case. */
@@ -88,10 +42,12 @@ struct mp_working_files mp_working_files_open(struct mp_generation *generation) 
         if (!before->doc)
             continue;
         file->syntax = before->doc->syntax;
-        for (size_t k = 0; k < before->doc->roots.count; k++)
-            MP_PUSH(&generation->arena, &file->roots, mp_node_borrow(&generation->arena, before->doc->roots.items[k]));
-        if (generation->is_new_version)
-            restamp_file(generation, file);
+        file->rewrite = mp_rewrite_start(&generation->arena, generation->base, before);
+        for (size_t k = 0; k < before->definition_count; k++) {
+            MP_PUSH(&generation->arena, &file->roots, file->rewrite.roots[k]);
+            if (generation->is_new_version)
+                set_version(generation, &file->rewrite, file->rewrite.roots[k]);
+        }
     }
     return files;
 }
@@ -100,25 +56,32 @@ struct mp_working_file *mp_working_files_add(struct mp_working_files *files, con
                                              struct mp_node *root) {
     struct mp_arena *arena = &files->generation->arena;
     enum mp_syntax syntax = files->generation->syntax;
+    const char *extension = mp_syntax_extension(syntax);
     const char *path = NULL;
-    for (size_t i = 0; !path || !take_path(files, path); i++)
-        path = i < count
-                   ? mp_arena_printf(arena, "%s.%s", stems[i], mp_syntax_extension(syntax))
-                   : mp_arena_printf(arena, "%s-%zu.%s", stems[count - 1], i - count + 2, mp_syntax_extension(syntax));
+    for (size_t i = 0; !path || !take_path(files, path); i++) {
+        if (i < count)
+            path = mp_arena_printf(arena, "%s.%s", stems[i], extension);
+        else
+            path = mp_arena_printf(arena, "%s-%zu.%s", stems[count - 1], i - count + 2, extension);
+    }
     struct mp_working_file *file = push_file(files, (struct mp_working_file){path, .syntax = syntax, .edited = true});
     MP_PUSH(arena, &file->roots, root);
     return file;
 }
 
 static struct mp_change change_of(struct mp_arena *arena, struct mp_working_file *file) {
-    if (!file->edited && file->spliced)
-        return (struct mp_change){file->path, file->before, file->spliced, strlen(file->spliced)};
+    if (!file->edited) {
+        struct mp_change change = mp_rewrite_finish(&file->rewrite);
+        change.path = file->path;
+        return change;
+    }
     size_t kept = 0;
     for (size_t i = 0; i < file->roots.count; i++)
         if (file->roots.items[i])
             file->roots.items[kept++] = file->roots.items[i];
-    return kept ? mp_change_of_trees(arena, file->path, file->before, file->roots.items, kept, file->syntax)
-                : (struct mp_change){file->path, file->before};
+    if (!kept)
+        return (struct mp_change){file->path, file->before};
+    return mp_change_of_trees(arena, file->path, file->before, file->roots.items, kept, file->syntax);
 }
 
 /* Parsed again, so that findings point at the lines that the files will have. */
@@ -139,7 +102,7 @@ void mp_working_files_finish(struct mp_working_files *files) {
     generation->result->root = generation->folder;
     for (size_t i = 0; i < files->files.count; i++) {
         struct mp_working_file *file = files->files.items[i];
-        if (file->edited || file->restamped) {
+        if (file->edited || file->rewrite.steps) {
             struct mp_change change = change_of(&generation->arena, file);
             MP_PUSH(&generation->arena, &generation->changes, change);
             if (change.text)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "author/rewrite.h"
 #include "generate/generate.h"
 
 /* The files of a model while `generate` edits them. */
@@ -10,9 +11,8 @@ struct mp_working_file {
     const struct mp_file *before;   /* NULL for a new file */
     MP_VEC(struct mp_node *) roots; /* to be edited freely; NULL removes one */
     enum mp_syntax syntax;
-    const char *spliced; /* the old text with the new model version, where that is known to be safe */
-    bool edited;         /* in more than the model version */
-    bool restamped;
+    struct mp_rewrite rewrite; /* sets the model version, keeping the layout and comments */
+    bool edited;               /* in more than the model version */
 };
 
 struct mp_working_files {

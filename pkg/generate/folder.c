@@ -3,7 +3,6 @@
 #include "author/scaffold.h"
 #include "base/fs.h"
 #include "base/limits.h"
-#include "base/outfile.h"
 #include "base/text.h"
 #include "generate/generate.h"
 
@@ -98,16 +97,17 @@ int mp_generation_open(struct mp_generation *generation, struct mp_error *err) {
 
 struct copy {
     struct mp_generation *generation;
-    struct mp_outdir *dir;
+    struct mp_changes changes;
     struct mp_map changed;
 };
 
 static int copy_file(struct copy *copy, const char *source, const char *path, struct mp_error *err) {
+    struct mp_arena *arena = &copy->generation->arena;
     struct mp_buffer bytes = {0};
     int rc = mp_fs_read(&bytes, source, MP_LIMIT_MODEL_BYTES, err);
-    if (rc == 0)
-        rc = mp_outdir_write(copy->dir, path, mp_buffer_text(&bytes), bytes.len, err);
-    mp_buffer_free(&bytes);
+    struct mp_change change = {path, .len = bytes.len, .like = source};
+    change.text = mp_buffer_finish(&bytes, arena);
+    MP_PUSH(arena, &copy->changes, change);
     return rc;
 }
 
@@ -129,47 +129,42 @@ static int copy_unchanged(struct copy *copy, const char *inside, struct mp_error
     return rc;
 }
 
-static int write_new_folder(struct mp_generation *generation, struct mp_error *err) {
-    struct copy copy = {generation};
-    int rc = mp_outdir_open(&copy.dir, generation->folder, err);
-    for (size_t i = 0; rc == 0 && i < generation->changes.count; i++) {
+int mp_generation_check(struct mp_generation *generation, struct mp_error *err) {
+    for (size_t i = 0; i < generation->changes.count; i++) {
         const struct mp_change *change = &generation->changes.items[i];
-        mp_map_put(&generation->arena, &copy.changed, change->path, change);
-        if (change->text)
-            rc = mp_outdir_write(copy.dir, change->path, change->text, change->len, err);
-    }
-    if (rc == 0 && generation->base)
-        rc = copy_unchanged(&copy, "", err);
-    if (rc == 0)
-        rc = mp_outdir_commit(copy.dir, err);
-    mp_outdir_free(copy.dir);
-    return rc;
-}
-
-/* A schema grows when it is escaped into a string, and no command would read the file. */
-static int check_sizes(struct mp_changes changes, struct mp_error *err) {
-    for (size_t i = 0; i < changes.count; i++) {
-        if (changes.items[i].len > MP_LIMIT_FILE_BYTES) {
-            mp_error_format(err, MP_ERR_INVALID, "%s would be past the limit of %zu MiB for one file",
-                            changes.items[i].path, MP_LIMIT_FILE_BYTES >> 20);
+        /* A schema grows when it is escaped into a string, and no command would read the file. */
+        if (change->len > MP_LIMIT_FILE_BYTES) {
+            mp_error_format(err, MP_ERR_INVALID, "%s would be past the limit of %zu MiB for one file", change->path,
+                            MP_LIMIT_FILE_BYTES >> 20);
             return mp_error_help(err, "shorten the CRD's descriptions, or leave it out");
+        }
+        if (!generation->base || change->before)
+            continue;
+        const char *path = mp_path_join(&generation->arena, generation->base->folder, change->path);
+        if (mp_fs_exists(path)) {
+            mp_error_format(err, MP_ERR_INVALID, "%s already exists, in a folder that is left out of the model", path);
+            return mp_error_help(err, "nothing was written; move the file, or take its folder out of .meshpackignore");
         }
     }
     return 0;
 }
 
 int mp_generation_write(struct mp_generation *generation, struct mp_error *err) {
-    if (check_sizes(generation->changes, err) < 0)
-        return -1;
-    if (!generation->in_place)
-        return write_new_folder(generation, err);
-    struct mp_changes on_disk = {0};
+    struct mp_arena *arena = &generation->arena;
+    struct copy copy = {generation};
     for (size_t i = 0; i < generation->changes.count; i++) {
         struct mp_change change = generation->changes.items[i];
-        change.path = mp_path_join(&generation->arena, generation->folder, change.path);
-        MP_PUSH(&generation->arena, &on_disk, change);
+        mp_map_put(arena, &copy.changed, change.path, generation);
+        if (generation->in_place)
+            change.path = mp_path_join(arena, generation->folder, change.path);
+        MP_PUSH(arena, &copy.changes, change);
     }
-    return mp_changes_apply(on_disk, err);
+    if (!generation->in_place) {
+        copy.changes.new_folder = generation->folder;
+        if (generation->base && copy_unchanged(&copy, "", err) < 0)
+            return -1;
+    }
+    return mp_changes_apply(copy.changes, err);
 }
 
 void mp_generation_free(struct mp_generation *generation) {

@@ -43,6 +43,8 @@ int mp_generation_open(struct mp_generation *generation, struct mp_error *err);
 /* Fills `components`, `changes` and `result`, which borrow from the reader. Notes each stale component. */
 void mp_generation_plan(struct mp_generation *generation, const struct mp_crd_reader *reader,
                         struct mp_findings *findings);
+/* Fails if a planned file is too large, or would take the place of one that was not read. */
+int mp_generation_check(struct mp_generation *generation, struct mp_error *err);
 /* A new folder appears whole; in an old one, each file does. */
 int mp_generation_write(struct mp_generation *generation, struct mp_error *err);
 void mp_generation_free(struct mp_generation *generation);

@@ -1,25 +1,34 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Opens a model for editing, and shows or writes planned changes to files. */
 #include "model/changes.h"
 
 #include "base/fs.h"
+#include "base/limits.h"
 #include "base/outfile.h"
 #include "base/textdiff.h"
 #include "doc/write.h"
 #include "model/catalog.h"
 
+#include <string.h>
 #include <unistd.h>
 
+static int check_file_readable(const struct mp_file *file, struct mp_error *err) {
+    if (file->role == MP_FILE_DEFINITIONS && file->doc)
+        return mp_doc_check(file->doc, file->display, err);
+    if (file->role == MP_FILE_TOO_LARGE)
+        mp_error_format(err, MP_ERR_INVALID, "%s is larger than the limit of %zu MiB", file->display,
+                        MP_LIMIT_FILE_BYTES >> 20);
+    else if (file->role == MP_FILE_UNSAFE_LINK)
+        mp_error_format(err, MP_ERR_INVALID, "cannot read %s: %s", file->display, file->reason);
+    else
+        return 0;
+    return mp_error_help(err, "remove it, or name it in .meshpackignore");
+}
+
 int mp_package_check_readable(const struct mp_package *package, struct mp_error *err) {
-    for (size_t i = 0; i < package->files.count; i++) {
-        const struct mp_file *file = package->files.items[i];
-        if (file->role == MP_FILE_DEFINITIONS && file->doc && mp_doc_check(file->doc, file->display, err) < 0)
+    for (size_t i = 0; i < package->files.count; i++)
+        if (check_file_readable(package->files.items[i], err) < 0)
             return -1;
-        if (file->role == MP_FILE_TOO_LARGE || file->role == MP_FILE_UNSAFE_LINK) {
-            mp_error_format(err, MP_ERR_INVALID, "cannot read %s: %s", file->display,
-                            file->role == MP_FILE_TOO_LARGE ? "it is past the limit for one file" : file->reason);
-            return mp_error_help(err, "remove it, or name it in .meshpackignore");
-        }
-    }
     return 0;
 }
 
@@ -60,14 +69,6 @@ struct mp_change mp_change_of_trees(struct mp_arena *arena, const char *path, co
     return (struct mp_change){path, before, mp_buffer_finish(&text, arena), len};
 }
 
-/* The bytes that the change writes. */
-static void encode(struct mp_buffer *out, const struct mp_change *change) {
-    if (change->before)
-        mp_doc_encode(out, change->before->doc, change->text, change->len);
-    else
-        mp_buffer_add(out, change->text, change->len);
-}
-
 void mp_changes_diff(struct mp_buffer *out, struct mp_changes changes) {
     static const struct mp_diff_text nothing = {"/dev/null", "", 0};
     for (size_t i = 0; i < changes.count; i++) {
@@ -81,17 +82,59 @@ void mp_changes_diff(struct mp_buffer *out, struct mp_changes changes) {
     }
 }
 
-static int write_change(const struct mp_change *change, struct mp_error *err) {
+/* Fails unless the disk still is as the change expects it. */
+static int check_unchanged(const struct mp_change *change, struct mp_error *err) {
+    const struct mp_file *before = change->before;
+    if (!before)
+        return mp_fs_exists(change->path) ? mp_outfile_refuse_existing(change->path, err) : 0;
+    struct mp_buffer now = {0};
+    int rc = mp_fs_read(&now, change->path, MP_LIMIT_FILE_BYTES, err);
+    if (rc == 0 && (now.len != before->size || memcmp(mp_buffer_text(&now), before->data, now.len) != 0)) {
+        mp_error_format(err, MP_ERR_INVALID, "%s changed after it was read", change->path);
+        rc = mp_error_help(err, "it was left as it is; run the command again");
+    }
+    mp_buffer_free(&now);
+    return rc;
+}
+
+static int write_change(struct mp_outdir *dir, const struct mp_change *change, struct mp_error *err) {
     struct mp_buffer bytes = {0};
-    encode(&bytes, change);
-    int rc = mp_outfile_write(change->path, mp_buffer_text(&bytes), bytes.len, err);
+    const char *like = change->like;
+    if (change->before) {
+        mp_doc_encode(&bytes, change->before->doc, change->text, change->len);
+        like = change->before->disk_path;
+    } else {
+        mp_buffer_add(&bytes, change->text, change->len);
+    }
+    int rc;
+    if (dir)
+        rc = mp_outdir_write(dir, change->path, like, mp_buffer_text(&bytes), bytes.len, err);
+    else
+        rc = mp_outfile_write_like(change->path, like, mp_buffer_text(&bytes), bytes.len, err);
     mp_buffer_free(&bytes);
     return rc;
 }
 
+static int write_new_folder(struct mp_changes changes, struct mp_error *err) {
+    struct mp_outdir *dir = NULL;
+    int rc = mp_outdir_open(&dir, changes.new_folder, err);
+    for (size_t i = 0; rc == 0 && i < changes.count; i++)
+        if (changes.items[i].text)
+            rc = write_change(dir, &changes.items[i], err);
+    if (rc == 0)
+        rc = mp_outdir_commit(dir, err);
+    mp_outdir_free(dir);
+    return rc;
+}
+
 int mp_changes_apply(struct mp_changes changes, struct mp_error *err) {
+    if (changes.new_folder)
+        return write_new_folder(changes, err);
     for (size_t i = 0; i < changes.count; i++)
-        if (changes.items[i].text && write_change(&changes.items[i], err) < 0)
+        if (check_unchanged(&changes.items[i], err) < 0)
+            return -1;
+    for (size_t i = 0; i < changes.count; i++)
+        if (changes.items[i].text && write_change(NULL, &changes.items[i], err) < 0)
             return -1;
     for (size_t i = 0; i < changes.count; i++)
         if (!changes.items[i].text && unlink(changes.items[i].path) < 0)

@@ -3,18 +3,21 @@
 
 #include "model/package.h"
 
-/* Edits to a model's files, planned in full before any is made. */
+/* Changes to files, planned in full before any is made. */
 
 struct mp_change {
     const char *path;
     const struct mp_file *before; /* NULL for a new file */
-    const char *text;             /* UTF-8; NULL removes the file */
+    const char *text;             /* UTF-8, or with no `before` any bytes; NULL removes the file */
     size_t len;
+    const char *like; /* the file that a new one is a copy or a renaming of, and whose owner and mode it takes */
 };
 
 struct mp_changes {
     struct mp_change *items;
     size_t count;
+    /* If set, the paths are relative to this folder and appear in it all at once. It need not exist yet. */
+    const char *new_folder;
 };
 
 /* Fails, with the place, if a file of definitions cannot be read: work on the others would leave it out unnoticed. */
@@ -28,5 +31,8 @@ struct mp_change mp_change_of_trees(struct mp_arena *arena, const char *path, co
 
 /* Appends the changes as a unified diff. */
 void mp_changes_diff(struct mp_buffer *out, struct mp_changes changes);
-/* Each file appears whole, in its old encoding. Files are removed only once all the others are written. */
+/*
+ * Writes nothing (MP_ERR_INVALID) if a file changed since it was read, or a new file's path is taken. Each file appears
+ * whole, with its old encoding, owner and mode. Files are removed only once all the others are written.
+ */
 int mp_changes_apply(struct mp_changes changes, struct mp_error *err);

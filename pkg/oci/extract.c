@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Writes the entries of an archive into a folder. */
 #include "oci/extract.h"
 
 #include "base/fs.h"
 #include "base/limits.h"
 #include "base/map.h"
-#include "base/outfile.h"
+#include "model/changes.h"
 
 enum { MAX_LINK_HOPS = 8 }; /* ends a cycle */
 
@@ -19,11 +20,14 @@ static const struct mp_entry *follow(const struct mp_map *by_path, const struct 
     return entry;
 }
 
-static int check_entries(struct mp_entries entries, const struct mp_map *by_path, struct mp_error *err) {
+static int plan(struct mp_changes *changes, struct mp_arena *arena, struct mp_entries entries, struct mp_error *err) {
+    struct mp_map by_path = {0};
+    for (size_t i = 0; i < entries.count; i++)
+        mp_map_put(arena, &by_path, entries.items[i].path, &entries.items[i]);
     size_t total = 0;
     for (size_t i = 0; i < entries.count; i++) {
         const struct mp_entry *entry = &entries.items[i];
-        const struct mp_entry *file = follow(by_path, entry);
+        const struct mp_entry *file = follow(&by_path, entry);
         if (!file) {
             mp_error_format(err, MP_ERR_INVALID, "%s is a link to %s, which is no file of the archive", entry->path,
                             entry->link);
@@ -32,34 +36,22 @@ static int check_entries(struct mp_entries entries, const struct mp_map *by_path
         if (file->too_large)
             return mp_error_set(err, MP_ERR_INVALID, "%s is larger than the limit of %zu MiB", entry->path,
                                 MP_LIMIT_FILE_BYTES >> 20);
-        if ((total += file->size) > MP_LIMIT_MODEL_BYTES)
+        total += file->size;
+        if (total > MP_LIMIT_MODEL_BYTES)
             return mp_error_set(err, MP_ERR_INVALID, "its links unpack to more than the limit of %zu GiB",
                                 MP_LIMIT_MODEL_BYTES >> 30);
+        MP_PUSH(arena, changes,
+                (struct mp_change){entry->path, .text = file->data ? file->data : "", .len = file->size});
     }
     return 0;
 }
 
-static int write_folder(struct mp_arena *arena, struct mp_entries entries, const char *folder, struct mp_error *err) {
-    struct mp_map by_path = {0};
-    for (size_t i = 0; i < entries.count; i++)
-        mp_map_put(arena, &by_path, entries.items[i].path, &entries.items[i]);
-    if (check_entries(entries, &by_path, err) < 0)
-        return -1;
-    struct mp_outdir *dir = NULL;
-    int rc = mp_outdir_open(&dir, folder, err);
-    for (size_t i = 0; rc == 0 && i < entries.count; i++) {
-        const struct mp_entry *file = follow(&by_path, &entries.items[i]);
-        rc = mp_outdir_write(dir, entries.items[i].path, file->data, file->size, err);
-    }
-    if (rc == 0)
-        rc = mp_outdir_commit(dir, err);
-    mp_outdir_free(dir);
-    return rc;
-}
-
 int mp_entries_extract(struct mp_entries entries, const char *folder, struct mp_error *err) {
     struct mp_arena arena = {0};
-    int rc = write_folder(&arena, entries, folder, err);
+    struct mp_changes changes = {.new_folder = folder};
+    int rc = plan(&changes, &arena, entries, err);
+    if (rc == 0)
+        rc = mp_changes_apply(changes, err);
     mp_arena_free(&arena);
     return rc < 0 ? mp_error_wrap(err, "cannot extract to %s", folder) : 0;
 }

@@ -2,11 +2,15 @@
 #pragma once
 
 #include "findings/findings.h"
+#include "model/changes.h"
+
+struct mp_fix {
+    struct mp_changes changes;
+    size_t repairs; /* how many findings they mend */
+};
 
 /*
- * Applies the findings' edits to the package's files on disk, each file atomically and in its own encoding, and sets
- * `repairs` to how many findings that mended. A repair that overlaps an earlier one is left out, and one repair may
- * uncover another, so the caller loads and validates again until there are none.
+ * Plans the repairs that the findings carry. One that overlaps an earlier one is left out, and one repair may uncover
+ * another, so the caller applies the changes, then loads and validates again until there are none.
  */
-int mp_fix_package(size_t *repairs, const struct mp_package *package, const struct mp_findings *findings,
-                   struct mp_error *err);
+struct mp_fix mp_fix_plan(struct mp_arena *arena, const struct mp_package *package, const struct mp_findings *findings);

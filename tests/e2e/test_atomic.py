@@ -110,16 +110,16 @@ class Trial:
         self.new = read_files(self.work)
         assert self.new != self.old
 
-    def run(self, fault, at, **env):
+    def run(self, fault, at):
         shutil.rmtree(self.work)
         self.work.mkdir()
         write_files(self.work, self.old)
-        env = {**self.meshpack.env, **env, "LD_PRELOAD": str(INJECTOR), "FAULT": fault, "FAULT_AT": str(at)}
+        env = {**self.meshpack.env, "LD_PRELOAD": str(INJECTOR), "FAULT": fault, "FAULT_AT": str(at)}
         command = [self.meshpack.binary, *self.args]
         return subprocess.run(command, cwd=self.work, env=env, capture_output=True, errors="replace", timeout=300)
 
-    def count(self, fault, **env):
-        done = self.run(fault, 0, **env)
+    def count(self, fault):
+        done = self.run(fault, 0)
         assert done.returncode == 0 and read_files(self.work) == self.new, done.stderr
         count = int(re.search(r"^calls: (\d+)$", done.stderr, re.MULTILINE)[1])
         assert count >= 4
@@ -153,10 +153,9 @@ def trial(request, meshpack):
         scenes.registry.stop()
 
 
-@pytest.mark.parametrize("env", [{}, {"FAULT_NO_TMPFILE": "1"}], ids=["usual", "no-tmpfile"])
-def test_sigkill_and_a_second_run(trial, meshpack, env):
-    for at in range(1, trial.count("kill", **env) + 1):
-        done = trial.run("kill", at, **env)
+def test_sigkill_and_a_second_run(trial, meshpack):
+    for at in range(1, trial.count("kill") + 1):
+        done = trial.run("kill", at)
         assert done.returncode == -signal.SIGKILL
         trial.check(done, at, may_leave_hidden=True)
         again = meshpack(*trial.args, status=None)
@@ -167,8 +166,8 @@ def test_sigkill_and_a_second_run(trial, meshpack, env):
 
 
 def test_sigterm_leaves_no_temporary(trial):
-    for at in range(1, trial.count("term", FAULT_NO_TMPFILE="1") + 1):
-        done = trial.run("term", at, FAULT_NO_TMPFILE="1")
+    for at in range(1, trial.count("term") + 1):
+        done = trial.run("term", at)
         assert done.returncode == -signal.SIGTERM
         trial.check(done, at)
 

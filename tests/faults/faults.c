@@ -8,8 +8,7 @@
  *   FAULT=io       that call alone fails with EIO
  *   FAULT=memory   that allocation fails
  *
- * With FAULT_AT=0 nothing does, and the number of such calls goes to stderr. FAULT_NO_TMPFILE stands for a file system
- * without O_TMPFILE.
+ * With FAULT_AT=0 nothing does, and the number of such calls goes to stderr.
  */
 
 #undef _FORTIFY_SOURCE
@@ -77,15 +76,10 @@ void *realloc(void *memory, size_t size) {
 }
 
 int open64(const char *path, int flags, ...) {
-    bool unnamed = (flags & O_TMPFILE) == O_TMPFILE;
     va_list args;
     va_start(args, flags);
-    mode_t mode = unnamed || (flags & O_CREAT) ? va_arg(args, mode_t) : 0;
+    mode_t mode = (flags & O_CREAT) ? va_arg(args, mode_t) : 0;
     va_end(args);
-    if (unnamed && getenv("FAULT_NO_TMPFILE")) {
-        errno = EOPNOTSUPP;
-        return -1;
-    }
     return (flags & O_ACCMODE) != O_RDONLY && change_fails(true) ? -1 : openat64(AT_FDCWD, path, flags, mode);
 }
 
@@ -100,7 +94,7 @@ ssize_t write(int fd, const void *data, size_t len) {
 }
 
 /* No power is lost here, so the flush itself would only make the tests slow. */
-int fdatasync(int fd) {
+int fsync(int fd) {
     (void)fd;
     return change_fails(true) ? -1 : 0;
 }
@@ -115,16 +109,8 @@ int mkdir(const char *path, mode_t mode) {
     return change_fails(true) ? -1 : mkdirat(AT_FDCWD, path, mode);
 }
 
-int linkat(int from_folder, const char *from, int to_folder, const char *to, int flags) {
-    return change_fails(true) ? -1 : (int)syscall(SYS_linkat, from_folder, from, to_folder, to, flags);
-}
-
-int renameat2(int from_folder, const char *from, int to_folder, const char *to, unsigned flags) {
-    return change_fails(true) ? -1 : (int)syscall(SYS_renameat2, from_folder, from, to_folder, to, flags);
-}
-
 int rename(const char *from, const char *to) {
-    return renameat2(AT_FDCWD, from, AT_FDCWD, to, 0);
+    return change_fails(true) ? -1 : renameat(AT_FDCWD, from, AT_FDCWD, to);
 }
 
 int unlink(const char *path) {

@@ -19,6 +19,7 @@ int __wrap_mp_transfer_run(struct mp_http_reply *reply, struct mp_transfer_outco
 bool __wrap_mp_fs_exists(const char *path);
 int __wrap_mp_fs_read(struct mp_buffer *out, const char *path, size_t limit, struct mp_error *err);
 int __wrap_mp_outfile_write(void);
+int __wrap_mp_outfile_write_like(void);
 int __wrap_posix_spawnp(void);
 int __wrap_nanosleep(void);
 
@@ -88,6 +89,10 @@ int __wrap_mp_fs_read(struct mp_buffer *out, const char *path, size_t limit, str
 }
 
 int __wrap_mp_outfile_write(void) {
+    return 0;
+}
+
+int __wrap_mp_outfile_write_like(void) {
     return 0;
 }
 

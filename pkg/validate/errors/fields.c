@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "base/text.h"
 #include "model/views.h"
-#include "validate/edit.h"
 #include "validate/errors/checks.h"
 #include "validate/errors/rules.h"
 
@@ -30,8 +29,10 @@ static const struct required_field required_fields[] = {
 
 static void add_status(const struct mp_error_check *check, const struct mp_node *status) {
     const struct mp_definition *definition = check->definition;
+    struct mp_editor editor = mp_findings_repair(check->findings, definition->file);
+    const struct mp_node *enabled = mp_node_new_string(check->scratch, "enabled");
     if (status) {
-        mp_edit_set_string(check->findings, definition, status, "enabled");
+        mp_edit_set(editor, status, enabled);
         return;
     }
     /* A misspelt status may say "ignored", and then "enabled" is not the right answer. */
@@ -45,7 +46,7 @@ static void add_status(const struct mp_error_check *check, const struct mp_node 
     const struct mp_node *version = mp_errors_version_member(definition->packed);
     const struct mp_node *before = version && version->next ? version->next : definition->packed->last;
     if (before)
-        mp_edit_insert_member(check->findings, definition, before, "status", "enabled");
+        mp_edit_insert(editor, before, "status", enabled);
 }
 
 static void check_required(const struct mp_error_check *check, const struct required_field *field) {

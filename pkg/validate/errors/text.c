@@ -12,14 +12,15 @@ static struct mp_location at_key(const struct mp_file *file, const struct mp_qui
     return place;
 }
 
-static void remove_trailing_commas(struct mp_findings *findings, const char *text, const struct mp_node *node) {
+static void remove_trailing_commas(struct mp_editor editor, const struct mp_node *node) {
+    const char *text = editor.doc->text;
     MP_FOR_EACH (child, node)
-        remove_trailing_commas(findings, text, child);
+        remove_trailing_commas(editor, child);
     if (!node->last)
         return;
     size_t after = node->last->end + strspn(text + node->last->end, JSON_SPACE);
     if (text[after] == ',')
-        mp_findings_edit(findings, after, after + 1, "");
+        mp_edit_replace(editor, after, after + 1, "");
 }
 
 /* Returns whether the quirk was an error. */
@@ -33,7 +34,7 @@ static bool report_error(struct mp_findings *findings, const struct mp_file *fil
     case MP_QUIRK_TRAILING_COMMA:
         mp_findings_add(findings, &mp_rule_syntax, mp_at_offset(file, quirk->offset), "JSON allows no trailing comma");
         mp_findings_help(findings, "remove the comma");
-        remove_trailing_commas(findings, file->doc->text, file->doc->roots.items[0]);
+        remove_trailing_commas(mp_findings_repair(findings, file), file->doc->roots.items[0]);
         return true;
     case MP_QUIRK_COMMENT:
         mp_findings_add(findings, &mp_rule_syntax, mp_at_offset(file, quirk->offset),

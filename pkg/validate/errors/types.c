@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "base/text.h"
 #include "doc/write.h"
-#include "validate/edit.h"
 #include "validate/errors/checks.h"
 #include "validate/errors/rules.h"
 
@@ -109,7 +108,7 @@ static void check_paths(const struct mp_error_check *check, const struct mp_shap
     if (flat) {
         mp_findings_help(check->findings, "put it in an array of its own: [%.200s]",
                          mp_json_text(check->scratch, paths));
-        mp_edit_wrap_in_array(check->findings, check->definition, paths);
+        mp_edit_wrap_in_array(mp_findings_repair(check->findings, check->definition->file), paths);
     } else {
         mp_findings_help(check->findings, "write each path as an array of strings, such as "
                                           "[[\"configuration\", \"spec\", \"name\"]]");
@@ -189,8 +188,8 @@ static void check_singular_selector(const struct mp_error_check *check, const st
     }
     bool one_set = singular->type == MP_OBJECT;
     mp_findings_help(check->findings, "rename it to selectors%s", one_set ? ", and put its value in an array" : "");
-    if (!one_set || mp_edit_wrap_in_array(check->findings, check->definition, singular))
-        mp_edit_rename_key(check->findings, check->definition, singular, "selectors");
+    if (!one_set || mp_edit_wrap_in_array(mp_findings_repair(check->findings, check->definition->file), singular))
+        mp_edit_rename_key(mp_findings_repair(check->findings, check->definition->file), singular, "selectors");
     const struct mp_shape *sets = mp_shape_field(mp_shape_of(MP_KIND_RELATIONSHIP), "selectors")->shape;
     check_value(check, one_set ? sets->item : sets, singular);
 }

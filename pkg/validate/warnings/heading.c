@@ -2,7 +2,6 @@
 /* The top-level fields of a relationship. */
 #include "base/fs.h"
 #include "base/text.h"
-#include "validate/edit.h"
 #include "validate/warnings/context.h"
 #include "validate/warnings/rules.h"
 
@@ -53,7 +52,8 @@ static void check_query(struct mp_lint *lint, const struct mp_definition *defini
     mp_findings_add(lint->findings, &mp_rule_evaluation_query, mp_at_value(definition, query),
                     "evaluationQuery is never read; the triple alone chooses the policy");
     mp_findings_help(lint->findings, "set it to \"\"");
-    mp_edit_set_string(lint->findings, definition, query, "");
+    mp_edit_set(mp_findings_repair(lint->findings, definition->file), query,
+                mp_node_new_string(&lint->findings->arena, ""));
 }
 
 static void check_selects_something(struct mp_lint *lint, const struct mp_lint_relationship *relationship) {

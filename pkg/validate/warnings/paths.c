@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Each path on its own, held against the schema of the component that it is read from. */
-#include "validate/edit.h"
 #include "validate/warnings/context.h"
 #include "validate/warnings/rules.h"
 
@@ -28,11 +27,13 @@ static size_t partner_count(const struct check *check) {
 static void add_edits(const struct check *check, const struct mp_lint_ref *ref, const struct mp_strings *mended) {
     const struct mp_definition *definition = check->relationship->definition;
     size_t index = mended->count - ref->segments.count;
-    if (index > 0 && !mp_edit_insert_string(check->lint->findings, definition, ref->node->first, mended->items[0]))
+    if (index > 0 && !mp_edit_insert(mp_findings_repair(check->lint->findings, definition->file), ref->node->first,
+                                     NULL, mp_node_new_string(&check->lint->findings->arena, mended->items[0])))
         return;
     MP_FOR_EACH (segment, ref->node) {
         if (strcmp(mp_node_text(segment, ""), mended->items[index]) != 0)
-            mp_edit_set_string(check->lint->findings, definition, segment, mended->items[index]);
+            mp_edit_set(mp_findings_repair(check->lint->findings, definition->file), segment,
+                        mp_node_new_string(&check->lint->findings->arena, mended->items[index]));
         index++;
     }
 }

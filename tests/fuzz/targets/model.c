@@ -62,9 +62,9 @@ static void check_repairs(struct mp_package *package, const struct mp_findings *
         file->disk_path = file->path;
         MP_PUSH(&package->arena, &fuzz_outside.files, (struct mp_entry){file->path, file->data, file->size});
     }
-    size_t repairs;
+    struct mp_fix fix = mp_fix_plan(&package->arena, package, findings);
     struct mp_error err;
-    FUZZ_REQUIRE(mp_fix_package(&repairs, package, findings, &err) == 0 && repairs <= findings->count);
+    FUZZ_REQUIRE(mp_changes_apply(fix.changes, &err) == 0 && fix.repairs <= findings->count);
     fuzz_outside.files = (struct mp_entries){0};
 }
 

@@ -4,6 +4,7 @@
 #include "base/digest.h"
 #include "base/text.h"
 #include "doc/write.h"
+#include "meshery/export.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -253,7 +254,7 @@ static const char *saved_name(struct mp_arena *arena, enum mp_kind kind, const s
             : mp_arena_strdup(arena, mp_node_string(definition, kind == MP_KIND_MODEL ? "name" : "displayName"));
     for (char *space = strchr(name, ' '); space; space = strchr(space, ' '))
         *space = '_';
-    return mp_arena_printf(arena, "%s_%s", mp_kind_name(kind), mp_browse_file_name(arena, name));
+    return mp_arena_printf(arena, "%s_%s", mp_kind_name(kind), mp_export_file_name(arena, name));
 }
 
 static int save(struct mp_cli *cli, enum mp_kind kind, const struct mp_node *definition, enum mp_syntax syntax,

@@ -52,7 +52,7 @@ enum mp_syntax mp_cli_syntax(const struct mp_cli *cli, const char *name);
 /* Adds to a count of the summary, which starts at 0. */
 void mp_cli_count(struct mp_cli *cli, const char *key, size_t amount);
 /* Such as "2 components and 1 relationship". */
-const char *mp_cli_contents(struct mp_cli *cli, const struct mp_package *package);
+const char *mp_cli_contents(struct mp_cli *cli, size_t components, size_t relationships);
 /* Such as "1 error, 0 warnings". */
 const char *mp_cli_finding_counts(struct mp_cli *cli);
 /* Adds the package to "models", "components" and "relationships". */

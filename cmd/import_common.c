@@ -64,11 +64,6 @@ struct mp_node *mp_cli_add_model(struct mp_cli *cli, const char *name, const cha
     return model;
 }
 
-const char *mp_cli_definitions(struct mp_cli *cli, size_t components, size_t relationships) {
-    return mp_arena_printf(&cli->arena, "%zu component%s and %zu relationship%s", components, mp_plural(components),
-                           relationships, mp_plural(relationships));
-}
-
 int mp_cli_require_model(const struct mp_package *package, struct mp_error *err) {
     if (package->model && !package->lone_file)
         return 0;

@@ -19,7 +19,5 @@ void mp_cli_close_session(struct mp_import_session *session, struct mp_cli *cli)
 
 /* Adds an object to the report's "models". `id` may be NULL. */
 struct mp_node *mp_cli_add_model(struct mp_cli *cli, const char *name, const char *version, const char *id);
-/* Such as "2 components and 1 relationship". */
-const char *mp_cli_definitions(struct mp_cli *cli, size_t components, size_t relationships);
 /* A lone file can pass validation without being a model. */
 int mp_cli_require_model(const struct mp_package *package, struct mp_error *err);

@@ -20,8 +20,7 @@ void mp_cli_count_package(struct mp_cli *cli, const struct mp_package *package) 
     mp_cli_count(cli, "relationships", package->relationships.count);
 }
 
-const char *mp_cli_contents(struct mp_cli *cli, const struct mp_package *package) {
-    size_t components = package->components.count, relationships = package->relationships.count;
+const char *mp_cli_contents(struct mp_cli *cli, size_t components, size_t relationships) {
     return mp_arena_printf(&cli->arena, "%zu component%s and %zu relationship%s", components, mp_plural(components),
                            relationships, mp_plural(relationships));
 }

@@ -90,7 +90,7 @@ static void describe(struct mp_cli *cli, const struct mp_package *package, const
     mp_node_set_integer(&cli->arena, result, "size", (long long)size);
     mp_node_set_string(&cli->arena, result, "digest", digest->text);
     mp_cli_line(cli, "Built %s (%s): %s %s, %s", path, mp_text_size(&cli->arena, size), package->name, package->version,
-                mp_cli_contents(cli, package));
+                mp_cli_contents(cli, package->components.count, package->relationships.count));
     mp_cli_line(cli, "  digest %s", digest->text);
 }
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "browsing.h"
 
-#include "base/text.h"
-
 static const struct mp_option options[] = {
     {.name = "version", .value = "VERSION", .help = "The model's version, where several are registered"},
     {0},
@@ -15,9 +13,8 @@ static void report(struct mp_cli *cli, const struct mp_node *row) {
     mp_cli_count(cli, "models", 1);
     mp_cli_count(cli, "components", components);
     mp_cli_count(cli, "relationships", relationships);
-    mp_cli_line(cli, "Deleted %s %s (%s) with %zu component%s and %zu relationship%s.", mp_node_string(model, "name"),
-                mp_node_string(model, "version"), mp_node_string(model, "id"), components, mp_plural(components),
-                relationships, mp_plural(relationships));
+    mp_cli_line(cli, "Deleted %s %s (%s) with %s.", mp_node_string(model, "name"), mp_node_string(model, "version"),
+                mp_node_string(model, "id"), mp_cli_contents(cli, components, relationships));
 }
 
 static int run(struct mp_cli *cli, struct mp_error *err) {

@@ -31,7 +31,7 @@ static const char *value_text(struct mp_arena *arena, const struct mp_node *valu
     return mp_arena_printf(arena, "...%s", mp_difference_text(arena, rest) + 1);
 }
 
-static void show_difference(struct mp_cli *cli, const struct mp_diff_value *difference) {
+static void show_difference(struct mp_cli *cli, const struct mp_difference *difference) {
     size_t start = shared_start(difference->before, difference->after);
     const char *before = value_text(&cli->arena, difference->before, start);
     const char *after = value_text(&cli->arena, difference->after, start);
@@ -55,8 +55,8 @@ static void show_change(struct mp_cli *cli, const struct mp_diff_change *change,
     size_t shown = cli->verbose || count <= DIFFERENCES_SHOWN ? count : DIFFERENCES_SHOWN;
     for (size_t i = 0; i < shown; i++)
         show_difference(cli, &change->differences.items[i]);
-    if (count + change->unlisted > shown)
-        mp_cli_line(cli, "    and %zu more%s", count + change->unlisted - shown,
+    if (count + change->differences.unlisted > shown)
+        mp_cli_line(cli, "    and %zu more%s", count + change->differences.unlisted - shown,
                     shown < count ? " (--verbose shows them)" : "");
 }
 
@@ -69,7 +69,7 @@ static void report_change(struct mp_arena *arena, struct mp_node *item, const st
     mp_node_set_bool(arena, item, "breaking", change->breaks.count > 0);
     struct mp_node *differences = mp_node_ensure(arena, item, "differences", MP_ARRAY);
     for (size_t i = 0; i < change->differences.count; i++) {
-        const struct mp_diff_value *difference = &change->differences.items[i];
+        const struct mp_difference *difference = &change->differences.items[i];
         struct mp_node *row = mp_node_append(differences, mp_node_new(arena, MP_OBJECT));
         mp_node_set_string(arena, row, "pointer", difference->pointer);
         if (difference->before)
@@ -77,8 +77,8 @@ static void report_change(struct mp_arena *arena, struct mp_node *item, const st
         if (difference->after)
             mp_node_add(arena, row, "after", mp_node_copy(arena, difference->after));
     }
-    if (change->unlisted)
-        mp_node_set_integer(arena, item, "unlistedDifferences", (long long)change->unlisted);
+    if (change->differences.unlisted)
+        mp_node_set_integer(arena, item, "unlistedDifferences", (long long)change->differences.unlisted);
     struct mp_node *breaks = mp_node_ensure(arena, item, "breaks", MP_ARRAY);
     for (size_t i = 0; i < change->breaks.count; i++) {
         struct mp_node *row = mp_node_append(breaks, mp_node_new(arena, MP_OBJECT));

@@ -5,7 +5,7 @@
 #include "base/fs.h"
 #include "base/outfile.h"
 #include "base/text.h"
-#include "meshery/models.h"
+#include "meshery/export.h"
 
 static const struct mp_option options[] = {
     {.name = "output-format",
@@ -33,17 +33,17 @@ static const struct mp_option options[] = {
 
 static int pack(struct mp_buffer *archive, struct mp_cli *cli, const struct mp_package *package, bool as_image,
                 struct mp_error *err) {
-    struct mp_export_options wanted = {.syntax = mp_cli_syntax(cli, "output-format"),
-                                       .without_components = mp_cli_given(cli, "discard-components"),
-                                       .without_relationships = mp_cli_given(cli, "discard-relationships")};
+    struct mp_export_options contents = {.syntax = mp_cli_syntax(cli, "output-format"),
+                                         .without_components = mp_cli_given(cli, "discard-components"),
+                                         .without_relationships = mp_cli_given(cli, "discard-relationships")};
     struct mp_image_options image;
     struct mp_digest digest;
     if (mp_cli_image_options(&image, cli, err) < 0)
         return -1;
     mp_cli_count(cli, "models", 1);
-    mp_cli_count(cli, "components", wanted.without_components ? 0 : package->components.count);
-    mp_cli_count(cli, "relationships", wanted.without_relationships ? 0 : package->relationships.count);
-    struct mp_entries files = mp_browse_export_files(&cli->arena, package, &wanted);
+    mp_cli_count(cli, "components", contents.without_components ? 0 : package->components.count);
+    mp_cli_count(cli, "relationships", contents.without_relationships ? 0 : package->relationships.count);
+    struct mp_entries files = mp_export_files(&cli->arena, package, &contents);
     if (!as_image)
         return mp_archive_write_tar_gz(archive, files, image.created, err);
     if (mp_image_pack_entries(archive, &digest, files, package->name, package->version, &image, err) < 0)
@@ -64,7 +64,7 @@ static void report(struct mp_cli *cli, const struct mp_package *package, const c
 
 static int write_archive(struct mp_cli *cli, const struct mp_package *package, struct mp_error *err) {
     bool as_image = mp_text_equal(mp_cli_value(cli, "output-type"), "oci");
-    const char *name = mp_arena_printf(&cli->arena, "%s.tar%s", mp_browse_file_name(&cli->arena, package->name),
+    const char *name = mp_arena_printf(&cli->arena, "%s.tar%s", mp_export_file_name(&cli->arena, package->name),
                                        as_image ? "" : ".gz");
     const char *path = mp_path_join(&cli->arena, mp_cli_value(cli, "output-location"), name);
     struct mp_buffer archive = {0};
@@ -87,7 +87,7 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
         return -1;
     int rc = mp_cli_pick(&row, cli, client, MP_KIND_MODEL, &filter, err);
     if (rc == 0)
-        rc = mp_registered_export(&package, client, mp_node_string(row, "id"), err);
+        rc = mp_export_load(&package, client, mp_node_string(row, "id"), err);
     if (rc == 0)
         rc = write_archive(cli, package, err);
     mp_package_free(package);

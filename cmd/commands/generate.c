@@ -157,7 +157,9 @@ static void report_breakages(struct mp_cli *cli, struct mp_breakages breakages) 
 }
 
 static void report_outcome(struct mp_cli *cli, const struct mp_generation *generation) {
-    const char *contents = mp_cli_contents(cli, generation->result), *folder = generation->folder;
+    const char *contents =
+        mp_cli_contents(cli, generation->result->components.count, generation->result->relationships.count);
+    const char *folder = generation->folder;
     bool is_dry = mp_cli_given(cli, "dry-run");
     mp_node_set_string(&cli->arena, cli->result, "folder", folder);
     if (mp_cli_fails(cli, &cli->findings))

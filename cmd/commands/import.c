@@ -67,7 +67,7 @@ static void record(struct mp_cli *cli, const struct mp_package *package, const s
 static void announce(struct mp_cli *cli, const struct import_run *run, const struct mp_package *package,
                      const struct mp_import_outcome *outcome) {
     const char *model = mp_arena_printf(&cli->arena, "%s %s", package->name, package->version);
-    const char *what = mp_cli_definitions(cli, outcome->components, outcome->relationships);
+    const char *what = mp_cli_contents(cli, outcome->components, outcome->relationships);
     const char *server = mp_import_session_origin(&run->session);
     bool planned = run->options.dry_run;
     const char *proof = planned ? "" : ", verified";

@@ -59,7 +59,7 @@ static void show_model(void *context, const struct mp_verified *model) {
     if (run->has_source)
         verdict = model->sound ? "holds the package" : "differs from the package";
     mp_cli_line(cli, "%s %s: %s registered; %s", model->name, model->version,
-                mp_cli_definitions(cli, components, relationships), verdict);
+                mp_cli_contents(cli, components, relationships), verdict);
 }
 
 static int verify_model(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,

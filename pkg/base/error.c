@@ -42,6 +42,7 @@ void mp_error_format_errno(struct mp_error *err, const char *format, ...) {
     vsnprintf(err->message, sizeof err->message, format, args);
     va_end(args);
     err->kind = MP_ERR_SYSTEM;
+    err->http_status = 0;
     append_cause(err, strerror(code));
     snprintf(err->help, sizeof err->help, "%s", usual_fix(code));
 }

@@ -16,6 +16,7 @@ struct mp_error {
     enum mp_error_kind kind;
     char message[2048];
     char help[1024];
+    long http_status; /* of the reply from a Meshery server that caused it, or 0 */
 };
 
 MP_PRINTF(3, 4) void mp_error_format(struct mp_error *err, enum mp_error_kind kind, const char *format, ...);

@@ -1,17 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Pairs the definitions of two packages, and says of each pair whether it is equal, changed, missing or extra. */
 #include "diff/compare.h"
 
-#include "base/digest.h"
 #include "base/map.h"
 #include "base/text.h"
 #include "diff/normalize.h"
-#include "doc/write.h"
 #include "model/views.h"
 
 #include <string.h>
 
 enum {
-    RIVALS = 8,     /* held definitions tried for the closest match; a bound keeps pairing linear */
+    CANDIDATES = 8, /* definitions tried for the closest match; a bound keeps pairing linear */
     SHOWN_KINDS = 3 /* on each side of a relationship's label */
 };
 
@@ -20,8 +19,8 @@ struct entry {
     const struct mp_node *content;
     const char *identity;
     const char *label;
-    struct mp_digest fingerprint;
-    struct entry *partner; /* of a wanted entry, its held one; of a held entry, the wanted one that it is or copies */
+    const char *fingerprint;
+    struct entry *partner; /* on the other side; for an actual copy, the expected entry that it repeats */
     struct entry *next;    /* in a queue */
     bool copy;
     struct mp_differences differences;
@@ -96,11 +95,7 @@ static void add_entry(struct mp_arena *arena, struct side *side, const struct mp
                       struct mp_compare_options options) {
     struct entry entry = {.definition = definition, .content = mp_normalize(arena, definition, options)};
     name_entry(arena, &entry);
-    struct mp_buffer text = {0};
-    mp_buffer_puts(&text, entry.identity);
-    mp_json_write_sorted(&text, entry.content);
-    entry.fingerprint = mp_digest_of(text.data, text.len);
-    mp_buffer_free(&text);
+    entry.fingerprint = mp_arena_printf(arena, "%s%s", entry.identity, mp_tree_fingerprint(entry.content).text);
     MP_PUSH(arena, side, entry);
 }
 
@@ -122,7 +117,7 @@ static struct side side_of(struct mp_arena *arena, const struct mp_package *pack
 }
 
 static const char *key_of(const struct entry *entry, bool by_content) {
-    return by_content ? entry->fingerprint.text : entry->identity;
+    return by_content ? entry->fingerprint : entry->identity;
 }
 
 /* From each key to the entries that have it and no partner yet, in their order. */
@@ -148,14 +143,14 @@ static void pair_equal(struct mp_arena *arena, struct side expected, struct side
     struct mp_map queues = queue_unpaired(arena, actual, true), seen = {0};
     for (size_t i = 0; i < expected.count; i++) {
         struct entry *entry = &expected.items[i];
-        void **head = mp_map_slot(arena, &queues, entry->fingerprint.text);
+        void **head = mp_map_slot(arena, &queues, entry->fingerprint);
         struct entry *match = *head;
         if (match) {
             *head = match->next;
             join(entry, match);
         }
-        entry->copy = mp_map_get(&seen, entry->fingerprint.text) != NULL;
-        mp_map_put(arena, &seen, entry->fingerprint.text, entry);
+        entry->copy = mp_map_get(&seen, entry->fingerprint) != NULL;
+        mp_map_put(arena, &seen, entry->fingerprint, entry);
     }
 }
 
@@ -164,8 +159,7 @@ static void mark_copy(struct entry *actual, struct entry *original) {
     actual->copy = original != NULL;
 }
 
-/* Marks the unpaired held entries that repeat a wanted one. By identity only components do: relationships that differ
- * in their paths are each one of their own. */
+/* Marks unpaired entries that repeat an expected one. Relationships may share an identity and yet be distinct. */
 static void mark_copies(struct mp_arena *arena, struct side expected, struct side actual, bool by_content) {
     struct mp_map originals = {0};
     for (size_t i = expected.count; i-- > 0;)
@@ -181,22 +175,24 @@ static void mark_copies_of_changed(struct mp_arena *arena, struct side actual) {
     struct mp_map partners = {0};
     for (size_t i = 0; i < actual.count; i++)
         if (actual.items[i].partner)
-            mp_map_put(arena, &partners, actual.items[i].fingerprint.text, actual.items[i].partner);
+            mp_map_put(arena, &partners, actual.items[i].fingerprint, actual.items[i].partner);
     for (size_t i = 0; i < actual.count; i++)
         if (!actual.items[i].partner)
-            mark_copy(&actual.items[i], mp_map_get(&partners, actual.items[i].fingerprint.text));
+            mark_copy(&actual.items[i], mp_map_get(&partners, actual.items[i].fingerprint));
 }
 
+/* Takes the entry with the fewest differences out of the queue at `head`. */
 static void pair_with_closest(struct mp_arena *arena, struct entry *entry, void **head) {
-    struct entry *best = NULL, *before_best = NULL, *previous = NULL, *rival = *head;
-    for (int tried = 0; rival && tried < RIVALS; tried++, previous = rival, rival = rival->next) {
-        struct mp_differences found =
-            mp_normalized_differences(arena, entry->definition, entry->content, rival->content);
+    struct entry *best = NULL, *before_best = NULL, *previous = NULL, *candidate = *head;
+    for (int tried = 0; candidate && tried < CANDIDATES; tried++) {
+        struct mp_differences found = mp_tree_differences(arena, candidate->content, entry->content);
         if (!best || found.count < entry->differences.count) {
-            best = rival;
+            best = candidate;
             before_best = previous;
             entry->differences = found;
         }
+        previous = candidate;
+        candidate = candidate->next;
     }
     if (!best)
         return;
@@ -230,31 +226,31 @@ static void add_pair(struct mp_arena *arena, struct mp_comparison *comparison, e
     pair.actual = actual ? actual->definition : NULL;
     if (state == MP_PAIR_CHANGED)
         pair.differences = named->differences;
-    ++*counts[state];
+    *counts[state] += 1;
     MP_PUSH(arena, &comparison->pairs, pair);
 }
 
 struct mp_comparison mp_compare(struct mp_arena *arena, const struct mp_package *expected,
                                 const struct mp_package *actual, struct mp_compare_options options) {
-    struct side ours = side_of(arena, expected, !options.both_files, options);
-    struct side theirs = side_of(arena, actual, false, options);
-    pair_equal(arena, ours, theirs);
-    mark_copies(arena, ours, theirs, true);
-    pair_changed(arena, ours, theirs, options);
-    mark_copies_of_changed(arena, theirs);
-    mark_copies(arena, ours, theirs, false);
+    struct side expected_side = side_of(arena, expected, !options.both_files, options);
+    struct side actual_side = side_of(arena, actual, false, options);
+    pair_equal(arena, expected_side, actual_side);
+    mark_copies(arena, expected_side, actual_side, true);
+    pair_changed(arena, expected_side, actual_side, options);
+    mark_copies_of_changed(arena, actual_side);
+    mark_copies(arena, expected_side, actual_side, false);
 
     struct mp_comparison comparison = {0};
-    for (size_t i = 0; i < ours.count; i++) {
-        const struct entry *entry = &ours.items[i];
+    for (size_t i = 0; i < expected_side.count; i++) {
+        const struct entry *entry = &expected_side.items[i];
         if (entry->partner)
             add_pair(arena, &comparison, entry->differences.count ? MP_PAIR_CHANGED : MP_PAIR_EQUAL, entry,
                      entry->partner);
         else if (!entry->copy || options.both_files)
             add_pair(arena, &comparison, MP_PAIR_MISSING, entry, NULL);
     }
-    for (size_t i = 0; i < theirs.count; i++) {
-        const struct entry *entry = &theirs.items[i];
+    for (size_t i = 0; i < actual_side.count; i++) {
+        const struct entry *entry = &actual_side.items[i];
         if (entry->copy)
             add_pair(arena, &comparison, MP_PAIR_DUPLICATED, entry->partner, entry);
         else if (!entry->partner && options.partial)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "diff/tree.h"
 #include "model/package.h"
 
 /*
@@ -16,27 +17,13 @@ enum mp_pair_state {
     MP_PAIR_DUPLICATED, /* one copy more in `actual` than `expected` has */
 };
 
-/* One place where two definitions differ. A side that lacks the value is NULL. */
-struct mp_difference {
-    const char *pointer; /* goes on into a schema string: /component/schema/properties/spec/type */
-    bool in_schema;
-    const struct mp_node *expected;
-    const struct mp_node *actual;
-    const struct mp_node *place; /* the nearest value in the wanted definition's `packed` tree */
-};
-
-struct mp_differences {
-    struct mp_difference *items;
-    size_t count;
-};
-
 struct mp_pair {
     enum mp_pair_state state;
     enum mp_kind kind;
     const char *label;                    /* for people: "component Widget (acme.example.com/v1)" */
     const struct mp_definition *expected; /* NULL for an extra */
     const struct mp_definition *actual;   /* NULL for a missing one */
-    struct mp_differences differences;
+    struct mp_differences differences;    /* `actual` is before, and `expected` after */
 };
 
 /* The zero value compares a package with what a server holds. */
@@ -56,8 +43,5 @@ struct mp_comparison {
 struct mp_comparison mp_compare(struct mp_arena *arena, const struct mp_package *expected,
                                 const struct mp_package *actual, struct mp_compare_options options);
 
-/* One package alone: each definition is equal, or duplicates an earlier one. No pair has a `expected`. */
+/* One package alone: each definition is equal, or duplicates an earlier one. No pair has an `expected`. */
 struct mp_comparison mp_compare_with_itself(struct mp_arena *arena, const struct mp_package *actual);
-
-/* A side of a difference for a message: short JSON on one line, or "nothing". */
-const char *mp_difference_text(struct mp_arena *arena, const struct mp_node *value);

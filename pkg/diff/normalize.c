@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Reduces a definition to what counts in a comparison. */
 #include "diff/normalize.h"
 
 #include "base/digest.h"
@@ -28,15 +29,6 @@ static bool is_filler(const struct mp_shape *shape, const struct mp_node *value)
 
 static void trim(const struct trimming *state, const struct mp_shape *shape, struct mp_node *node);
 
-static void trim_items(const struct trimming *state, const struct mp_shape *shape, struct mp_node *list) {
-    enum mp_type type = shape->form == MP_FORM_LIST ? MP_ARRAY : shape->form == MP_FORM_OBJECT ? MP_OBJECT : MP_STRING;
-    MP_FOR_EACH (item, list) {
-        if (item->type == MP_NULL)
-            mp_node_assign(item, mp_node_new(state->arena, type));
-        trim(state, shape, item);
-    }
-}
-
 static bool counts(const struct trimming *state, const struct mp_shape *shape, struct mp_node *member) {
     const struct mp_field *field = mp_shape_field(shape, member->key);
     if (!field) /* kept as written, though another release may know the key and leave it blank */
@@ -47,25 +39,20 @@ static bool counts(const struct trimming *state, const struct mp_shape *shape, s
     return !is_filler(field->shape, member);
 }
 
-/* Builds the members anew, since removing each one would walk the list again. */
-static void trim_members(const struct trimming *state, const struct mp_shape *shape, struct mp_node *object) {
-    struct mp_node *member = object->first;
-    object->first = object->last = NULL;
-    object->count = 0;
-    for (struct mp_node *next; member; member = next) {
-        next = member->next;
-        member->next = member->parent = NULL;
-        if (counts(state, shape, member))
-            mp_node_append(object, member);
-    }
-}
-
 /* An object with no fields of its own is free-form: there, null, false and 0 are content. */
 static void trim(const struct trimming *state, const struct mp_shape *shape, struct mp_node *node) {
-    if (node->type == MP_ARRAY && shape->item)
-        trim_items(state, shape->item, node);
-    else if (node->type == MP_OBJECT && shape->fields && shape->fields[0].key)
-        trim_members(state, shape, node);
+    if (node->type == MP_ARRAY && shape->item) {
+        MP_FOR_EACH (item, node) {
+            /* mp_shape_store() has filled the null items of every other form. */
+            if (item->type == MP_NULL)
+                mp_node_assign(item, mp_node_new(state->arena, MP_ARRAY));
+            trim(state, shape->item, item);
+        }
+    } else if (node->type == MP_OBJECT && shape->fields && shape->fields[0].key) {
+        for (struct mp_node **member = mp_node_take_children(state->arena, node); *member; member++)
+            if (counts(state, shape, *member))
+                mp_node_append(node, *member);
+    }
 }
 
 static void keep_only(struct mp_node *object, const char *const *keys) {
@@ -74,7 +61,7 @@ static void keep_only(struct mp_node *object, const char *const *keys) {
             mp_node_remove(member);
 }
 
-static void settle_model(struct mp_arena *arena, struct mp_node *model, struct mp_compare_options options) {
+static void normalize_model(struct mp_arena *arena, struct mp_node *model, struct mp_compare_options options) {
     mp_node_remove(mp_node_get(model, "components"));
     mp_node_remove(mp_node_get(model, "relationships"));
     if (!*mp_node_string(model, "category.name"))
@@ -88,9 +75,9 @@ static void settle_model(struct mp_arena *arena, struct mp_node *model, struct m
 
 static void lower_schema_version(struct mp_arena *arena, struct mp_node *root) {
     const struct mp_scheme_type *type = mp_scheme_find(mp_node_string(root, "schemaVersion"));
-    type = type ? mp_scheme_packed_as(type, MP_TARGET_V0_8) : NULL;
-    if (type)
-        mp_node_set_string(arena, root, "schemaVersion", type->schema_version);
+    const struct mp_scheme_type *older = type ? mp_scheme_packed_as(type, MP_TARGET_V0_8) : NULL;
+    if (older)
+        mp_node_set_string(arena, root, "schemaVersion", older->schema_version);
 }
 
 struct mp_node *mp_normalize(struct mp_arena *arena, const struct mp_definition *definition,
@@ -99,7 +86,7 @@ struct mp_node *mp_normalize(struct mp_arena *arena, const struct mp_definition 
     if (root->type != MP_OBJECT)
         return root;
     if (definition->kind == MP_KIND_MODEL)
-        settle_model(arena, root, options);
+        normalize_model(arena, root, options);
     if (definition->kind == MP_KIND_COMPONENT) {
         mp_node_remove(mp_node_get(root, "modelReference"));
         mp_node_remove(mp_node_find(root, "metadata.hasInvalidSchema"));

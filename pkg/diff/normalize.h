@@ -9,7 +9,3 @@
  */
 MP_NEVER_NULL struct mp_node *mp_normalize(struct mp_arena *arena, const struct mp_definition *definition,
                                            struct mp_compare_options options);
-
-/* Every place where two contents differ. Places point into `definition`, whose content `expected` is. */
-struct mp_differences mp_normalized_differences(struct mp_arena *arena, const struct mp_definition *definition,
-                                                const struct mp_node *expected, const struct mp_node *actual);

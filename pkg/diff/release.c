@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Turns the comparison of two releases into a list of changes, each with what it breaks. */
 #include "diff/release.h"
 
 #include "diff/breaks.h"
-#include "diff/normalize.h"
-#include "diff/tree.h"
 #include "model/views.h"
-
-static const struct mp_compare_options between_files = {.both_files = true};
 
 const char *mp_change_name(enum mp_change_kind kind) {
     static const char *const names[] = {[MP_CHANGE_ADDED] = "added",
@@ -29,7 +26,7 @@ static void judge_component(struct mp_diff_change *change, struct mp_arena *aren
         mp_diff_schema_breaks(&change->breaks, arena, pair->actual->packed, pair->expected->packed);
 }
 
-static struct mp_diff_change change_of(struct mp_arena *arena, const struct mp_pair *pair) {
+static struct mp_diff_change change_of(const struct mp_pair *pair) {
     struct mp_diff_change change = {.kind = MP_CHANGE_AFFECTED, .label = pair->label, .definition = pair->expected};
     if (pair->state == MP_PAIR_MISSING) {
         change.kind = MP_CHANGE_ADDED;
@@ -37,21 +34,20 @@ static struct mp_diff_change change_of(struct mp_arena *arena, const struct mp_p
         change.kind = MP_CHANGE_REMOVED;
         change.definition = pair->actual;
     } else if (pair->state == MP_PAIR_CHANGED) {
-        mp_diff_values(&change, arena, mp_normalize(arena, pair->actual, between_files),
-                       mp_normalize(arena, pair->expected, between_files));
-        change.kind = change.differences.count ? MP_CHANGE_CHANGED : MP_CHANGE_AFFECTED;
+        change.kind = MP_CHANGE_CHANGED;
+        change.differences = pair->differences;
     }
     return change;
 }
 
 struct mp_diff_changes mp_diff(struct mp_arena *arena, const struct mp_package *before,
                                const struct mp_package *after) {
-    struct mp_comparison comparison = mp_compare(arena, after, before, between_files);
+    struct mp_comparison comparison = mp_compare(arena, after, before, (struct mp_compare_options){.both_files = true});
     struct mp_release old_release = mp_release_of(arena, before), new_release = mp_release_of(arena, after);
     struct mp_diff_changes changes = {0};
     for (size_t i = 0; i < comparison.pairs.count; i++) {
         const struct mp_pair *pair = &comparison.pairs.items[i];
-        struct mp_diff_change change = change_of(arena, pair);
+        struct mp_diff_change change = change_of(pair);
         if (pair->kind == MP_KIND_COMPONENT)
             judge_component(&change, arena, pair);
         else if (pair->kind == MP_KIND_RELATIONSHIP && change.kind != MP_CHANGE_REMOVED)

@@ -3,7 +3,7 @@
 
 #include "diff/compare.h"
 
-/* Two releases of a model: what mp_compare() finds, less mere reorderings, and which of it breaks the model's users. */
+/* Two releases of a model: what mp_compare() finds, and which of it breaks the model's users. */
 
 enum mp_change_kind {
     MP_CHANGE_ADDED,
@@ -23,19 +23,11 @@ struct mp_breaks {
     size_t count;
 };
 
-/* A side that lacks the value is NULL. */
-struct mp_diff_value {
-    const char *pointer; /* goes on into a schema string */
-    const struct mp_node *before;
-    const struct mp_node *after;
-};
-
 struct mp_diff_change {
     enum mp_change_kind kind;
     const char *label;
     const struct mp_definition *definition; /* the newer one, unless it was removed */
-    MP_VEC(struct mp_diff_value) differences;
-    size_t unlisted; /* further differences, past a limit on memory */
+    struct mp_differences differences;
     struct mp_breaks breaks;
 };
 

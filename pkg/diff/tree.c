@@ -1,31 +1,37 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Finds where two definitions differ in meaning, for diff, import and verify alike. */
 #include "diff/tree.h"
 
-#include "base/digest.h"
 #include "base/map.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "doc/write.h"
+#include "model/relationship.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* Of one definition. Each pointer is as long as its value is deep, so they could outgrow the files many times over. */
 enum { MAX_POINTER_BYTES = 4 << 20 };
+enum { SHOWN_BYTES = 72 }; /* of a value in a message */
 
 /* What a value is. The same key may name a keyword, a user's field or mere data. */
-enum role { ORDERED, DEFINITION, DEFINITION_SET, SCHEMA, SCHEMA_TABLE, SCHEMA_SET, VALUE_SET };
+enum role { ORDERED, DEFINITION, DEFINITION_SET, SELECTORS, SCHEMA, SCHEMA_TABLE, SCHEMA_SET, VALUE_SET };
 
 /* Within one role, a child's key gives its role; an array's items have the key "". */
 static const struct {
     const char *const *keys;
     enum role parent, child;
 } roles[] = {
-    {(const char *const[]){"selectors", "from", "to", "capabilities", "entityState", NULL}, DEFINITION, DEFINITION_SET},
+    {(const char *const[]){"selectors", "capabilities", "entityState", NULL}, DEFINITION, DEFINITION_SET},
+    {(const char *const[]){"from", "to", NULL}, DEFINITION, SELECTORS},
     {(const char *const[]){"allow", "deny", "metadata", NULL}, DEFINITION, DEFINITION},
     {(const char *const[]){"properties", "patternProperties", "definitions", "$defs", NULL}, SCHEMA, SCHEMA_TABLE},
     {(const char *const[]){"allOf", "anyOf", "oneOf", NULL}, SCHEMA, SCHEMA_SET},
     {(const char *const[]){"required", "enum", "type", NULL}, SCHEMA, VALUE_SET},
     {(const char *const[]){"", "items", "additionalProperties", "not", "if", "then", "else", NULL}, SCHEMA, SCHEMA},
     {NULL, DEFINITION_SET, DEFINITION},
+    {NULL, SELECTORS, DEFINITION},
     {NULL, SCHEMA_TABLE, SCHEMA},
     {NULL, SCHEMA_SET, SCHEMA},
 };
@@ -37,38 +43,61 @@ static enum role role_of(enum role parent, const char *key) {
     return ORDERED;
 }
 
-static bool is_set(enum role role) {
-    return role == DEFINITION_SET || role == SCHEMA_SET || role == VALUE_SET;
+/* Whether two selectors of a list may pick the same component: they have one kind, or one of them is a pattern. */
+static bool may_overlap(const struct mp_node *selectors) {
+    struct mp_arena scratch = {0};
+    struct mp_map kinds = {0};
+    MP_FOR_EACH (selector, selectors) {
+        const char *kind = mp_node_string(selector, "kind");
+        if (!mp_selector_is_wildcard(kind) && mp_pattern_is_literal(kind))
+            mp_map_put(&scratch, &kinds, kind, selector);
+    }
+    mp_arena_free(&scratch);
+    return kinds.count < selectors->count;
 }
 
-static void write_meaning(struct mp_buffer *out, const struct mp_node *node, enum role role);
+/* The engines try every allowed selector, but for a binding or siblings Go's takes the last or first that fits. */
+static bool engine_picks_by_order(const struct mp_node *selectors) {
+    const struct mp_node *root = selectors;
+    while (root->parent)
+        root = root->parent;
+    const char *type = mp_node_string(root, "type");
+    bool picks_one = mp_text_equal_nocase(type, "binding") || mp_text_equal_nocase(type, "sibling");
+    return picks_one && mp_text_equal(selectors->parent->key, "allow") && may_overlap(selectors);
+}
+
+static bool is_set(const struct mp_node *list, enum role role) {
+    if (role == SELECTORS)
+        return list->count < 2 || !engine_picks_by_order(list);
+    return role == DEFINITION_SET || role == SCHEMA_SET || role == VALUE_SET;
+}
 
 /* Equal for values that differ only in the order of their keys and sets. */
 static struct mp_digest fingerprint(const struct mp_node *node, enum role role) {
     struct mp_buffer text = {0};
-    if (node->key)
+    if (node->key && node->parent)
         mp_json_write_string(&text, node->key, node->key_len);
-    write_meaning(&text, node, role);
+    if (role == ORDERED || !node->count) {
+        mp_json_write_sorted(&text, node);
+    } else {
+        struct mp_arena scratch = {0};
+        struct mp_strings children = {0};
+        MP_FOR_EACH (child, node) {
+            struct mp_digest digest = fingerprint(child, role_of(role, child->key));
+            MP_PUSH(&scratch, &children, mp_arena_strdup(&scratch, digest.text));
+        }
+        if (node->type == MP_OBJECT || is_set(node, role))
+            mp_strings_sort(&children);
+        mp_buffer_puts(&text, mp_text_join(&scratch, &children, ""));
+        mp_arena_free(&scratch);
+    }
     struct mp_digest digest = mp_digest_of(text.data, text.len);
     mp_buffer_free(&text);
     return digest;
 }
 
-static void write_meaning(struct mp_buffer *out, const struct mp_node *node, enum role role) {
-    if (role == ORDERED || !node->count) {
-        mp_json_write_sorted(out, node);
-        return;
-    }
-    struct mp_arena arena = {0};
-    struct mp_strings parts = {0};
-    MP_FOR_EACH (child, node) {
-        struct mp_digest digest = fingerprint(child, role_of(role, child->key));
-        MP_PUSH(&arena, &parts, mp_arena_strdup(&arena, digest.text));
-    }
-    if (node->type == MP_OBJECT || is_set(role))
-        mp_strings_sort(&parts);
-    mp_buffer_puts(out, mp_text_join(&arena, &parts, ""));
-    mp_arena_free(&arena);
+struct mp_digest mp_tree_fingerprint(const struct mp_node *definition) {
+    return fingerprint(definition, DEFINITION);
 }
 
 struct items {
@@ -84,7 +113,9 @@ static struct mp_map count_items(struct mp_strings *in_order, struct mp_arena *a
         struct mp_digest digest = fingerprint(item, role_of(role, NULL));
         MP_PUSH(arena, in_order, mp_arena_strdup(arena, digest.text));
         void **slot = mp_map_slot(arena, &counts, in_order->items[in_order->count - 1]);
-        size_t *count = *slot = *slot ? *slot : mp_arena_alloc(arena, 1, sizeof *count);
+        if (!*slot)
+            *slot = mp_arena_alloc(arena, 1, sizeof(size_t));
+        size_t *count = *slot;
         ++*count;
     }
     return counts;
@@ -107,7 +138,7 @@ static struct items only_in(struct mp_arena *arena, const struct mp_node *set, s
 
 struct walk {
     struct mp_arena *arena;
-    struct mp_diff_change *change;
+    struct mp_differences found;
     struct mp_buffer pointer;
     size_t pointer_bytes;
     bool in_schema;
@@ -117,12 +148,12 @@ static void compare(struct walk *walk, const struct mp_node *before, const struc
 
 static void record(struct walk *walk, const struct mp_node *before, const struct mp_node *after) {
     if (walk->pointer_bytes > MAX_POINTER_BYTES) {
-        walk->change->unlisted++;
+        walk->found.unlisted++;
         return;
     }
     walk->pointer_bytes += walk->pointer.len;
     const char *pointer = mp_arena_strdup(walk->arena, mp_buffer_text(&walk->pointer));
-    MP_PUSH(walk->arena, &walk->change->differences, (struct mp_diff_value){pointer, before, after});
+    MP_PUSH(walk->arena, &walk->found, (struct mp_difference){pointer, before, after});
 }
 
 static void compare_children(struct walk *walk, const struct mp_node *before, const struct mp_node *after,
@@ -136,19 +167,20 @@ static void compare_children(struct walk *walk, const struct mp_node *before, co
     mp_buffer_set_len(&walk->pointer, len);
 }
 
+/* Of a key that a schema repeats, the last value counts. */
 static void compare_objects(struct walk *walk, const struct mp_node *before, const struct mp_node *after,
                             enum role role) {
     struct mp_arena scratch = {0};
-    struct mp_map unmatched = {0};
+    struct mp_map in_before = {0}, in_after = {0};
     MP_FOR_EACH (member, before)
-        mp_map_put(&scratch, &unmatched, member->key, member);
-    MP_FOR_EACH (member, after) {
-        void **slot = mp_map_slot(&scratch, &unmatched, member->key);
-        compare_children(walk, *slot, member, role);
-        *slot = NULL;
-    }
+        mp_map_put(&scratch, &in_before, member->key, member);
+    MP_FOR_EACH (member, after)
+        mp_map_put(&scratch, &in_after, member->key, member);
+    MP_FOR_EACH (member, after)
+        if (mp_map_get(&in_after, member->key) == member)
+            compare_children(walk, mp_map_get(&in_before, member->key), member, role);
     MP_FOR_EACH (member, before)
-        if (mp_map_get(&unmatched, member->key))
+        if (!mp_map_get(&in_after, member->key))
             compare_children(walk, member, NULL, role);
     mp_arena_free(&scratch);
 }
@@ -159,22 +191,34 @@ static void compare_sets(struct walk *walk, const struct mp_node *before, const 
     struct mp_strings old_prints = {0}, new_prints = {0};
     struct mp_map old_counts = count_items(&old_prints, &scratch, before, role);
     struct mp_map new_counts = count_items(&new_prints, &scratch, after, role);
-    struct items gone = only_in(&scratch, before, old_prints, &new_counts);
-    struct items come = only_in(&scratch, after, new_prints, &old_counts);
+    struct items removed = only_in(&scratch, before, old_prints, &new_counts);
+    struct items added = only_in(&scratch, after, new_prints, &old_counts);
     size_t paired = 0;
-    for (; paired < gone.count && paired < come.count && role != VALUE_SET; paired++)
-        compare_children(walk, gone.items[paired], come.items[paired], role);
-    for (size_t i = paired; i < gone.count; i++)
-        compare_children(walk, gone.items[i], NULL, role);
-    for (size_t i = paired; i < come.count; i++)
-        compare_children(walk, NULL, come.items[i], role);
+    for (; paired < removed.count && paired < added.count && role != VALUE_SET; paired++)
+        compare_children(walk, removed.items[paired], added.items[paired], role);
+    for (size_t i = paired; i < removed.count; i++)
+        compare_children(walk, removed.items[i], NULL, role);
+    for (size_t i = paired; i < added.count; i++)
+        compare_children(walk, NULL, added.items[i], role);
     mp_arena_free(&scratch);
 }
 
 static void compare_lists(struct walk *walk, const struct mp_node *before, const struct mp_node *after,
                           enum role role) {
-    for (const struct mp_node *a = before->first, *b = after->first; a || b; a = a ? a->next : a, b = b ? b->next : b)
-        compare_children(walk, a, b, role);
+    if (role == VALUE_SET && mp_node_equal(before, after))
+        return;
+    /* Kubernetes wraps every level in an allOf of one, which needs no fingerprints. */
+    bool needs_matching = role == VALUE_SET || before->count > 1 || after->count > 1;
+    if (needs_matching && is_set(before, role) && is_set(after, role)) {
+        compare_sets(walk, before, after, role);
+        return;
+    }
+    const struct mp_node *old_item = before->first, *new_item = after->first;
+    while (old_item || new_item) {
+        compare_children(walk, old_item, new_item, role);
+        old_item = old_item ? old_item->next : NULL;
+        new_item = new_item ? new_item->next : NULL;
+    }
 }
 
 /* False if these are not a component's schemas, or if one is not JSON. */
@@ -201,11 +245,7 @@ static bool are_objects(const struct walk *walk, const struct mp_node *before, c
 }
 
 static void compare(struct walk *walk, const struct mp_node *before, const struct mp_node *after, enum role role) {
-    bool are_arrays = mp_node_is(before, MP_ARRAY) && mp_node_is(after, MP_ARRAY);
-    /* Kubernetes wraps every level in an allOf of one, which needs no fingerprints. */
-    if (are_arrays && (role == VALUE_SET || (is_set(role) && (before->count > 1 || after->count > 1))))
-        compare_sets(walk, before, after, role);
-    else if (are_arrays)
+    if (mp_node_is(before, MP_ARRAY) && mp_node_is(after, MP_ARRAY))
         compare_lists(walk, before, after, role);
     else if (are_objects(walk, before, after))
         compare_objects(walk, before, after, role);
@@ -213,9 +253,22 @@ static void compare(struct walk *walk, const struct mp_node *before, const struc
         record(walk, before, after);
 }
 
-void mp_diff_values(struct mp_diff_change *change, struct mp_arena *arena, const struct mp_node *before,
-                    const struct mp_node *after) {
-    struct walk walk = {.arena = arena, .change = change};
+struct mp_differences mp_tree_differences(struct mp_arena *arena, const struct mp_node *before,
+                                          const struct mp_node *after) {
+    struct walk walk = {.arena = arena};
     compare(&walk, before, after, DEFINITION);
     mp_buffer_free(&walk.pointer);
+    return walk.found;
+}
+
+const char *mp_difference_text(struct mp_arena *arena, const struct mp_node *value) {
+    if (!value)
+        return "nothing";
+    const char *text = mp_json_text(arena, value);
+    size_t len = SHOWN_BYTES;
+    if (strlen(text) <= len)
+        return text;
+    while (((unsigned char)text[len] & 0xC0) == 0x80)
+        len--;
+    return mp_arena_printf(arena, "%.*s...", (int)len, text);
 }

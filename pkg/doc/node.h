@@ -110,3 +110,5 @@ void mp_node_rename(struct mp_arena *arena, struct mp_node *member, const char *
 void mp_node_assign(struct mp_node *node, struct mp_node *value);
 /* Takes a node (or NULL) out of its tree. Its `next` stays, so this is safe inside MP_FOR_EACH. */
 void mp_node_remove(struct mp_node *node);
+/* Empties a container (or NULL) and gives its children, then a NULL. Removing them one by one would be quadratic. */
+MP_NEVER_NULL struct mp_node **mp_node_take_children(struct mp_arena *arena, struct mp_node *container);

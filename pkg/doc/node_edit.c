@@ -144,3 +144,17 @@ void mp_node_remove(struct mp_node *node) {
     parent->count--;
     node->parent = NULL;
 }
+
+struct mp_node **mp_node_take_children(struct mp_arena *arena, struct mp_node *container) {
+    struct mp_node **children = mp_arena_alloc(arena, mp_node_count(container) + 1, sizeof(struct mp_node *));
+    if (!container)
+        return children;
+    size_t count = 0;
+    MP_FOR_EACH (child, container)
+        children[count++] = child;
+    for (size_t i = 0; i < count; i++)
+        children[i]->parent = children[i]->next = NULL;
+    container->first = container->last = NULL;
+    container->count = 0;
+    return children;
+}

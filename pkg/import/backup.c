@@ -4,6 +4,7 @@
 #include "base/fs.h"
 #include "base/outfile.h"
 #include "base/text.h"
+#include "meshery/export.h"
 #include "model/views.h"
 #include "source/source.h"
 
@@ -30,7 +31,7 @@ static const char *new_path(struct mp_arena *arena, const char *folder, const st
 static int save(const char *path, struct mp_client *client, const char *id, const struct mp_image_options *options,
                 struct mp_error *err) {
     struct mp_package *package;
-    if (mp_registered_export(&package, client, id, err) < 0)
+    if (mp_export_load(&package, client, id, err) < 0)
         return -1;
     /* Meshery's UI can set this status, but an upload that has it stores nothing. */
     if (mp_definition_is_ignored(package->model))

@@ -30,8 +30,8 @@ static const char *describe_differences(struct mp_arena *arena, const struct mp_
         const struct mp_difference *difference = &differences->items[i];
         if (i == 0)
             mp_buffer_printf(&text, "%s: the package has %s, the registry %s", difference->pointer,
-                             mp_difference_text(arena, difference->expected),
-                             mp_difference_text(arena, difference->actual));
+                             mp_difference_text(arena, difference->after),
+                             mp_difference_text(arena, difference->before));
         else
             mp_buffer_printf(&text, "%s %s", i == 1 ? "; also at" : ",", difference->pointer);
     }
@@ -48,13 +48,22 @@ static const char *cure_for_change(const struct mp_pair *pair) {
     return "give the model a new version, or run `meshpack import --replace`";
 }
 
+/* The value at the pointer, or else the closest one above it. */
+static const struct mp_node *nearest_value(struct mp_arena *arena, const struct mp_node *root, const char *pointer) {
+    char *prefix = mp_arena_strdup(arena, pointer);
+    while (*prefix && !mp_node_at_pointer(root, prefix))
+        *strrchr(prefix, '/') = '\0';
+    return mp_node_at_pointer(root, prefix);
+}
+
 static struct mp_finding *add_changed(struct mp_findings *findings, const struct mp_pair *pair,
                                       struct mp_import_findings_options options) {
     const struct mp_difference *first = &pair->differences.items[0];
     struct mp_arena scratch = {0};
     struct mp_finding *finding =
-        mp_findings_add(findings, &mp_rule_changed, mp_at_value(pair->expected, first->place), "%s differs at %s",
-                        pair->label, describe_differences(&scratch, &pair->differences));
+        mp_findings_add(findings, &mp_rule_changed,
+                        mp_at_value(pair->expected, nearest_value(&scratch, pair->expected->packed, first->pointer)),
+                        "%s differs at %s", pair->label, describe_differences(&scratch, &pair->differences));
     finding->pointer = mp_arena_strdup(&findings->arena, first->pointer);
     if (!options.planned)
         mp_findings_help(findings, "%s", cure_for_change(pair));

@@ -7,11 +7,6 @@
 #include "import/rules.h"
 #include "meshery/client.h"
 
-size_t mp_register_reply_count(const struct mp_node *reply, const char *snake_key) {
-    long long count = mp_node_integer(mp_reply_get(mp_reply_get(reply, "entity_count"), snake_key), 0);
-    return count > 0 ? (size_t)count : 0;
-}
-
 /* A plain Go error arrives as {}. */
 static const char *reason_of(struct mp_arena *arena, const struct mp_node *error) {
     static const char *const keys[] = {"ShortDescription", "LongDescription"};
@@ -53,7 +48,7 @@ void mp_register_reply_add_rejections(struct mp_findings *findings, const struct
                                       const struct mp_package *package, bool old_server) {
     struct mp_arena arena = {0};
     struct mp_map names = index_names(&arena, package), assets = index_assets(&arena, package);
-    size_t before = findings->count, errors = mp_register_reply_count(reply, "total_err_count");
+    size_t before = findings->count, errors = mp_reply_count(mp_reply_get(reply, "entity_count"), "total_err_count");
     MP_FOR_EACH (failure, mp_reply_get(mp_reply_get(reply, "entity_type_summary"), "unsuccessful_component_names")) {
         const char *reason = reason_of(&arena, mp_node_get(failure, "error"));
         MP_FOR_EACH (item, mp_node_get(failure, "name")) {

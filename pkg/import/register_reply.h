@@ -9,6 +9,3 @@
  */
 void mp_register_reply_add_rejections(struct mp_findings *findings, const struct mp_node *reply,
                                       const struct mp_package *package, bool old_server);
-
-/* A count of the reply, such as "rel_count". */
-size_t mp_register_reply_count(const struct mp_node *reply, const char *snake_key);

@@ -71,9 +71,9 @@ int mp_upload_settle(bool *moved, struct mp_import_session *session, const struc
 
 int mp_upload_delete(struct mp_import_session *session, const char *id, long settle_ms, struct mp_error *err) {
     for (int attempt = 1;; attempt++) {
-        if (mp_client_delete_model(session->client, id, err) == 0 || mp_client_status(session->client) == 404)
+        enum mp_write_outcome outcome;
+        if (mp_client_delete_model(&outcome, session->client, id, err) == 0 || err->http_status == 404)
             return 0;
-        enum mp_write_outcome outcome = mp_client_outcome(session->client);
         if (outcome == MP_WRITE_NOT_DONE)
             return -1;
         mp_clock_sleep(settle_ms);
@@ -103,7 +103,8 @@ static int pack(struct mp_payload *out, struct run *run, struct mp_error *err) {
     return mp_payload_missing(out, snapshot, upload->image, err);
 }
 
-static int send_parcel(struct run *run, const struct mp_payload *payload, struct mp_error *err) {
+static int send_payload(enum mp_write_outcome *outcome, struct run *run, const struct mp_payload *payload,
+                        struct mp_error *err) {
     struct mp_upload *upload = run->upload;
     struct mp_import_session *session = upload->session;
     struct mp_arena arena = {0};
@@ -112,13 +113,13 @@ static int send_parcel(struct run *run, const struct mp_payload *payload, struct
         upload->components = payload->components;
         upload->relationships = payload->relationships;
     }
-    int rc = mp_client_register(&reply, &arena, session->client, &payload->archive, err);
+    int rc = mp_client_register(&reply, outcome, &arena, session->client, &payload->archive, err);
     if (rc == 0) {
         size_t before = session->findings->count;
         mp_register_reply_add_rejections(session->findings, reply, upload->snapshot->package,
                                          mp_client_is_old(session->client));
         upload->rejected = session->findings->count > before;
-        run->acknowledged = mp_register_reply_count(reply, "rel_count");
+        run->acknowledged = mp_reply_count(mp_reply_get(reply, "entity_count"), "rel_count");
     }
     mp_arena_free(&arena);
     return rc;
@@ -210,8 +211,8 @@ static int upload_once(struct run *run, int attempt, struct mp_error *err) {
         mp_buffer_free(&payload.archive);
         return -1;
     }
-    bool answered = send_parcel(run, &payload, &failure) == 0;
-    enum mp_write_outcome outcome = mp_client_outcome(upload->session->client);
+    enum mp_write_outcome outcome;
+    bool answered = send_payload(&outcome, run, &payload, &failure) == 0;
     mp_buffer_free(&payload.archive);
     if (!answered && (outcome == MP_WRITE_NOT_DONE || failure.kind == MP_ERR_AUTH)) {
         *err = failure;
@@ -244,7 +245,7 @@ static int find_landing(const char **out, struct mp_upload *upload, struct mp_ar
     struct mp_registered_models before, after;
     struct mp_node *reply;
     if (list_namesakes(&before, arena, session, package, err) < 0 ||
-        mp_client_register(&reply, arena, session->client, &probe->archive, err) < 0 ||
+        mp_client_register(&reply, NULL, arena, session->client, &probe->archive, err) < 0 ||
         list_namesakes(&after, arena, session, package, err) < 0)
         return -1;
     for (size_t i = 0; i < after.count; i++) {

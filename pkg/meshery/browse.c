@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Lists, searches and deletes what a registry holds, for the browsing commands. */
 #include "meshery/browse.h"
 
 #include "base/map.h"
@@ -16,16 +17,11 @@ struct search {
     struct mp_node *rows;
 };
 
-/* Routers decode and tidy a path before they match it, so some text cannot be a segment. */
-static bool is_segment(const char *text) {
-    return text && *text && *text != '.' && !strchr(text, '/');
-}
-
 static bool field_is(const struct mp_node *row, const char *path, const char *expected) {
     return !expected || mp_text_equal(mp_node_string(row, path), expected);
 }
 
-static bool field_holds(const struct mp_node *row, const char *path, const char *part) {
+static bool field_contains(const struct mp_node *row, const char *path, const char *part) {
     return !part || strcasestr(mp_node_string(row, path), part);
 }
 
@@ -35,7 +31,7 @@ static bool matches(enum mp_kind kind, const struct mp_browse_filter *filter, co
         return false;
     if (kind == MP_KIND_MODEL)
         return field_is(row, "name", filter->name) && field_is(row, "model.version", filter->version) &&
-               (field_holds(row, "name", filter->text) || field_holds(row, "displayName", filter->text));
+               (field_contains(row, "name", filter->text) || field_contains(row, "displayName", filter->text));
     if (!field_is(row, "model.name", filter->model) || !field_is(row, "model.model.version", filter->version))
         return false;
     if (kind == MP_KIND_RELATIONSHIP)
@@ -43,7 +39,7 @@ static bool matches(enum mp_kind kind, const struct mp_browse_filter *filter, co
                field_is(row, "subType", filter->sub_type);
     return field_is(row, "component.version", filter->api_version) &&
            (field_is(row, "component.kind", filter->name) || field_is(row, "displayName", filter->name)) &&
-           (field_holds(row, "component.kind", filter->text) || field_holds(row, "displayName", filter->text));
+           (field_contains(row, "component.kind", filter->text) || field_contains(row, "displayName", filter->text));
 }
 
 static int collect(struct search *search, const char *route, struct mp_error *err) {
@@ -63,8 +59,9 @@ static const char *list_route(const struct search *search) {
     struct mp_arena *arena = search->arena;
     const struct mp_browse_filter *filter = search->filter;
     const char *list = mp_arena_printf(arena, "/%s", mp_kind_plural(search->kind));
-    const char *route = is_segment(filter->model) ? mp_route(arena, MP_REGISTRY_API "/models/", filter->model, list)
-                                                  : mp_arena_printf(arena, MP_REGISTRY_API "%s", list);
+    const char *route = mp_route_takes_segment(filter->model)
+                            ? mp_route(arena, MP_REGISTRY_API "/models/", filter->model, list)
+                            : mp_arena_printf(arena, MP_REGISTRY_API "%s", list);
     route = mp_route_with(arena, route, "trim", search->kind == MP_KIND_COMPONENT ? "true" : NULL);
     route = mp_route_with(arena, route, "search", filter->name ? filter->name : filter->text);
     route = mp_route_with(arena, route, "kind", filter->kind);
@@ -72,27 +69,6 @@ static const char *list_route(const struct search *search) {
     route = mp_route_with(arena, route, "subType", filter->sub_type);
     /* Servers store ids in lower case and compare them exactly. */
     return mp_route_with(arena, route, "id", filter->id ? mp_text_lower(arena, filter->id) : NULL);
-}
-
-static int collect_all(struct search *search, struct mp_error *err) {
-    const char *text = search->filter->name ? search->filter->name : search->filter->text;
-    if (collect(search, list_route(search), err) < 0)
-        return -1;
-    /* That route searches display names only. */
-    if (search->kind != MP_KIND_COMPONENT || !is_segment(text))
-        return 0;
-    return collect(search, mp_route(search->arena, MP_REGISTRY_API "/components/", text, "?search=true&trim=true"),
-                   err);
-}
-
-static struct mp_rows cut_page(struct mp_arena *arena, const struct mp_node *rows, struct mp_browse_page page) {
-    struct mp_rows listing = {mp_node_new(arena, MP_ARRAY), 0};
-    MP_FOR_EACH (row, rows) {
-        if ((page.size ? listing.total / page.size : 0) == page.number)
-            mp_node_append(listing.rows, mp_node_borrow(arena, row));
-        listing.total++;
-    }
-    return listing;
 }
 
 static bool is_unfiltered(const struct mp_browse_filter *f) {
@@ -108,29 +84,34 @@ int mp_browse(struct mp_rows *out, struct mp_arena *arena, struct mp_client *cli
     if (kind != MP_KIND_MODEL && is_unfiltered(filter) && page.size > 0 && page.size <= MAX_SERVER_PAGE)
         return mp_client_page(out, arena, client, list_route(&search), mp_kind_plural(kind), page.number, page.size,
                               err);
-    if (collect_all(&search, err) < 0)
+    if (collect(&search, list_route(&search), err) < 0)
         return -1;
-    *out = cut_page(arena, search.rows, page);
+    /* That route searches display names only, and this one kinds. */
+    const char *text = filter->name ? filter->name : filter->text;
+    if (kind == MP_KIND_COMPONENT && mp_route_takes_segment(text) &&
+        collect(&search, mp_route(arena, MP_REGISTRY_API "/components/", text, "?search=true&trim=true"), err) < 0)
+        return -1;
+    *out = (struct mp_rows){mp_node_new(arena, MP_ARRAY), search.rows->count};
+    MP_FOR_EACH (row, search.rows)
+        if ((page.size ? row->index / page.size : 0) == page.number)
+            mp_node_append(out->rows, mp_node_borrow(arena, row));
     return 0;
-}
-
-static int fetch_component(struct mp_node **out, struct mp_arena *arena, struct mp_client *client, const char *id,
-                           struct mp_error *err) {
-    struct mp_rows page;
-    const char *route = mp_route_with(arena, MP_REGISTRY_API "/components", "id", id);
-    if (mp_client_page(&page, arena, client, route, "components", 0, 1, err) < 0)
-        return -1;
-    *out = mp_node_first(page.rows);
-    if (*out && field_is(*out, "id", id))
-        return 0;
-    mp_error_format(err, MP_ERR_SYSTEM, "%s no longer lists the component %s", mp_client_url(client), id);
-    return mp_error_help(err, "someone may be deleting or replacing its model; run the command again");
 }
 
 int mp_browse_definition(struct mp_node **out, struct mp_arena *arena, struct mp_client *client, enum mp_kind kind,
                          struct mp_node *row, struct mp_error *err) {
-    if (kind == MP_KIND_COMPONENT && fetch_component(&row, arena, client, mp_node_string(row, "id"), err) < 0)
-        return -1;
+    if (kind == MP_KIND_COMPONENT) {
+        const char *id = mp_node_string(row, "id");
+        const char *route = mp_route_with(arena, MP_REGISTRY_API "/components", "id", id);
+        struct mp_rows page;
+        if (mp_client_page(&page, arena, client, route, "components", 0, 1, err) < 0)
+            return -1;
+        row = mp_node_first(page.rows);
+        if (!row || !field_is(row, "id", id)) {
+            mp_error_format(err, MP_ERR_SYSTEM, "%s no longer lists the component %s", mp_client_url(client), id);
+            return mp_error_help(err, "someone may be deleting or replacing its model; run the command again");
+        }
+    }
     *out = mp_node_borrow(arena, row);
     mp_node_remove(mp_node_get(*out, "duplicates")); /* says something of the page, not of the definition */
     return 0;
@@ -139,7 +120,7 @@ int mp_browse_definition(struct mp_node **out, struct mp_arena *arena, struct mp
 int mp_browse_delete(struct mp_client *client, const char *id, struct mp_error *err) {
     struct mp_arena arena = {0};
     struct mp_registered_models left = {0};
-    int rc = mp_client_delete_model(client, id, err);
+    int rc = mp_client_delete_model(NULL, client, id, err);
     if (rc == 0 && mp_registered_find(&left, &arena, client, (struct mp_model_filter){.id = id}, err) < 0)
         rc = mp_error_wrap(err, "the model was reported as deleted, but that could not be confirmed");
     if (rc == 0 && left.count > 0) {

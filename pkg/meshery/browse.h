@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "meshery/client.h"
-#include "model/entries.h"
+#include "meshery/paging.h"
+#include "scheme/scheme.h"
 
 /* Looking through a registry. Rows are the server's own, and live in the caller's arena. */
 
@@ -29,16 +29,5 @@ int mp_browse(struct mp_rows *out, struct mp_arena *arena, struct mp_client *cli
 int mp_browse_definition(struct mp_node **out, struct mp_arena *arena, struct mp_client *client, enum mp_kind kind,
                          struct mp_node *row, struct mp_error *err);
 
-/* Deletes a model, then looks that it is gone. */
+/* Deletes a model, then checks that it is gone. */
 int mp_browse_delete(struct mp_client *client, const char *id, struct mp_error *err);
-
-struct mp_export_options {
-    enum mp_syntax syntax;
-    bool without_components, without_relationships;
-};
-/* The files of a package from mp_registered_export(), in the folders that a server's export has. */
-struct mp_entries mp_browse_export_files(struct mp_arena *arena, const struct mp_package *package,
-                                         const struct mp_export_options *options);
-
-/* A server's text as one harmless file name. Different texts give different names. */
-const char *mp_browse_file_name(struct mp_arena *arena, const char *text);

@@ -1,4 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Calls Meshery's HTTP API: reads, uploads and deletes. */
+#include "meshery/client.h"
+
 #include "base/clock.h"
 #include "base/digest.h"
 #include "base/limits.h"
@@ -6,6 +9,7 @@
 #include "doc/write.h"
 #include "meshery/request.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,23 +35,56 @@ const char *mp_client_url(const struct mp_client *client) {
     return client->settings.url;
 }
 
-long mp_client_status(const struct mp_client *client) {
-    return client->status;
-}
-
 bool mp_client_is_old(const struct mp_client *client) {
     return client->old_envelope;
 }
 
-enum mp_write_outcome mp_client_outcome(const struct mp_client *client) {
-    return client->outcome;
+const char *mp_route(struct mp_arena *arena, const char *before, const char *segment, const char *after) {
+    struct mp_buffer path = {0};
+    mp_buffer_puts(&path, before);
+    mp_text_add_url(&path, segment, "");
+    mp_buffer_puts(&path, after);
+    return mp_buffer_finish(&path, arena);
+}
+
+const char *mp_route_with(struct mp_arena *arena, const char *path, const char *key, const char *value) {
+    if (!value)
+        return path;
+    return mp_route(arena, mp_arena_printf(arena, "%s%c%s=", path, strchr(path, '?') ? '&' : '?', key), value, "");
+}
+
+bool mp_route_takes_segment(const char *text) {
+    return text && *text && *text != '.' && !strchr(text, '/');
+}
+
+static bool is_camel_form(const char *key, const char *snake) {
+    for (; *snake; key++, snake++) {
+        bool starts_word = *snake == '_' && snake[1];
+        if (starts_word)
+            snake++;
+        if (*key != (starts_word ? toupper((unsigned char)*snake) : *snake))
+            return false;
+    }
+    return !*key;
+}
+
+struct mp_node *mp_reply_get(const struct mp_node *object, const char *snake_key) {
+    MP_FOR_EACH (member, object)
+        if (member->key && (strcmp(member->key, snake_key) == 0 || is_camel_form(member->key, snake_key)))
+            return member;
+    return NULL;
+}
+
+size_t mp_reply_count(const struct mp_node *object, const char *snake_key) {
+    long long count = mp_node_integer(mp_reply_get(object, snake_key), 0);
+    return count > 0 ? (size_t)count : 0;
 }
 
 int mp_client_wait(struct mp_client *client, long long deadline, struct mp_error *err) {
     for (bool first = true;; first = false) {
         struct mp_arena arena = {0};
         struct mp_node *reply;
-        int rc = mp_client_request_json(&reply, &arena, client, MP_REGISTRY_API "/models?page=0&pagesize=1",
+        int rc = mp_client_request_json(&reply, NULL, &arena, client, MP_REGISTRY_API "/models?page=0&pagesize=1",
                                         (struct mp_http_request){0}, err);
         mp_arena_free(&arena);
         if (rc == 0 || err->kind != MP_ERR_SYSTEM)
@@ -67,7 +104,7 @@ static struct mp_http_request write_request(const struct mp_client *client, cons
 
 int mp_client_get(struct mp_node **out, struct mp_arena *arena, struct mp_client *client, const char *path,
                   struct mp_error *err) {
-    return mp_client_request_json(out, arena, client, path, (struct mp_http_request){.repeatable = true}, err);
+    return mp_client_request_json(out, NULL, arena, client, path, (struct mp_http_request){.repeatable = true}, err);
 }
 
 int mp_client_post(struct mp_node **out, struct mp_arena *arena, struct mp_client *client, const char *path,
@@ -76,52 +113,59 @@ int mp_client_post(struct mp_node **out, struct mp_arena *arena, struct mp_clien
     mp_json_write(&text, body, 0);
     struct mp_http_request request = write_request(client, "POST");
     request.body = (struct mp_http_body){.size = text.len, .data = text.data};
-    int rc = mp_client_request_json(out, arena, client, path, request, err);
+    int rc = mp_client_request_json(out, NULL, arena, client, path, request, err);
     mp_buffer_free(&text);
     return rc;
 }
 
 int mp_client_download(struct mp_buffer *out, struct mp_client *client, const char *path, struct mp_error *err) {
-    if (mp_client_request(out, client, path, (struct mp_http_request){.repeatable = true}, err) == 0)
+    if (mp_client_request(out, NULL, client, path, (struct mp_http_request){.repeatable = true}, err) == 0)
         return 0;
-    if (client->status == 404)
+    if (err->http_status == 404)
         err->kind = MP_ERR_INVALID;
     return -1;
 }
 
-static int send_delete(struct mp_client *client, const char *id, bool repeatable, struct mp_error *err) {
+static int send_delete(enum mp_write_outcome *outcome, struct mp_client *client, const char *id, bool repeatable,
+                       struct mp_error *err) {
     struct mp_arena arena = {0};
     struct mp_buffer body = {0};
     struct mp_http_request request = write_request(client, "DELETE");
     request.repeatable = repeatable;
-    int rc = mp_client_request(&body, client, mp_route(&arena, MP_REGISTRY_API "/models/", id, ""), request, err);
+    int rc =
+        mp_client_request(&body, outcome, client, mp_route(&arena, MP_REGISTRY_API "/models/", id, ""), request, err);
     mp_buffer_free(&body);
     mp_arena_free(&arena);
     return rc;
 }
 
-static bool lacks_route(const struct mp_client *client) {
-    return client->status == 405 || client->status == 501;
+static bool means_no_route(long status) {
+    return status == 405 || status == 501;
 }
 
-int mp_client_delete_model(struct mp_client *client, const char *id, struct mp_error *err) {
-    if (send_delete(client, id, false, err) == 0)
+int mp_client_delete_model(enum mp_write_outcome *outcome, struct mp_client *client, const char *id,
+                           struct mp_error *err) {
+    if (send_delete(outcome, client, id, false, err) == 0)
         return 0;
-    if (client->status == 404) {
+    long status = err->http_status;
+    if (status == 404) {
         mp_error_format(err, MP_ERR_INVALID, "%s has no model with the id %s", client->settings.url, id);
-        return mp_error_help(err, "see `meshpack list`");
+        mp_error_format_help(err, "see `meshpack list`");
+    } else if (means_no_route(status)) {
+        mp_error_format(err, MP_ERR_INVALID, "%s has no route to delete a model", client->settings.url);
+        mp_error_format_help(err, "upgrade the server: Meshery has had that route since February 2026");
     }
-    if (!lacks_route(client))
-        return -1;
-    mp_error_format(err, MP_ERR_INVALID, "%s has no route to delete a model", client->settings.url);
-    return mp_error_help(err, "upgrade the server: Meshery has had that route since February 2026");
+    err->http_status = status;
+    return -1;
 }
 
 /* No model has the nil id, so a server with the route says "not found" and one without it "method not allowed". */
 int mp_client_can_delete(bool *out, struct mp_client *client, struct mp_error *err) {
-    int rc = send_delete(client, MP_NIL_UUID, true, err);
-    *out = !lacks_route(client);
-    return client->status == 404 || client->status == 400 || lacks_route(client) ? 0 : rc;
+    *out = true;
+    if (send_delete(NULL, client, MP_NIL_UUID, true, err) == 0 || err->http_status == 404 || err->http_status == 400)
+        return 0;
+    *out = false;
+    return means_no_route(err->http_status) ? 0 : -1;
 }
 
 /* The inner keys are in snake case on every server, whatever the OpenAPI document says. */
@@ -160,8 +204,8 @@ static size_t read_upload(void *context, size_t offset, char *out, size_t room) 
     return copy_part(out, room, upload_tail + offset, strlen(upload_tail) - offset);
 }
 
-int mp_client_register(struct mp_node **out, struct mp_arena *arena, struct mp_client *client,
-                       const struct mp_buffer *archive, struct mp_error *err) {
+int mp_client_register(struct mp_node **out, enum mp_write_outcome *outcome, struct mp_arena *arena,
+                       struct mp_client *client, const struct mp_buffer *archive, struct mp_error *err) {
     struct mp_buffer view = *archive;
     struct mp_http_request request = write_request(client, "POST");
     request.label = "Uploading";
@@ -169,7 +213,7 @@ int mp_client_register(struct mp_node **out, struct mp_arena *arena, struct mp_c
     request.body = (struct mp_http_body){.size = strlen(upload_head) + encoded_size(archive) + strlen(upload_tail),
                                          .read = read_upload,
                                          .context = &view};
-    if (mp_client_request_json(out, arena, client, MP_REGISTRY_API "/register", request, err) < 0)
+    if (mp_client_request_json(out, outcome, arena, client, MP_REGISTRY_API "/register", request, err) < 0)
         return -1;
     if (mp_node_is(mp_reply_get(*out, "entity_count"), MP_OBJECT))
         return 0;

@@ -8,7 +8,7 @@
 /*
  * Meshery's HTTP API. Every request carries the credentials and follows no redirect. A redirect, a login page or a 401
  * is MP_ERR_AUTH; a download or a model that is not found is MP_ERR_INVALID; any other failure is MP_ERR_SYSTEM. Reads
- * are retried, writes never.
+ * are retried, writes never. An error that a reply caused carries its status.
  */
 struct mp_client;
 
@@ -20,8 +20,6 @@ MP_NEVER_NULL struct mp_client *mp_client_new(const struct mp_server_settings *s
                                               const struct mp_progress *progress);
 void mp_client_free(struct mp_client *client);
 const char *mp_client_url(const struct mp_client *client);
-/* The HTTP status of the last reply, or 0 if there was none. */
-long mp_client_status(const struct mp_client *client);
 /* Whether its lists have come in the envelope of the v0.8 line. */
 bool mp_client_is_old(const struct mp_client *client);
 
@@ -31,7 +29,6 @@ enum mp_write_outcome {
     MP_WRITE_BROKEN,    /* the connection or a gateway failed; the server may still be at work */
     MP_WRITE_UNCERTAIN, /* the server stalled or failed, and another attempt would only add to that */
 };
-enum mp_write_outcome mp_client_outcome(const struct mp_client *client);
 
 /* Asks until the registry answers or the deadline (of mp_clock_now()) has passed. */
 int mp_client_wait(struct mp_client *client, long long deadline, struct mp_error *err);
@@ -41,21 +38,13 @@ const char *mp_route(struct mp_arena *arena, const char *before, const char *seg
 /* Adds key=value to the query; a NULL value adds nothing. */
 const char *mp_route_with(struct mp_arena *arena, const char *path, const char *key, const char *value);
 
-struct mp_rows {
-    struct mp_node *rows; /* an array, also when the server said null */
-    size_t total;         /* on all pages */
-};
+/* Routers decode and tidy a path before they match it, so some text cannot be a segment. */
+bool mp_route_takes_segment(const char *text);
 
-/* Every row under `key` ("models", "components", …), on as many pages as it takes. Trees live in `arena`. */
-int mp_client_list(struct mp_rows *out, struct mp_arena *arena, struct mp_client *client, const char *path,
-                   const char *key, struct mp_error *err);
-/* One page, counted from 0. */
-int mp_client_page(struct mp_rows *out, struct mp_arena *arena, struct mp_client *client, const char *path,
-                   const char *key, size_t page, size_t page_size, struct mp_error *err);
-/* The same envelope from a parsed reply; false if it is none. */
-bool mp_rows_read(struct mp_rows *out, struct mp_arena *arena, struct mp_node *reply, const char *key);
 /* A member in either spelling: "total_count" also finds totalCount. */
 struct mp_node *mp_reply_get(const struct mp_node *object, const char *snake_key);
+/* Such a member as a count: 0 unless it is a positive number. */
+size_t mp_reply_count(const struct mp_node *object, const char *snake_key);
 
 int mp_client_get(struct mp_node **out, struct mp_arena *arena, struct mp_client *client, const char *path,
                   struct mp_error *err);
@@ -63,10 +52,11 @@ int mp_client_post(struct mp_node **out, struct mp_arena *arena, struct mp_clien
                    const struct mp_node *body, struct mp_error *err);
 /* Appends the reply's bytes. */
 int mp_client_download(struct mp_buffer *out, struct mp_client *client, const char *path, struct mp_error *err);
-/* A server without the route gives MP_ERR_INVALID. */
-int mp_client_delete_model(struct mp_client *client, const char *id, struct mp_error *err);
+/* A server without the route gives MP_ERR_INVALID. Here and below, `outcome` may be NULL. */
+int mp_client_delete_model(enum mp_write_outcome *outcome, struct mp_client *client, const char *id,
+                           struct mp_error *err);
 /* Finds out whether models can be deleted, and deletes none. */
 int mp_client_can_delete(bool *out, struct mp_client *client, struct mp_error *err);
 /* Streams an archive to the register route and gives the reply, which says what became of it. */
-int mp_client_register(struct mp_node **out, struct mp_arena *arena, struct mp_client *client,
-                       const struct mp_buffer *archive, struct mp_error *err);
+int mp_client_register(struct mp_node **out, enum mp_write_outcome *outcome, struct mp_arena *arena,
+                       struct mp_client *client, const struct mp_buffer *archive, struct mp_error *err);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Reads models and orphans from a Meshery SQLite database, without writing to it. */
 #include "meshery/database.h"
 
 #include "base/digest.h"
@@ -35,10 +36,11 @@ static int fail(const struct mp_database *database, struct mp_error *err) {
 }
 
 static const char *camel_case(struct mp_arena *arena, const char *column) {
-    char *key = mp_arena_strdup(arena, column), *out = key;
-    for (; *column; column++)
-        *out++ = *column == '_' && column[1] ? (char)toupper((unsigned char)*++column) : *column;
-    *out = '\0';
+    char *key = mp_arena_strdup(arena, column);
+    for (char *mark = strchr(key, '_'); mark && mark[1]; mark = strchr(mark + 1, '_')) {
+        memmove(mark, mark + 1, strlen(mark));
+        *mark = (char)toupper((unsigned char)*mark);
+    }
     return key;
 }
 
@@ -62,7 +64,9 @@ static int query(struct mp_node **out, struct mp_arena *arena, struct mp_databas
     if (step == SQLITE_OK && parameter)
         step = sqlite3_bind_text(statement, 1, parameter, -1, SQLITE_STATIC);
     *out = mp_node_new(arena, MP_ARRAY);
-    while ((step == SQLITE_OK || step == SQLITE_ROW) && (step = sqlite3_step(statement)) == SQLITE_ROW) {
+    if (step == SQLITE_OK)
+        step = sqlite3_step(statement);
+    for (; step == SQLITE_ROW; step = sqlite3_step(statement)) {
         struct mp_node *row = mp_node_append(*out, mp_node_new(arena, MP_OBJECT));
         for (int column = 0; column < sqlite3_column_count(statement); column++) {
             const char *name = sqlite3_column_name(statement, column);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Reads the icons that a server keeps as files, and finds those that differ from a package's. */
 #include "meshery/icons.h"
 
 #include "base/map.h"
@@ -41,7 +42,7 @@ static bool is_icon_path(const char *text) {
 static int download(struct mp_buffer *out, struct icon_search *search, const char *path, struct mp_error *err) {
     if (mp_client_download(out, search->client, path, err) == 0)
         return 0;
-    return mp_client_status(search->client) == 0 || mp_client_outcome(search->client) == MP_WRITE_BROKEN ? -1 : 0;
+    return err->http_status == 0 || mp_status_is_transient(err->http_status) ? -1 : 0;
 }
 
 static int read_icon_file(const char **out, struct icon_search *search, const char *stored, struct mp_error *err) {
@@ -103,7 +104,8 @@ static int inline_icons(size_t *lost, struct icon_search *search, const struct m
         if (read_icon_file(&icon, search, stored, err) < 0 ||
             (!icon && read_exported_icon(&icon, search, owner, icon_keys[i], err) < 0))
             return -1;
-        *lost += !icon;
+        if (!icon)
+            *lost += 1;
         mp_node_set_string(search->arena, icons, icon_keys[i], icon ? icon : "");
     }
     return 0;
@@ -135,7 +137,7 @@ struct icon_check {
     struct icon_search search;
     bool export_first;
     struct mp_map agreed; /* the files that hold one of the package's icons, or that could not be read */
-    struct mp_stale_icons suspects;
+    struct mp_stale_icons candidates;
 };
 
 static int check_icon(struct icon_check *check, const struct mp_pair *pair, const char *key, struct mp_error *err) {
@@ -155,7 +157,7 @@ static int check_icon(struct icon_check *check, const struct mp_pair *pair, cons
         if (!icon || strcmp(icon, expected) == 0)
             mp_map_put(search->arena, &check->agreed, stored, pair);
     }
-    MP_PUSH(search->arena, &check->suspects, (struct mp_stale_icon){pair, key, value, stored});
+    MP_PUSH(search->arena, &check->candidates, (struct mp_stale_icon){pair, key, value, stored});
     return 0;
 }
 
@@ -176,8 +178,8 @@ int mp_icons_find_stale(struct mp_stale_icons *out, struct mp_arena *arena, stru
     }
     /* Components of one kind share a file, so it is enough that it holds the icon of one of them. */
     *out = (struct mp_stale_icons){0};
-    for (size_t i = 0; i < check.suspects.count; i++)
-        if (!mp_map_get(&check.agreed, check.suspects.items[i].stored))
-            MP_PUSH(arena, out, check.suspects.items[i]);
+    for (size_t i = 0; i < check.candidates.count; i++)
+        if (!mp_map_get(&check.agreed, check.candidates.items[i].stored))
+            MP_PUSH(arena, out, check.candidates.items[i]);
     return 0;
 }

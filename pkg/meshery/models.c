@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Finds the models that a server holds, and loads one with its definitions as a package. */
 #include "meshery/models.h"
 
 #include "base/digest.h"
 #include "base/map.h"
 #include "base/text.h"
+#include "meshery/paging.h"
 #include "model/views.h"
 
 #include <ctype.h>
@@ -14,11 +16,6 @@ enum {
     LOAD_ATTEMPTS = 3, /* a server that is inserting may count a row that it has not embedded */
 };
 
-static size_t count_of(const struct mp_node *row, const char *key) {
-    long long count = mp_node_integer(mp_reply_get(row, key), 0);
-    return count > 0 ? (size_t)count : 0;
-}
-
 static struct mp_registered_model model_of(struct mp_node *row) {
     return (struct mp_registered_model){
         .id = mp_node_string(row, "id"),
@@ -26,8 +23,8 @@ static struct mp_registered_model model_of(struct mp_node *row) {
         .version = mp_node_string(row, "model.version"),
         .registrant_id = mp_node_text(mp_reply_get(row, "connection_id"), mp_node_string(row, "registrant.id")),
         .registrant_kind = mp_node_string(row, "registrant.kind"),
-        .components = count_of(row, "components_count"),
-        .relationships = count_of(row, "relationships_count"),
+        .components = mp_reply_count(row, "components_count"),
+        .relationships = mp_reply_count(row, "relationships_count"),
         .row = row,
     };
 }
@@ -40,43 +37,39 @@ struct mp_registered_models mp_registered_distinct(struct mp_arena *arena, const
         void **slot = mp_map_slot(arena, &seen, mp_node_string(row, "id"));
         if (!*slot) {
             all[count] = model_of(row);
-            *slot = &all[count++];
+            *slot = &all[count];
+            count++;
         }
-        ((struct mp_registered_model *)*slot)->listed++;
+        struct mp_registered_model *model = *slot;
+        model->listed++;
     }
     return (struct mp_registered_models){all, count};
-}
-
-static const char *route_for(struct mp_arena *arena, struct mp_model_filter filter) {
-    const char *path = MP_REGISTRY_API "/models";
-    /* Routers decode a path before they match it, so some names cannot be a segment. */
-    bool is_segment = filter.name && *filter.name && *filter.name != '.' && !strchr(filter.name, '/');
-    if (is_segment)
-        path = mp_route(arena, MP_REGISTRY_API "/models/", filter.name, "");
-    else
-        path = mp_route_with(arena, mp_route_with(arena, path, "search", filter.name), "id", filter.id);
-    return mp_route_with(arena, path, "version", filter.version && *filter.version ? filter.version : NULL);
-}
-
-static bool matches(const struct mp_registered_model *model, struct mp_model_filter filter) {
-    return (!filter.name || strcmp(model->name, filter.name) == 0) &&
-           (!filter.version || strcmp(model->version, filter.version) == 0) &&
-           (!filter.id || mp_text_equal_nocase(model->id, filter.id));
 }
 
 struct mp_registered_models mp_registered_filter(struct mp_arena *arena, struct mp_registered_models models,
                                                  struct mp_model_filter filter) {
     struct mp_registered_models found = {0};
-    for (size_t i = 0; i < models.count; i++)
-        if (matches(&models.items[i], filter))
-            MP_PUSH(arena, &found, models.items[i]);
+    for (size_t i = 0; i < models.count; i++) {
+        const struct mp_registered_model *model = &models.items[i];
+        if ((!filter.name || strcmp(model->name, filter.name) == 0) &&
+            (!filter.version || strcmp(model->version, filter.version) == 0) &&
+            (!filter.id || mp_text_equal_nocase(model->id, filter.id)))
+            MP_PUSH(arena, &found, *model);
+    }
     return found;
 }
 
 int mp_registered_find(struct mp_registered_models *out, struct mp_arena *arena, struct mp_client *client,
                        struct mp_model_filter filter, struct mp_error *err) {
+    const char *path = MP_REGISTRY_API "/models";
+    if (mp_route_takes_segment(filter.name))
+        path = mp_route(arena, MP_REGISTRY_API "/models/", filter.name, "");
+    else
+        path = mp_route_with(arena, mp_route_with(arena, path, "search", filter.name), "id", filter.id);
+    if (filter.version && *filter.version)
+        path = mp_route_with(arena, path, "version", filter.version);
     struct mp_rows listing;
-    if (mp_client_list(&listing, arena, client, route_for(arena, filter), "models", err) < 0)
+    if (mp_client_list(&listing, arena, client, path, "models", err) < 0)
         return -1;
     *out = mp_registered_filter(arena, mp_registered_distinct(arena, listing.rows), filter);
     return 0;
@@ -107,30 +100,21 @@ static const char *new_path(struct unpacking *state, enum mp_kind kind, const st
     void **slot = mp_map_slot(arena, &state->paths, mp_text_lower(arena, stem));
     if (!*slot)
         *slot = mp_arena_alloc(arena, 1, sizeof(size_t));
-    size_t number = ++*(size_t *)*slot;
-    return number == 1 ? mp_arena_printf(arena, "%s.json", stem) : mp_arena_printf(arena, "%s.%zu.json", stem, number);
+    size_t *uses = *slot;
+    *uses += 1;
+    return *uses == 1 ? mp_arena_printf(arena, "%s.json", stem) : mp_arena_printf(arena, "%s.%zu.json", stem, *uses);
 }
 
-static bool seen_before(struct unpacking *state, const struct mp_node *row) {
-    const char *id = mp_node_string(row, "id");
-    if (!*id || strcmp(id, MP_NIL_UUID) == 0)
-        return false;
-    bool seen = mp_map_get(&state->ids, id) != NULL;
-    mp_map_put(&state->package->arena, &state->ids, id, row);
-    return seen;
-}
-
-/* Makes a root of a node whose container is no longer needed. */
-static struct mp_node *uproot(struct mp_node *node) {
-    node->parent = node->next = NULL;
-    return node;
-}
-
-static void unpack_rows(struct unpacking *state, enum mp_kind kind, const struct mp_node *rows) {
-    for (struct mp_node *row = mp_node_first(rows), *next; row; row = next) {
-        next = row->next;
-        if (row->type == MP_OBJECT && !seen_before(state, row))
-            mp_package_add_tree(state->package, new_path(state, kind, row), uproot(row));
+/* A row that the server lists twice is taken once. */
+static void unpack_rows(struct unpacking *state, enum mp_kind kind, struct mp_node *rows) {
+    struct mp_arena *arena = &state->package->arena;
+    for (struct mp_node **row = mp_node_take_children(arena, rows); *row; row++) {
+        const char *id = mp_node_string(*row, "id");
+        if ((*row)->type != MP_OBJECT || mp_map_get(&state->ids, id))
+            continue;
+        if (*id && strcmp(id, MP_NIL_UUID) != 0)
+            mp_map_put(arena, &state->ids, id, *row);
+        mp_package_add_tree(state->package, new_path(state, kind, *row), *row);
     }
 }
 
@@ -142,7 +126,8 @@ struct mp_package *mp_registered_unpack(struct mp_arena *arena, const char *orig
     struct mp_node *components = mp_node_get(row, "components"), *relationships = mp_node_get(row, "relationships");
     mp_node_remove(components);
     mp_node_remove(relationships);
-    mp_package_add_tree(package, "model.json", uproot(row));
+    row->parent = row->next = NULL;
+    mp_package_add_tree(package, "model.json", row);
     unpack_rows(&state, MP_KIND_COMPONENT, components);
     unpack_rows(&state, MP_KIND_RELATIONSHIP, relationships);
     mp_package_refresh_names(package);
@@ -155,8 +140,8 @@ static int check_complete(const struct mp_node *row, const struct mp_client *cli
         mp_error_format(err, MP_ERR_SYSTEM, "%s no longer lists the model %s", mp_client_url(client), id);
         return mp_error_help(err, "someone may be deleting or replacing it; run the command again");
     }
-    if (mp_node_count(mp_node_get(row, "components")) >= count_of(row, "components_count") &&
-        mp_node_count(mp_node_get(row, "relationships")) >= count_of(row, "relationships_count"))
+    if (mp_node_count(mp_node_get(row, "components")) >= mp_reply_count(row, "components_count") &&
+        mp_node_count(mp_node_get(row, "relationships")) >= mp_reply_count(row, "relationships_count"))
         return 0;
     mp_error_format(err, MP_ERR_SYSTEM, "%s gave fewer definitions of the model %s than it counts",
                     mp_client_url(client), mp_node_string(row, "name"));

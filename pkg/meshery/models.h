@@ -43,10 +43,3 @@ int mp_registered_load(struct mp_package **out, struct mp_client *client, const 
 
 /* The package of a model's row that embeds its definitions. It takes over `arena`, which holds the row. */
 MP_NEVER_NULL struct mp_package *mp_registered_unpack(struct mp_arena *arena, const char *origin, struct mp_node *row);
-
-/*
- * The model with its icons in place of their paths, and without what belongs to this server (ids, counts, times). The
- * package is complete, unlike the export route's, and ready for mp_package_entries() or mp_image_pack(). An icon that
- * the server will not give is left out, and the client's progress is told.
- */
-int mp_registered_export(struct mp_package **out, struct mp_client *client, const char *id, struct mp_error *err);

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Counts orphaned relationships over HTTP, from the registrants' summaries and the size of the table. */
 #include "meshery/orphan_counts.h"
 
 #include "base/text.h"
+#include "meshery/paging.h"
 
-/* Someone else's import between two of our reads looks like orphans, so a count is taken until it holds still. */
-enum { CENSUS_ATTEMPTS = 4 };
+/* Someone else's import between two of our reads looks like orphans, so a count is taken until it is stable. */
+enum { COUNT_ATTEMPTS = 4 };
 
 static int read_registered(struct mp_map *out, struct mp_arena *arena, struct mp_client *client, struct mp_error *err) {
     struct mp_rows listing;
@@ -16,38 +18,36 @@ static int read_registered(struct mp_map *out, struct mp_arena *arena, struct mp
     return 0;
 }
 
-static void group_models(struct mp_orphan_counts *orphan_counts, struct mp_arena *arena,
-                         struct mp_registered_models models) {
+static void group_models(struct mp_orphan_counts *counts, struct mp_arena *arena, struct mp_registered_models models) {
     for (size_t i = 0; i < models.count; i++) {
         const struct mp_registered_model *model = &models.items[i];
-        struct mp_registrant *registrant = mp_map_get(&orphan_counts->by_id, model->registrant_id);
+        struct mp_registrant *registrant = mp_map_get(&counts->by_id, model->registrant_id);
         if (!registrant) {
             registrant = mp_arena_alloc(arena, 1, sizeof *registrant);
             *registrant = (struct mp_registrant){.id = model->registrant_id, .kind = model->registrant_kind};
-            mp_map_put(arena, &orphan_counts->by_id, registrant->id, registrant);
-            MP_PUSH(arena, &orphan_counts->registrants, registrant);
+            mp_map_put(arena, &counts->by_id, registrant->id, registrant);
+            MP_PUSH(arena, &counts->registrants, registrant);
         }
         MP_PUSH(arena, &registrant->models, *model);
-        orphan_counts->attached += model->relationships;
+        counts->attached += model->relationships;
     }
 }
 
-static void count_orphans(struct mp_orphan_counts *orphan_counts, const struct mp_map *registered) {
-    for (size_t i = 0; i < orphan_counts->registrants.count; i++) {
-        struct mp_registrant *registrant = orphan_counts->registrants.items[i];
+static void count_orphans(struct mp_orphan_counts *counts, const struct mp_map *registered) {
+    for (size_t i = 0; i < counts->registrants.count; i++) {
+        struct mp_registrant *registrant = counts->registrants.items[i];
         long long left = mp_node_integer(mp_map_get(registered, registrant->id), -1);
         registrant->counted = left >= 0;
         for (size_t m = 0; m < registrant->models.count && left > 0; m++)
             left -= (long long)registrant->models.items[m].relationships;
         registrant->orphans = left > 0 ? (size_t)left : 0;
-        orphan_counts->orphans += registrant->orphans;
+        counts->orphans += registrant->orphans;
     }
 }
 
-static bool actual_still(const struct mp_orphan_counts *orphan_counts, const struct mp_map *before,
-                         const struct mp_map *after) {
-    for (size_t i = 0; i < orphan_counts->registrants.count; i++) {
-        const char *id = orphan_counts->registrants.items[i]->id;
+static bool is_stable(const struct mp_orphan_counts *counts, const struct mp_map *before, const struct mp_map *after) {
+    for (size_t i = 0; i < counts->registrants.count; i++) {
+        const char *id = counts->registrants.items[i]->id;
         if (mp_node_integer(mp_map_get(before, id), 0) != mp_node_integer(mp_map_get(after, id), 0))
             return false;
     }
@@ -60,19 +60,20 @@ int mp_orphan_counts_read(struct mp_orphan_counts *out, struct mp_arena *arena, 
     struct mp_map before, after;
     if (read_registered(&before, arena, client, err) < 0)
         return -1;
-    for (int attempt = 1;; attempt++, before = after) {
+    for (int attempt = 1;; attempt++) {
         struct mp_rows models;
         if (mp_client_list(&models, arena, client, path, "models", err) < 0)
             return -1;
         *out = (struct mp_orphan_counts){0};
         group_models(out, arena, mp_registered_distinct(arena, models.rows));
         count_orphans(out, &before);
-        if (out->orphans == 0 || attempt == CENSUS_ATTEMPTS)
+        if (out->orphans == 0 || attempt == COUNT_ATTEMPTS)
             return 0;
         if (read_registered(&after, arena, client, err) < 0)
             return -1;
-        if (actual_still(out, &before, &after))
+        if (is_stable(out, &before, &after))
             return 0;
+        before = after;
     }
 }
 
@@ -87,5 +88,5 @@ int mp_orphan_counts_table_rows(long long *out, struct mp_client *client, struct
             *out = mp_node_integer(mp_node_get(table, "count"), 0);
     mp_arena_free(&arena);
     /* Unlike the lists, this route always needs a sign-in. */
-    return rc < 0 && (err->kind == MP_ERR_AUTH || mp_client_status(client) == 404) ? 0 : rc;
+    return rc < 0 && (err->kind == MP_ERR_AUTH || err->http_status == 404) ? 0 : rc;
 }

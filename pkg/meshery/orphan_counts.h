@@ -24,7 +24,7 @@ struct mp_orphan_counts {
     size_t orphans;  /* under all the registrants */
 };
 
-/* Counts for the registrants of one kind, or of all kinds for NULL. The census lives in `arena`. */
+/* Counts for the registrants of one kind, or of all kinds for NULL. The result lives in `arena`. */
 int mp_orphan_counts_read(struct mp_orphan_counts *out, struct mp_arena *arena, struct mp_client *client,
                           const char *kind, struct mp_error *err);
 

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Reads the rows of a list route, one page or all of them. */
+#include "meshery/paging.h"
+
 #include "base/limits.h"
-#include "base/text.h"
 #include "meshery/request.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum {
@@ -11,40 +12,11 @@ enum {
     MAX_PAGES = 10000, /* a million rows where pages are capped at 100; stops a server whose pages never end */
 };
 
-const char *mp_route(struct mp_arena *arena, const char *before, const char *segment, const char *after) {
-    struct mp_buffer path = {0};
-    mp_buffer_puts(&path, before);
-    mp_text_add_url(&path, segment, "");
-    mp_buffer_puts(&path, after);
-    return mp_buffer_finish(&path, arena);
-}
-
-const char *mp_route_with(struct mp_arena *arena, const char *path, const char *key, const char *value) {
-    if (!value)
-        return path;
-    return mp_route(arena, mp_arena_printf(arena, "%s%c%s=", path, strchr(path, '?') ? '&' : '?', key), value, "");
-}
-
-static bool is_camel_form(const char *key, const char *snake) {
-    for (; *snake; key++, snake++) {
-        int expected = *snake == '_' && snake[1] ? toupper((unsigned char)*++snake) : *snake;
-        if (*key != expected)
-            return false;
-    }
-    return !*key;
-}
-
-struct mp_node *mp_reply_get(const struct mp_node *object, const char *snake_key) {
-    MP_FOR_EACH (member, object)
-        if (member->key && (strcmp(member->key, snake_key) == 0 || is_camel_form(member->key, snake_key)))
-            return member;
-    return NULL;
-}
-
-bool mp_rows_read(struct mp_rows *out, struct mp_arena *arena, struct mp_node *reply, const char *key) {
+/* False if the reply is no list. */
+static bool read_envelope(struct mp_rows *out, struct mp_arena *arena, struct mp_node *reply, const char *key) {
     struct mp_node *rows = mp_node_get(reply, key);
     long long total = mp_node_integer(mp_reply_get(reply, "total_count"), -1);
-    if (rows ? rows->type != MP_ARRAY && rows->type != MP_NULL : total < 0)
+    if ((!rows && total < 0) || (!mp_node_is_null(rows) && rows->type != MP_ARRAY))
         return false;
     MP_FOR_EACH (row, rows)
         if (row->type != MP_OBJECT)
@@ -65,7 +37,7 @@ static int read_page(struct mp_rows *out, struct mp_arena *arena, struct mp_clie
         return -1;
     if (mp_node_get(reply, "total_count"))
         client->old_envelope = !mp_node_get(reply, "totalCount");
-    if (mp_rows_read(out, arena, reply, key))
+    if (read_envelope(out, arena, reply, key))
         return 0;
     mp_error_format(err, MP_ERR_SYSTEM, "%s did not answer with a list of %s", client->settings.url, key);
     return mp_error_help(err, "check that it is the address of a Meshery server");
@@ -74,14 +46,6 @@ static int read_page(struct mp_rows *out, struct mp_arena *arena, struct mp_clie
 int mp_client_page(struct mp_rows *out, struct mp_arena *arena, struct mp_client *client, const char *path,
                    const char *key, size_t page, size_t page_size, struct mp_error *err) {
     return read_page(out, arena, client, path, key, page, mp_arena_printf(arena, "%zu", page_size), err);
-}
-
-static void move_rows(struct mp_node *to, struct mp_node *from) {
-    for (struct mp_node *row = from->first, *next; row; row = next) {
-        next = row->next;
-        row->parent = row->next = NULL;
-        mp_node_append(to, row);
-    }
 }
 
 /* Registrants that have no model are dropped after paging, from both the page and its total. */
@@ -104,9 +68,12 @@ static int read_all(struct mp_rows *out, struct mp_arena *arena, struct mp_clien
         struct mp_rows page;
         if (mp_client_page(&page, arena, client, path, key, number, page_size, err) < 0)
             return -1;
-        if (has_gaps(key) ? number * page_size > page.total : page.rows->count == 0 || page.total != out->total)
+        if (has_gaps(key) && number * page_size > page.total)
             return 0;
-        move_rows(out->rows, page.rows);
+        if (!has_gaps(key) && (page.rows->count == 0 || page.total != out->total))
+            return 0;
+        for (struct mp_node **row = mp_node_take_children(arena, page.rows); *row; row++)
+            mp_node_append(out->rows, *row);
         if (!has_gaps(key) && out->rows->count >= out->total)
             return 0;
         if (arena->total - before > MP_LIMIT_MODEL_BYTES)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Sends one request to a Meshery server, and turns a reply that is no success into an error with its fix. */
 #include "meshery/request.h"
 
 #include "base/clock.h"
@@ -101,61 +102,61 @@ static int check_reply(struct mp_arena *arena, const struct mp_client *client, c
     return mp_error_help(err, "see the server's log, and run the command again when it is well");
 }
 
+bool mp_status_is_transient(long status) {
+    return status == 429 || status == 502 || status == 503;
+}
+
 static enum mp_write_outcome outcome_of(const struct mp_http_reply *reply, bool stalled) {
     if (reply->outcome == MP_HTTP_NEVER_SENT)
         return MP_WRITE_NOT_DONE;
     if (reply->outcome == MP_HTTP_CUT_OFF)
         return stalled ? MP_WRITE_UNCERTAIN : MP_WRITE_BROKEN;
-    if (reply->status == 429 || reply->status == 502 || reply->status == 503)
+    if (mp_status_is_transient(reply->status))
         return MP_WRITE_BROKEN;
     return reply->status / 100 == 3 || reply->status / 100 == 4 ? MP_WRITE_NOT_DONE : MP_WRITE_UNCERTAIN;
 }
 
-static int open_http(struct mp_client *client, struct mp_error *err) {
-    struct mp_http_options options = {.ca_cert = client->settings.ca_cert,
-                                      .insecure = client->settings.insecure,
-                                      .timeout_ms = client->settings.timeout_ms,
+int mp_client_request(struct mp_buffer *body, enum mp_write_outcome *outcome, struct mp_client *client,
+                      const char *path, struct mp_http_request request, struct mp_error *err) {
+    const struct mp_server_settings *settings = &client->settings;
+    struct mp_http_options options = {.ca_cert = settings->ca_cert,
+                                      .insecure = settings->insecure,
+                                      .timeout_ms = settings->timeout_ms,
                                       .progress = client->progress};
-    return client->http ? 0 : mp_http_open(&client->http, &options, err);
-}
-
-static void address(struct mp_http_request *request, struct mp_arena *arena, const struct mp_server_settings *settings,
-                    const char *path) {
-    request->url = mp_arena_printf(arena, "%s%s", settings->url, path);
-    request->headers[0] = (struct mp_http_header){
-        "Cookie", mp_arena_printf(arena, "token=%s; meshery-provider=%s", settings->token, settings->provider)};
-    request->headers[1] = (struct mp_http_header){"Content-Type", request->body.size ? "application/json" : NULL};
-}
-
-int mp_client_request(struct mp_buffer *body, struct mp_client *client, const char *path,
-                      struct mp_http_request request, struct mp_error *err) {
-    client->status = 0;
-    client->outcome = MP_WRITE_NOT_DONE;
-    if (open_http(client, err) < 0)
+    if (outcome)
+        *outcome = MP_WRITE_NOT_DONE;
+    if (!client->http && mp_http_open(&client->http, &options, err) < 0)
         return -1;
     struct mp_arena arena = {0};
+    request.url = mp_arena_printf(&arena, "%s%s", settings->url, path);
+    request.headers[0] = (struct mp_http_header){
+        "Cookie", mp_arena_printf(&arena, "token=%s; meshery-provider=%s", settings->token, settings->provider)};
+    request.headers[1] = (struct mp_http_header){"Content-Type", request.body.size ? "application/json" : NULL};
+
     struct mp_http_reply reply;
-    address(&request, &arena, &client->settings, path);
     long long started = mp_clock_now();
     int rc = mp_http_send(&reply, client->http, &request, err);
-    client->outcome = outcome_of(&reply, mp_clock_now() - started >= request.reply_wait_ms);
+    if (outcome)
+        *outcome = outcome_of(&reply, mp_clock_now() - started >= request.reply_wait_ms);
     if (rc == 0) {
-        client->status = reply.status;
         if (reply.status / 100 != 2 || request.method)
-            hide_token(&reply.body, client->settings.token);
+            hide_token(&reply.body, settings->token);
         rc = check_reply(&arena, client, &request, &reply, err);
+        if (rc == 0)
+            mp_buffer_add(body, mp_buffer_text(&reply.body), reply.body.len);
+        else
+            err->http_status = reply.status;
     }
-    if (rc == 0)
-        mp_buffer_add(body, mp_buffer_text(&reply.body), reply.body.len);
     mp_http_reply_free(&reply);
     mp_arena_free(&arena);
     return rc;
 }
 
-int mp_client_request_json(struct mp_node **out, struct mp_arena *arena, struct mp_client *client, const char *path,
-                           struct mp_http_request request, struct mp_error *err) {
+int mp_client_request_json(struct mp_node **out, enum mp_write_outcome *outcome, struct mp_arena *arena,
+                           struct mp_client *client, const char *path, struct mp_http_request request,
+                           struct mp_error *err) {
     struct mp_buffer body = {0};
-    if (mp_client_request(&body, client, path, request, err) < 0)
+    if (mp_client_request(&body, outcome, client, path, request, err) < 0)
         return -1;
     struct mp_syntax_error problem = {0};
     size_t len = body.len;

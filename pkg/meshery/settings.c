@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Chooses the server's address and the credentials from flags, the environment and mesheryctl's config. */
 #include "meshery/settings.h"
 
 #include "base/fs.h"
@@ -19,7 +20,7 @@ struct context {
     const char *token_file;
 };
 
-static bool said(const char *text) {
+static bool is_set(const char *text) {
     return text && *text;
 }
 
@@ -60,7 +61,7 @@ static int check_address(struct mp_arena *arena, const char *url, struct mp_erro
 }
 
 static const char *meshery_folder(struct mp_arena *arena, const struct mp_server_choice *choice) {
-    return said(choice->home) ? mp_path_join(arena, choice->home, ".meshery") : NULL;
+    return is_set(choice->home) ? mp_path_join(arena, choice->home, ".meshery") : NULL;
 }
 
 /* mesheryctl looks in ~/.meshery. Beside the config is the natural place when that has been moved. */
@@ -68,7 +69,7 @@ static const char *find_token_file(struct mp_arena *arena, const struct mp_node 
                                    const char *config_path, const struct mp_server_choice *choice) {
     const char *location = "auth.json";
     MP_FOR_EACH (token, mp_node_get_nocase(config, "tokens"))
-        if (mp_text_equal(member_text(token, "name"), name) && said(member_text(token, "location")))
+        if (mp_text_equal(member_text(token, "name"), name) && is_set(member_text(token, "location")))
             location = member_text(token, "location");
     location = mp_arena_strdup(arena, location);
     const char *folders[] = {meshery_folder(arena, choice), mp_path_folder(arena, config_path)};
@@ -92,12 +93,12 @@ static int fail_on_context(struct mp_arena *arena, const struct mp_node *context
 
 static int pick_context(struct context *out, struct mp_arena *arena, const struct mp_node *config, const char *path,
                         const struct mp_server_choice *choice, struct mp_error *err) {
-    const char *name = said(choice->context) ? choice->context : member_text(config, "current-context");
-    if (!said(name))
+    const char *name = is_set(choice->context) ? choice->context : member_text(config, "current-context");
+    if (!is_set(name))
         return 0;
     const struct mp_node *contexts = mp_node_get_nocase(config, "contexts");
     const struct mp_node *context = mp_node_get_nocase(contexts, name);
-    if (!said(member_text(context, "endpoint")))
+    if (!is_set(member_text(context, "endpoint")))
         return fail_on_context(arena, contexts, name, path, err);
     out->endpoint = mp_arena_strdup(arena, member_text(context, "endpoint"));
     out->token_file = find_token_file(arena, config, member_text(context, "token"), path, choice);
@@ -107,12 +108,12 @@ static int pick_context(struct context *out, struct mp_arena *arena, const struc
 static int read_context(struct context *out, struct mp_arena *arena, const struct mp_server_choice *choice,
                         struct mp_error *err) {
     const char *folder = meshery_folder(arena, choice);
-    const char *path = said(choice->config) ? choice->config : NULL;
+    const char *path = is_set(choice->config) ? choice->config : NULL;
     if (!path && folder)
         path = mp_path_join(arena, folder, "config.yaml");
-    if (!path && said(choice->context))
+    if (!path && is_set(choice->context))
         return mp_error_set(err, MP_ERR_USAGE, "--context needs --config, since HOME is not set");
-    if (!path || (!said(choice->config) && !said(choice->context) && !mp_fs_exists(path)))
+    if (!path || (!is_set(choice->config) && !is_set(choice->context) && !mp_fs_exists(path)))
         return 0;
     struct mp_doc *doc = NULL;
     if (mp_doc_load(&doc, path, err) < 0) {
@@ -159,10 +160,10 @@ static int choose_credentials(struct mp_server_settings *out, struct mp_arena *a
     const char *file = NULL;
     out->token = out->provider = "";
     out->credentials = "no credentials were given";
-    if (said(choice->token_file)) {
+    if (is_set(choice->token_file)) {
         file = choice->token_file;
-    } else if (said(choice->token) || said(choice->provider)) {
-        out->token = said(choice->token) ? choice->token : "";
+    } else if (is_set(choice->token) || is_set(choice->provider)) {
+        out->token = is_set(choice->token) ? choice->token : "";
         out->provider = choice->provider;
         out->credentials = "MESHPACK_TOKEN and MESHPACK_PROVIDER";
     } else if (context->endpoint && same_endpoint(arena, out->url, context->endpoint)) {
@@ -170,8 +171,8 @@ static int choose_credentials(struct mp_server_settings *out, struct mp_arena *a
     }
     if (file && read_token_file(out, arena, file, err) < 0)
         return -1;
-    if (!said(out->provider))
-        out->provider = said(out->token) ? remote_provider : local_provider;
+    if (!is_set(out->provider))
+        out->provider = is_set(out->token) ? remote_provider : local_provider;
     if (fits_in_cookie(out->token) && fits_in_cookie(out->provider))
         return 0;
     mp_error_format(err, MP_ERR_USAGE, "the token or provider from %s cannot be sent as a cookie", out->credentials);
@@ -181,10 +182,10 @@ static int choose_credentials(struct mp_server_settings *out, struct mp_arena *a
 int mp_server_settings_resolve(struct mp_server_settings *out, struct mp_arena *arena,
                                const struct mp_server_choice *choice, struct mp_error *err) {
     struct context context = {0};
-    bool config_matters = !said(choice->server) || said(choice->config) || said(choice->context);
+    bool config_matters = !is_set(choice->server) || is_set(choice->config) || is_set(choice->context);
     if (read_context(&context, arena, choice, err) < 0 && config_matters)
         return -1;
-    const char *url = said(choice->server) ? choice->server : context.endpoint;
+    const char *url = is_set(choice->server) ? choice->server : context.endpoint;
     out->url = without_trailing_slashes(arena, url ? url : default_server);
     if (check_address(arena, out->url, err) < 0)
         return -1;

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-/* What the user said about the server, by flag or by environment. NULL or "" is not said. */
+/* What the user chose, by flag or by environment. NULL and "" both mean that nothing was given. */
 struct mp_server_choice {
     const char *server;     /* --server, else MESHPACK_SERVER */
     const char *config;     /* --config */

@@ -197,7 +197,7 @@ static struct mp_reason explain_server(struct mp_arena *arena, const struct mp_p
 int mp_proof_remote(struct mp_verdict *out, struct mp_arena *arena, const struct mp_proof *proof,
                     struct mp_client *client, struct mp_error *err) {
     int rc = run_proof(out, arena, proof, &(struct evaluator){proof->relationship, MP_ENGINE_REGO, client}, err);
-    if (rc < 0 && mp_client_status(client) != MP_HTTP_ENGINE_ERROR)
+    if (rc < 0 && err->http_status != MP_HTTP_ENGINE_ERROR)
         return -1;
     if (rc == 0 && out->kind != MP_VERDICT_FAILED)
         return 0;

@@ -77,7 +77,7 @@ int mp_evaluate_on_server(struct mp_eval_result *out, struct mp_arena *arena, st
     *out = (struct mp_eval_result){.settled = true};
     if (mp_client_post(&out->response, arena, client, MP_REGISTRY_API "/relationships/evaluate",
                        make_request(arena, design), err) < 0) {
-        if (mp_client_status(client) == MP_HTTP_ENGINE_ERROR)
+        if (err->http_status == MP_HTTP_ENGINE_ERROR)
             return mp_error_help(err,
                                  "one registered definition can stop the rego engine, and `meshpack relationship "
                                  "prove` on the design's models finds it; a server that has just started fails too");

@@ -90,14 +90,9 @@ static void fill_null_item(const struct mp_shape *shape, struct mp_node *item) {
         set_scalar(item, shape->form == MP_FORM_OBJECT ? MP_OBJECT : MP_STRING, "");
 }
 
-/* Builds the members anew, since removing each unknown one would walk the list again. */
 static void store_members(struct mp_arena *arena, const struct mp_shape *shape, struct mp_node *object) {
-    struct mp_node *member = object->first;
-    object->first = object->last = NULL;
-    object->count = 0;
-    for (struct mp_node *next; member; member = next) {
-        next = member->next;
-        member->next = member->parent = NULL;
+    for (struct mp_node **members = mp_node_take_children(arena, object); *members; members++) {
+        struct mp_node *member = *members;
         const struct mp_field *field =
             strlen(member->key) == member->key_len ? mp_shape_field(shape, member->key) : NULL;
         if (!field && !shape->open)

@@ -2,7 +2,7 @@
 /* The route that exports a stored model as an archive. */
 #include "base/text.h"
 #include "doc/write.h"
-#include "meshery/browse.h"
+#include "meshery/export.h"
 #include "oci/image.h"
 #include "server/entity.h"
 #include "server/icons.h"
@@ -22,7 +22,7 @@ static void add_file(struct bundle *bundle, const char *folder, const char *name
     mp_doc_write(&text, root, bundle->syntax);
     struct mp_entry file = {.size = text.len};
     file.data = mp_buffer_finish(&text, arena);
-    file.path = mp_arena_printf(arena, "%s/%s%s.%s", bundle->folder, folder, mp_browse_file_name(arena, name),
+    file.path = mp_arena_printf(arena, "%s/%s%s.%s", bundle->folder, folder, mp_export_file_name(arena, name),
                                 mp_syntax_extension(bundle->syntax));
     MP_PUSH(arena, &bundle->files, file);
 }
@@ -32,8 +32,8 @@ static void add_model(struct bundle *bundle) {
     struct mp_arena *arena = &call->arena;
     struct mp_node *model = bundle->model;
     const char *id = mp_node_string(model, "id");
-    bundle->folder = mp_arena_printf(arena, "%s/%s", mp_browse_file_name(arena, mp_node_string(model, "model.version")),
-                                     mp_browse_file_name(arena, mp_node_string(model, "version")));
+    bundle->folder = mp_arena_printf(arena, "%s/%s", mp_export_file_name(arena, mp_node_string(model, "model.version")),
+                                     mp_export_file_name(arena, mp_node_string(model, "version")));
     mp_entity_count_attached(call, model);
     mp_icons_inline(call, mp_node_get(model, "metadata"));
     if (!mp_text_equal(mp_call_parameter(call, "components"), "false")) {
@@ -79,7 +79,7 @@ static void reply_with_archive(const struct bundle *bundle) {
     response->status = 200;
     response->content_type = is_image ? "application/x-tar" : "application/gzip";
     mp_buffer_printf(&response->disposition, "attachment; filename=\"%s.tar%s\"",
-                     mp_browse_file_name(&call->arena, name), is_image ? "" : ".gz");
+                     mp_export_file_name(&call->arena, name), is_image ? "" : ".gz");
 }
 
 void mp_route_export(struct mp_call *call) {

@@ -6,6 +6,7 @@
 #include "import/orphans.h"
 #include "import/verify.h"
 #include "meshery/browse.h"
+#include "meshery/export.h"
 #include "oci/image.h"
 #include "outside.h"
 #include "parts.h"
@@ -66,9 +67,9 @@ static int audit(struct talk *talk) {
 
 static int export_model(struct talk *talk) {
     struct mp_package *package;
-    if (mp_registered_export(&package, talk->client, MODEL_ID, &talk->err) < 0)
+    if (mp_export_load(&package, talk->client, MODEL_ID, &talk->err) < 0)
         return -1;
-    struct mp_entries files = mp_browse_export_files(&talk->arena, package, &(struct mp_export_options){MP_YAML});
+    struct mp_entries files = mp_export_files(&talk->arena, package, &(struct mp_export_options){MP_YAML});
     for (size_t i = 0; i < files.count; i++) {
         struct mp_strings segments = mp_text_split(&talk->arena, files.items[i].path, '/');
         FUZZ_REQUIRE(!mp_strings_contain(&segments, "") && !mp_strings_contain(&segments, ".."));

@@ -57,7 +57,7 @@ void mp_eval_keep_instance(struct mp_evaluation *ev, struct mp_node *node) {
     struct mp_instance *instance = mp_arena_alloc(&ev->arena, 1, sizeof *instance);
     *instance = (struct mp_instance){
         .node = node,
-        .relationship = mp_relationship_of_instance(&ev->arena, node),
+        .relationship = mp_relationship_read(&ev->arena, node),
         .id = mp_node_string(node, "id"),
         .status = mp_node_string(node, "status"),
     };

@@ -101,7 +101,7 @@ void mp_eval_find_bindings(struct mp_proposals *out, struct mp_evaluation *ev,
             continue;
         struct mp_design_components thirds = mp_eval_select(ev, ev->traits->third_kind, third_kind);
         struct mp_map ends = find_ends(ev, relationship, to, thirds);
-        for (size_t j = 0; j < set->from.count; j++) {
+        for (size_t j = 0; thirds.count && j < set->from.count; j++) {
             const struct mp_item *from = &set->from.items[j];
             if (from->kind && mp_map_get(&index.from, from->kind) == from)
                 propose_through(out, ev, relationship, set, (struct mp_proposal){.from = from, .to = to}, thirds,

@@ -191,12 +191,12 @@ static const struct mp_node *schema_of(struct mp_evaluation *ev, const struct mp
     const struct mp_node *root =
         look_up(ev, component->node, component->class->model ? component->class->model : "").root;
     const char *text = mp_node_string(root ? root : component->node, "component.schema");
-    const char *key = mp_arena_printf(&ev->arena, "%p", (const void *)text);
-    if (!mp_map_get(&ev->schemas, key)) {
-        const struct mp_node *schema = mp_json_parse(&ev->arena, text, strlen(text), NULL);
-        mp_map_put(&ev->arena, &ev->schemas, key, schema ? schema : mp_node_new(&ev->arena, MP_NULL));
+    void **slot = mp_map_slot_ptr(&ev->arena, &ev->schemas, text);
+    if (!*slot) {
+        struct mp_node *schema = mp_json_parse(&ev->arena, text, strlen(text), NULL);
+        *slot = schema ? schema : mp_node_new(&ev->arena, MP_NULL);
     }
-    return mp_map_get(&ev->schemas, key);
+    return *slot;
 }
 
 const struct mp_node *mp_eval_default(struct mp_evaluation *ev, const struct mp_design_component *component,
@@ -215,10 +215,11 @@ const struct mp_node *mp_eval_read(struct mp_evaluation *ev, const struct mp_des
         return NULL;
     struct mp_strings concrete = *path;
     if (mode != MP_READ_LITERAL && mp_value_wildcards(path))
-        concrete = mp_value_resolve(&ev->scratch, component->node, path, mode == MP_READ_FIRST_STAGE);
+        concrete = mp_value_resolve(&ev->scratch, &ev->index, component->node, path, mode == MP_READ_FIRST_STAGE);
     if (component->owner && mode != MP_READ_FIRST_STAGE && mp_value_in_configuration(path))
-        return mp_value_walk(mp_value_walk(component->owner->node, &component->owner_path, 0), &concrete, 1);
-    return mp_value_walk(component->node, &concrete, 0);
+        return mp_value_walk(&ev->index, mp_value_walk(&ev->index, component->owner->node, &component->owner_path, 0),
+                             &concrete, 1);
+    return mp_value_walk(&ev->index, component->node, &concrete, 0);
 }
 
 void mp_eval_check_wildcards(struct mp_evaluation *ev, const struct mp_relationship *relationship,

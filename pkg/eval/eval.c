@@ -29,7 +29,9 @@ static void choose_definitions(struct mp_evaluation *ev) {
         if (!mp_map_get(&models,
                         mp_node_string(given->model ? given->model : mp_node_get(given->root, "model"), "name")))
             continue;
-        if (!ev->definitions[i])
+        if (given->view)
+            ev->definitions[i] = given->view;
+        else if (!ev->definitions[i])
             ev->definitions[i] = mp_relationship_of_definition(&ev->arena, given->root, given->model, given->origin);
         if (!is_switched_off(ev, ev->definitions[i]))
             MP_PUSH(&ev->arena, &ev->in_scope, ev->definitions[i]);
@@ -68,6 +70,7 @@ static void load(struct mp_evaluation *ev, const struct mp_node *design) {
 static void run_passes(struct mp_evaluation *ev) {
     do {
         ev->needs_pass = false;
+        mp_value_index_free(&ev->index);
         mp_eval_read_aliases(ev);
         choose_definitions(ev);
         mp_eval_pass(ev);
@@ -108,6 +111,7 @@ int mp_eval_run(struct mp_eval_result *out, struct mp_arena *arena, const struct
         *out = (struct mp_eval_result){0};
     else
         out->response = make_response(&ev);
+    mp_value_index_free(&ev.index);
     mp_arena_free(&ev.scratch);
     mp_arena_adopt(arena, &ev.arena);
     return ev.failed ? -1 : 0;

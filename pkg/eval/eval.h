@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "doc/node.h"
+#include "model/relationship.h"
 
 /* Relationship evaluation as Meshery's two engines do it. Everything lives in the caller's arena. */
 
@@ -15,9 +15,10 @@ const char *mp_engine_name(enum mp_engine engine);
 bool mp_engine_parse(enum mp_engine *out, const char *name);
 
 struct mp_eval_definition {
-    const struct mp_node *root;  /* a relationship as it is registered */
-    const struct mp_node *model; /* the definition of the model that owns it; NULL means root's own `model` */
-    const char *origin;          /* names it in messages; may be NULL */
+    const struct mp_node *root;         /* a relationship as it is registered */
+    const struct mp_node *model;        /* the definition of the model that owns it; NULL means root's own `model` */
+    const char *origin;                 /* names it in messages; may be NULL */
+    const struct mp_relationship *view; /* from mp_relationship_of_definition(), if the caller has it; else NULL */
 };
 
 /* An enabled component. `root` is NULL when there is none. */

@@ -40,11 +40,15 @@ static const char *identity_of_instance(struct mp_arena *arena, const struct mp_
 }
 
 static struct mp_proposals find_in_set(struct mp_evaluation *ev, const struct mp_relationship *relationship,
-                                       const struct mp_selector_set *set, uint64_t *fingerprint) {
+                                       const struct mp_selector_set *set, struct mp_design_components samples,
+                                       uint64_t *fingerprint) {
     struct mp_proposals found = {0}, distinct = {0};
     mp_eval_check_repeats(ev, relationship, &set->from, false);
     mp_eval_check_repeats(ev, relationship, &set->to, !is_hierarchy(relationship));
-    (is_hierarchy(relationship) ? mp_eval_find_children : mp_eval_find_bindings)(&found, ev, relationship, set);
+    if (is_hierarchy(relationship))
+        mp_eval_find_children(&found, ev, relationship, set, samples);
+    else
+        mp_eval_find_bindings(&found, ev, relationship, set);
     struct mp_map seen = {0};
     for (size_t i = 0; i < found.count; i++) {
         const char *text = mp_proposal_text(&ev->scratch, &found.items[i]);
@@ -61,10 +65,13 @@ static struct mp_proposals find_all(struct mp_evaluation *ev, const struct mp_re
     bool says_no_annotation = relationship->is_annotation && !mp_node_is_true(relationship->is_annotation);
     if (is_hierarchy(relationship) ? !says_no_annotation : relationship->policy != MP_POLICY_BINDING)
         return found;
+    struct mp_design_components samples = {0};
+    if (is_hierarchy(relationship))
+        samples = mp_eval_samples(ev, relationship);
     uint64_t expected = 0;
-    for (size_t i = 0; i < relationship->sets.count; i++) {
+    for (size_t i = 0; i < relationship->sets.count && !ev->failed; i++) {
         uint64_t fingerprint = 0;
-        found = find_in_set(ev, relationship, &relationship->sets.items[i], &fingerprint);
+        found = find_in_set(ev, relationship, &relationship->sets.items[i], samples, &fingerprint);
         if (i && fingerprint != expected)
             mp_eval_conflict(ev, relationship, "its selector sets do not all give the same result",
                              "give each selector set a file of its own");

@@ -51,7 +51,7 @@ static void want(struct mp_eval_models *models, const char *name) {
 
 /* Aliases and missing parents bring components of other models into a design. */
 static void want_additions(struct mp_eval_models *models, const struct mp_node *root) {
-    const struct mp_relationship *relationship = mp_relationship_of_instance(&models->arena, root);
+    const struct mp_relationship *relationship = mp_relationship_read(&models->arena, root);
     for (size_t i = 0; i < relationship->sets.count; i++) {
         const struct mp_selector_set *set = &relationship->sets.items[i];
         const struct mp_items *added = relationship->policy == MP_POLICY_ALIAS       ? &set->from
@@ -64,7 +64,7 @@ static void want_additions(struct mp_eval_models *models, const struct mp_node *
 
 /* Validation adds the spelling that a server reads, as `build` needs. The file itself is registered without it. */
 static bool drop_added_matrices(struct mp_arena *arena, const struct mp_definition *definition) {
-    const struct mp_relationship *packed = mp_relationship_of_instance(arena, definition->packed);
+    const struct mp_relationship *packed = mp_relationship_read(arena, definition->packed);
     bool dropped = false;
     for (size_t i = 0; i < packed->sets.count; i++) {
         const struct mp_items *items = &packed->sets.items[i].from;

@@ -73,7 +73,7 @@ void mp_eval_describe(struct mp_node *out, struct mp_arena *arena, const struct 
     struct mp_map before = mp_components_by_id(&scratch, design), after = mp_components_by_id(&scratch, returned);
     struct mp_node *instances = mp_node_ensure(arena, out, "relationships", MP_ARRAY);
     MP_FOR_EACH (instance, mp_node_get(returned, "relationships"))
-        mp_node_append(instances, describe_instance(arena, &after, mp_relationship_of_instance(&scratch, instance)));
+        mp_node_append(instances, describe_instance(arena, &after, mp_relationship_read(&scratch, instance)));
     describe_missing(mp_node_ensure(arena, out, "addedComponents", MP_ARRAY), arena, returned, &after, &before);
     describe_missing(mp_node_ensure(arena, out, "removedComponents", MP_ARRAY), arena, design, &before, &after);
     struct mp_node *copies = mp_node_ensure(arena, out, "copies", MP_ARRAY);

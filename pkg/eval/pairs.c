@@ -23,7 +23,7 @@ static void propose_matches(struct mp_proposals *out, struct mp_evaluation *ev,
 
 void mp_eval_find_pairs(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_relationship *relationship,
                         const struct mp_selector_set *set, const struct mp_pair_policy *pair_policy) {
-    for (size_t i = 0; i < set->from.count; i++) {
+    for (size_t i = 0; i < set->from.count && !ev->failed; i++) {
         if (!mp_eval_select(ev, pair_policy->kind, set->from.items[i].kind).count)
             continue;
         for (size_t j = 0; j < set->to.count; j++) {
@@ -64,11 +64,11 @@ static void check_roles(struct mp_evaluation *ev, const struct mp_relationship *
 }
 
 void mp_eval_find_children(struct mp_proposals *out, struct mp_evaluation *ev,
-                           const struct mp_relationship *relationship, const struct mp_selector_set *set) {
+                           const struct mp_relationship *relationship, const struct mp_selector_set *set,
+                           struct mp_design_components samples) {
     const struct mp_pair_policy *pair_policy =
         relationship->policy == MP_POLICY_WALLET ? &ev->traits->wallet : &ev->traits->inventory;
-    struct mp_design_components samples = mp_eval_samples(ev, relationship);
-    for (size_t i = 0; i < set->from.count; i++) {
+    for (size_t i = 0; i < set->from.count && !ev->failed; i++) {
         if (!mp_eval_select(ev, pair_policy->kind, set->from.items[i].kind).count)
             continue;
         for (size_t j = 0; j < set->to.count; j++) {

@@ -56,9 +56,9 @@ static void add_parent_of(const struct search *search, const struct mp_design_co
         const struct mp_node *value = mp_eval_read(ev, child, &paths.sinks[i], search->mode);
         struct mp_strings path = paths.sources[i];
         if (search->mode != MP_READ_LITERAL)
-            path = mp_value_resolve(&ev->scratch, parent->node, &path, true);
+            path = mp_value_resolve(&ev->scratch, &ev->index, parent->node, &path, true);
         if (value && may_write(ev->traits, &path))
-            mp_value_write(&ev->arena, parent->node, &path, 0, mp_node_borrow(&ev->arena, value));
+            mp_value_write(&ev->arena, &ev->index, parent->node, &path, 0, mp_node_borrow(&ev->arena, value));
     }
     MP_PUSH(&ev->arena, search->added, parent);
 }
@@ -72,12 +72,9 @@ static bool is_first_request(const struct search *search, const char *values) {
     return mp_eval_first_time(arena, search->added_names, name);
 }
 
-static void find_missing(const struct search *search) {
+static void find_missing(const struct search *search, struct mp_design_components children) {
     struct mp_evaluation *ev = search->ev;
     const struct mp_field_paths *sinks = &search->child->patch.sinks, *sources = &search->parent->patch.sources;
-    struct mp_design_components children = mp_eval_select(ev, ev->traits->inventory.kind, search->child->kind);
-    if (!children.count)
-        return;
     mp_eval_check_wildcards(ev, search->relationship, sinks->items, sinks->count);
     struct mp_design_components parents = mp_eval_select(ev, ev->traits->inventory.kind, search->parent->kind);
     struct mp_map present = {0};
@@ -101,13 +98,17 @@ static const struct mp_item *item_at(const struct mp_selector_set *set, size_t i
 }
 
 static void search_set(struct search *search, const struct mp_selector_set *set) {
+    struct mp_evaluation *ev = search->ev;
     size_t count = set->from.count + set->to.count;
     for (size_t i = 0; i < count; i++) {
         search->child = item_at(set, i);
-        for (size_t j = 0; j < count && search->child->patch.sinks.count; j++) {
+        if (!search->child->patch.sinks.count)
+            continue;
+        struct mp_design_components children = mp_eval_select(ev, ev->traits->inventory.kind, search->child->kind);
+        for (size_t j = 0; j < count && children.count && !ev->failed; j++) {
             search->parent = item_at(set, j);
             if (search->parent->patch.sources.count)
-                find_missing(search);
+                find_missing(search, children);
         }
     }
 }

@@ -33,7 +33,7 @@ static void plan_write(struct mp_evaluation *ev, const struct flow *flow, size_t
     if (!path.count || !mp_eval_has_room(ev, 0))
         return;
     if (flow->mode != MP_READ_LITERAL)
-        path = mp_value_resolve(arena, flow->sink->node, &path, flow->mode == MP_READ_FIRST_STAGE);
+        path = mp_value_resolve(arena, &ev->index, flow->sink->node, &path, flow->mode == MP_READ_FIRST_STAGE);
     struct mp_write write = {.component = flow->sink, .path = path, .value = mp_node_borrow(arena, value)};
     write.copy = (struct mp_eval_copy){.triple = flow->relationship->triple,
                                        .source_id = flow->source->id,
@@ -122,16 +122,17 @@ static bool write_configuration(struct mp_evaluation *ev, struct draft *draft, c
     if (path.count == 1 && !mp_node_is(write->value, MP_OBJECT))
         return false;
     if (write->value)
-        return mp_value_write(&ev->arena, draft->configuration, &path, 1, mp_node_borrow(&ev->arena, write->value));
-    mp_node_remove((struct mp_node *)mp_value_walk(draft->configuration, &path, 1));
+        return mp_value_write(&ev->arena, &ev->index, draft->configuration, &path, 1,
+                              mp_node_borrow(&ev->arena, write->value));
+    mp_node_remove((struct mp_node *)mp_value_walk(NULL, draft->configuration, &path, 1));
     return true;
 }
 
 /* Only a field that is there is replaced, and never the id that everything refers to. */
 static bool write_field(struct mp_evaluation *ev, const struct mp_write *write) {
-    const struct mp_node *field = mp_value_walk(write->component->node, &write->path, 0);
+    const struct mp_node *field = mp_value_walk(NULL, write->component->node, &write->path, 0);
     return field && write->value && field->type == write->value->type && strcmp(write->path.items[0], "id") != 0 &&
-           mp_value_write(&ev->arena, write->component->node, &write->path, 0,
+           mp_value_write(&ev->arena, NULL, write->component->node, &write->path, 0,
                           mp_node_borrow(&ev->arena, write->value));
 }
 
@@ -184,6 +185,7 @@ void mp_eval_apply_writes(struct mp_evaluation *ev) {
     draft_writes(ev, &drafts, true);
     for (size_t i = 0; i < ev->writes.count && !ev->failed; i++)
         commit(ev, &drafts, &ev->writes.items[i]);
+    mp_value_index_free(&ev->index);
     ev->writes.items = NULL;
     ev->writes.count = 0;
 }

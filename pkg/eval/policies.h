@@ -23,9 +23,10 @@ struct mp_proposals {
 /* Edges, and under the go engine inventory and wallets: the pair test. */
 void mp_eval_find_pairs(struct mp_proposals *out, struct mp_evaluation *ev, const struct mp_relationship *relationship,
                         const struct mp_selector_set *set, const struct mp_pair_policy *pair_policy);
-/* Hierarchies, as the first stage finds them. */
+/* Hierarchies, as the first stage finds them. `samples` comes from mp_eval_samples(). */
 void mp_eval_find_children(struct mp_proposals *out, struct mp_evaluation *ev,
-                           const struct mp_relationship *relationship, const struct mp_selector_set *set);
+                           const struct mp_relationship *relationship, const struct mp_selector_set *set,
+                           struct mp_design_components samples);
 void mp_eval_find_bindings(struct mp_proposals *out, struct mp_evaluation *ev,
                            const struct mp_relationship *relationship, const struct mp_selector_set *set);
 void mp_eval_find_aliases(struct mp_proposals *out, struct mp_evaluation *ev,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "eval/engine_traits.h"
+#include "eval/value.h"
 #include "model/relationship.h"
 
 /* The design while it is evaluated. Only pkg/eval includes this. */
@@ -80,8 +80,9 @@ struct mp_evaluation {
     MP_VEC(const struct mp_relationship *) in_scope;
     const struct mp_relationship **definitions; /* beside the scope's; each is read when first in scope */
     struct mp_map registered;                   /* answers of find_component() */
-    struct mp_map schemas;
-    struct mp_map name_tests; /* answers of regular expressions */
+    struct mp_map schemas;                      /* parsed, by the address of their text */
+    struct mp_value_index index;                /* of the components; emptied whenever they change */
+    struct mp_map name_tests;                   /* answers of regular expressions */
 
     MP_VEC(struct mp_write) writes;
     struct mp_node *actions;

@@ -25,32 +25,65 @@ bool mp_value_is_field(const char *key) {
     return mp_text_in(key, fields);
 }
 
-const struct mp_node *mp_value_walk(const struct mp_node *node, const struct mp_strings *path, size_t start) {
-    for (size_t i = start; node && i < path->count; i++) {
-        size_t index = 0;
-        if (node->type == MP_ARRAY)
-            node = mp_text_to_size(&index, path->items[i]) ? mp_node_at(node, index) : NULL;
-        else
-            node = mp_node_get(node, path->items[i]);
+struct indexed_children {
+    MP_VEC(struct mp_node *) nodes;
+    struct mp_map by_key;
+};
+
+void mp_value_index_free(struct mp_value_index *index) {
+    mp_arena_free(&index->arena);
+    *index = (struct mp_value_index){0};
+}
+
+/* A container is known by its first child, so that one which gets new content is indexed anew. */
+static const struct indexed_children *children_of(struct mp_value_index *index, const struct mp_node *container) {
+    void **slot = mp_map_slot_ptr(&index->arena, &index->containers, container->first);
+    if (!*slot)
+        *slot = mp_arena_alloc(&index->arena, 1, sizeof(struct indexed_children));
+    struct indexed_children *children = *slot;
+    size_t known = children->nodes.count;
+    for (struct mp_node *child = known ? children->nodes.items[known - 1]->next : container->first; child;
+         child = child->next) {
+        MP_PUSH(&index->arena, &children->nodes, child);
+        if (child->key && strlen(child->key) == child->key_len && !mp_map_get(&children->by_key, child->key))
+            mp_map_put(&index->arena, &children->by_key, child->key, child);
     }
+    return children;
+}
+
+static struct mp_node *child_at(struct mp_value_index *index, const struct mp_node *node, const char *segment) {
+    bool is_indexed = index && node->count > INDEXED_MEMBERS;
+    if (node->type != MP_ARRAY)
+        return is_indexed ? mp_map_get(&children_of(index, node)->by_key, segment) : mp_node_get(node, segment);
+    size_t position = 0;
+    if (!mp_text_to_size(&position, segment) || position >= node->count)
+        return NULL;
+    return is_indexed ? children_of(index, node)->nodes.items[position] : mp_node_at(node, position);
+}
+
+const struct mp_node *mp_value_walk(struct mp_value_index *index, const struct mp_node *node,
+                                    const struct mp_strings *path, size_t start) {
+    for (size_t i = start; node && i < path->count; i++)
+        node = child_at(index, node, path->items[i]);
     return mp_node_is_null(node) ? NULL : node;
 }
 
-struct mp_strings mp_value_resolve(struct mp_arena *arena, const struct mp_node *component,
-                                   const struct mp_strings *path, bool zero_after_index) {
+struct mp_strings mp_value_resolve(struct mp_arena *arena, struct mp_value_index *index,
+                                   const struct mp_node *component, const struct mp_strings *path,
+                                   bool zero_after_index) {
     struct mp_strings resolved = {0};
     bool done = false, after_index = false;
     for (size_t i = 0; i < path->count; i++) {
         const char *segment = path->items[i];
-        size_t index = 0;
+        size_t position = 0;
         if (!done && strcmp(segment, "_") == 0) {
-            const struct mp_node *array = mp_value_walk(component, &resolved, 0);
+            const struct mp_node *array = mp_value_walk(index, component, &resolved, 0);
             if (mp_node_is(array, MP_ARRAY) && array->count && !(zero_after_index && after_index))
-                index = array->count - 1;
-            segment = mp_arena_printf(arena, "%zu", index);
+                position = array->count - 1;
+            segment = mp_arena_printf(arena, "%zu", position);
             done = true;
         }
-        after_index = after_index || mp_text_to_size(&index, segment);
+        after_index = after_index || mp_text_to_size(&position, segment);
         MP_PUSH(arena, &resolved, segment);
     }
     return resolved;
@@ -76,29 +109,31 @@ static size_t depth_of(const struct mp_node *node) {
     return deepest + 1;
 }
 
-static struct mp_node *make_child(struct mp_arena *arena, struct mp_node *node, const char *segment) {
-    size_t index = 0;
-    bool is_index = mp_text_to_size(&index, segment);
+static struct mp_node *make_child(struct mp_arena *arena, struct mp_value_index *index, struct mp_node *node,
+                                  const char *segment) {
+    size_t position = 0;
+    bool is_position = mp_text_to_size(&position, segment);
     if (node->type != MP_ARRAY && node->type != MP_OBJECT)
-        mp_node_assign(node, mp_node_new(arena, is_index ? MP_ARRAY : MP_OBJECT));
-    if (node->type == MP_OBJECT) {
-        struct mp_node *member = mp_node_get(node, segment);
-        return member ? member : mp_node_add(arena, node, segment, mp_node_new(arena, MP_NULL));
-    }
-    if (!is_index || index > (size_t)node->count + MAX_PADDING)
+        mp_node_assign(node, mp_node_new(arena, is_position ? MP_ARRAY : MP_OBJECT));
+    struct mp_node *child = child_at(index, node, segment);
+    if (child)
+        return child;
+    if (node->type == MP_OBJECT)
+        return mp_node_add(arena, node, segment, mp_node_new(arena, MP_NULL));
+    if (!is_position || position > (size_t)node->count + MAX_PADDING)
         return NULL;
-    while (node->count <= index)
+    while (node->count <= position)
         mp_node_append(node, mp_node_new(arena, MP_NULL));
-    return mp_node_at(node, index);
+    return node->last;
 }
 
-bool mp_value_write(struct mp_arena *arena, struct mp_node *root, const struct mp_strings *path, size_t start,
-                    struct mp_node *value) {
+bool mp_value_write(struct mp_arena *arena, struct mp_value_index *index, struct mp_node *root,
+                    const struct mp_strings *path, size_t start, struct mp_node *value) {
     if (path->count + depth_of(value) > MAX_VALUE_DEPTH)
         return false;
     struct mp_node *node = root;
     for (size_t i = start; node && i < path->count; i++)
-        node = make_child(arena, node, path->items[i]);
+        node = make_child(arena, index, node, path->items[i]);
     if (node)
         mp_node_assign(node, value);
     return node != NULL;
@@ -219,21 +254,15 @@ static bool contains_run(const struct mp_node *sink, const struct mp_node *sourc
 
 static bool contains_members(const struct mp_engine_traits *traits, const struct mp_node *sink,
                              const struct mp_node *source) {
-    struct mp_arena arena = {0};
-    struct mp_map members = {0};
-    if (source->count > INDEXED_MEMBERS) {
-        MP_FOR_EACH (member, sink)
-            mp_map_put(&arena, &members, member->key, member);
-    }
+    struct mp_value_index index = {0};
     const struct mp_node *expected = source->first;
     for (; expected; expected = expected->next) {
-        const struct mp_node *actual =
-            members.count ? mp_map_get(&members, expected->key) : mp_node_get(sink, expected->key);
+        const struct mp_node *actual = child_at(source->count > INDEXED_MEMBERS ? &index : NULL, sink, expected->key);
         bool is_scalar = expected->type != MP_ARRAY && expected->type != MP_OBJECT;
         if (!actual || !((is_scalar && mp_node_equal(actual, expected)) || mp_value_contains(traits, actual, expected)))
             break;
     }
-    mp_arena_free(&arena);
+    mp_value_index_free(&index);
     return !expected;
 }
 

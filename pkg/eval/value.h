@@ -1,17 +1,31 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "base/map.h"
 #include "eval/engine_traits.h"
 
 /* Values inside a component. A missing value is NULL, and so is one that is null. */
 
+/*
+ * Finds the children of large objects and arrays without walking them. Zeroed, it is empty. It follows the changes of
+ * mp_value_write(); free it after any other. Functions that take one accept NULL.
+ */
+struct mp_value_index {
+    struct mp_arena arena;
+    struct mp_map containers;
+};
+/* Leaves it empty and ready. */
+void mp_value_index_free(struct mp_value_index *index);
+
 /* Whether the server keeps this field of a component, so that a path may start there. */
 bool mp_value_is_field(const char *key);
 /* Follows the path's segments from `start` on. */
-const struct mp_node *mp_value_walk(const struct mp_node *node, const struct mp_strings *path, size_t start);
+const struct mp_node *mp_value_walk(struct mp_value_index *index, const struct mp_node *node,
+                                    const struct mp_strings *path, size_t start);
 /* The path with its first `_` turned into the index of the last element. */
-struct mp_strings mp_value_resolve(struct mp_arena *arena, const struct mp_node *component,
-                                   const struct mp_strings *path, bool zero_after_index);
+struct mp_strings mp_value_resolve(struct mp_arena *arena, struct mp_value_index *index,
+                                   const struct mp_node *component, const struct mp_strings *path,
+                                   bool zero_after_index);
 size_t mp_value_wildcards(const struct mp_strings *path);
 bool mp_value_in_configuration(const struct mp_strings *path);
 
@@ -19,8 +33,8 @@ bool mp_value_in_configuration(const struct mp_strings *path);
  * Puts `value`, which is used up, at the segments from `start` on. Missing objects and arrays are made. False if the
  * path gives an array a key, or is past a limit; `root` may then be partly changed.
  */
-bool mp_value_write(struct mp_arena *arena, struct mp_node *root, const struct mp_strings *path, size_t start,
-                    struct mp_node *value);
+bool mp_value_write(struct mp_arena *arena, struct mp_value_index *index, struct mp_node *root,
+                    const struct mp_strings *path, size_t start, struct mp_node *value);
 
 bool mp_value_equal(const struct mp_node *a, const struct mp_node *b);
 /* Equal values have equal hashes. */

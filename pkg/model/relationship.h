@@ -80,7 +80,6 @@ struct mp_relationship {
 
 /* `root` may be NULL. */
 MP_NEVER_NULL struct mp_relationship *mp_relationship_read(struct mp_arena *arena, const struct mp_node *root);
-#define mp_relationship_of_instance mp_relationship_read
 /* The same for the engines, with the `text` of each allowed item. `model` and `origin` may be NULL. */
 MP_NEVER_NULL struct mp_relationship *mp_relationship_of_definition(struct mp_arena *arena, const struct mp_node *root,
                                                                     const struct mp_node *model, const char *origin);

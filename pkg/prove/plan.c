@@ -15,9 +15,10 @@ struct builder {
     struct mp_arena *arena;
     const struct mp_relationship *relationship;
     struct mp_trial *trial;
+    struct mp_value_index *index;
 };
 
-/* One place in one component. */
+/* One field of one component. */
 struct slot {
     struct mp_node *component;
     struct mp_strings path;
@@ -46,13 +47,9 @@ static const char *fresh_text(const struct builder *builder, const char *stem) {
     return mp_arena_printf(builder->arena, "%s-%zu", mp_text_lower(builder->arena, stem), ++builder->planner->serial);
 }
 
-static bool is_wildcard(const char *pattern) {
-    return !pattern || !*pattern || strcmp(pattern, "*") == 0;
-}
-
 /* A kind that the item stands for; for an expression, one of the model's own. */
 static const char *kind_for(const struct builder *builder, const char *pattern) {
-    if (is_wildcard(pattern))
+    if (mp_selector_is_wildcard(pattern))
         return "AnyKind";
     const struct mp_definitions *components = &builder->planner->package->components;
     for (size_t i = 0; !mp_pattern_is_literal(pattern) && i < components->count; i++) {
@@ -66,7 +63,7 @@ static const char *kind_for(const struct builder *builder, const char *pattern) 
 static struct mp_node *model_for(const struct builder *builder, const struct mp_item *item) {
     const struct mp_node *owner = builder->relationship->model;
     bool is_own =
-        !item || is_wildcard(item->model) || strcmp(item->model, mp_node_string(owner, "name")) == 0 ||
+        !item || mp_selector_is_wildcard(item->model) || strcmp(item->model, mp_node_string(owner, "name")) == 0 ||
         (!mp_pattern_is_literal(item->model) && mp_pattern_search(item->model, mp_node_string(owner, "name")));
     struct mp_node *model =
         mp_model_reference(builder->arena, is_own ? owner : mp_node_get_nocase(item->node, "model"));
@@ -101,14 +98,15 @@ static bool is_free(const struct mp_strings *path) {
 static struct slot slot_at(const struct builder *builder, struct mp_node *component, const struct mp_field_paths *paths,
                            size_t index) {
     const struct mp_strings *path = &paths->items[index];
-    struct slot slot = {component, {0}, mp_node_at(paths->node, index)};
+    struct slot slot = {component, {0}, paths->nodes[index]};
     for (size_t i = 0; i < path->count; i++)
         MP_PUSH(builder->arena, &slot.path, strcmp(path->items[i], "_") == 0 ? "0" : path->items[i]);
     return slot;
 }
 
-static const struct mp_node *value_in(const struct slot *slot) {
-    const struct mp_node *value = slot->path.count ? mp_value_walk(slot->component, &slot->path, 0) : NULL;
+static const struct mp_node *value_in(const struct builder *builder, const struct slot *slot) {
+    const struct mp_node *value =
+        slot->path.count ? mp_value_walk(builder->index, slot->component, &slot->path, 0) : NULL;
     return mp_node_is(value, MP_OBJECT) && !value->count ? NULL : value;
 }
 
@@ -121,7 +119,7 @@ static void obstruct(const struct builder *builder, const struct slot *slot, con
 }
 
 static void fill(const struct builder *builder, const struct slot *slot, const struct mp_node *value) {
-    if (value_in(slot))
+    if (value_in(builder, slot))
         return;
     bool needs_object = slot->path.count == 1 && mp_value_in_configuration(&slot->path);
     bool needs_text = !mp_value_in_configuration(&slot->path);
@@ -129,7 +127,8 @@ static void fill(const struct builder *builder, const struct slot *slot, const s
         obstruct(builder, slot, "names no field that a component has",
                  "start it at `configuration`, or use displayName or component.kind");
     else if ((needs_object && value->type != MP_OBJECT) || (needs_text && value->type != MP_STRING) ||
-             !mp_value_write(builder->arena, slot->component, &slot->path, 0, mp_node_copy(builder->arena, value)))
+             !mp_value_write(builder->arena, builder->index, slot->component, &slot->path, 0,
+                             mp_node_copy(builder->arena, value)))
         obstruct(builder, slot, "cannot hold the value that is paired with it",
                  "pair values of one type, and do not use one field as both an array and an object");
 }
@@ -154,21 +153,20 @@ static const struct mp_node *fresh_value(const struct builder *builder, const st
     return mp_node_new_string(builder->arena, fresh_text(builder, "value"));
 }
 
-static void add_control(const struct builder *builder, const struct slot *slot, bool removes) {
-    MP_PUSH(builder->arena, &builder->trial->controls,
-            (struct mp_control){mp_node_string(slot->component, "id"), slot->path, removes});
-}
-
 struct slot_pair {
     struct slot source, sink;
     unsigned tests;
     size_t position;
+    const struct mp_node *row;
 };
 
 static void fill_pair(const struct builder *builder, const struct slot_pair *pair) {
     const struct slot *source = &pair->source, *sink = &pair->sink;
-    const struct mp_node *value = value_in(source) ? value_in(source) : value_in(sink);
-    value = value ? value : fresh_value(builder, source, sink, pair->tests);
+    const struct mp_node *value = value_in(builder, source);
+    if (!value)
+        value = value_in(builder, sink);
+    if (!value)
+        value = fresh_value(builder, source, sink, pair->tests);
     fill(builder, source, value);
     fill(builder, sink, value);
     /* A pair that is only required to be there is broken by removing it, and one with no strategy not at all. */
@@ -176,7 +174,9 @@ static void fill_pair(const struct builder *builder, const struct slot_pair *pai
     bool (*may_change)(const struct mp_strings *) = removes ? mp_value_in_configuration : is_free;
     const struct slot *changed = may_change(&sink->path) ? sink : source;
     if (pair->tests && may_change(&changed->path))
-        add_control(builder, changed, removes);
+        MP_PUSH(builder->arena, &builder->trial->controls,
+                (struct mp_control){mp_node_string(changed->component, "id"), changed->path, removes, pair->position,
+                                    pair->row});
 }
 
 /* Deep paths go first, so that a path above them takes what they made. */
@@ -201,7 +201,7 @@ static void fill_pairs(const struct builder *builder, struct mp_node *first, str
         MP_PUSH(builder->arena, &pairs,
                 (struct slot_pair){slot_at(builder, paths.reversed ? second : first, sources, i),
                                    slot_at(builder, paths.reversed ? first : second, sinks, i),
-                                   mp_match_tests_of(mp_engine_traits_of(MP_ENGINE_GO), row), i});
+                                   mp_match_tests_of(mp_engine_traits_of(MP_ENGINE_GO), row), i, row});
     mp_sort(pairs.items, pairs.count, sizeof *pairs.items, compare_depth);
     for (size_t i = 0; i < pairs.count; i++)
         fill_pair(builder, &pairs.items[i]);
@@ -215,7 +215,8 @@ static void build_alias(const struct builder *builder, struct mp_node *parent) {
     struct slot slot = slot_at(builder, parent, sources, 0);
     slot.path.items[0] = "configuration";
     fill(builder, &slot, fresh_object(builder));
-    add_control(builder, &slot, true);
+    MP_PUSH(builder->arena, &builder->trial->controls,
+            (struct mp_control){builder->trial->to_id, slot.path, .removes = true});
 }
 
 static void build_labels(const struct builder *builder, struct mp_node *from, struct mp_node *to) {
@@ -229,16 +230,7 @@ static void build_labels(const struct builder *builder, struct mp_node *from, st
     fill(builder, &own, labels);
     fill(builder, &other, labels);
     MP_PUSH(builder->arena, &own.path, labels->first->key);
-    add_control(builder, &own, false);
-}
-
-static void build_binding(const struct builder *builder, struct mp_node *from, struct mp_node *to,
-                          const char *third_kind) {
-    const struct mp_item *first = builder->trial->from, *second = builder->trial->to;
-    struct mp_node *third = add_component(builder, third_kind, first);
-    builder->trial->third_id = mp_node_string(third, "id");
-    fill_pairs(builder, from, third, &first->match_from.refs, &first->match_to.refs, NULL);
-    fill_pairs(builder, third, to, &second->match_from.refs, &second->match_to.refs, NULL);
+    MP_PUSH(builder->arena, &builder->trial->controls, (struct mp_control){builder->trial->from_id, own.path});
 }
 
 /* A definition is only considered when the design has a component of the model that owns it. */
@@ -258,29 +250,40 @@ static void finish_components(const struct builder *builder) {
     }
 }
 
-static void build_trial(const struct builder *builder) {
-    struct mp_trial *trial = builder->trial;
-    enum mp_policy policy = builder->relationship->policy;
-    const char *third_kind = policy == MP_POLICY_BINDING ? mp_item_third_kind(trial->from, true) : NULL;
-    trial->design = mp_proof_new_design(builder->arena);
-    struct mp_node *from = policy == MP_POLICY_ALIAS ? NULL : add_component(builder, trial->from->kind, trial->from);
-    struct mp_node *to = add_component(builder, trial->to->kind, trial->to);
-    trial->from_id = from ? mp_node_string(from, "id") : NULL;
-    trial->to_id = mp_node_string(to, "id");
-    if (policy == MP_POLICY_ALIAS)
-        build_alias(builder, to);
-    else if (policy == MP_POLICY_LABELS)
-        build_labels(builder, from, to);
-    else if (third_kind)
-        build_binding(builder, from, to, third_kind);
-    else
-        fill_pairs(builder, from, to, &trial->from->patch, &trial->to->patch, trial->from->matrix);
-    finish_components(builder);
+struct mp_trial mp_proof_plan_trial(struct mp_proof_planner *planner, const struct mp_relationship *relationship,
+                                    const struct mp_selector_set *set, size_t from, size_t to) {
+    struct mp_trial trial = {set, &set->from.items[from], &set->to.items[to],
+                             .design = mp_proof_new_design(planner->arena)};
+    struct mp_value_index index = {0};
+    struct builder builder = {planner, planner->arena, relationship, &trial, &index};
+    struct mp_node *first = NULL;
+    if (relationship->policy != MP_POLICY_ALIAS) {
+        first = add_component(&builder, trial.from->kind, trial.from);
+        trial.from_id = mp_node_string(first, "id");
+    }
+    struct mp_node *second = add_component(&builder, trial.to->kind, trial.to);
+    trial.to_id = mp_node_string(second, "id");
+    const char *third_kind = mp_item_third_kind(trial.from, true);
+    if (relationship->policy == MP_POLICY_ALIAS) {
+        build_alias(&builder, second);
+    } else if (relationship->policy == MP_POLICY_LABELS) {
+        build_labels(&builder, first, second);
+    } else if (relationship->policy == MP_POLICY_BINDING && third_kind) {
+        struct mp_node *third = add_component(&builder, third_kind, trial.from);
+        trial.third_id = mp_node_string(third, "id");
+        fill_pairs(&builder, first, third, &trial.from->match_from.refs, &trial.from->match_to.refs, NULL);
+        fill_pairs(&builder, third, second, &trial.to->match_from.refs, &trial.to->match_to.refs, NULL);
+    } else {
+        fill_pairs(&builder, first, second, &trial.from->patch, &trial.to->patch, trial.from->matrix);
+    }
+    mp_value_index_free(&index);
+    finish_components(&builder);
+    return trial;
 }
 
 static bool lists_kind(const struct mp_items *items, const char *kind) {
     for (size_t i = 0; i < items->count; i++) {
-        if (is_wildcard(items->items[i].kind) || mp_text_equal(items->items[i].kind, kind))
+        if (mp_selector_is_wildcard(items->items[i].kind) || mp_text_equal(items->items[i].kind, kind))
             return true;
     }
     return false;
@@ -304,8 +307,7 @@ static size_t partner_of(const struct mp_selector_set *set, size_t index, bool i
 
 static void add_trial(struct mp_proof *proof, struct mp_proof_planner *planner, const struct mp_selector_set *set,
                       size_t from, size_t to) {
-    struct mp_trial trial = {.set = set, .from = &set->from.items[from], .to = &set->to.items[to]};
-    build_trial(&(struct builder){planner, planner->arena, proof->relationship, &trial});
+    struct mp_trial trial = mp_proof_plan_trial(planner, proof->relationship, set, from, to);
     proof->needs_bystander = trial.has_bystander && (proof->needs_bystander || !proof->trials.count);
     MP_PUSH(planner->arena, &proof->trials, trial);
 }
@@ -330,10 +332,12 @@ static void plan_set(struct mp_proof *proof, struct mp_proof_planner *planner, c
 
 struct mp_proof mp_proof_plan(struct mp_proof_planner *planner, const struct mp_definition *definition) {
     const struct mp_node *model = planner->package->model ? planner->package->model->packed : NULL;
-    struct mp_proof proof = {.relationship =
-                                 mp_relationship_of_definition(planner->arena, definition->packed, model, "")};
+    struct mp_proof proof = {planner->package,
+                             mp_relationship_of_definition(planner->arena, definition->packed, model, "")};
     for (size_t i = 0; i < proof.relationship->sets.count; i++)
         plan_set(&proof, planner, &proof.relationship->sets.items[i]);
+    if (proof.trials.count > 1)
+        proof.index = mp_item_index_new(planner->arena, proof.relationship);
     if (!proof.relationship->sets.count)
         proof.obstacle = (struct mp_reason){"it has no selectors", "add a set with allow.from and allow.to"};
     if (model && strcmp(mp_model_view(model).status, "enabled") != 0)

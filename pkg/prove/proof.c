@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+enum { FEW_CONTROLS = 8 }; /* up to here, running each on the whole trial is as quick as cutting it down */
+
 const struct mp_rule mp_rule_not_proven = {
     .id = "not-proven",
     .severity = MP_SEVERITY_ERROR,
@@ -65,7 +67,7 @@ static void apply_control(struct mp_arena *arena, struct mp_node *design, const 
     MP_FOR_EACH (component, mp_node_get(design, "components")) {
         if (strcmp(mp_node_string(component, "id"), control->component_id) != 0)
             continue;
-        struct mp_node *value = (struct mp_node *)mp_value_walk(component, &control->path, 0);
+        struct mp_node *value = (struct mp_node *)mp_value_walk(NULL, component, &control->path, 0);
         if (control->removes) {
             mp_node_remove(value);
         } else if (mp_node_is(value, MP_OBJECT)) {
@@ -77,27 +79,62 @@ static void apply_control(struct mp_arena *arena, struct mp_node *design, const 
     }
 }
 
-/* 1 if the trial's instance is approved, 0 if not, -1 if the evaluation failed. `control` may be NULL. */
-static int try(const struct evaluator *evaluator, const struct mp_trial *trial, const struct mp_control *control,
-               struct mp_error *err) {
+struct attempt {
+    bool approved; /* the trial's instance */
+    size_t instances;
+};
+
+/* Evaluates the trial's design, changed by `control` unless that is NULL. */
+static int evaluate(struct attempt *out, const struct evaluator *evaluator, const struct mp_trial *trial,
+                    const struct mp_control *control, struct mp_error *err) {
     struct mp_arena arena = {0};
-    struct mp_node *design = mp_node_borrow(&arena, trial->design);
-    if (control)
+    struct mp_node *design = trial->design;
+    if (control) {
+        design = mp_node_borrow(&arena, design);
         apply_control(&arena, design, control);
-    struct mp_eval_definition definition = {evaluator->relationship->root, evaluator->relationship->model, ""};
+    }
+    const struct mp_relationship *relationship = evaluator->relationship;
+    struct mp_eval_definition definition = {relationship->root, relationship->model, .view = relationship};
     struct mp_eval_scope scope = {.definitions = {&definition, 1}};
     struct mp_eval_result result = {0};
-    int rc = evaluator->client ? mp_evaluate_on_server(&result, &arena, evaluator->client, design, err)
-                               : mp_eval_run(&result, &arena, design, &scope, evaluator->engine, err);
-    MP_FOR_EACH (node, rc < 0 ? NULL : mp_node_find(result.response, "design.relationships")) {
-        const struct mp_relationship *instance = mp_relationship_of_instance(&arena, node);
-        if (strcmp(mp_node_string(node, "status"), "approved") == 0 &&
-            strcmp(instance->lower_triple, evaluator->relationship->lower_triple) == 0 &&
-            is_expected(&arena, trial, instance))
-            rc = 1;
+    int rc = 0;
+    if (evaluator->client)
+        rc = mp_evaluate_on_server(&result, &arena, evaluator->client, design, err);
+    else
+        rc = mp_eval_run(&result, &arena, design, &scope, evaluator->engine, err);
+    const struct mp_node *instances = rc < 0 ? NULL : mp_node_find(result.response, "design.relationships");
+    *out = (struct attempt){.instances = mp_node_count(instances)};
+    MP_FOR_EACH (node, instances) {
+        if (out->approved || strcmp(mp_node_string(node, "status"), "approved") != 0)
+            continue;
+        const struct mp_relationship *instance = mp_relationship_read(&arena, node);
+        out->approved =
+            strcmp(instance->lower_triple, relationship->lower_triple) == 0 && is_expected(&arena, trial, instance);
     }
     mp_arena_free(&arena);
     return rc;
+}
+
+/*
+ * Whether the control's pair of paths, as a definition of its own, matches and stops matching. All pairs must hold, so
+ * the control then ends the whole match too. A false answer settles nothing.
+ */
+static bool pair_is_compared(const struct mp_proof *proof, enum mp_engine engine, const struct mp_trial *trial,
+                             const struct mp_control *control) {
+    struct mp_arena arena = {0};
+    struct mp_proof_planner planner = {&arena, proof->package};
+    const struct mp_relationship *excerpt =
+        mp_excerpt_for_path(&arena, proof->relationship, trial->from, trial->to, control->position, control->row);
+    struct mp_trial small = mp_proof_plan_trial(&planner, excerpt, excerpt->sets.items, 0, 0);
+    struct evaluator evaluator = {excerpt, engine};
+    struct mp_error ignored;
+    struct attempt attempt = {0};
+    bool compared =
+        small.controls.count && evaluate(&attempt, &evaluator, &small, NULL, &ignored) == 0 && attempt.approved;
+    for (size_t i = 0; compared && i < small.controls.count; i++)
+        compared = evaluate(&attempt, &evaluator, &small, &small.controls.items[i], &ignored) == 0 && !attempt.approved;
+    mp_arena_free(&arena);
+    return compared;
 }
 
 static void fail(struct mp_verdict *verdict, struct mp_reason reason) {
@@ -105,31 +142,46 @@ static void fail(struct mp_verdict *verdict, struct mp_reason reason) {
     verdict->reason = reason;
 }
 
-static int run_trial(struct mp_verdict *verdict, struct mp_arena *arena, const struct evaluator *evaluator,
-                     const struct mp_trial *trial, struct mp_error *err) {
+static int run_trial(struct mp_verdict *verdict, struct mp_arena *arena, const struct mp_proof *proof,
+                     const struct evaluator *evaluator, const struct mp_trial *trial, struct mp_error *err) {
     if (trial->obstacle.text) {
         fail(verdict, trial->obstacle);
         return 0;
     }
-    int approved = try(evaluator, trial, NULL, err);
-    if (approved == 0)
-        fail(verdict, mp_proof_explain(arena, evaluator->relationship, trial, NULL, evaluator->engine));
-    if (approved <= 0)
-        return approved;
-    if (!trial->controls.count)
+    struct attempt attempt = {0};
+    if (evaluate(&attempt, evaluator, trial, NULL, err) < 0)
+        return -1;
+    if (!attempt.approved)
+        fail(verdict, mp_proof_explain(arena, proof->relationship, trial, NULL, evaluator->engine));
+    else if (!trial->controls.count)
         fail(verdict,
              (struct mp_reason){"it matches every such pair, since it compares no value that can differ",
                                 "pair a path under `configuration`, with the strategy `equal`", trial->from->node});
+    /* A pair cannot be tried alone where another instance may write its value back, or where only some are compared. */
+    bool skips_pairs = trial->third_id && mp_engine_traits_of(evaluator->engine)->link_pairs != SIZE_MAX;
+    bool by_pair = trial->controls.count > FEW_CONTROLS && !evaluator->client && attempt.instances == 1 && !skips_pairs;
     for (size_t i = 0; i < trial->controls.count && verdict->kind == MP_VERDICT_PROVEN; i++) {
-        approved = try(evaluator, trial, &trial->controls.items[i], err);
-        if (approved < 0)
-            return -1;
-        if (approved)
-            fail(verdict,
-                 mp_proof_explain(arena, evaluator->relationship, trial, &trial->controls.items[i], evaluator->engine));
+        const struct mp_control *control = &trial->controls.items[i];
+        if (!by_pair || !pair_is_compared(proof, evaluator->engine, trial, control)) {
+            if (evaluate(&attempt, evaluator, trial, control, err) < 0)
+                return -1;
+            if (attempt.approved)
+                fail(verdict, mp_proof_explain(arena, proof->relationship, trial, control, evaluator->engine));
+        }
         verdict->controls++;
     }
     return 0;
+}
+
+/* Whether the trial passes on the items that can match in its design. Only the whole definition can fail a trial. */
+static bool passes_on_excerpt(const struct mp_proof *proof, enum mp_engine engine, const struct mp_trial *trial) {
+    struct mp_arena arena = {0};
+    struct evaluator evaluator = {mp_excerpt_for_design(&arena, proof->index, trial->design), engine};
+    struct mp_verdict verdict = {MP_VERDICT_PROVEN};
+    struct mp_error ignored;
+    int rc = run_trial(&verdict, &arena, proof, &evaluator, trial, &ignored);
+    mp_arena_free(&arena);
+    return rc == 0 && verdict.kind == MP_VERDICT_PROVEN;
 }
 
 static bool has_paths(const struct mp_items *items) {
@@ -165,7 +217,10 @@ static int run_proof(struct mp_verdict *out, struct mp_arena *arena, const struc
     else if (proof->obstacle.text)
         fail(out, proof->obstacle);
     for (size_t i = 0; i < proof->trials.count && out->kind == MP_VERDICT_PROVEN; i++) {
-        if (run_trial(out, arena, evaluator, &proof->trials.items[i], err) < 0)
+        const struct mp_trial *trial = &proof->trials.items[i];
+        if (proof->index && !evaluator->client && passes_on_excerpt(proof, evaluator->engine, trial))
+            out->controls += trial->controls.count;
+        else if (run_trial(out, arena, proof, evaluator, trial, err) < 0)
             return -1;
     }
     return 0;

@@ -5,7 +5,7 @@
 #include "findings/rule.h"
 #include "meshery/client.h"
 #include "model/package.h"
-#include "model/relationship.h"
+#include "prove/excerpt.h"
 
 /* Proof that a definition fires: small designs that must match, and changes to them that must not. */
 
@@ -23,6 +23,8 @@ struct mp_control {
     const char *component_id;
     struct mp_strings path;
     bool removes;
+    size_t position;           /* of the pair of paths that it breaks */
+    const struct mp_node *row; /* of the matrix, for that pair; may be NULL */
 };
 
 /* A design for one `from` item and one `to` item. */
@@ -38,11 +40,13 @@ struct mp_trial {
 };
 
 struct mp_proof {
+    const struct mp_package *package;
     const struct mp_relationship *relationship;
-    MP_VEC(struct mp_trial) trials; /* enough to use every item once */
-    struct mp_reason obstacle;      /* why no trial can succeed */
-    struct mp_reason fault;         /* set by the caller: what fails even a definition that is never evaluated */
-    bool needs_bystander;           /* in every trial */
+    const struct mp_item_index *index; /* NULL when every trial needs the whole definition */
+    MP_VEC(struct mp_trial) trials;    /* enough to use every item once */
+    struct mp_reason obstacle;         /* why no trial can succeed */
+    struct mp_reason fault;            /* set by the caller: what fails even a definition that is never evaluated */
+    bool needs_bystander;              /* in every trial */
 };
 
 /* Hands out values that are distinct across all the proofs of one package. Set `arena` and `package`. */
@@ -53,6 +57,9 @@ struct mp_proof_planner {
 };
 
 struct mp_proof mp_proof_plan(struct mp_proof_planner *planner, const struct mp_definition *definition);
+/* The trial for one pair of items. */
+struct mp_trial mp_proof_plan_trial(struct mp_proof_planner *planner, const struct mp_relationship *relationship,
+                                    const struct mp_selector_set *set, size_t from, size_t to);
 /* A design without components. */
 struct mp_node *mp_proof_new_design(struct mp_arena *arena);
 /* Adds copies of the components of all trials. */

@@ -20,10 +20,6 @@ struct subject {
 
 #define NO_REASON ((struct mp_reason){0})
 
-static const char *kind_of(const struct mp_item *item) {
-    return item->kind && *item->kind ? item->kind : "*";
-}
-
 static struct mp_reason unclaimed(const struct subject *subject) {
     const struct mp_relationship *relationship = subject->relationship;
     if (relationship->policy == MP_POLICY_NONE)
@@ -52,7 +48,7 @@ static struct mp_reason unfit_item(const struct subject *subject, const struct m
                             item->kind ? item->kind : ""),
             "name each kind in an item of its own", item->node};
     if (!item->model && !subject->traits->absent_matches_all && (!pair_policy || pair_policy->admits))
-        return (struct mp_reason){mp_arena_printf(subject->arena, "the item %s has no model", kind_of(item)),
+        return (struct mp_reason){mp_arena_printf(subject->arena, "the item %s has no model", mp_item_kind(item)),
                                   "add \"model\": {\"name\": …}; the name may be *", item->node};
     return NO_REASON;
 }
@@ -71,7 +67,7 @@ static struct mp_reason unlinked(const struct subject *subject) {
         if (!mp_item_third_kind(item, true) || !mp_refs_pair(&item->match_from.refs, &item->match_to.refs, true).count)
             return (struct mp_reason){
                 mp_arena_printf(subject->arena, "the item %s has no `match` block that links it to a third component",
-                                kind_of(item)),
+                                mp_item_kind(item)),
                 "give it match.from and match.to, one with a mutatorRef and one with a mutatedRef, as `relationship "
                 "new "
                 "--via` does; or make it a non-binding edge",
@@ -113,11 +109,12 @@ static struct mp_reason valueless(const struct subject *subject) {
                                          : from->patch.sinks.count && to->patch.sinks.count   ? &to->patch.sinks
                                                                                               : NULL;
     if (twice)
-        return (struct mp_reason){
-            mp_arena_printf(subject->arena, "both %s and %s have a %s", kind_of(from), kind_of(to), twice->node->key),
-            help, twice->node};
-    return (struct mp_reason){mp_arena_printf(subject->arena, "no value links %s and %s", kind_of(from), kind_of(to)),
-                              help, from->node};
+        return (struct mp_reason){mp_arena_printf(subject->arena, "both %s and %s have a %s", mp_item_kind(from),
+                                                  mp_item_kind(to), twice->node->key),
+                                  help, twice->node};
+    return (struct mp_reason){
+        mp_arena_printf(subject->arena, "no value links %s and %s", mp_item_kind(from), mp_item_kind(to)), help,
+        from->node};
 }
 
 static struct mp_reason misdirected(const struct subject *subject) {
@@ -195,7 +192,7 @@ static struct mp_reason unadmitted(const struct subject *subject) {
                                   "set \"isAnnotation\": false in `metadata`", is_annotation};
     if (subject->pair_policy->deny != MP_DENY_IGNORED && set->deny_from.count && set->deny_to.count)
         return (struct mp_reason){mp_arena_printf(subject->arena, "`deny` takes away the pair %s and %s",
-                                                  kind_of(subject->trial->from), kind_of(subject->trial->to)),
+                                                  mp_item_kind(subject->trial->from), mp_item_kind(subject->trial->to)),
                                   "narrow `deny`; a kind there also covers every kind that contains it",
                                   mp_node_get_nocase(set->node, "deny")};
     return NO_REASON;
@@ -210,7 +207,7 @@ static struct mp_reason why_no_match(const struct subject *subject) {
             return reason;
     }
     return (struct mp_reason){mp_arena_printf(subject->arena, "no relationship from %s to %s was approved",
-                                              kind_of(subject->trial->from), kind_of(subject->trial->to)),
+                                              mp_item_kind(subject->trial->from), mp_item_kind(subject->trial->to)),
                               "look for paths that contradict each other, or items that repeat a kind; --save-design "
                               "FILE keeps the design that was tried",
                               subject->trial->from->node};

@@ -13,13 +13,8 @@ struct comparison {
     struct mp_eval_result *result;
     struct mp_map before, after; /* components by id */
     struct mp_map seen;
+    struct mp_value_index index;
 };
-
-static const struct mp_node *value_at(struct mp_arena *arena, const struct mp_node *component,
-                                      const struct mp_strings *path) {
-    struct mp_strings resolved = mp_value_resolve(arena, component, path, false);
-    return mp_value_walk(component, &resolved, 0);
-}
 
 static void find_copies(struct comparison *comparison, const char *triple, const char *first_id, const char *second_id,
                         struct mp_pairs_of_paths paths) {
@@ -31,10 +26,11 @@ static void find_copies(struct comparison *comparison, const char *triple, const
     const struct mp_node *sink = mp_map_get(&comparison->after, copy.sink_id);
     const struct mp_node *sent = mp_map_get(&comparison->before, copy.sink_id);
     for (size_t i = 0; sent && i < paths.count; i++) {
-        struct mp_strings path = mp_value_resolve(arena, sink, &paths.sinks[i], false);
-        copy.value = mp_value_walk(sink, &path, 0);
-        if (!copy.value || mp_value_equal(copy.value, mp_value_walk(sent, &path, 0)) ||
-            !mp_value_equal(copy.value, value_at(arena, source, &paths.sources[i])))
+        struct mp_strings path = mp_value_resolve(arena, &comparison->index, sink, &paths.sinks[i], false);
+        struct mp_strings source_path = mp_value_resolve(arena, &comparison->index, source, &paths.sources[i], false);
+        copy.value = mp_value_walk(&comparison->index, sink, &path, 0);
+        if (!copy.value || mp_value_equal(copy.value, mp_value_walk(&comparison->index, sent, &path, 0)) ||
+            !mp_value_equal(copy.value, mp_value_walk(&comparison->index, source, &source_path, 0)))
             continue;
         copy.source_path = mp_text_join(arena, &paths.sources[i], ".");
         copy.sink_path = mp_text_join(arena, &path, ".");
@@ -51,7 +47,7 @@ static void infer_copies(struct mp_eval_result *result, struct mp_arena *arena, 
     struct comparison comparison = {arena, result, mp_components_by_id(arena, sent),
                                     mp_components_by_id(arena, returned)};
     MP_FOR_EACH (instance, mp_node_get(returned, "relationships")) {
-        const struct mp_relationship *relationship = mp_relationship_of_instance(arena, instance);
+        const struct mp_relationship *relationship = mp_relationship_read(arena, instance);
         const struct mp_item *ends[] = {mp_relationship_from(relationship), mp_relationship_to(relationship)};
         find_copies(&comparison, relationship->triple, ends[0]->id, ends[1]->id,
                     mp_refs_pair(&ends[0]->patch, &ends[1]->patch, true));
@@ -59,6 +55,7 @@ static void infer_copies(struct mp_eval_result *result, struct mp_arena *arena, 
             find_copies(&comparison, relationship->triple, ends[i]->match_from.id, ends[i]->match_to.id,
                         mp_refs_pair(&ends[i]->match_from.refs, &ends[i]->match_to.refs, true));
     }
+    mp_value_index_free(&comparison.index);
 }
 
 static struct mp_node *make_request(struct mp_arena *arena, const struct mp_node *design) {

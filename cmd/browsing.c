@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "browsing.h"
 
-#include "base/digest.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "doc/write.h"
 #include "meshery/export.h"
 

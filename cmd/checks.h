@@ -3,8 +3,7 @@
 
 #include "cli.h"
 #include "oci/image.h"
-#include "source/source.h"
-#include "validate/validate.h"
+#include "source/check.h"
 
 /* Opening and validating a SOURCE, the same way for every command. An option that a command lacks has its default. */
 
@@ -33,8 +32,8 @@ int mp_cli_load(struct mp_package **out, struct mp_cli *cli, const char *source,
 /* Makes a finding of the failure to load one model of a catalog, so that the run can go on. */
 void mp_cli_pass_over(struct mp_cli *cli, const char *model, const struct mp_error *failure);
 
-/* For a run that checks one model. */
-void mp_cli_while_linting(struct mp_cli *cli, struct mp_meanwhile meanwhile);
+/* Moves the findings and counts of a model that the command validated itself to the run. Says whether it passed. */
+bool mp_cli_record(struct mp_cli *cli, const struct mp_package *package, struct mp_findings *findings);
 
 /* Takes a model whose findings and counts were just added to the run; it is freed afterwards. -1 stops the run. */
 typedef int mp_model_visitor(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,
@@ -53,8 +52,5 @@ int mp_cli_check_each(struct mp_cli *cli, const struct mp_catalog *catalog, mp_m
  */
 int mp_cli_check_one(struct mp_package **out, struct mp_cli *cli, const char *source, struct mp_error *err);
 
-/* Before the command: refuses a wrong --disable or --target. */
-int mp_checks_start(struct mp_cli *cli, struct mp_error *err);
-/* After the command: reports stale baseline entries, or with --update-baseline writes the file. */
-int mp_checks_finish(struct mp_cli *cli, struct mp_error *err);
-void mp_checks_free(struct mp_checks *checks);
+/* Makes cli->checker, before the command runs. Refuses a wrong --disable or --baseline. */
+int mp_cli_start_checker(struct mp_cli *cli, struct mp_error *err);

@@ -33,11 +33,13 @@ struct mp_cli {
     struct mp_progress progress; /* a bar on a terminal, and plain lines anywhere; both on stderr */
     struct mp_terminal *terminal;
     size_t findings_shown;
-    struct mp_checks *checks;
-    const char *password; /* of --password-stdin, once read */
+    struct mp_checker *checker;
+    bool other_models_indexed; /* those of --with */
+    const char *password;      /* of --password-stdin, once read */
 };
 
 /* Options, by long name. */
+bool mp_cli_declares(const struct mp_cli *cli, const char *name);
 bool mp_cli_given(const struct mp_cli *cli, const char *name);
 /* The last value given, else the option's fallback, else NULL. */
 const char *mp_cli_value(const struct mp_cli *cli, const char *name);

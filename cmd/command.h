@@ -38,8 +38,10 @@ struct mp_command {
     const struct mp_option *options[MP_MAX_OPTION_LISTS];
     const char *formats; /* the choices of --format, the default first; NULL means "text|json", and "" no such flag */
     int min_args, max_args;
-    bool runs_command;        /* what follows "--" goes to cli->rest instead of cli->args */
-    bool findings_are_result; /* as text, findings go to stdout instead of stderr */
+    bool runs_command;            /* what follows "--" goes to cli->rest instead of cli->args */
+    bool findings_are_result;     /* as text, findings go to stdout instead of stderr */
+    bool baseline_accepts_errors; /* only for a command that ships nothing */
+    bool is_long_lived;           /* so it must give freed memory back to the system */
     /*
      * Returns 0 when it ran to its end, or -1 with `err`. The exit status is then the error's kind; else 1 if there
      * are failing findings; else cli->status.

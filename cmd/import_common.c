@@ -2,8 +2,8 @@
 #include "import_common.h"
 
 #include "base/clock.h"
-#include "base/digest.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "connect.h"
 
 const struct mp_option mp_session_options[] = {

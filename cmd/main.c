@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "arguments.h"
 #include "base/dynamic.h"
-#include "base/heap.h"
 #include "base/outfile.h"
 #include "base/text.h"
 #include "checks.h"
+#include "heap.h"
 #include "help.h"
+#include "oci/allocator.h"
 #include "terminal.h"
 
 #include <errno.h>
@@ -78,9 +79,12 @@ static int run(struct mp_cli *cli, struct report_files *files, struct mp_error *
         mp_help_command(cli, cli->command);
         return 0;
     }
-    if (parse_report_files(files, cli, err) < 0 || mp_checks_start(cli, err) < 0 || cli->command->run(cli, err) < 0)
+    if (!cli->command->is_long_lived)
+        mp_heap_tune();
+    if (parse_report_files(files, cli, err) < 0 || mp_cli_start_checker(cli, err) < 0 ||
+        cli->command->run(cli, err) < 0)
         return -1;
-    return mp_checks_finish(cli, err);
+    return mp_checker_finish(cli->checker, &cli->findings, err);
 }
 
 static int status_of(const struct mp_cli *cli, const struct mp_error *failure) {
@@ -134,8 +138,8 @@ static int conclude(struct mp_cli *cli, const struct report_files *files, const 
 }
 
 int main(int argc, char **argv) {
-    mp_heap_tune();
     mp_memory_on_exhaustion(on_exhaustion);
+    mp_oci_set_allocator();
     mp_dynamic_on_failure(on_missing_library);
     handle_signals();
     struct mp_cli cli = {.terminal = mp_terminal_new()};
@@ -148,7 +152,7 @@ int main(int argc, char **argv) {
     bool failed = mp_cli_parse(&cli, argc, argv, &err) < 0 || run(&cli, &files, &err) < 0;
     int status = conclude(&cli, &files, failed ? &err : NULL);
 
-    mp_checks_free(cli.checks);
+    mp_checker_free(cli.checker);
     mp_findings_free(&cli.findings);
     mp_terminal_free(cli.terminal);
     mp_arena_free(&cli.arena);

@@ -15,6 +15,17 @@ static const char *last_given(const struct mp_cli *cli, const char *name) {
     return NULL;
 }
 
+static const struct mp_option *find_option(const struct mp_cli *cli, const char *name) {
+    for (size_t i = 0; i < cli->options.count; i++)
+        if (mp_text_equal(cli->options.items[i].name, name))
+            return &cli->options.items[i];
+    return NULL;
+}
+
+bool mp_cli_declares(const struct mp_cli *cli, const char *name) {
+    return find_option(cli, name) != NULL;
+}
+
 bool mp_cli_given(const struct mp_cli *cli, const char *name) {
     return last_given(cli, name);
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "rules.h"
-#include "validate/validate.h"
 
 #include "author/rules.h"
 #include "base/text.h"
@@ -8,14 +7,7 @@
 #include "findings/baseline.h"
 #include "import/rules.h"
 #include "prove/proof.h"
-
-const struct mp_rule mp_rule_unreadable_model = {
-    .id = "unreadable-model",
-    .severity = MP_SEVERITY_ERROR,
-    .summary = "A model of a catalog that cannot be read",
-    .reason = "One of its files could not be read, or it is past the limits for one model. The run goes on with the "
-              "other models.",
-};
+#include "source/check.h"
 
 static const struct mp_rule *const run_rules[] = {&mp_rule_unreadable_model, &mp_rule_stale_baseline,
                                                   &mp_rule_not_proven, NULL};

@@ -4,8 +4,6 @@
 #include "base/error.h"
 #include "report/manual.h"
 
-extern const struct mp_rule mp_rule_unreadable_model;
-
 /* Every rule that any command reports, those of validation first. */
 struct mp_rules mp_cli_rules(struct mp_arena *arena);
 /* An unknown id is MP_ERR_USAGE, with a suggestion. */

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack build` validates models and writes their archives. */
 #include "base/fs.h"
 #include "base/map.h"
 #include "base/outfile.h"
 #include "base/text.h"
+#include "base/workers.h"
 #include "checks.h"
 
 #include <string.h>
@@ -16,20 +18,23 @@ static const struct mp_option options[] = {
     {0},
 };
 
-struct packed {
-    bool tried;
-    int rc;
-    struct mp_error failure;
-    struct mp_buffer archive;
-    struct mp_digest digest;
-};
-
 struct build {
     const char *source;
     struct mp_image_options image;
     struct mp_map taken_paths;
     size_t refused;
-    struct packed packed; /* the model at hand, in memory */
+};
+
+/* One model on its way to an archive. */
+struct job {
+    const struct mp_package *package;
+    const struct mp_image_options *image;
+    const struct mp_validate_options *checks;
+    struct mp_findings findings;
+    struct mp_buffer archive;
+    struct mp_digest digest;
+    int rc; /* of packing */
+    struct mp_error failure;
 };
 
 /* From the model, but from the argument where mesheryctl would take it from there. */
@@ -94,42 +99,66 @@ static void describe(struct mp_cli *cli, const struct mp_package *package, const
     mp_cli_line(cli, "  digest %s", digest->text);
 }
 
-static void pack(const struct mp_package *package, void *context) {
-    struct build *build = context;
-    struct packed *packed = &build->packed;
-    packed->rc = mp_image_pack(&packed->archive, &packed->digest, package, &build->image, &packed->failure);
-    packed->tried = true;
+static void pack(void *context) {
+    struct job *job = context;
+    job->rc = mp_image_pack(&job->archive, &job->digest, job->package, job->image, &job->failure);
 }
 
-static int save(struct mp_cli *cli, struct build *build, const struct mp_package *package, struct mp_error *err) {
-    const struct packed *packed = &build->packed;
+static void find_warnings(void *context) {
+    struct job *job = context;
+    mp_validate_warnings(&job->findings, job->package, job->checks);
+}
+
+static int save(struct mp_cli *cli, struct build *build, const struct job *job, bool passed, struct mp_error *err) {
+    const struct mp_package *package = job->package;
+    if (package->lone_file)
+        return mp_error_set(err, MP_ERR_USAGE, "%s is one file; name the model's folder", package->display);
+    if (!passed) {
+        build->refused++;
+        return 0;
+    }
     const char *path = unused_path(cli, build, output_path(cli, package));
     if (check_output(build, package, path, err) < 0)
         return -1;
-    if (!packed->tried)
-        pack(package, build);
-    if (packed->rc < 0) {
-        *err = packed->failure;
+    if (job->rc < 0) {
+        *err = job->failure;
         return -1;
     }
-    if (mp_outfile_write(path, packed->archive.data, packed->archive.len, err) < 0)
+    if (mp_outfile_write(path, job->archive.data, job->archive.len, err) < 0)
         return -1;
-    describe(cli, package, path, packed->archive.len, &packed->digest);
+    describe(cli, package, path, job->archive.len, &job->digest);
     return 0;
 }
 
-static int build_model(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,
-                       struct mp_error *err) {
+static int build_checked_model(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,
+                               struct mp_error *err) {
     struct build *build = context;
-    int rc = 0;
-    if (package->lone_file)
-        rc = mp_error_set(err, MP_ERR_USAGE, "%s is one file; name the model's folder", package->display);
-    else if (passed)
-        rc = save(cli, build, package, err);
+    struct job job = {.package = package, .image = &build->image};
+    if (passed)
+        pack(&job);
+    int rc = save(cli, build, &job, passed, err);
+    mp_buffer_free(&job.archive);
+    return rc;
+}
+
+/* A single model leaves cores idle, so it is packed while its warnings are looked for. */
+static int build_only_model(struct mp_cli *cli, struct build *build, const struct mp_catalog *catalog,
+                            struct mp_error *err) {
+    struct mp_package *package = NULL;
+    struct job job = {.image = &build->image};
+    if (mp_cli_validate_options(&job.checks, cli, err) < 0 || mp_catalog_load_only(&package, catalog, err) < 0)
+        return -1;
+    job.package = package;
+    mp_checker_begin(cli->checker, catalog);
+    mp_validate_errors(&job.findings, package, job.checks);
+    if (mp_findings_count(&job.findings, MP_SEVERITY_ERROR))
+        find_warnings(&job);
     else
-        build->refused++;
-    mp_buffer_free(&build->packed.archive);
-    build->packed.tried = false;
+        mp_workers_run_beside(find_warnings, pack, &job);
+    bool passed = mp_cli_record(cli, package, &job.findings);
+    int rc = save(cli, build, &job, passed, err);
+    mp_buffer_free(&job.archive);
+    mp_package_free(package);
     return rc;
 }
 
@@ -146,9 +175,9 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
         mp_error_format(err, MP_ERR_USAGE, "%s holds %zu models", build.source, mp_catalog_count(catalog));
         return mp_error_help(err, "name one, such as %s, or pack them all with --all", mp_catalog_display(catalog, 0));
     }
-    if (mp_catalog_count(catalog) == 1)
-        mp_cli_while_linting(cli, (struct mp_meanwhile){pack, &build});
-    if (mp_cli_check_each(cli, catalog, build_model, &build, err) < 0)
+    if (mp_catalog_count(catalog) == 1 && build_only_model(cli, &build, catalog, err) < 0)
+        return -1;
+    if (mp_catalog_count(catalog) > 1 && mp_cli_check_each(cli, catalog, build_checked_model, &build, err) < 0)
         return -1;
     if (build.refused && mp_cli_for_people(cli))
         mp_cli_say(cli, "%zu model%s not packed: %s.", build.refused, mp_plural(build.refused),

@@ -100,5 +100,6 @@ const struct mp_command mp_command_serve = {
     .options = {options},
     .formats = "",
     .runs_command = true,
+    .is_long_lived = true,
     .run = run,
 };

@@ -127,5 +127,6 @@ const struct mp_command mp_command_validate = {
     .formats = "text|json|sarif|junit|github",
     .max_args = MP_ANY_NUMBER,
     .findings_are_result = true,
+    .baseline_accepts_errors = true,
     .run = run,
 };

@@ -7,7 +7,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "doc/write.h"
-#include "model/listing.h"
+#include "model/names.h"
 #include "scheme/spelling.h"
 #include "validate/errors/errors.h"
 
@@ -158,7 +158,7 @@ static bool concerns(const struct plan *plan, const struct mp_file *file) {
             return true;
     if (file->definition_count || file->role == MP_FILE_ASSET || file->role == MP_FILE_SKIPPED)
         return false;
-    enum mp_kind kind = mp_kind_by_place(file->path);
+    enum mp_kind kind = mp_kind_by_path(file->path);
     return kind == MP_KIND_UNKNOWN || takes_up(plan->conversion, kind);
 }
 

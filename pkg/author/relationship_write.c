@@ -2,7 +2,7 @@
 /* From a draft to its definition. */
 #include "author/relationship.h"
 #include "author/scaffold.h"
-#include "base/digest.h"
+#include "base/uuid.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "author/scaffold.h"
 
-#include "base/digest.h"
 #include "base/pattern.h"
+#include "base/uuid.h"
 #include "doc/write.h"
 #include "model/views.h"
 

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Allocates memory, singly or in arenas, and never returns NULL. */
 #include "base/memory.h"
 
-#include "base/heap.h"
-
-#include <cJSON.h>
 #include <openssl/crypto.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -34,6 +32,7 @@ struct mp_arena_block {
 };
 
 static void (*exhaustion_handler)(void);
+static void (*allocation_observer)(void *memory, size_t size);
 
 static void *openssl_malloc(size_t size, const char *file, int line) {
     (void)file, (void)line;
@@ -47,8 +46,11 @@ static void *openssl_realloc(void *memory, size_t size, const char *file, int li
 
 void mp_memory_on_exhaustion(void (*handler)(void)) {
     exhaustion_handler = handler;
-    cJSON_InitHooks(&(cJSON_Hooks){mp_malloc, free});
     CRYPTO_set_mem_functions(openssl_malloc, openssl_realloc, NULL);
+}
+
+void mp_memory_on_allocation(void (*observer)(void *memory, size_t size)) {
+    allocation_observer = observer;
 }
 
 _Noreturn void mp_memory_exhausted(void) {
@@ -77,7 +79,8 @@ void *mp_alloc(size_t count, size_t size) {
 void *mp_realloc(void *memory, size_t count, size_t size) {
     size_t bytes = product(count, size);
     memory = checked(realloc(memory, bytes ? bytes : 1));
-    mp_heap_note_allocation(memory, bytes);
+    if (allocation_observer)
+        allocation_observer(memory, bytes);
     return memory;
 }
 

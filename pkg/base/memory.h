@@ -12,6 +12,8 @@
  */
 void mp_memory_on_exhaustion(void (*handler)(void));
 _Noreturn void mp_memory_exhausted(void);
+/* The observer sees every block of an arena or a buffer, from any thread. */
+void mp_memory_on_allocation(void (*observer)(void *memory, size_t size));
 
 /* Release these with free(). mp_alloc() gives zeroed memory. */
 MP_NEVER_NULL void *mp_alloc(size_t count, size_t size);

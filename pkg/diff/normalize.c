@@ -2,8 +2,8 @@
 /* Reduces a definition to what counts in a comparison. */
 #include "diff/normalize.h"
 
-#include "base/digest.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "scheme/shape.h"
 
 #include <string.h>

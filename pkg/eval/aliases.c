@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Finds aliases, which are components that stand for a field of their parent. */
-#include "base/digest.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "doc/write.h"
 #include "eval/policies.h"
 #include "eval/select.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Checks that a server could decode a design. */
-#include "base/digest.h"
+#include "base/uuid.h"
 #include "eval/eval.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Keeps the components of the design that is being evaluated, and reads their values. */
-#include "base/digest.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "doc/doc.h"
 #include "eval/state.h"
 #include "eval/value.h"

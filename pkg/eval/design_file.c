@@ -2,9 +2,9 @@
 /* Reads and writes design files. */
 #include "eval/design_file.h"
 
-#include "base/digest.h"
 #include "base/map.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "doc/write.h"
 #include "eval/eval.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Runs one pass: checks the instances, identifies new ones, and acts on them. */
-#include "base/digest.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "eval/policies.h"
 
 #include <string.h>

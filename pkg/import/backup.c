@@ -4,6 +4,7 @@
 #include "base/fs.h"
 #include "base/outfile.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "meshery/export.h"
 #include "model/views.h"
 #include "source/source.h"

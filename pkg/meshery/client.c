@@ -2,10 +2,11 @@
 /* Calls Meshery's HTTP API: reads, uploads and deletes. */
 #include "meshery/client.h"
 
+#include "base/base64.h"
 #include "base/clock.h"
-#include "base/digest.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "doc/write.h"
 #include "meshery/request.h"
 

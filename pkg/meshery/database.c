@@ -2,9 +2,9 @@
 /* Reads models and orphans from a Meshery SQLite database, without writing to it. */
 #include "meshery/database.h"
 
-#include "base/digest.h"
 #include "base/fs.h"
 #include "base/text.h"
+#include "base/uuid.h"
 
 #include <ctype.h>
 #include <sqlite3.h>

@@ -2,9 +2,9 @@
 /* Finds the models that a server holds, and loads one with its definitions as a package. */
 #include "meshery/models.h"
 
-#include "base/digest.h"
 #include "base/map.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "meshery/paging.h"
 #include "model/views.h"
 

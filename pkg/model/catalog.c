@@ -5,7 +5,8 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/workers.h"
-#include "model/listing.h"
+#include "model/file.h"
+#include "model/ignore.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -47,7 +48,7 @@ static struct listed_model *add_model(struct mp_catalog *catalog, const char *ro
 static struct mp_map find_roots(struct mp_arena *arena, struct mp_listing listing) {
     struct mp_map roots = {0};
     for (size_t i = 0; i < listing.count; i++) {
-        enum mp_kind kind = mp_kind_by_place(listing.items[i].path);
+        enum mp_kind kind = mp_kind_by_path(listing.items[i].path);
         if (listing.items[i].guess != MP_GUESS_DOCUMENT || kind == MP_KIND_UNKNOWN || kind == MP_KIND_CONNECTION)
             continue;
         const char *folder = mp_path_folder(arena, listing.items[i].path);
@@ -275,7 +276,7 @@ int mp_catalog_peek(struct mp_package **out, const struct mp_catalog *catalog, s
     const struct listed_model *model = catalog->models.items[index];
     for (size_t i = 0; i < model->files.count; i++) {
         struct mp_listed *listed = &model->files.items[i];
-        if (listed->guess == MP_GUESS_DOCUMENT && mp_kind_by_place(listed->path) == MP_KIND_MODEL)
+        if (listed->guess == MP_GUESS_DOCUMENT && mp_kind_by_path(listed->path) == MP_KIND_MODEL)
             return load_files(out, catalog, model, (struct mp_listing){listed, 1}, err);
     }
     return mp_catalog_load(out, catalog, index, err);

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Reading one file of a model, and telling definitions from whatever else lies in its folder. */
+#include "model/file.h"
+
 #include "base/fs.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "model/listing.h"
 
 #include <string.h>
 
@@ -77,6 +78,6 @@ int mp_file_load(struct mp_file *file, const struct mp_listed *listed, const cha
     file->doc = mp_doc_parse_named(file->path, file->data, file->size);
     *values += file->doc->values;
     bool expected =
-        named_by_user || (listed->guess == MP_GUESS_DOCUMENT && mp_kind_by_place(file->path) != MP_KIND_UNKNOWN);
+        named_by_user || (listed->guess == MP_GUESS_DOCUMENT && mp_kind_by_path(file->path) != MP_KIND_UNKNOWN);
     return expected || holds_definitions(file->doc, listed->guess) ? 0 : settle(file, MP_FILE_SKIPPED, no_definition);
 }

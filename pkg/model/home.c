@@ -2,7 +2,7 @@
 #include "model/home.h"
 
 #include "base/fs.h"
-#include "model/listing.h"
+#include "model/names.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -13,7 +13,7 @@ static bool has_model_file(struct mp_arena *arena, const char *folder) {
     if (mp_fs_list(&names, arena, folder, &ignored) < 0)
         return false;
     for (size_t i = 0; i < names.count; i++)
-        if (mp_kind_by_place(names.items[i]) == MP_KIND_MODEL)
+        if (mp_kind_by_path(names.items[i]) == MP_KIND_MODEL)
             return true;
     return false;
 }
@@ -24,7 +24,7 @@ const char *mp_model_home(struct mp_arena *arena, const char *path) {
     if (mp_guess_by_name(&reason, mp_path_base(path), false) != MP_GUESS_DOCUMENT || !realpath(path, real) ||
         mp_fs_is_folder(real))
         return NULL;
-    enum mp_kind kind = mp_kind_by_place(real);
+    enum mp_kind kind = mp_kind_by_path(real);
     const char *folder = mp_path_folder(arena, real);
     if (kind != MP_KIND_MODEL)
         folder = mp_path_folder(arena, folder);

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 /* .meshpackignore, which is written like .gitignore. */
+#include "model/ignore.h"
+
 #include "base/fs.h"
 #include "base/text.h"
-#include "model/listing.h"
+#include "doc/doc.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

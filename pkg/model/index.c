@@ -47,6 +47,7 @@ struct model_versions {
 struct mp_model_index {
     pthread_mutex_t lock;
     struct mp_arena arena;
+    struct mp_map catalogs; /* those that were added */
     struct model_versions all;
     size_t indexed;        /* how many of `all` are in `by_name` */
     struct mp_map by_name; /* of struct shelf, newest first */
@@ -64,11 +65,13 @@ struct mp_model_index *mp_model_index_new(void) {
 
 void mp_model_index_add(struct mp_model_index *model_index, const struct mp_catalog *catalog) {
     pthread_mutex_lock(&model_index->lock);
-    for (size_t i = 0; i < mp_catalog_count(catalog); i++) {
+    void **added = mp_map_slot_ptr(&model_index->arena, &model_index->catalogs, catalog);
+    for (size_t i = 0; !*added && i < mp_catalog_count(catalog); i++) {
         struct indexed_model *model = mp_arena_alloc(&model_index->arena, 1, sizeof *model);
         *model = (struct indexed_model){.catalog = catalog, .index = i, .order = model_index->all.count};
         MP_PUSH(&model_index->arena, &model_index->all, model);
     }
+    *added = (void *)catalog;
     pthread_mutex_unlock(&model_index->lock);
 }
 

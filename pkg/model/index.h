@@ -7,7 +7,7 @@
 struct mp_model_index;
 
 MP_NEVER_NULL struct mp_model_index *mp_model_index_new(void);
-/* Reads nothing yet. The catalog must outlive the library. */
+/* Reads nothing yet. The catalog must outlive the index. Adding it again does nothing. */
 void mp_model_index_add(struct mp_model_index *model_index, const struct mp_catalog *catalog);
 void mp_model_index_free(struct mp_model_index *model_index);
 

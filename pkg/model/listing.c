@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Lists the files of a folder or an archive, and marks those that are left out. */
 #include "model/listing.h"
 
 #include "base/fs.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "model/ignore.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_LINK_HOPS = 8 };
@@ -64,46 +65,33 @@ static int read_ignore_file(struct walk *walk, const char *folder, const char *d
     return rc;
 }
 
-static int walk_folder(struct walk *walk, const char *folder, const char *disk_folder, struct mp_error *err);
-
-static int visit(struct walk *walk, const char *path, const char *disk_path, struct mp_error *err) {
-    struct stat status;
-    if (lstat(disk_path, &status) < 0)
-        return mp_error_errno(err, "cannot read %s", disk_path);
-    struct mp_listed listed = guess(walk, path, S_ISDIR(status.st_mode));
-    listed.size = (size_t)status.st_size;
-    if (listed.guess != MP_GUESS_SKIPPED && S_ISDIR(status.st_mode))
-        return walk_folder(walk, path, disk_path, err);
-    if (listed.guess != MP_GUESS_SKIPPED && S_ISLNK(status.st_mode))
-        resolve_disk_link(walk, &listed, disk_path);
-    else if (listed.guess != MP_GUESS_SKIPPED && !S_ISREG(status.st_mode))
-        listed = (struct mp_listed){.path = path, .guess = MP_GUESS_SKIPPED, .reason = "it is not a regular file"};
+static int visit(void *context, const struct mp_fs_entry *entry, struct mp_error *err) {
+    struct walk *walk = context;
+    mode_t mode = entry->status.st_mode;
+    if (mp_text_equal(entry->name, MP_IGNORE_FILE))
+        return MP_WALK_SKIP;
+    const char *path = mp_arena_strdup(walk->arena, entry->path);
+    struct mp_listed listed = guess(walk, path, S_ISDIR(mode));
+    listed.size = (size_t)entry->status.st_size;
+    if (listed.guess != MP_GUESS_SKIPPED) {
+        if (S_ISDIR(mode))
+            return read_ignore_file(walk, path, entry->disk_path, err);
+        if (S_ISLNK(mode))
+            resolve_disk_link(walk, &listed, entry->disk_path);
+        else if (!S_ISREG(mode))
+            listed = (struct mp_listed){.path = path, .guess = MP_GUESS_SKIPPED, .reason = "it is not a regular file"};
+    }
     MP_PUSH(walk->arena, &walk->listing, listed);
-    return 0;
-}
-
-/* The longest path that the system accepts bounds the recursion. */
-static int walk_folder(struct walk *walk, const char *folder, const char *disk_folder, struct mp_error *err) {
-    struct mp_arena scratch = {0};
-    struct mp_strings names;
-    int rc = mp_fs_list(&names, &scratch, disk_folder, err);
-    for (size_t i = 0; rc == 0 && i < names.count; i++)
-        if (mp_text_equal(names.items[i], MP_IGNORE_FILE))
-            rc = read_ignore_file(walk, folder, disk_folder, err);
-    for (size_t i = 0; rc == 0 && i < names.count; i++)
-        if (!mp_text_equal(names.items[i], MP_IGNORE_FILE))
-            rc = visit(walk, mp_path_join(walk->arena, folder, names.items[i]),
-                       mp_path_join(&scratch, disk_folder, names.items[i]), err);
-    mp_arena_free(&scratch);
-    return rc;
+    return MP_WALK_SKIP;
 }
 
 int mp_listing_of_folder(struct mp_listing *out, struct mp_arena *arena, const char *folder, const char *real_folder,
                          struct mp_error *err) {
     struct walk walk = {.arena = arena, .real_folder = real_folder};
-    int rc = walk_folder(&walk, "", folder, err);
+    if (read_ignore_file(&walk, "", folder, err) < 0 || mp_fs_walk(folder, visit, &walk, err) < 0)
+        return -1;
     *out = sorted(walk.listing);
-    return rc;
+    return 0;
 }
 
 static void resolve_entry(struct mp_arena *arena, struct mp_listed *listed, const struct mp_entry *entry,
@@ -123,14 +111,19 @@ static void resolve_entry(struct mp_arena *arena, struct mp_listed *listed, cons
 /* The entry itself, or the topmost of its folders that is skipped. */
 static struct mp_listed guess_entry(const struct walk *walk, const char *path) {
     char *folder = mp_strdup(path);
-    struct mp_listed listed = {0};
-    for (char *slash = folder; listed.guess != MP_GUESS_SKIPPED && (slash = strchr(slash, '/')); *slash++ = '/') {
+    struct mp_listed listed = guess(walk, path, false);
+    for (char *slash = strchr(folder, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        listed = guess(walk, folder, true);
-        listed.path = listed.guess == MP_GUESS_SKIPPED ? mp_arena_strdup(walk->arena, folder) : NULL;
+        struct mp_listed parent = guess(walk, folder, true);
+        if (parent.guess == MP_GUESS_SKIPPED) {
+            listed = parent;
+            listed.path = mp_arena_strdup(walk->arena, folder);
+            break;
+        }
+        *slash = '/';
     }
     free(folder);
-    return listed.guess == MP_GUESS_SKIPPED ? listed : guess(walk, path, false);
+    return listed;
 }
 
 struct mp_listing mp_listing_of_entries(struct mp_arena *arena, struct mp_entries entries) {

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 /* What a file's name says about it. */
+#include "model/names.h"
+
 #include "base/fs.h"
 #include "base/text.h"
-#include "model/listing.h"
 
 #include <string.h>
 #include <strings.h>
@@ -50,7 +51,7 @@ static bool folder_is(const char *path, const char *name) {
     return (start == 0 || path[start - 1] == '/') && strncasecmp(path + start, name, len) == 0;
 }
 
-enum mp_kind mp_kind_by_place(const char *path) {
+enum mp_kind mp_kind_by_path(const char *path) {
     for (enum mp_kind kind = MP_KIND_COMPONENT; kind <= MP_KIND_CONNECTION; kind++)
         if (folder_is(path, mp_kind_plural(kind)))
             return kind;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "model/package.h"
 
-#include "model/listing.h"
+#include "model/names.h"
 #include "model/views.h"
 
 #include <stdlib.h>
@@ -73,7 +73,7 @@ static struct mp_definition *add_definition(struct mp_package *package, struct m
     struct mp_definition *definition = mp_arena_alloc(&package->arena, 1, sizeof *definition);
     definition->kind = mp_definition_kind_of(root);
     if (definition->kind == MP_KIND_UNKNOWN)
-        definition->kind = mp_kind_by_place(file->path);
+        definition->kind = mp_kind_by_path(file->path);
     definition->type = mp_scheme_find(mp_node_text(mp_node_get_nocase(root, "schemaVersion"), ""));
     definition->file = file;
     definition->root = definition->packed = root;

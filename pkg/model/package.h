@@ -4,6 +4,8 @@
 #include "doc/doc.h"
 #include "scheme/scheme.h"
 
+#include <stdatomic.h>
+
 enum mp_file_role {
     MP_FILE_DEFINITIONS, /* JSON or YAML: see `doc`, whose `error` may be set */
     MP_FILE_ASSET,       /* .rego, .template, .svg, .png or .md: packed as it is */
@@ -45,6 +47,13 @@ struct mp_definitions {
     struct mp_definition **items;
     size_t count;
 };
+
+/* An arena that is freed with its last user. */
+struct mp_shared_arena {
+    struct mp_arena arena;
+    atomic_size_t users;
+};
+void mp_shared_arena_release(struct mp_shared_arena *shared);
 
 /* One model with its definitions. Loading judges nothing: a package may be broken in any way until it is validated. */
 struct mp_package {

@@ -2,9 +2,9 @@
 /* Reads a relationship and its selectors, and says what they select. */
 #include "model/relationship.h"
 
-#include "base/digest.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "doc/write.h"
 #include "jsonschema/schema.h"
 

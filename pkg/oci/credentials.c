@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "oci/credentials.h"
 
+#include "base/base64.h"
 #include "base/fs.h"
 #include "base/text.h"
 #include "oci/manifest.h"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "oci/session.h"
 
+#include "base/base64.h"
 #include "base/text.h"
 #include "http/url.h"
 #include "oci/manifest.h"

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Makes the designs that a definition must match, and the controls that must end each match. */
-#include "base/digest.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "eval/match.h"
 #include "eval/value.h"
 #include "model/views.h"

@@ -2,8 +2,8 @@
 /* Has a Meshery server evaluate a design, and works out which values it copied. */
 #include "prove/server_evaluation.h"
 
-#include "base/digest.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "eval/outcome.h"
 #include "eval/value.h"
 #include "model/relationship.h"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "base/uuid.h"
 #include "scheme/shape.h"
 #include "scheme/shape_value.h"
 

@@ -2,6 +2,7 @@
 #include "scheme/shape_value.h"
 
 #include "base/text.h"
+#include "base/uuid.h"
 
 #include <ctype.h>
 #include <float.h>

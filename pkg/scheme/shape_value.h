@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "base/digest.h"
+#include "base/uuid.h"
 #include "doc/node.h"
 
 /* Single values, as Meshery's Go code reads and writes them. */

@@ -2,7 +2,7 @@
 /* Reads stored rows as the entities that the routes show, with their joined members. */
 #include "server/entity.h"
 
-#include "base/digest.h"
+#include "base/uuid.h"
 
 static struct mp_node *or_null(struct mp_arena *arena, struct mp_node *node) {
     return node ? node : mp_node_new(arena, MP_NULL);

@@ -2,8 +2,8 @@
 /* Adds the zero values, and drops the nulls, that a trip through Meshery's Go structs would. */
 #include "server/go_defaults.h"
 
-#include "base/digest.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "scheme/shape.h"
 
 #include <string.h>

@@ -2,8 +2,8 @@
 /* Stores the definitions of an upload in the rows, and with the faults, that Meshery would. */
 #include "server/insert.h"
 
-#include "base/digest.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "doc/write.h"
 #include "server/entity.h"
 #include "server/icons.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The two routes that change a stored model: deleting it, and setting its status. */
-#include "base/digest.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "server/routes.h"
 
 /* A UUID as it is stored; else NULL, with the response set. */

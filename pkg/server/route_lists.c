@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The routes that list models, components, relationships, registrants and categories. */
-#include "base/digest.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "server/entity.h"
 #include "server/query.h"
 #include "server/routes.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The route that registers an uploaded file. */
-#include "base/digest.h"
+#include "base/base64.h"
 #include "base/text.h"
 #include "server/insert.h"
 #include "server/routes.h"

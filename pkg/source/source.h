@@ -1,20 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "base/progress.h"
 #include "model/catalog.h"
-#include "oci/remote.h"
-
-/* The zero value verifies TLS and uses Docker's credentials. */
-struct mp_source_options {
-    bool plain_http;
-    bool insecure;
-    const char *ca_cert;
-    const char *username;
-    const char *password;
-    long timeout_ms; /* without progress; 0 is the default */
-    const struct mp_progress *progress;
-};
+#include "source/fetch.h"
 
 /*
  * Opens a SOURCE: a folder, one JSON or YAML file, an archive in any form, an http or https URL of one, or
@@ -35,8 +23,6 @@ struct mp_source {
 /* As mp_source_open(). On failure there is nothing to free. */
 int mp_source_read(struct mp_source *out, const char *source, const struct mp_source_options *options,
                    struct mp_error *err);
-
-struct mp_remote_options mp_source_remote_options(const struct mp_source_options *options);
 
 /* For work that does not validate: MP_ERR_INVALID if the package has an unreadable file, or no definitions. */
 int mp_source_check_readable(const struct mp_package *package, struct mp_error *err);

@@ -5,12 +5,6 @@
 
 struct mp_model_index;
 
-/* Work on a package that has no errors, which goes on while its warnings are looked for. It must only read. */
-struct mp_meanwhile {
-    void (*run)(const struct mp_package *package, void *context);
-    void *context;
-};
-
 /* The zero value checks for today's servers, with no other models loaded. */
 struct mp_validate_options {
     enum mp_target target;
@@ -20,7 +14,6 @@ struct mp_validate_options {
     struct mp_model_index *model_index; /* the other models that selectors may name, or NULL */
     /* For a lone file, the model that it lies in, whose components then count as its own; else NULL. */
     const struct mp_package *home;
-    struct mp_meanwhile meanwhile; /* optional */
 };
 
 /*
@@ -28,6 +21,15 @@ struct mp_validate_options {
  * `packed` and `rewrite`. Uses all cores.
  */
 void mp_validate(struct mp_findings *findings, struct mp_package *package, const struct mp_validate_options *options);
+
+/*
+ * The two steps of mp_validate(), on a list that starts empty. The first sets `packed` and `rewrite`. The second only
+ * reads the package, so other readers may run beside it; it also drops the disabled findings and sorts the list.
+ */
+void mp_validate_errors(struct mp_findings *findings, struct mp_package *package,
+                        const struct mp_validate_options *options);
+void mp_validate_warnings(struct mp_findings *findings, const struct mp_package *package,
+                          const struct mp_validate_options *options);
 
 /* Errors, then warnings, then notes; NULL past the last. */
 const struct mp_rule *mp_rule_at(size_t index);

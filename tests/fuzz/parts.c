@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "parts.h"
 
+#include "base/base64.h"
 #include "base/map.h"
 #include "oci/tar.h"
 #include "oci/unpack.h"

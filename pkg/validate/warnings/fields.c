@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Keys that the server drops. */
-#include "base/digest.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "scheme/shape.h"
 #include "validate/warnings/context.h"
 #include "validate/warnings/rules.h"

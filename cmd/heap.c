@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: Apache-2.0
+/* Tunes glibc's allocator for a short run. */
+#include "heap.h"
+
+#include "base/memory.h"
+
+#include <stdatomic.h>
+#include <stdint.h>
+#include <sys/mman.h>
+
+#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
+#include <malloc.h>
+#include <unistd.h>
+
+enum {
+    HUGE_PAGE = 2 << 20,
+    GROWTH = 16 << 20,
+    LARGEST_IN_HEAP = 32 << 20, /* the most that glibc allows */
+    KEPT_FREE = 128 << 20,
+    SMALL = 16 << 10,
+};
+
+static _Atomic(char *) advised_end;
+
+/* Asks for huge pages for an allocation that made the heap grow, or that has a mapping of its own. */
+static void advise(void *memory, size_t size) {
+    if (size >= LARGEST_IN_HEAP) {
+        /* Advice for a part would split the mapping, and realloc() could then not move it. */
+        size_t offset = (uintptr_t)memory % (size_t)getpagesize();
+        madvise((char *)memory - offset, offset + malloc_usable_size(memory), MADV_HUGEPAGE);
+    }
+    char *start = atomic_load(&advised_end);
+    if (size < SMALL || (uintptr_t)memory + size <= (uintptr_t)start)
+        return;
+    char *end = sbrk(0);
+    char *aligned = start + -(uintptr_t)start % HUGE_PAGE;
+    if (aligned < end && atomic_compare_exchange_strong(&advised_end, &start, end - (uintptr_t)end % HUGE_PAGE))
+        madvise(aligned, (size_t)(end - aligned), MADV_HUGEPAGE);
+}
+
+void mp_heap_tune(void) {
+    /* A sanitizer's allocator refuses these settings, and has no such heap. */
+    if (mallopt(M_ARENA_MAX, 1) != 1 || mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP) != 1 ||
+        mallopt(M_TRIM_THRESHOLD, KEPT_FREE) != 1 || mallopt(M_TOP_PAD, GROWTH) != 1)
+        return;
+    advised_end = sbrk(0);
+    mp_memory_on_allocation(advise);
+}
+
+#else
+
+void mp_heap_tune(void) {
+}
+
+#endif

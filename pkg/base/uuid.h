@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define MP_NIL_UUID "00000000-0000-0000-0000-000000000000"
+struct mp_uuid {
+    char text[37];
+};
+
+struct mp_uuid mp_uuid_random(void);
+/* The same data always gives the same id. */
+struct mp_uuid mp_uuid_of(const void *data, size_t len);
+/* Whether `text` has the usual 8-4-4-4-12 form. */
+bool mp_uuid_is_valid(const char *text);

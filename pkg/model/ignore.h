@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "base/map.h"
+
+#include <stdbool.h>
+
+#define MP_IGNORE_FILE ".meshpackignore"
+
+/* Adds the text of the ignore file in `folder` to the rules of one source, which are kept by folder. */
+void mp_ignore_add(struct mp_arena *arena, struct mp_map *rules, const char *folder, const char *text, size_t len);
+/* Whether the rules leave this path out. The caller asks about its folders first: nothing below those comes back. */
+bool mp_ignore_matches(const struct mp_map *rules, const char *path, bool is_folder);

@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: Apache-2.0
+/* Checks the models of opened sources, in batches on all cores, against each other and a baseline. */
+#include "source/check.h"
+
+#include "base/map.h"
+#include "base/text.h"
+#include "base/workers.h"
+#include "findings/baseline.h"
+#include "model/home.h"
+#include "model/index.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* The size of a batch, for each worker. Findings take far less memory than packages. */
+enum { BATCH_WITH_PACKAGES = 2, BATCH_OF_FINDINGS = 64 };
+
+const struct mp_rule mp_rule_unreadable_model = {
+    .id = "unreadable-model",
+    .severity = MP_SEVERITY_ERROR,
+    .summary = "A model of a catalog that cannot be read",
+    .reason = "One of its files could not be read, or it is past the limits for one model. The run goes on with the "
+              "other models.",
+};
+
+struct mp_checker {
+    struct mp_arena arena;
+    struct mp_checker_options options;
+    struct mp_baseline *baseline;
+    MP_VEC(struct mp_catalog *) catalogs;
+    struct mp_map sources;   /* by catalog, the SOURCE that it was opened from */
+    struct mp_package *home; /* the last one found, since the files of a model tend to be named together */
+};
+
+int mp_checker_new(struct mp_checker **out, const struct mp_checker_options *options, struct mp_error *err) {
+    struct mp_checker *checker = mp_alloc(1, sizeof *checker);
+    checker->options = *options;
+    checker->options.validate.model_index = mp_model_index_new();
+    *out = checker;
+    if (!options->baseline)
+        return 0;
+    return mp_baseline_load(&checker->baseline, options->baseline, options->update_baseline, err);
+}
+
+int mp_checker_finish(struct mp_checker *checker, struct mp_findings *findings, struct mp_error *err) {
+    if (!checker->baseline)
+        return 0;
+    if (checker->options.update_baseline)
+        return mp_baseline_save(checker->baseline, &checker->options.validate.disabled, err);
+    mp_baseline_report_stale(findings, checker->baseline, &checker->options.validate.disabled);
+    return 0;
+}
+
+void mp_checker_free(struct mp_checker *checker) {
+    if (!checker)
+        return;
+    mp_model_index_free(checker->options.validate.model_index);
+    mp_baseline_free(checker->baseline);
+    mp_package_free(checker->home);
+    for (size_t i = 0; i < checker->catalogs.count; i++)
+        mp_catalog_free(checker->catalogs.items[i]);
+    mp_arena_free(&checker->arena);
+    free(checker);
+}
+
+int mp_checker_open(const struct mp_catalog **out, struct mp_checker *checker, const char *source,
+                    const struct mp_source_options *options, struct mp_error *err) {
+    struct mp_catalog *catalog = NULL;
+    if (mp_source_open(&catalog, source, options, err) < 0)
+        return -1;
+    MP_PUSH(&checker->arena, &checker->catalogs, catalog);
+    *mp_map_slot_ptr(&checker->arena, &checker->sources, catalog) = mp_arena_strdup(&checker->arena, source);
+    *out = catalog;
+    return 0;
+}
+
+void mp_checker_index(struct mp_checker *checker, const struct mp_catalog *catalog) {
+    mp_model_index_add(checker->options.validate.model_index, catalog);
+}
+
+void mp_checker_find_home(struct mp_checker *checker, const char *source) {
+    const char *folder = mp_model_home(&checker->arena, source);
+    if (folder && !(checker->home && mp_text_equal(checker->home->folder, folder))) {
+        struct mp_catalog *catalog = NULL;
+        struct mp_error ignored; /* the user did not name this model, so a fault in it fails nothing */
+        mp_package_free(checker->home);
+        checker->home = NULL;
+        if (mp_catalog_open_path(&catalog, folder, &ignored) == 0)
+            mp_catalog_load_only(&checker->home, catalog, &ignored);
+        mp_catalog_free(catalog);
+    }
+    checker->options.validate.home = folder ? checker->home : NULL;
+}
+
+const struct mp_validate_options *mp_checker_validate_options(const struct mp_checker *checker) {
+    return &checker->options.validate;
+}
+
+void mp_checker_begin(struct mp_checker *checker, const struct mp_catalog *catalog) {
+    const char *source = mp_map_get_ptr(&checker->sources, catalog);
+    /* One file cannot show that a finding about several, such as a duplicate, is gone. */
+    if (checker->baseline && source && !checker->options.validate.home)
+        mp_baseline_cover(checker->baseline, source);
+    if (mp_catalog_count(catalog) > 1)
+        mp_checker_index(checker, catalog);
+}
+
+size_t mp_checker_apply_baseline(struct mp_checker *checker, struct mp_findings *findings) {
+    if (!checker->baseline)
+        return 0;
+    return mp_baseline_filter(checker->baseline, findings, checker->options.baseline_accepts_errors);
+}
+
+void mp_check_report_unreadable(struct mp_findings *findings, const char *model, const struct mp_error *failure) {
+    mp_findings_add(findings, &mp_rule_unreadable_model, mp_at_name(model), "%s", failure->message);
+    mp_findings_help(findings, "%s", failure->help);
+}
+
+struct batch {
+    const struct mp_checker_options *options;
+    const struct mp_catalog *catalog;
+    bool keeps_packages;
+    size_t first;
+    struct mp_check_result *models;
+    struct mp_error *failure; /* for a catalog of one model; else NULL */
+    atomic_size_t done;
+};
+
+static void check_model(void *context, size_t index) {
+    struct batch *batch = context;
+    struct mp_check_result *model = &batch->models[index];
+    struct mp_package *package = NULL;
+    struct mp_error err;
+    *model = (struct mp_check_result){0};
+    if (mp_catalog_load(&package, batch->catalog, batch->first + index, &err) < 0) {
+        model->unreadable = true;
+        mp_check_report_unreadable(&model->findings, mp_catalog_display(batch->catalog, batch->first + index), &err);
+        if (batch->failure)
+            *batch->failure = err;
+        return;
+    }
+    mp_validate(&model->findings, package, &batch->options->validate);
+    model->models = package->models.count;
+    model->components = package->components.count;
+    model->relationships = package->relationships.count;
+    if (batch->keeps_packages)
+        model->package = package;
+    else
+        mp_package_free(package);
+    mp_progress_update(batch->options->progress, "Checking models", MP_PROGRESS_ITEMS,
+                       atomic_fetch_add(&batch->done, 1) + 1, mp_catalog_count(batch->catalog));
+}
+
+int mp_checker_run(struct mp_checker *checker, const struct mp_catalog *catalog, struct mp_check_visitor visitor,
+                   struct mp_error *err) {
+    size_t total = mp_catalog_count(catalog);
+    size_t size = mp_workers_count() * (visitor.needs_packages ? BATCH_WITH_PACKAGES : BATCH_OF_FINDINGS);
+    struct batch batch = {.options = &checker->options,
+                          .catalog = catalog,
+                          .keeps_packages = visitor.needs_packages,
+                          .models = mp_alloc(size, sizeof *batch.models),
+                          .failure = total == 1 ? err : NULL};
+    mp_checker_begin(checker, catalog);
+    int rc = 0;
+    for (; rc == 0 && batch.first < total; batch.first += size) {
+        size_t count = total - batch.first < size ? total - batch.first : size;
+        mp_workers_run(count, check_model, &batch);
+        for (size_t i = 0; i < count; i++) {
+            struct mp_check_result *model = &batch.models[i];
+            if (model->unreadable && batch.failure)
+                rc = -1;
+            if (rc == 0 && !model->unreadable)
+                model->baselined = mp_checker_apply_baseline(checker, &model->findings);
+            if (rc == 0)
+                rc = visitor.visit(visitor.context, model, err);
+            mp_package_free(model->package);
+            mp_findings_free(&model->findings);
+        }
+    }
+    free(batch.models);
+    return rc;
+}

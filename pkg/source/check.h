@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "source/source.h"
+#include "validate/validate.h"
+
+/* One run's way from sources to findings: open, resolve selectors, validate on all cores, apply the baseline. */
+struct mp_checker;
+
+struct mp_checker_options {
+    struct mp_validate_options validate; /* the checker sets its `model_index` and `home` */
+    const char *baseline;                /* a file, or NULL */
+    bool update_baseline;                /* accept every finding, and write the file at the end */
+    bool baseline_accepts_errors;        /* else only warnings */
+    const struct mp_progress *progress;
+};
+
+/* The caller calls mp_checker_free() whatever the result. */
+int mp_checker_new(struct mp_checker **out, const struct mp_checker_options *options, struct mp_error *err);
+/* Reports the stale entries of the baseline, or writes the updated one. */
+int mp_checker_finish(struct mp_checker *checker, struct mp_findings *findings, struct mp_error *err);
+void mp_checker_free(struct mp_checker *checker);
+
+/* The checker owns the catalog. */
+int mp_checker_open(const struct mp_catalog **out, struct mp_checker *checker, const char *source,
+                    const struct mp_source_options *options, struct mp_error *err);
+/* Lets selectors name the models of a catalog. */
+void mp_checker_index(struct mp_checker *checker, const struct mp_catalog *catalog);
+/* Call before checking a source: if it is one file of a model, its selectors are then resolved in that model. */
+void mp_checker_find_home(struct mp_checker *checker, const char *source);
+const struct mp_validate_options *mp_checker_validate_options(const struct mp_checker *checker);
+
+/* For a caller that validates a model itself. The first comes before that, and the second gives how many it removed. */
+void mp_checker_begin(struct mp_checker *checker, const struct mp_catalog *catalog);
+size_t mp_checker_apply_baseline(struct mp_checker *checker, struct mp_findings *findings);
+
+struct mp_check_result {
+    struct mp_package *package; /* NULL if it could not be read, or if packages are not kept */
+    size_t models, components, relationships;
+    struct mp_findings findings; /* the visitor may take them */
+    size_t baselined;
+    bool unreadable; /* its one finding says why */
+};
+
+struct mp_check_visitor {
+    int (*visit)(void *context, struct mp_check_result *model, struct mp_error *err); /* -1 stops the run */
+    void *context;
+    bool needs_packages; /* without them, many more models fit in memory at once */
+};
+
+/*
+ * Validates every model of a catalog on all cores, and visits each in order on this thread. A model that cannot be
+ * read fails the run only if it is the only one.
+ */
+int mp_checker_run(struct mp_checker *checker, const struct mp_catalog *catalog, struct mp_check_visitor visitor,
+                   struct mp_error *err);
+
+extern const struct mp_rule mp_rule_unreadable_model;
+/* Makes a finding of the failure to load one model of a catalog, so that a run can go on. */
+void mp_check_report_unreadable(struct mp_findings *findings, const char *model, const struct mp_error *failure);

@@ -44,11 +44,13 @@ static void show_difference(struct mp_cli *cli, const struct mp_difference *diff
 }
 
 static void show_change(struct mp_cli *cli, const struct mp_diff_change *change, bool only_breaks) {
-    if (only_breaks && !change->breaks.count)
+    if (only_breaks && !change->breaks.count && !change->not_compared.count)
         return;
     mp_cli_line(cli, "%s %s", mp_change_name(change->kind), change->label);
     for (size_t i = 0; i < change->breaks.count; i++)
         mp_cli_line(cli, "    breaking[%s]: %s", change->breaks.items[i].reason, change->breaks.items[i].message);
+    for (size_t i = 0; i < change->not_compared.count; i++)
+        mp_cli_line(cli, "    not compared: %s", change->not_compared.items[i].message);
     if (only_breaks)
         return;
     size_t count = change->differences.count;
@@ -58,6 +60,15 @@ static void show_change(struct mp_cli *cli, const struct mp_diff_change *change,
     if (count + change->differences.unlisted > shown)
         mp_cli_line(cli, "    and %zu more%s", count + change->differences.unlisted - shown,
                     shown < count ? " (--verbose shows them)" : "");
+}
+
+static void report_breaks(struct mp_arena *arena, struct mp_node *list, struct mp_breaks breaks) {
+    for (size_t i = 0; i < breaks.count; i++) {
+        struct mp_node *row = mp_node_append(list, mp_node_new(arena, MP_OBJECT));
+        mp_node_set_string(arena, row, "reason", breaks.items[i].reason);
+        mp_node_set_string(arena, row, "pointer", breaks.items[i].pointer);
+        mp_node_set_string(arena, row, "message", breaks.items[i].message);
+    }
 }
 
 static void report_change(struct mp_arena *arena, struct mp_node *item, const struct mp_diff_change *change) {
@@ -79,23 +90,19 @@ static void report_change(struct mp_arena *arena, struct mp_node *item, const st
     }
     if (change->differences.unlisted)
         mp_node_set_integer(arena, item, "unlistedDifferences", (long long)change->differences.unlisted);
-    struct mp_node *breaks = mp_node_ensure(arena, item, "breaks", MP_ARRAY);
-    for (size_t i = 0; i < change->breaks.count; i++) {
-        struct mp_node *row = mp_node_append(breaks, mp_node_new(arena, MP_OBJECT));
-        mp_node_set_string(arena, row, "reason", change->breaks.items[i].reason);
-        mp_node_set_string(arena, row, "pointer", change->breaks.items[i].pointer);
-        mp_node_set_string(arena, row, "message", change->breaks.items[i].message);
-    }
+    report_breaks(arena, mp_node_ensure(arena, item, "breaks", MP_ARRAY), change->breaks);
+    report_breaks(arena, mp_node_ensure(arena, item, "notCompared", MP_ARRAY), change->not_compared);
 }
 
 static void report(struct mp_cli *cli, struct mp_diff_changes changes) {
     bool only_breaks = mp_cli_given(cli, "breaking");
     struct mp_node *list = mp_node_ensure(&cli->arena, cli->result, "changes", MP_ARRAY);
     size_t counts[MP_CHANGE_AFFECTED + 1] = {0};
-    size_t breaks = 0;
+    size_t breaks = 0, not_compared = 0;
     for (size_t i = 0; i < changes.count; i++) {
         counts[changes.items[i].kind]++;
         breaks += changes.items[i].breaks.count;
+        not_compared += changes.items[i].not_compared.count;
         if (mp_cli_for_people(cli))
             show_change(cli, &changes.items[i], only_breaks);
         else
@@ -104,11 +111,15 @@ static void report(struct mp_cli *cli, struct mp_diff_changes changes) {
     for (enum mp_change_kind kind = MP_CHANGE_ADDED; kind < MP_CHANGE_AFFECTED; kind++)
         mp_cli_count(cli, mp_change_name(kind), counts[kind]);
     mp_cli_count(cli, "breaking", breaks);
+    mp_cli_count(cli, "notCompared", not_compared);
     if (changes.count)
         mp_cli_line(cli, "%zu added, %zu removed, %zu changed; %zu breaking change%s.", counts[MP_CHANGE_ADDED],
                     counts[MP_CHANGE_REMOVED], counts[MP_CHANGE_CHANGED], breaks, mp_plural(breaks));
     else
         mp_cli_line(cli, "No differences.");
+    if (not_compared)
+        mp_cli_line(cli, "%zu place%s could not be compared, and may break users too.", not_compared,
+                    mp_plural(not_compared));
     cli->status = (only_breaks ? breaks : changes.count) ? MP_ERR_INVALID : 0;
 }
 
@@ -123,7 +134,7 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
 }
 
 static const struct mp_option options[] = {
-    {.name = "breaking", .help = "Show, and exit 1 on, only what breaks the model's users"},
+    {.name = "breaking", .help = "Exit 1 only on what breaks the model's users, and hide harmless changes"},
     {0},
 };
 
@@ -135,8 +146,10 @@ const struct mp_command mp_command_diff = {
     .description =
         "Lists the definitions that were added, removed and changed, down to the pointer and also inside "
         "schemas. Order, format, file names and ids do not count. It exits 1 on a difference.\n"
-        "A removed component, field or enum value, a changed type, a newly required field, a tighter bound and a "
-        "relationship path that no longer resolves are marked as breaking.",
+        "These are marked as breaking: an ignored or renamed model, a removed component, field or enum value, a "
+        "narrower "
+        "type or bound, a newly required field, an object closed to other keys, and a relationship path that no "
+        "longer resolves. Changes that it cannot judge, such as another pattern, are listed as not compared.",
     .examples = {{"diff demo-v1-0-0.tar demo/v1.1.0", "What changed since the last archive"},
                  {"diff --breaking oci://ghcr.io/acme/demo:v1.0.0 demo/v1.1.0", "Fail only if users would break"}},
     .options = {options, mp_source_options},

@@ -2,6 +2,7 @@
 /* Turns the comparison of two releases into a list of changes, each with what it breaks. */
 #include "diff/release.h"
 
+#include "base/text.h"
 #include "diff/breaks.h"
 #include "model/views.h"
 
@@ -11,6 +12,17 @@ const char *mp_change_name(enum mp_change_kind kind) {
                                         [MP_CHANGE_CHANGED] = "changed",
                                         [MP_CHANGE_AFFECTED] = "affected"};
     return names[kind];
+}
+
+static void judge_model(struct mp_diff_change *change, struct mp_arena *arena, const struct mp_pair *pair) {
+    if (pair->state != MP_PAIR_CHANGED || mp_definition_is_ignored(pair->actual))
+        return;
+    if (mp_definition_is_ignored(pair->expected))
+        MP_PUSH(arena, &change->breaks,
+                (struct mp_break){"removed-model", "/status", "the model is now ignored, so servers skip it"});
+    if (!mp_text_equal(pair->actual->name, pair->expected->name))
+        MP_PUSH(arena, &change->breaks,
+                (struct mp_break){"removed-model", "/name", "the model is renamed, and designs refer to it by name"});
 }
 
 static void judge_component(struct mp_diff_change *change, struct mp_arena *arena, const struct mp_pair *pair) {
@@ -23,7 +35,7 @@ static void judge_component(struct mp_diff_change *change, struct mp_arena *aren
         MP_PUSH(arena, &change->breaks,
                 (struct mp_break){"removed-component", "/status", "the component is now ignored, so servers skip it"});
     else if (pair->state == MP_PAIR_CHANGED)
-        mp_diff_schema_breaks(&change->breaks, arena, pair->actual->packed, pair->expected->packed);
+        mp_diff_schema_breaks(change, arena, pair->actual->packed, pair->expected->packed);
 }
 
 static struct mp_diff_change change_of(const struct mp_pair *pair) {
@@ -48,7 +60,9 @@ struct mp_diff_changes mp_diff(struct mp_arena *arena, const struct mp_package *
     for (size_t i = 0; i < comparison.pairs.count; i++) {
         const struct mp_pair *pair = &comparison.pairs.items[i];
         struct mp_diff_change change = change_of(pair);
-        if (pair->kind == MP_KIND_COMPONENT)
+        if (pair->kind == MP_KIND_MODEL)
+            judge_model(&change, arena, pair);
+        else if (pair->kind == MP_KIND_COMPONENT)
             judge_component(&change, arena, pair);
         else if (pair->kind == MP_KIND_RELATIONSHIP && change.kind != MP_CHANGE_REMOVED)
             mp_diff_path_breaks(&change.breaks, arena, pair, &old_release, &new_release);

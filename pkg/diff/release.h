@@ -29,6 +29,7 @@ struct mp_diff_change {
     const struct mp_definition *definition; /* the newer one, unless it was removed */
     struct mp_differences differences;
     struct mp_breaks breaks;
+    struct mp_breaks not_compared; /* parts of a changed schema that may or may not break users */
 };
 
 struct mp_diff_changes {

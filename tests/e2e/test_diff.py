@@ -89,6 +89,7 @@ def defining(thing, **properties):
 
 
 REF = {"$ref": "#/definitions/thing"}
+CLOSED, FREE = {"additionalProperties": False}, {"x-kubernetes-preserve-unknown-fields": True}
 SCHEMAS = {
     "a removed field": (fields(a=STRING, b=STRING), fields(b=STRING), [("removed-field", "/properties/a")]),
     "a changed type": (fields(a=STRING), fields(a=INTEGER), [("changed-type", "/properties/a/type")]),
@@ -134,6 +135,58 @@ SCHEMAS = {
     "another constant": ({"const": "a"}, {"const": "b"}, [("removed-value", "/const")]),
     "a lost constant": ({"anyOf": [{"const": 1}, {"const": 2}]}, {"enum": [1]}, [("removed-value", "/enum")]),
     "no longer nullable": ({**STRING, "nullable": True}, STRING, [("changed-type", "/type")]),
+    "a field that became false": (fields(a=STRING), fields(a=False), [("removed-field", "/properties/a")]),
+    "a free field that became false": (fields(a=True), fields(a=False), [("removed-field", "/properties/a")]),
+    "a field that nothing fits": (fields(a=STRING), fields(a={"not": {}}), [("removed-field", "/properties/a")]),
+    "an emptied enum": (fields(a={"enum": [1]}), fields(a={"enum": []}), [("removed-field", "/properties/a")]),
+    "false behind a $ref": (defining(STRING, a=REF), defining(False, a=REF), [("removed-field", "/properties/a")]),
+    "a schema that became false": (fields(a=STRING), False, [("removed-field", "")]),
+    "elements that became false": ({"type": "array"}, {"items": False}, [("removed-field", "/items")]),
+    "other keys turned off": (fields(), {**fields(), **CLOSED}, [("closed-object", "/additionalProperties")]),
+    "a map that is closed": ({"additionalProperties": STRING}, CLOSED, [("closed-object", "/additionalProperties")]),
+    "open, then closed": ({"additionalProperties": True}, CLOSED, [("closed-object", "/additionalProperties")]),
+    "unevaluated keys off": ({}, {"unevaluatedProperties": False}, [("closed-object", "/unevaluatedProperties")]),
+    "unknown fields now pruned": ({**fields(a=STRING), **FREE}, fields(a=STRING), [("closed-object", "")]),
+    "a first type": (fields(a={}), fields(a=STRING), [("changed-type", "/properties/a/type")]),
+    "a first type of elements": ({"type": "array"}, {"items": STRING}, [("changed-type", "/items/type")]),
+    "a first type of keys": ({}, {"additionalProperties": STRING}, [("changed-type", "/additionalProperties/type")]),
+    "a key of a map that is declared": (
+        {"additionalProperties": STRING},
+        {"additionalProperties": STRING, **fields(a=INTEGER)},
+        [("changed-type", "/properties/a/type")],
+    ),
+    "a type narrowed by allOf": (
+        {"type": "number"},
+        {"type": "number", "allOf": [INTEGER]},
+        [("changed-type", "/type")],
+    ),
+    "values narrowed by allOf": (
+        {"enum": [1, 2]},
+        {"enum": [1, 2], "allOf": [{"enum": [2, 2, 3]}]},
+        [("removed-value", "/enum")],
+    ),
+    "distinct elements": ({}, {"uniqueItems": True}, [("tighter-bound", "/uniqueItems")]),
+    "a larger step": ({"multipleOf": 2}, {"multipleOf": 4}, [("tighter-bound", "/multipleOf")]),
+    "a smaller step": ({"multipleOf": 0.3}, {"multipleOf": 0.1}, []),
+    "a step that integers have": (INTEGER, {**INTEGER, "multipleOf": 1}, []),
+    "a false field that is dropped": (fields(a=False), fields(), []),
+    "closed as before": (CLOSED, {**CLOSED, **fields(a=STRING)}, []),
+    "closed in one alternative": ({}, {"anyOf": [CLOSED, {}]}, []),
+    "an implied type spelt out": (fields(a={"enum": ["x"]}), fields(a={**STRING, "enum": ["x"]}), []),
+    "alternatives that differ deep down": (
+        {"oneOf": [fields(a=fields(b=STRING)), fields(a=fields(b=INTEGER))]},
+        {"oneOf": [fields(a=fields(b=STRING)), fields(a=fields(b=INTEGER))], "title": "New"},
+        [],
+    ),
+    "a field moved to another document": (
+        fields(a=fields(b=STRING)),
+        fields(a={"$ref": "a.json"}),
+        [("not-compared", "/properties/a/$ref")],
+    ),
+    "a $ref whose target is gone": (defining(STRING, a=REF), fields(a=REF), [("not-compared", "/properties/a/$ref")]),
+    "another remote $ref": ({"$ref": "v1.json"}, {"$ref": "v2.json"}, [("not-compared", "/$ref")]),
+    "a schema that is none": (fields(), [], [("not-compared", "")]),
+    "a schema that was none": ("text", fields(), [("not-compared", "")]),
     "another pattern": ({"pattern": "^a"}, {"pattern": "^[ab]"}, []),
     "looser bounds": ({"minimum": 1, "maxLength": 1, "maxItems": 1}, {"minimum": 0, "maxLength": 2, "minItems": 0}, []),
     "a bound in another spelling": ({"exclusiveMinimum": 0}, {"minimum": 0, "exclusiveMinimum": True}, []),
@@ -162,6 +215,52 @@ def test_a_schema_change_breaks_only_what_used_to_fit(diff, case):
     changes = diff(with_schema(old), with_schema(new))
     assert len(changes) == 1
     assert breaks(changes) == [(reason, "/component/schema" + pointer) for reason, pointer in expected]
+
+
+RULE = {"x-kubernetes-validations": [{"rule": "self.size() < 3"}]}
+NOT_JUDGED = {
+    "another pattern": ({"pattern": "^a"}, {"pattern": "^b"}, ["/pattern"]),
+    "a format": (STRING, {**STRING, "format": "email"}, ["/format"]),
+    "a CEL rule": (STRING, {**STRING, **RULE}, ["/x-kubernetes-validations"]),
+    "a negation": (STRING, {**STRING, "not": {"const": "a"}}, ["/not"]),
+    "a condition": ({"if": STRING, "then": {}}, {"if": STRING, "then": {"minLength": 1}}, ["/then"]),
+    "a tuple": ({"prefixItems": [STRING]}, {"prefixItems": [INTEGER]}, ["/prefixItems"]),
+    "contains": ({}, {"contains": STRING}, ["/contains"]),
+    "keys by pattern": ({}, {"patternProperties": {"^a": STRING}}, ["/patternProperties/^a"]),
+    "a lost alternative": ({"anyOf": [{"required": ["a"]}, {}]}, {"anyOf": [{"required": ["a"]}]}, ["/anyOf"]),
+    "inside an alternative": ({"anyOf": [{}, {}]}, {"anyOf": [{"minimum": 1}, {}]}, ["/anyOf/0/minimum"]),
+    "behind a negation": (defining(STRING, a={"not": REF}), defining(INTEGER, a={"not": REF}), ["/properties/a/not"]),
+    "the same remote $ref": ({"$ref": "a.json"}, {"$ref": "a.json", "title": "New"}, ["/$ref"]),
+    "a rule that is dropped": ({**STRING, **RULE}, STRING, []),
+    "a rule that stays": (RULE, {**RULE, "description": "New", "default": 1, "ui:widget": "x"}, []),
+}
+
+
+@pytest.mark.parametrize("case", NOT_JUDGED)
+def test_what_cannot_be_judged_is_said_and_is_no_break(diff, meshpack, case):
+    old, new, expected = NOT_JUDGED[case]
+    (change,) = diff(with_schema(old), with_schema(new))
+    assert not change["breaking"]
+    assert [item["pointer"] for item in change["notCompared"]] == ["/component/schema" + end for end in expected]
+    text = meshpack("diff", "--breaking", "old", "new").stdout
+    assert text.count("    not compared: ") == text.count("1 place could not be compared") == len(expected)
+
+
+def test_every_spelling_of_int_or_string_is_the_same_type(diff):
+    marker = {"x-kubernetes-int-or-string": True}
+    spellings = [marker, {**STRING, **marker}, {**STRING, "format": "int-or-string"}, {"anyOf": [INTEGER, STRING]}]
+    for old, new in zip(spellings, spellings[1:] + spellings[:1]):
+        (change,) = diff(with_schema(fields(a=old)), with_schema(fields(a=new)))
+        assert change["breaks"] == change["notCompared"] == []
+        (change,) = diff(with_schema(fields(a=old)), with_schema(fields(a=STRING)))
+        assert change["breaks"][0]["message"] == "a changes its type from string or integer to string"
+
+
+def test_a_model_that_is_ignored_or_renamed_breaks(diff):
+    ignored = {"model.json": model(status="ignored")}
+    assert breaks(diff({}, ignored)) == [("removed-model", "/status")]
+    assert breaks(diff(ignored, {})) == []
+    assert breaks(diff({}, {"model.json": model("other")})) == [("removed-model", "/name")]
 
 
 def test_a_tighter_bound_is_told_in_words(diff, meshpack):

@@ -5,6 +5,7 @@
 #include "base/uuid.h"
 #include "doc/write.h"
 #include "meshery/export.h"
+#include "model/relationship.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -68,12 +69,10 @@ static const struct column *const columns_of[] = {
 };
 
 /* The kinds on one side of a relationship's first selector set, which is what tells equal triples apart. */
-static struct mp_node *selected_kinds(struct mp_arena *arena, const struct mp_node *row, const char *side) {
+static struct mp_node *selected_kinds(struct mp_arena *arena, const struct mp_items *items) {
     struct mp_node *kinds = mp_node_new(arena, MP_ARRAY);
-    MP_FOR_EACH (item, mp_node_find(mp_node_first(mp_node_get(row, "selectors")), side)) {
-        const char *kind = mp_node_string(item, "kind");
-        mp_node_append(kinds, mp_node_new_string(arena, *kind ? kind : "*"));
-    }
+    for (size_t i = 0; i < items->count; i++)
+        mp_node_append(kinds, mp_node_new_string(arena, mp_item_kind(&items->items[i])));
     return kinds;
 }
 
@@ -86,8 +85,11 @@ struct mp_node *mp_cli_row_report(struct mp_cli *cli, enum mp_kind kind, const s
         else
             mp_node_set_string(arena, report, column->key, mp_node_string(row, column->path));
     if (kind == MP_KIND_RELATIONSHIP) {
-        mp_node_add(arena, report, "from", selected_kinds(arena, row, "allow.from"));
-        mp_node_add(arena, report, "to", selected_kinds(arena, row, "allow.to"));
+        const struct mp_relationship *relationship = mp_relationship_read(arena, row);
+        struct mp_selector_set set =
+            relationship->sets.count ? relationship->sets.items[0] : (struct mp_selector_set){0};
+        mp_node_add(arena, report, "from", selected_kinds(arena, &set.from));
+        mp_node_add(arena, report, "to", selected_kinds(arena, &set.to));
     }
     return report;
 }

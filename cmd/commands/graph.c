@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack graph`: draws a model's components and relationships. */
 #include "graph/graph.h"
 
 #include "base/fs.h"
 #include "base/outfile.h"
 #include "base/text.h"
 #include "checks.h"
+#include "validate/warnings/warnings.h"
 
 #include <string.h>
 
@@ -66,8 +68,9 @@ static int draw(struct mp_cli *cli, const struct mp_graph *graph, const struct m
 }
 
 static int show(struct mp_cli *cli, const struct mp_package *package, const struct mp_findings *findings,
-                struct mp_error *err) {
-    struct mp_graph_options how = {.around = mp_cli_values(cli, "around"), .shows_paths = mp_cli_given(cli, "paths")};
+                const char *own_model, struct mp_error *err) {
+    struct mp_graph_options how = {
+        .around = mp_cli_values(cli, "around"), .own_model = own_model, .shows_paths = mp_cli_given(cli, "paths")};
     struct mp_graph graph;
     if (mp_graph_build(&graph, &cli->arena, package, findings, &how, err) < 0)
         return -1;
@@ -96,7 +99,7 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
         return -1;
     mp_cli_find_home(cli, cli->args.items[0]);
     mp_validate(&findings, package, checks);
-    int rc = show(cli, package, &findings, err);
+    int rc = show(cli, package, &findings, mp_lint_home(package, checks)->name, err);
     mp_findings_free(&findings);
     mp_package_free(package);
     return rc;

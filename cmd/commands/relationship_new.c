@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack relationship new`: writes a relationship, or widens one that covers the pair. */
 #include "author/relationship.h"
 #include "checks.h"
 #include "jsonschema/schema.h"
@@ -49,8 +50,8 @@ static void show_copies(struct mp_cli *cli, const struct mp_draft *draft, const 
     const char *receiver = mp_draft_sink(draft, source)->kind;
     for (size_t i = 0; i < source->copies.count; i++) {
         const struct mp_copy *copy = &source->copies.items[i];
-        const char *read = mp_field_path_format(arena, &copy->source),
-                   *written = mp_field_path_format(arena, &copy->sink);
+        const char *read = mp_field_path_format(arena, &copy->source);
+        const char *written = mp_field_path_format(arena, &copy->sink);
         const char *remark = copy->is_guess ? " (a guess; --copy chooses)" : "";
         struct mp_node *row = mp_node_append(mp_node_get(cli->result, "copies"), mp_node_new(arena, MP_OBJECT));
         mp_node_set_string(arena, row, "sourceKind", source->kind);

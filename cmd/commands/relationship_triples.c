@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack relationship triples`: lists the triples that Meshery knows. */
 #include "cli.h"
 #include "scheme/triple.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* The field in which one component most likely names, or holds, another. */
+/* Guesses the field in which one component most likely names, or holds, another. */
 #include "author/component.h"
 #include "author/relationship.h"
 #include "base/text.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* From what the author typed to a draft. Whether its kinds and paths exist is left to validation. */
+/* Turns what the author typed into a draft, leaving to validation whether its kinds and paths exist. */
 #include "author/relationship.h"
 #include "base/text.h"
 #include "jsonschema/schema.h"
@@ -20,8 +20,8 @@ static int refuse_triple(struct mp_arena *arena, const char *name, struct mp_err
     return mp_error_help(err, "use one of %s", mp_text_join(arena, &known, ", "));
 }
 
-static int read_party(struct mp_endpoint *out, const struct mp_edit_session *session, const char *text,
-                      struct mp_error *err) {
+static int read_endpoint(struct mp_endpoint *out, const struct mp_edit_session *session, const char *text,
+                         struct mp_error *err) {
     const char *slash = strchr(text, '/');
     if (!slash || mp_components_of_kind(session->arena, session->package, text).count)
         *out = (struct mp_endpoint){.model = strcmp(text, "*") ? session->package->name : "*", .kind = text};
@@ -33,8 +33,8 @@ static int read_party(struct mp_endpoint *out, const struct mp_edit_session *ses
     return mp_error_help(err, "write KIND, MODEL/KIND for one of another model, or * for any");
 }
 
-static int read_parties(struct mp_draft *draft, const struct mp_edit_session *session,
-                        const struct mp_relationship_request *request, struct mp_error *err) {
+static int read_endpoints(struct mp_draft *draft, const struct mp_edit_session *session,
+                          const struct mp_relationship_request *request, struct mp_error *err) {
     bool is_binding = draft->triple->policy == MP_POLICY_BINDING;
     if (is_binding && !request->via) {
         mp_error_format(err, MP_ERR_USAGE, "%s needs --via KIND, the component that names both ends", request->triple);
@@ -44,10 +44,10 @@ static int read_parties(struct mp_draft *draft, const struct mp_edit_session *se
         mp_error_format(err, MP_ERR_USAGE, "%s has no third component", request->triple);
         return mp_error_help(err, "leave out --via, or use an edge/binding triple");
     }
-    if (read_party(&draft->from, session, request->from, err) < 0 ||
-        read_party(&draft->to, session, request->to, err) < 0)
+    if (read_endpoint(&draft->from, session, request->from, err) < 0 ||
+        read_endpoint(&draft->to, session, request->to, err) < 0)
         return -1;
-    return is_binding ? read_party(&draft->via, session, request->via, err) : 0;
+    return is_binding ? read_endpoint(&draft->via, session, request->via, err) : 0;
 }
 
 const struct mp_endpoint *mp_draft_sink(const struct mp_draft *draft, const struct mp_endpoint *source) {
@@ -69,10 +69,14 @@ static int read_source(struct mp_endpoint **out, struct mp_draft *draft, const c
                        struct mp_error *err) {
     const struct mp_triple *triple = draft->triple;
     bool is_from = mp_text_starts_with(*text, "from:"), is_marked = is_from || mp_text_starts_with(*text, "to:");
-    if (is_marked)
+    if (is_marked) {
         *text = strchr(*text, ':') + 1;
-    else
-        is_from = triple->flow == MP_FLOW_VIA ? (*unmarked)++ == 0 : triple->flow == MP_FLOW_FORWARD;
+    } else if (triple->flow == MP_FLOW_VIA) {
+        is_from = *unmarked == 0;
+        (*unmarked)++;
+    } else {
+        is_from = triple->flow == MP_FLOW_FORWARD;
+    }
     *out = source_on(draft, is_from);
     if (*unmarked > 2) {
         mp_error_format(err, MP_ERR_USAGE, "--copy %s does not say which end it reads from", *text);
@@ -113,7 +117,8 @@ static size_t start_of_label(const struct mp_strings *path) {
  */
 static struct mp_strings read_path(struct mp_arena *arena, const char *text) {
     text += strspn(text, " ");
-    text += *text == '.';
+    if (*text == '.')
+        text++;
     size_t len = strlen(text);
     while (len && text[len - 1] == ' ')
         len--;
@@ -220,7 +225,7 @@ int mp_draft_read(struct mp_draft *out, const struct mp_edit_session *session,
     *out = (struct mp_draft){.triple = mp_triple_named(request->triple), .description = request->description};
     if (!out->triple)
         return refuse_triple(session->arena, request->triple, err);
-    if (read_parties(out, session, request, err) < 0 || read_labels(out, session->arena, request->labels, err) < 0 ||
+    if (read_endpoints(out, session, request, err) < 0 || read_labels(out, session->arena, request->labels, err) < 0 ||
         read_copies(out, session, &request->copies, err) < 0)
         return -1;
     return name_file(out, session->arena, request->suffix, err);

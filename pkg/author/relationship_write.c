@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
-/* From a draft to its definition. */
+/* Builds the definition of a drafted relationship. */
 #include "author/relationship.h"
 #include "author/scaffold.h"
 #include "base/uuid.h"
+#include "model/relationship.h"
 
 #include <string.h>
 
@@ -11,9 +12,7 @@ static struct mp_node *append_new(struct mp_arena *arena, struct mp_node *array,
 }
 
 static void add_row(struct mp_arena *arena, struct mp_node *object, const char *key, const struct mp_strings *texts) {
-    struct mp_node *row = append_new(arena, mp_node_ensure(arena, object, key, MP_ARRAY), MP_ARRAY);
-    for (size_t i = 0; i < texts->count; i++)
-        mp_node_append(row, mp_node_new_string(arena, texts->items[i]));
+    mp_node_append(mp_node_ensure(arena, object, key, MP_ARRAY), mp_field_path_node(arena, texts));
 }
 
 static void add_paths(struct mp_arena *arena, struct mp_node *reader, struct mp_node *writer,

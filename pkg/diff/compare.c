@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "diff/normalize.h"
+#include "model/relationship.h"
 #include "model/views.h"
 
 #include <string.h>
@@ -31,16 +32,18 @@ struct side {
     size_t count;
 };
 
-static void collect_kinds(struct mp_arena *arena, struct mp_strings *kinds, const struct mp_node *content,
-                          const char *path) {
-    struct mp_strings all = {0};
-    MP_FOR_EACH (set, mp_node_get(content, "selectors"))
-        MP_FOR_EACH (item, mp_node_find(set, path))
-            MP_PUSH(arena, &all, *mp_node_string(item, "kind") ? mp_node_string(item, "kind") : "*");
+static struct mp_strings sorted_kinds(struct mp_arena *arena, const struct mp_relationship *relationship, bool is_to) {
+    struct mp_strings all = {0}, kinds = {0};
+    for (size_t i = 0; i < relationship->sets.count; i++) {
+        const struct mp_items *items = is_to ? &relationship->sets.items[i].to : &relationship->sets.items[i].from;
+        for (size_t k = 0; k < items->count; k++)
+            MP_PUSH(arena, &all, mp_item_kind(&items->items[k]));
+    }
     mp_strings_sort(&all);
     for (size_t i = 0; i < all.count; i++)
         if (i == 0 || strcmp(all.items[i], all.items[i - 1]) != 0)
-            MP_PUSH(arena, kinds, all.items[i]);
+            MP_PUSH(arena, &kinds, all.items[i]);
+    return kinds;
 }
 
 static const char *kinds_text(struct mp_arena *arena, struct mp_strings kinds) {
@@ -58,15 +61,13 @@ static void add_identity(struct mp_buffer *identity, const char *const *parts, s
 }
 
 static void name_relationship(struct mp_arena *arena, struct entry *entry, struct mp_buffer *identity) {
-    struct mp_relationship_view view = mp_relationship_view(entry->content);
-    struct mp_strings from = {0}, to = {0};
-    collect_kinds(arena, &from, entry->content, "allow.from");
-    collect_kinds(arena, &to, entry->content, "allow.to");
-    add_identity(identity, (const char *const[]){view.kind, view.type, view.sub_type}, 3);
+    const struct mp_relationship *view = mp_relationship_read(arena, entry->content);
+    struct mp_strings from = sorted_kinds(arena, view, false), to = sorted_kinds(arena, view, true);
+    add_identity(identity, (const char *const[]){view->kind, view->type, view->sub_type}, 3);
     add_identity(identity, from.items, from.count);
     add_identity(identity, to.items, to.count);
-    entry->label = mp_arena_printf(arena, "relationship %s/%s/%s (%s to %s)", view.kind, view.type, view.sub_type,
-                                   kinds_text(arena, from), kinds_text(arena, to));
+    entry->label = mp_arena_printf(arena, "relationship %s (%s to %s)", view->triple, kinds_text(arena, from),
+                                   kinds_text(arena, to));
 }
 
 static void name_entry(struct mp_arena *arena, struct entry *entry) {

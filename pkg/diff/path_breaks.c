@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "base/text.h"
+/* Finds the paths of relationships that a new release of the components breaks. */
 #include "diff/breaks.h"
 #include "jsonschema/schema.h"
+#include "model/relationship.h"
 #include "model/views.h"
 
 /* One kind may come in several API versions; a path resolves if any of them has it. */
@@ -10,16 +11,6 @@ struct component {
     struct mp_schema *schema;
     bool parsed;
     struct component *next;
-};
-
-struct path_use {
-    const struct mp_node *path;
-    const char *kind;
-};
-
-struct path_uses {
-    struct path_use *items;
-    size_t count;
 };
 
 struct mp_release mp_release_of(struct mp_arena *arena, const struct mp_package *package) {
@@ -37,14 +28,13 @@ struct mp_release mp_release_of(struct mp_arena *arena, const struct mp_package 
 }
 
 /* Why the path does not resolve, or NULL. */
-static const char *problem_of(struct mp_arena *arena, const struct mp_release *release, struct path_use use) {
-    struct mp_strings segments = mp_field_path_segments(arena, use.path);
+static const char *problem_of(struct mp_arena *arena, const struct mp_release *release, struct mp_path_use use) {
     const char *problem = "the model has no such component";
     for (struct component *component = mp_map_get(&release->kinds, use.kind); component; component = component->next) {
         if (!component->parsed)
             component->schema = mp_schema_of(arena, component->root);
         component->parsed = true;
-        struct mp_field_path_result result = mp_schema_resolve(arena, component->schema, &segments);
+        struct mp_field_path_result result = mp_schema_resolve(arena, component->schema, use.segments);
         if (result.status == MP_FIELD_PATH_FOUND || result.status == MP_FIELD_PATH_UNCHECKED)
             return NULL;
         problem = result.problem;
@@ -52,61 +42,40 @@ static const char *problem_of(struct mp_arena *arena, const struct mp_release *r
     return problem;
 }
 
-static void add_paths(struct path_uses *uses, struct mp_arena *arena, const struct mp_node *holder, const char *kind) {
-    MP_FOR_EACH (path, mp_node_get(holder, "mutatorRef"))
-        MP_PUSH(arena, uses, (struct path_use){path, kind});
-    MP_FOR_EACH (path, mp_node_get(holder, "mutatedRef"))
-        MP_PUSH(arena, uses, (struct path_use){path, kind});
+/* The paths that may be written for the components of this model. */
+static struct mp_path_uses paths_of(struct mp_arena *arena, const struct mp_definition *definition, const char *model) {
+    const struct mp_relationship *relationship = mp_relationship_read(arena, definition ? definition->packed : NULL);
+    struct mp_path_uses all = mp_relationship_paths(arena, relationship), own = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (mp_selector_selects(all.items[i].item->model, model, NULL))
+            MP_PUSH(arena, &own, all.items[i]);
+    return own;
 }
 
-static void add_selector(struct path_uses *uses, struct mp_arena *arena, const struct mp_node *item,
-                         const char *model) {
-    struct mp_selector_view selector = mp_selector_view(item);
-    if (!mp_text_in(selector.model, (const char *const[]){"", "*", model, NULL}))
-        return;
-    add_paths(uses, arena, mp_node_get(item, "patch"), selector.kind);
-    MP_FOR_EACH (path, mp_node_get(selector.match, "refs"))
-        MP_PUSH(arena, uses, (struct path_use){path, selector.kind});
-    for (int side = 0; side < 2; side++)
-        MP_FOR_EACH (matched, mp_node_get(selector.match, side ? "to" : "from")) {
-            const char *kind = mp_node_string(matched, "kind");
-            add_paths(uses, arena, matched, mp_text_equal(kind, "self") ? selector.kind : kind);
-        }
-}
-
-static struct path_uses paths_of(struct mp_arena *arena, const struct mp_definition *relationship, const char *model) {
-    struct path_uses uses = {0};
-    MP_FOR_EACH (set, relationship ? mp_relationship_view(relationship->packed).selectors : NULL)
-        for (int side = 0; side < 2; side++)
-            MP_FOR_EACH (item, mp_node_find(set, side ? "allow.to" : "allow.from"))
-                add_selector(&uses, arena, item, model);
-    return uses;
-}
-
-static const char *use_text(struct mp_arena *arena, struct path_use use) {
-    return mp_arena_printf(arena, "%s of %s", mp_field_path_text(arena, use.path), use.kind);
+static const char *use_text(struct mp_arena *arena, struct mp_path_use use) {
+    return mp_arena_printf(arena, "%s of %s", mp_field_path_format(arena, use.segments), use.kind);
 }
 
 void mp_diff_path_breaks(struct mp_breaks *breaks, struct mp_arena *arena, const struct mp_pair *relationship,
                          const struct mp_release *before, const struct mp_release *after) {
-    struct path_uses old_uses = paths_of(arena, relationship->actual, before->model);
-    struct path_uses new_uses = paths_of(arena, relationship->expected, after->model);
-    struct mp_map settled = {0};
+    struct mp_path_uses old_uses = paths_of(arena, relationship->actual, before->model);
+    struct mp_path_uses new_uses = paths_of(arena, relationship->expected, after->model);
+    struct mp_map skipped = {0};
     for (size_t i = 0; i < old_uses.count; i++)
         if (problem_of(arena, before, old_uses.items[i]))
-            mp_map_put(arena, &settled, use_text(arena, old_uses.items[i]), &settled);
+            mp_map_put(arena, &skipped, use_text(arena, old_uses.items[i]), &skipped);
     for (size_t i = 0; i < new_uses.count; i++) {
-        struct path_use use = new_uses.items[i];
+        struct mp_path_use use = new_uses.items[i];
         const char *text = use_text(arena, use);
         /* A kind that the model never had is a wildcard, or another model's. */
-        if (!mp_map_get(&before->kinds, use.kind) || mp_map_get(&settled, text))
+        if (!mp_map_get(&before->kinds, use.kind) || mp_map_get(&skipped, text))
             continue;
-        mp_map_put(arena, &settled, text, &settled);
+        mp_map_put(arena, &skipped, text, &skipped);
         const char *problem = problem_of(arena, after, use);
         /* A relationship that gains a kind counts as a new one, and still has the paths that used to work. */
         if (problem && (relationship->actual || !problem_of(arena, before, use)))
             MP_PUSH(arena, breaks,
-                    (struct mp_break){"broken-path", mp_node_pointer(arena, use.path),
+                    (struct mp_break){"broken-path", mp_node_pointer(arena, use.node),
                                       mp_arena_printf(arena, "%s no longer resolves: %s", text, problem)});
     }
 }

@@ -38,7 +38,10 @@ static const char *subject_of(struct mp_arena *arena, const struct mp_definition
     const struct mp_node *node = mp_node_at_pointer(relationship->root, finding->pointer);
     if (mp_node_is(node, MP_STRING) && mp_node_is(node->parent, MP_ARRAY))
         node = node->parent;
-    return mp_node_is(node, MP_ARRAY) ? mp_field_path_text(arena, node) : mp_node_text(node, finding->pointer);
+    if (!mp_node_is(node, MP_ARRAY))
+        return mp_node_text(node, finding->pointer);
+    struct mp_strings path = mp_field_path_segments(arena, node);
+    return mp_field_path_format(arena, &path);
 }
 
 static const char *key_of(struct mp_arena *arena, const struct mp_definition *relationship,

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Writes a graph in Graphviz's DOT language. */
 #include "graph/style.h"
 
 #define FONT "fontname=\"Helvetica,Arial,sans-serif\""

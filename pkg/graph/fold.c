@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Real models relate many kinds to the same half dozen workloads, and drawn one by one those lines are a tangle. */
+/* Makes a crowded graph readable, by joining similar lines from one kind into one line to a group of kinds. */
 #include "base/map.h"
 #include "base/text.h"
 #include "graph/graph.h"
@@ -10,7 +10,7 @@ enum {
     MAX_GROUP = 40,
 };
 
-/* The like lines that start at one node. */
+/* The similar lines that start at one node. */
 struct fan {
     struct mp_graph_line **items;
     size_t count;
@@ -23,17 +23,18 @@ struct fans {
 
 static struct fans gather_fans(struct mp_arena *arena, const struct mp_graph *graph) {
     struct fans fans = {0};
-    struct mp_map by_look = {0};
+    struct mp_map by_style = {0};
     for (size_t i = 0; i < graph->lines.count; i++) {
         struct mp_graph_line *line = graph->lines.items[i];
         bool stays_apart = line->to->role != MP_GRAPH_OWN || line->to == line->from;
         const char *key =
             mp_arena_printf(arena, "%zu %zu %d %d %d %d %s", stays_apart ? i + 1 : 0, line->from->index, line->class,
                             line->flows_forward, line->flows_back, line->faults.count > 0, line->triple);
-        void **slot = mp_map_slot(arena, &by_look, key);
+        void **slot = mp_map_slot(arena, &by_style, key);
         struct fan *fan = *slot;
         if (!fan || fan->count == MAX_GROUP) {
-            *slot = fan = mp_arena_alloc(arena, 1, sizeof *fan);
+            fan = mp_arena_alloc(arena, 1, sizeof *fan);
+            *slot = fan;
             MP_PUSH(arena, &fans, fan);
         }
         MP_PUSH(arena, fan, line);
@@ -51,17 +52,16 @@ struct folding {
 /* Fans with the same ends share a node. */
 static const struct mp_graph_node *group_for(struct folding *folding, const struct fan *fan) {
     struct mp_strings members = {0};
-    struct mp_buffer key = {0};
     for (size_t i = 0; i < fan->count; i++)
         MP_PUSH(folding->arena, &members, fan->items[i]->to->name);
     mp_strings_sort(&members);
-    for (size_t i = 0; i < members.count; i++)
-        mp_buffer_printf(&key, "%p ", (const void *)members.items[i]);
-    void **slot = mp_map_slot(folding->arena, &folding->groups, mp_buffer_finish(&key, folding->arena));
+    void **slot =
+        mp_map_slot_bytes(folding->arena, &folding->groups, members.items, members.count * sizeof *members.items);
     if (!*slot) {
-        struct mp_graph_node *group = *slot = mp_arena_alloc(folding->arena, 1, sizeof *group);
+        struct mp_graph_node *group = mp_arena_alloc(folding->arena, 1, sizeof *group);
         *group = (struct mp_graph_node){folding->next_index++, MP_GRAPH_GROUP, "each of:", "", true, members};
         MP_PUSH(folding->arena, &folding->folded.nodes, group);
+        *slot = group;
     }
     return *slot;
 }

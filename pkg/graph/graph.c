@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Builds the nodes and lines of a model's graph from its relationships and findings. */
 #include "graph/graph.h"
 
-#include "base/map.h"
 #include "base/pattern.h"
 #include "base/text.h"
-#include "model/views.h"
-#include "scheme/triple.h"
+#include "jsonschema/schema.h"
+#include "model/relationship.h"
 
 #include <string.h>
 
 enum {
-    MAX_PAIRS = 100000,  /* every `from` meets every `to`; the kubernetes model has under 100 pairs */
-    MAX_MEBIBYTES = 256, /* the same product, of very long names and paths */
-    MAX_COPIES = 8,      /* named on one line */
+    MAX_PAIRS = 100000,           /* every `from` meets every `to`; the kubernetes model has under 100 pairs */
+    MAX_MEBIBYTES = 256,          /* the same product, of very long names and paths */
+    MAX_PATTERN_STEPS = 10000000, /* bytes of text that the patterns of `deny` may read */
 };
 
 struct builder {
@@ -21,14 +21,18 @@ struct builder {
     const struct mp_graph_options *options;
     struct mp_graph *graph;
     struct mp_map nodes, lines;
-    struct mp_map faults; /* of struct mp_strings, by place_key() */
+    struct mp_map faults; /* of struct mp_strings, by fault_key() */
     size_t pairs;
+    size_t pattern_steps_left;
+    /* The relationship that is being drawn. */
+    const struct mp_definition *definition;
+    const struct mp_relationship *relationship;
+    size_t document;
 };
 
 /* An item of a selector. */
 struct end {
-    const struct mp_node *item;
-    struct mp_selector_view view;
+    const struct mp_item *item;
     struct mp_strings faults; /* its own, its set's and its definition's */
     bool is_denied;
 };
@@ -38,13 +42,18 @@ struct ends {
     size_t count;
 };
 
+struct drawn_line {
+    struct mp_graph_line line;
+    struct mp_map copies; /* those that the line has */
+};
+
 void mp_strings_add_distinct(struct mp_arena *arena, struct mp_strings *strings, const struct mp_strings *more) {
     for (size_t i = 0; more && i < more->count; i++)
         if (!mp_strings_contain(strings, more->items[i]))
             MP_PUSH(arena, strings, more->items[i]);
 }
 
-/* Faults are filed under the item, else the set, else the definition that they lie in. */
+/* The JSON pointer of the item, else the set, else the definition that a fault lies in. */
 static const char *scope_of(struct mp_arena *arena, const char *pointer) {
     struct mp_strings parts = mp_text_split(arena, pointer, '/');
     if (parts.count < 3 || strcmp(parts.items[1], "selectors") != 0)
@@ -53,8 +62,8 @@ static const char *scope_of(struct mp_arena *arena, const char *pointer) {
     return mp_text_join(arena, &parts, "/");
 }
 
-static const char *place_key(struct mp_arena *arena, const struct mp_file *file, size_t document, const char *scope) {
-    return mp_arena_printf(arena, "%p %zu %s", (const void *)file, document, scope);
+static const char *fault_key(struct mp_arena *arena, const struct mp_file *file, size_t document, const char *scope) {
+    return mp_arena_printf(arena, "%zu %zu %s%s", document, strlen(file->display), file->display, scope);
 }
 
 /* Which document of a YAML file a line lies in. */
@@ -62,12 +71,15 @@ static size_t document_at(const struct mp_file *file, size_t line) {
     size_t low = 0, high = file->definition_count;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
-        *(mp_doc_position(file->doc, file->doc->roots.items[middle]->start).line <= line ? &low : &high) = middle;
+        if (mp_doc_position(file->doc, file->doc->roots.items[middle]->start).line <= line)
+            low = middle;
+        else
+            high = middle;
     }
     return low;
 }
 
-static void file_fault(struct builder *builder, const char *key, const char *rule) {
+static void add_fault(struct builder *builder, const char *key, const char *rule) {
     void **slot = mp_map_slot(builder->arena, &builder->faults, key);
     if (!*slot)
         *slot = mp_arena_alloc(builder->arena, 1, sizeof(struct mp_strings));
@@ -87,18 +99,14 @@ static void index_faults(struct builder *builder, const struct mp_findings *find
         if (!file || !mp_finding_breaks_relationship(finding))
             continue;
         size_t document = document_at(file, finding->line);
-        file_fault(builder, place_key(arena, file, document, scope_of(arena, finding->pointer)), finding->rule->id);
-        file_fault(builder, place_key(arena, file, document, anywhere), finding->rule->id);
+        add_fault(builder, fault_key(arena, file, document, scope_of(arena, finding->pointer)), finding->rule->id);
+        add_fault(builder, fault_key(arena, file, document, anywhere), finding->rule->id);
     }
 }
 
 static const struct mp_strings *faults_at(const struct builder *builder, const struct mp_file *file, size_t document,
                                           const char *scope) {
-    return mp_map_get(&builder->faults, place_key(builder->arena, file, document, scope));
-}
-
-static bool is_wildcard(const char *name) {
-    return !*name || !strcmp(name, "*");
+    return mp_map_get(&builder->faults, fault_key(builder->arena, file, document, scope));
 }
 
 static struct mp_graph_node *add_node(struct builder *builder, struct mp_graph_node node) {
@@ -119,24 +127,26 @@ static struct mp_graph_node *own_node(const struct builder *builder, const char 
 
 static struct mp_graph_node *node_for(struct builder *builder, const char *model, const char *kind) {
     const struct mp_package *package = builder->package;
-    kind = is_wildcard(kind) ? "*" : kind;
-    if (is_wildcard(model))
-        model = !is_wildcard(kind) && own_node(builder, kind) ? package->name : "*";
+    if (mp_selector_is_wildcard(kind))
+        kind = "*";
+    if (mp_selector_is_wildcard(model))
+        model = !mp_selector_is_wildcard(kind) && own_node(builder, kind) ? package->name : "*";
     void **slot = mp_map_slot(builder->arena, &builder->nodes, node_key(builder, model, kind));
     bool is_own = !strcmp(model, package->name);
     struct mp_graph_node node = {.role = MP_GRAPH_FOREIGN, .name = kind, .detail = model};
     if (*slot)
         return *slot;
-    if (is_wildcard(model))
-        node.detail = is_wildcard(kind) ? "" : "of any model";
-    if (is_wildcard(kind) || !mp_pattern_is_literal(kind)) {
+    if (mp_selector_is_wildcard(model))
+        node.detail = mp_selector_is_wildcard(kind) ? "" : "of any model";
+    if (mp_selector_is_wildcard(kind) || !mp_pattern_is_literal(kind)) {
         node.role = MP_GRAPH_SEVERAL;
-        node.name = is_wildcard(kind) ? "any component" : kind;
+        node.name = mp_selector_is_wildcard(kind) ? "any component" : kind;
     } else if (is_own && package->components.count) {
         node.role = MP_GRAPH_MISSING;
         node.detail = "not in the model";
     }
-    return *slot = add_node(builder, node);
+    *slot = add_node(builder, node);
+    return *slot;
 }
 
 static void add_components(struct builder *builder) {
@@ -148,121 +158,120 @@ static void add_components(struct builder *builder) {
     }
 }
 
-static enum mp_graph_line_class class_of(const struct mp_relationship_view *view) {
-    enum mp_policy policy = mp_policy_of(view->kind, view->type, view->sub_type);
-    if (policy == MP_POLICY_LABELS || mp_text_equal_nocase(view->kind, "sibling"))
+static enum mp_graph_line_class class_of(const struct mp_relationship *relationship) {
+    enum mp_policy policy = relationship->policy;
+    if (policy == MP_POLICY_LABELS || mp_text_equal_nocase(relationship->kind, "sibling"))
         return MP_LINE_SIBLING;
-    if (mp_text_equal_nocase(view->kind, "hierarchical"))
-        return policy == MP_POLICY_WALLET  ? MP_LINE_WALLET
-               : policy == MP_POLICY_ALIAS ? MP_LINE_ALIAS
-                                           : MP_LINE_INVENTORY;
-    if (view->is_annotation || mp_text_equal_nocase(view->sub_type, "annotation"))
+    if (policy == MP_POLICY_WALLET)
+        return MP_LINE_WALLET;
+    if (policy == MP_POLICY_ALIAS)
+        return MP_LINE_ALIAS;
+    if (mp_text_equal_nocase(relationship->kind, "hierarchical"))
+        return MP_LINE_INVENTORY;
+    if (mp_relationship_is_only_drawn(relationship))
         return MP_LINE_ANNOTATION;
     return policy == MP_POLICY_BINDING ? MP_LINE_BINDING : MP_LINE_EDGE;
 }
 
-static const char *short_path(struct mp_arena *arena, const struct mp_node *path) {
-    const char *text = mp_field_path_text(arena, path);
+static const char *short_path(struct mp_arena *arena, const struct mp_strings *path) {
+    const char *text = mp_field_path_format(arena, path);
     return mp_text_starts_with(text, "configuration.") ? text + strlen("configuration.") : text;
 }
 
-/* Whether any value goes from the one's mutatorRef to the other's mutatedRef. */
-static bool add_copies(struct mp_arena *arena, struct mp_strings *copies, const struct mp_node *reader,
-                       const struct mp_node *writer) {
-    const struct mp_node *source = mp_node_first(mp_node_get(reader, "mutatorRef"));
-    const struct mp_node *sink = mp_node_first(mp_node_get(writer, "mutatedRef"));
-    size_t before = copies->count;
-    for (size_t i = 0; source && sink && i < MAX_COPIES; i++, source = source->next, sink = sink->next)
-        if (source->count && sink->count)
-            MP_PUSH(arena, copies,
-                    mp_arena_printf(arena, "%s → %s", short_path(arena, source), short_path(arena, sink)));
-    return copies->count > before;
+static void add_copies(struct mp_arena *arena, struct drawn_line *drawn, struct mp_pairs_of_paths paths) {
+    for (size_t i = 0; i < paths.count; i++) {
+        if (!paths.sources[i].count || !paths.sinks[i].count)
+            continue;
+        const char *copy =
+            mp_arena_printf(arena, "%s → %s", short_path(arena, &paths.sources[i]), short_path(arena, &paths.sinks[i]));
+        if (mp_map_get(&drawn->copies, copy))
+            continue;
+        mp_map_put(arena, &drawn->copies, copy, copy);
+        MP_PUSH(arena, &drawn->line.copies, copy);
+    }
 }
 
-/* Lines that would look the same are drawn once. `from_refs` and `to_refs` hold the paths of the two ends. */
-static void add_line(struct builder *builder, const struct mp_definition *definition, struct mp_graph_node *from,
-                     struct mp_graph_node *to, const struct mp_node *const refs[2], const struct mp_strings *faults) {
+static struct mp_pairs_of_paths pair_paths(const struct mp_refs *from, const struct mp_refs *to) {
+    struct mp_refs first = mp_refs_without_filler(from), second = mp_refs_without_filler(to);
+    return mp_refs_pair(&first, &second, true);
+}
+
+/* Lines that would look the same are drawn once. */
+static void add_line(struct builder *builder, struct mp_graph_node *from, struct mp_graph_node *to,
+                     struct mp_pairs_of_paths paths, const struct mp_strings *faults) {
     struct mp_arena *arena = builder->arena;
-    struct mp_relationship_view view = mp_relationship_view(definition->packed);
-    struct mp_graph_line line = {from, to, class_of(&view), definition->name, view.sub_type};
-    struct mp_strings copies = {0};
-    line.flows_forward = add_copies(arena, &copies, refs[0], refs[1]);
-    line.flows_back = !line.flows_forward && add_copies(arena, &copies, refs[1], refs[0]);
+    const struct mp_relationship *relationship = builder->relationship;
+    struct mp_graph_line line = {from, to, class_of(relationship), relationship->triple, relationship->sub_type};
+    bool flows = false;
+    for (size_t i = 0; i < paths.count; i++)
+        flows |= paths.sources[i].count && paths.sinks[i].count;
+    line.flows_forward = flows && !paths.reversed;
+    line.flows_back = flows && paths.reversed;
+
     const char *key = mp_arena_printf(arena, "%zu %zu %d %d %d %d %s", from->index, to->index, line.class,
                                       line.flows_forward, line.flows_back, faults->count > 0, line.triple);
-    void **slot = mp_map_slot(arena, &builder->lines, key);
-    if (!*slot) {
-        *slot = memcpy(mp_arena_alloc(arena, 1, sizeof line), &line, sizeof line);
-        MP_PUSH(arena, &builder->graph->lines, *slot);
+    struct drawn_line *drawn = mp_map_get(&builder->lines, key);
+    if (!drawn) {
+        drawn = mp_arena_alloc(arena, 1, sizeof *drawn);
+        drawn->line = line;
+        mp_map_put(arena, &builder->lines, key, drawn);
+        MP_PUSH(arena, &builder->graph->lines, &drawn->line);
     }
-    struct mp_graph_line *drawn = *slot;
-    if (drawn->copies.count < MAX_COPIES)
-        mp_strings_add_distinct(arena, &drawn->copies, &copies);
-    mp_strings_add_distinct(arena, &drawn->faults, faults);
-    if (!drawn->files.count || drawn->files.items[drawn->files.count - 1] != definition->file->display)
-        MP_PUSH(arena, &drawn->files, definition->file->display);
-    from->is_linked = to->is_linked = true;
+    add_copies(arena, drawn, paths);
+    mp_strings_add_distinct(arena, &drawn->line.faults, faults);
+    struct mp_strings *files = &drawn->line.files;
+    if (!files->count || files->items[files->count - 1] != builder->definition->file->display)
+        MP_PUSH(arena, files, builder->definition->file->display);
+    from->is_linked = true;
+    to->is_linked = true;
 }
 
-/* The entries of an item's `match`: first the item's own, then the third component's. False without one. */
-static bool read_match(const struct mp_node *entries[2], const struct end *end) {
-    const struct mp_node *first = mp_node_first(mp_node_get(end->view.match, "from"));
-    const struct mp_node *last = mp_node_first(mp_node_get(end->view.match, "to"));
-    bool self_is_first = mp_text_equal_nocase(mp_node_string(first, "kind"), "self");
-    entries[0] = self_is_first ? first : last;
-    entries[1] = self_is_first ? last : first;
-    return *mp_node_string(entries[1], "kind") && !mp_text_equal_nocase(mp_node_string(entries[1], "kind"), "self");
-}
-
-/* A match names no model for its third component. */
-static void add_leg(struct builder *builder, const struct mp_definition *definition, const struct end *end,
-                    const struct mp_node *const entries[2]) {
-    const char *kind = mp_node_string(entries[1], "kind");
-    struct mp_graph_node *own = node_for(builder, end->view.model, end->view.kind), *third = own_node(builder, kind);
-    add_line(builder, definition, own, third ? third : node_for(builder, end->view.model, kind), entries, &end->faults);
+/* The line from one end of a binding to the third component, for which a match names no model. */
+static void add_leg(struct builder *builder, const struct end *end, const struct mp_match_entry *third) {
+    const struct mp_item *item = end->item;
+    const struct mp_match_entry *self = third == &item->match_from ? &item->match_to : &item->match_from;
+    struct mp_graph_node *start = node_for(builder, item->model, item->kind);
+    struct mp_graph_node *via = own_node(builder, third->kind);
+    if (!via)
+        via = node_for(builder, item->model, third->kind);
+    add_line(builder, start, via, pair_paths(&self->refs, &third->refs), &end->faults);
 }
 
 static bool is_in_focus(const struct builder *builder, const char *kind) {
-    return !builder->options->around.count || mp_strings_contain(&builder->options->around, kind);
+    return !builder->options->around.count || (kind && mp_strings_contain(&builder->options->around, kind));
 }
 
-static void add_pair(struct builder *builder, const struct mp_definition *definition, const struct end *from,
-                     const struct end *to) {
-    const struct mp_node *from_entries[2], *to_entries[2];
-    bool has_third = read_match(from_entries, from) && read_match(to_entries, to);
-    bool is_wanted = is_in_focus(builder, from->view.kind) || is_in_focus(builder, to->view.kind);
-    if (has_third && (is_wanted || is_in_focus(builder, mp_node_string(from_entries[1], "kind")))) {
-        add_leg(builder, definition, from, from_entries);
-        add_leg(builder, definition, to, to_entries);
-    } else if (is_wanted) {
+static void add_pair(struct builder *builder, const struct end *from, const struct end *to) {
+    const struct mp_match_entry *from_third = mp_item_third(from->item, true);
+    const struct mp_match_entry *to_third = mp_item_third(to->item, true);
+    bool has_third = from_third && *from_third->kind && to_third && *to_third->kind;
+    bool is_shown = is_in_focus(builder, from->item->kind) || is_in_focus(builder, to->item->kind);
+    if (has_third && (is_shown || is_in_focus(builder, from_third->kind))) {
+        add_leg(builder, from, from_third);
+        add_leg(builder, to, to_third);
+    } else if (is_shown) {
         struct mp_strings faults = {0};
         mp_strings_add_distinct(builder->arena, &faults, &from->faults);
         mp_strings_add_distinct(builder->arena, &faults, &to->faults);
-        const struct mp_node *const refs[] = {mp_node_get(from->item, "patch"), mp_node_get(to->item, "patch")};
-        struct mp_graph_node *start = node_for(builder, from->view.model, from->view.kind);
-        add_line(builder, definition, start, node_for(builder, to->view.model, to->view.kind), refs, &faults);
+        struct mp_graph_node *start = node_for(builder, from->item->model, from->item->kind);
+        struct mp_graph_node *end = node_for(builder, to->item->model, to->item->kind);
+        add_line(builder, start, end, pair_paths(&from->item->patch, &to->item->patch), &faults);
     }
 }
 
-static struct ends read_ends(const struct builder *builder, const struct mp_definition *definition, size_t document,
-                             const struct mp_node *set, const char *side) {
+static struct ends ends_of(struct builder *builder, const struct mp_selector_set *set, const struct mp_items *allowed,
+                           const struct mp_items *denied) {
     struct mp_arena *arena = builder->arena;
+    struct mp_deny deny = mp_deny_index(arena, denied, builder->options->own_model);
     struct ends ends = {0};
-    struct mp_map denied = {0};
-    MP_FOR_EACH (item, mp_node_get(mp_node_get(set, "deny"), side)) {
-        struct mp_selector_view view = mp_selector_view(item);
-        mp_map_put(arena, &denied, node_key(builder, is_wildcard(view.model) ? "*" : view.model, view.kind), item);
-    }
-    MP_FOR_EACH (item, mp_node_get(mp_node_get(set, "allow"), side)) {
-        struct end end = {item, mp_selector_view(item)};
-        const char *scopes[] = {"", mp_node_pointer(arena, set), mp_node_pointer(arena, item)};
-        for (size_t i = 0; i < MP_COUNT(scopes); i++)
-            mp_strings_add_distinct(arena, &end.faults, faults_at(builder, definition->file, document, scopes[i]));
-        for (size_t i = 0; i < 4; i++)
-            end.is_denied |= mp_map_get(&denied, node_key(builder, i & 1U ? "*" : end.view.model,
-                                                          i & 2U ? "*" : end.view.kind)) != NULL;
-        if (item->type == MP_OBJECT)
-            MP_PUSH(arena, &ends, end);
+    for (size_t i = 0; i < allowed->count; i++) {
+        struct end end = {.item = &allowed->items[i]};
+        const char *scopes[] = {"", mp_node_pointer(arena, set->node), mp_node_pointer(arena, end.item->node)};
+        for (size_t k = 0; k < MP_COUNT(scopes); k++)
+            mp_strings_add_distinct(arena, &end.faults,
+                                    faults_at(builder, builder->definition->file, builder->document, scopes[k]));
+        end.is_denied = mp_deny_selects(&deny, end.item->model, end.item->kind, &builder->pattern_steps_left);
+        MP_PUSH(arena, &ends, end);
     }
     return ends;
 }
@@ -273,22 +282,27 @@ static bool is_within_limits(const struct builder *builder) {
 
 /* Gives how many pairs it selects. */
 static size_t add_relationship(struct builder *builder, const struct mp_definition *definition, size_t document) {
+    builder->definition = definition;
+    builder->relationship = mp_relationship_read(builder->arena, definition->packed);
+    builder->document = document;
     size_t selected = 0;
-    MP_FOR_EACH (set, mp_relationship_view(definition->packed).selectors) {
-        struct ends from = read_ends(builder, definition, document, set, "from");
-        struct ends to = read_ends(builder, definition, document, set, "to");
+    for (size_t k = 0; k < builder->relationship->sets.count; k++) {
+        const struct mp_selector_set *set = &builder->relationship->sets.items[k];
+        struct ends from = ends_of(builder, set, &set->from, &set->deny_from);
+        struct ends to = ends_of(builder, set, &set->to, &set->deny_to);
         builder->pairs += from.count * to.count;
         for (size_t i = 0; is_within_limits(builder) && i < from.count * to.count; i++) {
             const struct end *start = &from.items[i / to.count], *end = &to.items[i % to.count];
             if (start->is_denied && end->is_denied)
                 continue;
-            add_pair(builder, definition, start, end);
+            add_pair(builder, start, end);
             selected++;
         }
     }
     return selected;
 }
 
+/* A file that cannot be read has no definition, and is visited once for its faults. */
 static void add_file(struct builder *builder, const struct mp_file *file) {
     for (size_t i = 0; i == 0 || i < file->definition_count; i++) {
         const struct mp_definition *definition =
@@ -332,7 +346,7 @@ static int narrow(struct builder *builder, struct mp_error *err) {
 
 int mp_graph_build(struct mp_graph *out, struct mp_arena *arena, const struct mp_package *package,
                    const struct mp_findings *findings, const struct mp_graph_options *options, struct mp_error *err) {
-    struct builder builder = {arena, package, options, out};
+    struct builder builder = {arena, package, options, out, .pattern_steps_left = MAX_PATTERN_STEPS};
     *out = (struct mp_graph){.title = package->display};
     if (*package->name)
         out->title = mp_arena_printf(arena, "%s%s%s", package->name, *package->version ? " " : "", package->version);
@@ -340,6 +354,11 @@ int mp_graph_build(struct mp_graph *out, struct mp_arena *arena, const struct mp
     add_components(&builder);
     for (size_t i = 0; i < package->files.count; i++)
         add_file(&builder, package->files.items[i]);
+    if (!builder.pattern_steps_left) {
+        mp_error_format(err, MP_ERR_INVALID, "the relationships of %s deny by too many patterns for a graph",
+                        package->display);
+        return mp_error_help(err, "draw one file of it, or name the denied kinds exactly");
+    }
     if (is_within_limits(&builder))
         return narrow(&builder, err);
     mp_error_format(err, MP_ERR_INVALID, "the relationships of %s are past the limit of %d pairs or %d MiB for a graph",

@@ -55,6 +55,7 @@ struct mp_graph {
 
 struct mp_graph_options {
     struct mp_strings around; /* kinds: only the relationships that have one of them */
+    const char *own_model;    /* what an item without a model means, as in validation */
     bool shows_paths;
 };
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Writes a graph as a Mermaid flowchart. */
 #include "graph/style.h"
 
 #include <string.h>
@@ -22,7 +23,7 @@ static void add_label(struct mp_buffer *out, struct mp_arena *arena, struct mp_s
     mp_buffer_puts(out, out->data[out->len - 1] == '"' ? " \"" : "\"");
 }
 
-/* A line has one head at most, which goes to the values; so a hierarchy is told in words, read along the line. */
+/* Mermaid has one arrowhead for a line, and that shows where values go. So words say who is the parent. */
 static const char *words_for(struct mp_arena *arena, const struct mp_graph_line *line) {
     if (mp_graph_line_is_hierarchy(line))
         return mp_arena_printf(arena, "%s of (%s)", line->flows_back ? "parent" : "child", line->sub_type);
@@ -46,11 +47,11 @@ static void add_line(struct mp_buffer *out, struct mp_arena *arena, const struct
 }
 
 static void add_line_colour(struct mp_buffer *out, const struct mp_graph *graph, const char *colour) {
-    size_t count = 0;
+    size_t start = out->len;
     for (size_t i = 0; i < graph->lines.count; i++)
         if (!strcmp(mp_graph_line_colour(graph->lines.items[i]), colour))
-            mp_buffer_printf(out, "%s%zu", count++ ? "," : "  linkStyle ", i);
-    if (count)
+            mp_buffer_printf(out, "%s%zu", out->len > start ? "," : "  linkStyle ", i);
+    if (out->len > start)
         mp_buffer_printf(out, " stroke:%s\n", colour);
 }
 

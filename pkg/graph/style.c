@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The colours and labels that all formats of a graph share, and its JSON form. */
 #include "graph/style.h"
 
 #include "base/text.h"
@@ -7,6 +8,7 @@
 
 enum {
     MAX_LABEL_BYTES = 200,
+    MAX_LABEL_COPIES = 8,
     MAX_LONE_NODES = 6,
     LIST_WIDTH = 72,
     MAX_LIST_LINES = 40,
@@ -54,8 +56,11 @@ struct mp_strings mp_graph_line_label(struct mp_arena *arena, const struct mp_gr
     struct mp_strings label = {0};
     if (*first)
         MP_PUSH(arena, &label, first);
-    for (size_t i = 0; options->shows_paths && i < line->copies.count; i++)
+    size_t copies = options->shows_paths ? line->copies.count : 0;
+    for (size_t i = 0; i < copies && i < MAX_LABEL_COPIES; i++)
         MP_PUSH(arena, &label, line->copies.items[i]);
+    if (copies > MAX_LABEL_COPIES)
+        MP_PUSH(arena, &label, mp_arena_printf(arena, "and %zu more", copies - MAX_LABEL_COPIES));
     if (line->faults.count) {
         const char *more = line->faults.count > 1 ? mp_arena_printf(arena, " +%zu", line->faults.count - 1) : "";
         MP_PUSH(arena, &label, mp_arena_printf(arena, "✗ %s%s", line->faults.items[0], more));
@@ -78,9 +83,8 @@ struct mp_strings mp_graph_unlinked_label(struct mp_arena *arena, const struct m
     size_t done = 0;
     while (done < names.count && label.count < MAX_LIST_LINES) {
         struct mp_buffer row = {0};
-        do
+        for (; done < names.count && (!row.len || row.len + strlen(names.items[done]) < LIST_WIDTH); done++)
             mp_buffer_printf(&row, "%s%s%s", row.len ? " " : "", names.items[done], done + 1 < names.count ? "," : "");
-        while (++done < names.count && row.len + strlen(names.items[done]) < LIST_WIDTH);
         MP_PUSH(arena, &label, mp_buffer_finish(&row, arena));
     }
     if (done < names.count)
@@ -112,6 +116,12 @@ static void add_strings(struct mp_arena *arena, struct mp_node *object, const ch
         mp_node_append(array, mp_node_new_string(arena, texts->items[i]));
 }
 
+static const char *flow_name(const struct mp_graph_line *line) {
+    if (line->flows_forward)
+        return "forward";
+    return line->flows_back ? "back" : "none";
+}
+
 void mp_graph_describe(struct mp_arena *arena, struct mp_node *object, const struct mp_graph *graph) {
     struct mp_node *nodes = mp_node_ensure(arena, object, "nodes", MP_ARRAY);
     struct mp_node *edges = mp_node_ensure(arena, object, "edges", MP_ARRAY);
@@ -130,7 +140,7 @@ void mp_graph_describe(struct mp_arena *arena, struct mp_node *object, const str
         mp_node_set_integer(arena, row, "to", (long long)line->to->index);
         mp_node_set_string(arena, row, "triple", line->triple);
         mp_node_set_string(arena, row, "class", mp_graph_line_styles[line->class].name);
-        mp_node_set_string(arena, row, "values", line->flows_forward ? "forward" : line->flows_back ? "back" : "none");
+        mp_node_set_string(arena, row, "values", flow_name(line));
         add_strings(arena, row, "copies", &line->copies);
         add_strings(arena, row, "broken", &line->faults);
         add_strings(arena, row, "files", &line->files);

@@ -82,10 +82,10 @@ struct unpacking {
 };
 
 static char *stem_of(struct mp_arena *arena, enum mp_kind kind, const struct mp_node *row) {
-    struct mp_relationship_view triple = mp_relationship_view(row);
     const char *name = kind == MP_KIND_COMPONENT
                            ? mp_component_view(row).kind
-                           : mp_arena_printf(arena, "%s-%s-%s", triple.kind, triple.type, triple.sub_type);
+                           : mp_arena_printf(arena, "%s-%s-%s", mp_node_string(row, "kind"),
+                                             mp_node_string(row, "type"), mp_node_string(row, "subType"));
     char *stem = mp_arena_printf(arena, "%.*s", LONGEST_STEM, *name ? name : mp_kind_name(kind));
     for (char *letter = stem; *letter; letter++)
         if (!isalnum((unsigned char)*letter) && *letter != '-')

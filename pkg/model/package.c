@@ -48,8 +48,9 @@ static const char *name_of(struct mp_arena *arena, const struct mp_definition *d
         return mp_component_view(definition->packed).kind;
     if (definition->kind != MP_KIND_RELATIONSHIP)
         return mp_node_string(definition->packed, "name");
-    struct mp_relationship_view view = mp_relationship_view(definition->packed);
-    return mp_arena_printf(arena, "%s/%s/%s", view.kind, view.type, view.sub_type);
+    const struct mp_node *root = definition->packed;
+    return mp_arena_printf(arena, "%s/%s/%s", mp_node_string(root, "kind"), mp_node_string(root, "type"),
+                           mp_node_string(root, "subType"));
 }
 
 static void read_names(struct mp_package *package, struct mp_definition *definition) {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Reads the common fields of models and components. */
 #include "model/views.h"
 
 #include "base/text.h"
@@ -23,36 +24,6 @@ struct mp_component_view mp_component_view(const struct mp_node *root) {
         .schema = mp_node_find(root, "component.schema"),
         .is_annotation = mp_node_is_true(mp_node_find(root, "metadata.isAnnotation")),
     };
-}
-
-struct mp_relationship_view mp_relationship_view(const struct mp_node *root) {
-    return (struct mp_relationship_view){
-        .kind = mp_node_string(root, "kind"),
-        .type = mp_node_string(root, "type"),
-        .sub_type = mp_node_string(root, "subType"),
-        .status = mp_node_string(root, "status"),
-        .selectors = mp_node_get(root, "selectors"),
-        .is_annotation = mp_node_is_true(mp_node_find(root, "metadata.isAnnotation")),
-    };
-}
-
-struct mp_selector_view mp_selector_view(const struct mp_node *item) {
-    return (struct mp_selector_view){
-        .kind = mp_node_string(item, "kind"),
-        .model = mp_node_string(item, "model.name"),
-        .sources = mp_node_find(item, "patch.mutatorRef"),
-        .sinks = mp_node_find(item, "patch.mutatedRef"),
-        .match = mp_node_get(item, "match"),
-    };
-}
-
-const char *mp_field_path_text(struct mp_arena *arena, const struct mp_node *path) {
-    struct mp_buffer text = {0};
-    MP_FOR_EACH (segment, path) {
-        mp_buffer_puts(&text, segment == path->first ? "" : ".");
-        mp_buffer_puts(&text, segment->text);
-    }
-    return mp_buffer_finish(&text, arena);
 }
 
 bool mp_definition_is_ignored(const struct mp_definition *definition) {

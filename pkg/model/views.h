@@ -4,7 +4,7 @@
 #include "jsonschema/schema.h"
 #include "model/package.h"
 
-/* Typed views. They borrow from the tree, which stays the truth. Absent text is "", and an absent node is NULL. */
+/* Typed views of models and components. They borrow from the tree. Absent text is "", and an absent node is NULL. */
 
 struct mp_model_view {
     const char *name;
@@ -29,27 +29,5 @@ struct mp_component_view mp_component_view(const struct mp_node *root);
 /* The parsed schema of a component definition. NULL when that is empty or no JSON object. */
 struct mp_schema *mp_schema_of(struct mp_arena *arena, const struct mp_node *component);
 
-struct mp_relationship_view {
-    const char *kind;
-    const char *type;
-    const char *sub_type;
-    const char *status;
-    struct mp_node *selectors; /* the sets, each with `allow` and `deny`, each of those with `from` and `to` */
-    bool is_annotation;
-};
-struct mp_relationship_view mp_relationship_view(const struct mp_node *root);
-
-/* One item of a `from` or `to` list. */
-struct mp_selector_view {
-    const char *kind;
-    const char *model;       /* its name */
-    struct mp_node *sources; /* patch.mutatorRef */
-    struct mp_node *sinks;   /* patch.mutatedRef */
-    struct mp_node *match;
-};
-struct mp_selector_view mp_selector_view(const struct mp_node *item);
-
-/* A path's segments joined by dots, for messages. */
-const char *mp_field_path_text(struct mp_arena *arena, const struct mp_node *path);
 /* A model or component that the server skips. */
 bool mp_definition_is_ignored(const struct mp_definition *definition);

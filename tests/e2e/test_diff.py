@@ -345,6 +345,11 @@ def test_a_removed_or_ignored_component_breaks(diff, gone, pointer):
     assert sorted(breaks(diff({}, {WIDGET: gone}))) == [("broken-path", SINK), ("removed-component", pointer)]
 
 
+def test_a_path_breaks_in_a_model_that_a_pattern_selects(diff):
+    old = {RELATIONSHIP: relationship(model_name="^ac")}
+    assert ("broken-path", SINK) in breaks(diff(old, {**old, WIDGET: component("Widget", {"size": INTEGER})}))
+
+
 def test_a_path_that_is_edited_to_lead_nowhere_breaks(diff):
     edited = relationship(sink=selector("Widget", sink="configuration.spec.typo"))
     assert breaks(diff({}, {RELATIONSHIP: edited})) == [("broken-path", SINK)]

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 
 import pytest
 import yaml
-from support.cli import ROOT
-from support.models import component, model, relationship, selector, write_files, write_model
+from support.cli import ROOT, rules
+from support.models import component, model, model_files, relationship, selector, write_files, write_model
 
 TARGET = "configuration.spec.target"
 FILE = "relationships/edge-non-binding-reference-target.json"
@@ -132,6 +132,47 @@ def test_denied_pairs_are_left_out_and_other_models_are_named(meshpack, work):
     definition["selectors"][0]["deny"] = {"from": [selector("*", "*")], "to": [selector("Widget")]}
     write_model(work, files={FILE: definition})
     assert list(laid_out(meshpack, "acme")[1]) == [(r"Secret\n(kubernetes)\n", "Gadget")]
+
+
+@pytest.mark.parametrize(
+    "kind, model_name, is_denied",
+    [
+        ("Gadget", "acme", True),
+        ("Gad.*", "acme", True),
+        ("Gadget", "ac.*", True),
+        ("*", "", True),
+        ("Gad", "acme", False),
+        ("^adget", "acme", False),
+        ("Gadget", "other", False),
+        ("", "acme", False),
+    ],
+)
+@pytest.mark.parametrize("allowed_model", ["acme", ""])
+@pytest.mark.parametrize("source", ["acme", f"acme/{FILE}"])
+def test_graph_and_validate_agree_on_what_is_denied(meshpack, work, source, allowed_model, kind, model_name, is_denied):
+    definition = relationship(model_name=allowed_model)
+    definition["selectors"][0]["deny"] = {"from": [selector(kind, model_name)], "to": [selector("Widget")]}
+    write_files(work / "acme", {**model_files(), FILE: definition})
+    assert ("allow-deny-overlap" in rules(meshpack.json("validate", source))) == is_denied
+    assert list(edges(meshpack, source)) == ([] if is_denied else [("Gadget", "Widget")])
+
+
+def test_json_has_every_path_of_a_line_and_a_picture_counts_the_rest(meshpack, work):
+    def copying(keys):
+        definition = relationship()
+        allow = definition["selectors"][0]["allow"]
+        allow["from"][0]["patch"]["mutatorRef"] = [["displayName"] for _ in keys]
+        allow["to"][0]["patch"]["mutatedRef"] = [["configuration", "metadata", "labels", key] for key in keys]
+        return definition
+
+    keys = [f"k{n}" for n in range(20)]
+    write_model(work, files={FILE: copying(keys[:12]), "relationships/more.json": copying([*keys[10:], "a.b"])})
+    [line] = edges(meshpack, "acme").values()
+    assert line["copies"] == [f"displayName → metadata.labels.{key}" for key in [*keys, r"a\.b"]]
+    for form in ("dot", "mermaid"):
+        picture = meshpack("graph", "acme", "--paths", "--format", form).stdout
+        assert picture.count("displayName") == 8 and "and 13 more" in picture
+        assert "more" not in meshpack("graph", "acme", "--format", form).stdout
 
 
 def crowd(work, sources, sinks, spare=0):

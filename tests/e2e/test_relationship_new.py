@@ -333,6 +333,14 @@ def test_what_cannot_be_widened_goes_in_a_separate_file(meshpack, new, triple, f
     assert verdicts(meshpack) == [both("proven")] * 2
 
 
+@pytest.mark.parametrize("denied, is_covered", [("App", True), ("^Di", False)])
+def test_patterns_cover_and_deny_a_pair(acme, new, denied, is_covered):
+    old = relationship(selector("Dis.*", source="displayName"), selector("App", sink=f"{SPEC}.diskName"))
+    old["selectors"][0]["deny"] = {"from": [selector(denied)], "to": [selector("App")]}
+    write_files(acme, {"relationships/old.json": old})
+    assert ("coveredBy" in new(REFERENCE, *FLAGS[REFERENCE], status=int(is_covered))) == is_covered
+
+
 def test_a_denied_pair_and_another_third_component_are_not_covered(acme, new):
     old = relationship(
         selector("*", "*", sink="configuration.metadata.namespace"), selector("App", source="displayName")

@@ -6,15 +6,15 @@
 
 #include <string.h>
 
-static void report(struct mp_lint *lint, struct mp_location place, const char *cause, const char *help) {
-    mp_findings_add(lint->findings, &mp_rule_never_matches, place, "this makes evaluation fail on a stock server: %s",
-                    cause);
+static void report(struct mp_lint *lint, struct mp_location location, const char *cause, const char *help) {
+    mp_findings_add(lint->findings, &mp_rule_never_matches, location,
+                    "this makes evaluation fail on a stock server: %s", cause);
     mp_findings_help(lint->findings, "%s", help);
 }
 
 /* Rego reads a hierarchy only if it states that it is no annotation. */
 static bool is_read(const struct mp_lint_relationship *relationship) {
-    const struct mp_node *flag = mp_node_find(relationship->definition->packed, "metadata.isAnnotation");
+    const struct mp_node *flag = relationship->view->is_annotation;
     return !relationship->is_hierarchy || (mp_node_is(flag, MP_BOOL) && !mp_node_is_true(flag));
 }
 
@@ -22,9 +22,9 @@ static bool is_read(const struct mp_lint_relationship *relationship) {
 static bool can_yield(const struct mp_lint_relationship *relationship, const struct mp_lint_set *set) {
     if (!set->from.count || !set->to.count)
         return false;
-    if (relationship->policy == MP_POLICY_BINDING)
-        return mp_lint_third(set->from.items[0]) != NULL;
-    return is_read(relationship) && !mp_node_is_null(mp_node_get(set->node, "deny"));
+    if (relationship->view->policy == MP_POLICY_BINDING)
+        return set->from.items[0]->third != NULL;
+    return is_read(relationship) && set->has_deny;
 }
 
 static void check_sets(struct mp_lint *lint, const struct mp_lint_relationship *relationship) {
@@ -42,35 +42,32 @@ static void check_sets(struct mp_lint *lint, const struct mp_lint_relationship *
                "keep one set in each file");
 }
 
-static const char *third_kind(const struct mp_lint_end *item) {
-    const struct mp_lint_end *third = mp_lint_third(item);
-    return third ? third->kind : "";
-}
-
 /* Items are indexed by kind; those in a binding's `to` by their third kind too. */
 static bool clash(const struct mp_lint_end *a, const struct mp_lint_end *b, bool by_third) {
-    return *a->kind && !strcmp(a->kind, b->kind) && (!by_third || !strcmp(third_kind(a), third_kind(b))) &&
-           !mp_node_equal(a->node, b->node);
+    if (by_third && strcmp(a->third ? a->third->kind : "", b->third ? b->third->kind : "") != 0)
+        return false;
+    return *a->kind && !strcmp(a->kind, b->kind) && !mp_node_equal(a->node, b->node);
 }
 
 static bool also_selects(struct mp_lint *lint, const struct mp_lint_end *wide, const struct mp_lint_end *item) {
     bool takes_kind = !strcmp(wide->kind, "*") ||
                       (*wide->kind && mp_pattern_is_literal(wide->kind) && strstr(item->kind, wide->kind));
-    return takes_kind && !mp_lint_is_wildcard(item->kind) && mp_lint_selects(lint, wide->model, item->model) &&
+    return takes_kind && !mp_selector_is_wildcard(item->kind) &&
+           mp_selector_selects(wide->model, item->model, &lint->pattern_steps_left) &&
            !mp_node_equal(wide->node, item->node);
 }
 
 /* Whether Rego ever asks which item of the set selects a component. */
 static bool looks_up_items(const struct mp_lint_relationship *relationship, const struct mp_lint_set *set) {
-    if (relationship->policy == MP_POLICY_INVENTORY || relationship->policy == MP_POLICY_WALLET)
+    if (relationship->view->policy == MP_POLICY_INVENTORY || relationship->view->policy == MP_POLICY_WALLET)
         return can_yield(relationship, set);
-    return relationship->policy == MP_POLICY_ALIAS || relationship->policy == MP_POLICY_LABELS;
+    return relationship->view->policy == MP_POLICY_ALIAS || relationship->view->policy == MP_POLICY_LABELS;
 }
 
 static bool check_two(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
                       const struct mp_lint_set *set, const struct mp_lint_end *first, const struct mp_lint_end *second,
                       bool is_to) {
-    bool is_binding = relationship->policy == MP_POLICY_BINDING;
+    bool is_binding = relationship->view->policy == MP_POLICY_BINDING;
     if ((is_binding || relationship->is_hierarchy) && is_read(relationship) &&
         clash(first, second, is_binding && is_to)) {
         report(lint, mp_lint_at_kind(relationship, second),
@@ -79,8 +76,8 @@ static bool check_two(struct mp_lint *lint, const struct mp_lint_relationship *r
                "move one of them to a file of its own");
         return true;
     }
-    const struct mp_lint_end *wide = also_selects(lint, first, second) ? first : second,
-                             *narrow = wide == first ? second : first;
+    const struct mp_lint_end *wide = also_selects(lint, first, second) ? first : second;
+    const struct mp_lint_end *narrow = wide == first ? second : first;
     if (!looks_up_items(relationship, set) || !also_selects(lint, wide, narrow))
         return false;
     report(lint, mp_lint_at_kind(relationship, second),
@@ -101,9 +98,11 @@ static void check_list(struct mp_lint *lint, const struct mp_lint_relationship *
 
 static void check_roles(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
                         struct mp_lint_pair pair) {
-    const struct mp_lint_refs *twice = pair.from->sources.count && pair.to->sources.count ? &pair.to->sources
-                                       : pair.from->sinks.count && pair.to->sinks.count   ? &pair.to->sinks
-                                                                                          : NULL;
+    const struct mp_lint_refs *twice = NULL;
+    if (pair.from->sources.count && pair.to->sources.count)
+        twice = &pair.to->sources;
+    else if (pair.from->sinks.count && pair.to->sinks.count)
+        twice = &pair.to->sinks;
     if (twice && mp_lint_first(lint, &mp_rule_never_matches, twice->node))
         report(lint, mp_at_key(relationship->definition, twice->node),
                mp_arena_printf(&lint->arena, "child and parent both have a %s", twice->node->key),
@@ -111,8 +110,8 @@ static void check_roles(struct mp_lint *lint, const struct mp_lint_relationship 
 }
 
 void mp_lint_conflicts(struct mp_lint *lint, const struct mp_lint_relationship *relationship) {
-    bool has_one_result = relationship->is_hierarchy || relationship->policy == MP_POLICY_BINDING;
-    if (relationship->is_annotation || (!has_one_result && relationship->policy != MP_POLICY_LABELS))
+    bool has_one_result = relationship->is_hierarchy || relationship->view->policy == MP_POLICY_BINDING;
+    if (relationship->is_annotation || (!has_one_result && relationship->view->policy != MP_POLICY_LABELS))
         return;
     if (has_one_result)
         check_sets(lint, relationship);

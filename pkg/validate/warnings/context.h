@@ -3,8 +3,8 @@
 
 #include "base/map.h"
 #include "jsonschema/schema.h"
+#include "model/relationship.h"
 #include "model/views.h"
-#include "scheme/triple.h"
 #include "validate/validate.h"
 
 /* The work on one package. Everything below lives in its arena. */
@@ -12,8 +12,8 @@ struct mp_lint {
     struct mp_arena arena;
     struct mp_findings *findings;
     const struct mp_package *package;
-    const struct mp_package
-        *home; /* gives the name and components of the own model: `package`, or the model around it */
+    /* Gives the name and the components of the own model: `package`, or the model around it. */
+    const struct mp_package *home;
     const struct mp_validate_options *options;
     struct mp_map own_kinds; /* of struct mp_definitions */
     bool is_incomplete;      /* a component of the package cannot be read */
@@ -21,7 +21,7 @@ struct mp_lint {
     struct mp_map schemas;
     struct mp_map reported;
     struct mp_map signatures;
-    struct mp_map pairs;
+    struct mp_map unloaded_models; /* that the current relationship has a note about */
     size_t pair_steps_left;
     size_t pattern_steps_left;
 };
@@ -44,6 +44,8 @@ struct mp_subject {
     struct mp_schema **schemas;     /* parsed when a path first needs them */
 };
 
+/* The structs below add what the rules find out to the view of model/relationship.h. */
+
 struct mp_lint_ref {
     const struct mp_node *node;
     struct mp_strings segments;
@@ -61,16 +63,19 @@ struct mp_lint_refs {
 /* An item of a `from` or `to` list, or of a `match` inside one. */
 struct mp_lint_end {
     const struct mp_node *node;
-    const char *kind;
-    const char *model;
+    const struct mp_item *item; /* NULL for an entry of a `match` */
+    const char *kind, *model;   /* "" when absent */
     struct mp_subject *subject;
+    struct mp_refs refs; /* without filler */
     struct mp_lint_refs sources, sinks, labels;
     struct mp_lint_ends {
         struct mp_lint_end **items;
         size_t count;
     } match_from, match_to;
-    const char *signature; /* of kind, model and paths; equal ones have one address */
-    bool is_denied;        /* by the deny list of its side */
+    const struct mp_lint_end *third; /* the entry that names a binding's third component, or NULL */
+    const char *signature;           /* of kind, model and paths; equal ones have one address */
+    bool is_denied;                  /* by the deny list of its side */
+    bool is_self;                    /* an entry that stands for its item */
 };
 
 struct mp_lint_pair {
@@ -80,14 +85,16 @@ struct mp_lint_pair {
 struct mp_lint_set {
     const struct mp_node *node;
     struct mp_lint_ends from, to, deny_from, deny_to;
-    bool is_compared;                  /* false when it has too many items to hold each against the others */
+    struct mp_deny from_denials, to_denials;
+    bool has_deny;
+    bool is_compared;                  /* false when it has too many items to compare each with the others */
     MP_VEC(struct mp_lint_pair) pairs; /* that `deny` leaves */
 };
 
 struct mp_lint_relationship {
     const struct mp_definition *definition;
-    struct mp_relationship_view view;
-    enum mp_policy policy;
+    const struct mp_relationship *view;
+    const char *triple; /* equal ones have one address */
     bool is_hierarchy;  /* hierarchical/parent, of any subType */
     bool is_annotation; /* only drawn */
     MP_VEC(struct mp_lint_set *) sets;
@@ -109,9 +116,6 @@ bool mp_lint_first(struct mp_lint *lint, const struct mp_rule *rule, const struc
 
 /* subjects.c */
 void mp_lint_index_kinds(struct mp_lint *lint);
-bool mp_lint_is_wildcard(const char *name);
-/* Whether a selector's kind or model name (exact, `*` or a pattern) stands for `name`. */
-bool mp_lint_selects(struct mp_lint *lint, const char *pattern, const char *name);
 struct mp_subject *mp_lint_subject(struct mp_lint *lint, const char *model, const char *version, const char *kind);
 /* The best that any of the subject's schemas makes of a path. */
 struct mp_field_path_result mp_lint_resolve(struct mp_lint *lint, struct mp_subject *subject,
@@ -119,16 +123,11 @@ struct mp_field_path_result mp_lint_resolve(struct mp_lint *lint, struct mp_subj
 /* Such as "Pod", or "any component". */
 const char *mp_lint_kind_text(const struct mp_lint_end *end);
 
-/* relation.c */
+/* relationship.c */
 struct mp_lint_relationship *mp_lint_read_relationship(struct mp_lint *lint, const struct mp_definition *definition);
 /* As the engines choose: forward if that is possible. `source` is NULL if nothing can be copied. */
 struct mp_transfer mp_lint_transfer(struct mp_lint_end *from, struct mp_lint_end *to);
-bool mp_lint_is_self(const struct mp_lint_end *entry);
-/* The first entry of an item's `match` that is not `self`, or NULL. */
-struct mp_lint_end *mp_lint_third(const struct mp_lint_end *item);
 bool mp_lint_has_paths(const struct mp_lint_end *end);
-/* Whether one of the deny items stands for this item. */
-bool mp_lint_denies(struct mp_lint *lint, const struct mp_lint_ends *deny, const struct mp_lint_end *item);
 struct mp_location mp_lint_at_kind(const struct mp_lint_relationship *relationship, const struct mp_lint_end *end);
 
 /* The checks, in the order in which they run. */

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
-/* What a package says twice. */
+/* Finds components and relationships that a package defines twice. */
 #include "validate/warnings/context.h"
 #include "validate/warnings/rules.h"
 
 #include <string.h>
 
-/* NULL the first time; after that, what was given the first time. */
-static const void *seen_before(struct mp_lint *lint, struct mp_map *seen, const char *key, const void *value) {
-    const void *earlier = mp_map_get(seen, key);
+/* Gives the definition that the slot already has. If it has none, it takes this one. */
+static const struct mp_definition *earlier_in(void **slot, const struct mp_definition *definition) {
+    const struct mp_definition *earlier = *slot;
     if (!earlier)
-        mp_map_put(&lint->arena, seen, key, value);
+        *slot = (void *)definition;
     return earlier;
 }
 
@@ -21,7 +21,7 @@ static void check_components(struct mp_lint *lint) {
         if (!*view.kind || mp_definition_is_ignored(component))
             continue;
         const char *key = mp_arena_printf(&lint->arena, "%s\n%s", view.kind, view.api_version);
-        const struct mp_definition *earlier = seen_before(lint, &seen, key, component);
+        const struct mp_definition *earlier = earlier_in(mp_map_slot(&lint->arena, &seen, key), component);
         if (!earlier)
             continue;
         mp_findings_add(lint->findings, &mp_rule_duplicate_definition,
@@ -33,23 +33,24 @@ static void check_components(struct mp_lint *lint) {
 }
 
 /* Paths have a direction of their own, so the same pair may be restated with `from` and `to` exchanged. */
-static const char *pair_key(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
-                            struct mp_lint_pair pair) {
+static void **pair_slot(struct mp_lint *lint, struct mp_map *seen, const struct mp_lint_relationship *relationship,
+                        struct mp_lint_pair pair) {
     struct mp_transfer transfer = mp_lint_transfer(pair.from, pair.to);
     if (transfer.source)
         pair = (struct mp_lint_pair){transfer.source, transfer.sink};
-    bool says_little = !transfer.source && mp_lint_is_wildcard(pair.from->kind) && mp_lint_is_wildcard(pair.to->kind);
+    bool says_little =
+        !transfer.source && mp_selector_is_wildcard(pair.from->kind) && mp_selector_is_wildcard(pair.to->kind);
     bool is_apart = says_little || relationship->is_annotation || pair.from->labels.count;
-    return mp_arena_printf(&lint->arena, "%p %p %s", (const void *)pair.from->signature,
-                           (const void *)pair.to->signature, is_apart ? relationship->definition->name : "");
+    const char *key[] = {pair.from->signature, pair.to->signature, is_apart ? relationship->triple : NULL};
+    return mp_map_slot_bytes(&lint->arena, seen, key, sizeof key);
 }
 
-static void check_pairs(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
+static void check_pairs(struct mp_lint *lint, struct mp_map *seen, const struct mp_lint_relationship *relationship,
                         const struct mp_lint_set *set) {
     for (size_t i = 0; i < set->pairs.count; i++) {
         struct mp_lint_pair pair = set->pairs.items[i];
         const struct mp_definition *earlier =
-            seen_before(lint, &lint->pairs, pair_key(lint, relationship, pair), relationship->definition);
+            earlier_in(pair_slot(lint, seen, relationship, pair), relationship->definition);
         if (!earlier || !mp_lint_first(lint, &mp_rule_duplicate_definition, pair.to->node))
             continue;
         mp_findings_add(lint->findings, &mp_rule_duplicate_definition, mp_lint_at_kind(relationship, pair.to),
@@ -60,10 +61,10 @@ static void check_pairs(struct mp_lint *lint, const struct mp_lint_relationship 
 }
 
 /* With no pair to go by, the description tells one relationship from another. */
-static void check_empty(struct mp_lint *lint, const struct mp_definition *definition) {
+static void check_empty(struct mp_lint *lint, struct mp_map *seen, const struct mp_definition *definition) {
     const char *key = mp_arena_printf(&lint->arena, "%s\n%s", definition->name,
                                       mp_node_string(definition->packed, "metadata.description"));
-    const struct mp_definition *earlier = seen_before(lint, &lint->pairs, key, definition);
+    const struct mp_definition *earlier = earlier_in(mp_map_slot(&lint->arena, seen, key), definition);
     if (!earlier)
         return;
     mp_findings_add(lint->findings, &mp_rule_duplicate_definition, mp_at_value(definition, NULL),
@@ -89,13 +90,14 @@ static void check_sibling_encodings(struct mp_lint *lint, const struct mp_lint_r
 }
 
 void mp_lint_duplicates(struct mp_lint *lint, const struct mp_lint_relationships *relationships) {
+    struct mp_map empty = {0}, pairs = {0};
     check_components(lint);
     check_sibling_encodings(lint, relationships);
     for (size_t i = 0; i < relationships->count; i++) {
         const struct mp_lint_relationship *relationship = relationships->items[i];
         if (relationship->sets.count == 0)
-            check_empty(lint, relationship->definition);
+            check_empty(lint, &empty, relationship->definition);
         for (size_t k = 0; k < relationship->sets.count; k++)
-            check_pairs(lint, relationship, relationship->sets.items[k]);
+            check_pairs(lint, &pairs, relationship, relationship->sets.items[k]);
     }
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Keys that the server drops. */
+/* Finds keys that the server drops. */
 #include "base/text.h"
 #include "base/uuid.h"
 #include "scheme/shape.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* The top-level fields of a relationship. */
+/* Checks the top-level fields of a relationship. */
 #include "base/fs.h"
 #include "base/text.h"
 #include "validate/warnings/context.h"
@@ -10,7 +10,7 @@
 static const char *const kinds[] = {"edge", "hierarchical", "sibling", NULL};
 
 /* The first part with which no known triple goes on. */
-static const char *first_unknown_part(const struct mp_relationship_view *view) {
+static const char *first_unknown_part(const struct mp_relationship *view) {
     size_t count = 0;
     const struct mp_triple *triples = mp_triples(&count);
     for (size_t i = 0; i < count; i++)
@@ -19,7 +19,7 @@ static const char *first_unknown_part(const struct mp_relationship_view *view) {
     return "type";
 }
 
-static const char *known_triples_like(struct mp_lint *lint, const struct mp_relationship_view *view, bool same_type) {
+static const char *known_triples_like(struct mp_lint *lint, const struct mp_relationship *view, bool same_type) {
     struct mp_strings names = {0};
     size_t count = 0;
     const struct mp_triple *triples = mp_triples(&count);
@@ -30,7 +30,7 @@ static const char *known_triples_like(struct mp_lint *lint, const struct mp_rela
 }
 
 static void check_triple(struct mp_lint *lint, const struct mp_lint_relationship *relationship) {
-    const struct mp_relationship_view *view = &relationship->view;
+    const struct mp_relationship *view = relationship->view;
     bool has_error = !mp_text_in(view->kind, kinds) || !*view->type || !*view->sub_type;
     if (has_error || mp_triple_find(view->kind, view->type, view->sub_type))
         return;
@@ -58,7 +58,7 @@ static void check_query(struct mp_lint *lint, const struct mp_definition *defini
 
 static void check_selects_something(struct mp_lint *lint, const struct mp_lint_relationship *relationship) {
     const struct mp_definition *definition = relationship->definition;
-    const struct mp_node *selectors = mp_node_get(definition->packed, "selectors");
+    const struct mp_node *selectors = mp_node_get_nocase(definition->packed, "selectors");
     bool has_error = mp_node_get_nocase(definition->root, "selector") ||
                      (!mp_node_is_null(selectors) && !mp_node_is(selectors, MP_ARRAY));
     for (size_t i = 0; i < relationship->sets.count; i++)
@@ -76,7 +76,7 @@ static void check_selects_something(struct mp_lint *lint, const struct mp_lint_r
 }
 
 static void check_file_name(struct mp_lint *lint, const struct mp_lint_relationship *relationship) {
-    const struct mp_relationship_view *view = &relationship->view;
+    const struct mp_relationship *view = relationship->view;
     const struct mp_file *file = relationship->definition->file;
     const char *prefix = mp_arena_printf(&lint->arena, "%s-%s-%s-", view->kind, view->type, view->sub_type);
     const char *name = mp_path_base(file->path);

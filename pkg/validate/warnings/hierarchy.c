@@ -46,7 +46,7 @@ static bool is_inverted(const struct mp_lint_relationship *relationship, struct 
     if (!strcmp(pair.from->kind, "Namespace"))
         return !pair.from->sinks.count && !mp_text_starts_with(pair.to->model, "meshery-") &&
                !strstr(pair.to->kind, "Cluster");
-    return relationship->policy == MP_POLICY_INVENTORY && !mp_lint_is_wildcard(pair.from->kind) &&
+    return relationship->view->policy == MP_POLICY_INVENTORY && !mp_selector_is_wildcard(pair.from->kind) &&
            gives_only_its_name(pair.from) &&
            (writes_namespace(pair.to) || (!strcmp(pair.to->kind, "*") && pair.to->sinks.count));
 }
@@ -62,46 +62,49 @@ static void report_inverted(struct mp_lint *lint, const struct mp_lint_relations
 
 static void check_flow(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
                        struct mp_lint_pair pair) {
-    bool goes_down = relationship->policy == MP_POLICY_INVENTORY;
-    struct mp_lint_end *giver = goes_down ? pair.to : pair.from, *taker = goes_down ? pair.from : pair.to;
-    if (relationship->policy == MP_POLICY_NONE || relationship->is_annotation ||
-        mp_lint_transfer(giver, taker).source != taker ||
-        !mp_lint_first(lint, &mp_rule_swapped_refs, giver->sinks.node))
+    bool goes_down = relationship->view->policy == MP_POLICY_INVENTORY;
+    struct mp_lint_end *source = goes_down ? pair.to : pair.from, *sink = goes_down ? pair.from : pair.to;
+    if (relationship->view->policy == MP_POLICY_NONE || relationship->is_annotation ||
+        mp_lint_transfer(source, sink).source != sink ||
+        !mp_lint_first(lint, &mp_rule_swapped_refs, source->sinks.node))
         return;
-    mp_findings_add(lint->findings, &mp_rule_swapped_refs, mp_at_key(relationship->definition, giver->sinks.node),
+    mp_findings_add(lint->findings, &mp_rule_swapped_refs, mp_at_key(relationship->definition, source->sinks.node),
                     "in %s %s the %s gives the values, but here %s (`%s`) takes them from %s",
-                    relationship->policy == MP_POLICY_WALLET ? "a" : "an", mp_policy_name(relationship->policy),
-                    goes_down ? "parent" : "child", mp_lint_kind_text(giver), goes_down ? "to" : "from",
-                    mp_lint_kind_text(taker));
+                    relationship->view->policy == MP_POLICY_WALLET ? "a" : "an",
+                    mp_policy_name(relationship->view->policy), goes_down ? "parent" : "child",
+                    mp_lint_kind_text(source), goes_down ? "to" : "from", mp_lint_kind_text(sink));
     mp_findings_help(lint->findings,
                      "use subType %s, or edge/non-binding/reference if neither contains the other; else swap "
                      "mutatorRef and mutatedRef",
                      goes_down ? "wallet" : "inventory");
 }
 
-static bool may_be_same_model(struct mp_lint *lint, struct mp_lint_pair pair) {
-    return mp_lint_is_wildcard(pair.to->model) || mp_lint_selects(lint, pair.from->model, pair.to->model);
+static bool is_denied_in_itself(struct mp_lint *lint, const struct mp_lint_set *set, const struct mp_lint_end *end) {
+    return mp_deny_selects(&set->from_denials, end->model, end->kind, &lint->pattern_steps_left) &&
+           mp_deny_selects(&set->to_denials, end->model, end->kind, &lint->pattern_steps_left);
 }
 
 static void check_contains_itself(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
                                   const struct mp_lint_set *set, struct mp_lint_pair pair) {
     const struct mp_lint_end *both = !strcmp(pair.to->kind, "*") ? pair.from : pair.to;
-    bool is_both = *both->kind && (both == pair.from || mp_lint_selects(lint, pair.from->kind, pair.to->kind));
-    if (!is_both || !may_be_same_model(lint, pair) ||
-        (mp_lint_denies(lint, &set->deny_from, both) && mp_lint_denies(lint, &set->deny_to, both)) ||
+    bool is_both = *both->kind && (both == pair.from ||
+                                   mp_selector_selects(pair.from->kind, pair.to->kind, &lint->pattern_steps_left));
+    bool may_be_same_model = mp_selector_is_wildcard(pair.to->model) ||
+                             mp_selector_selects(pair.from->model, pair.to->model, &lint->pattern_steps_left);
+    if (!is_both || !may_be_same_model || is_denied_in_itself(lint, set, both) ||
         !mp_lint_first(lint, &mp_rule_hierarchy_cycle, pair.to->node))
         return;
     const char *kind = mp_lint_kind_text(both);
     mp_findings_add(lint->findings, &mp_rule_hierarchy_cycle, mp_lint_at_kind(relationship, pair.to),
                     "%s is selected as both child and parent, so it can contain its own kind", kind);
-    if (mp_lint_is_wildcard(both->kind) || !strcmp(pair.from->kind, pair.to->kind))
+    if (mp_selector_is_wildcard(both->kind) || !strcmp(pair.from->kind, pair.to->kind))
         mp_findings_help(lint->findings, "name a parent in `to` that `from` does not select");
     else
         mp_findings_help(lint->findings, "add a deny with %s in both `from` and `to`", kind);
 }
 
 static struct vertex *vertex_of(struct mp_lint *lint, struct graph *graph, const struct mp_lint_end *end) {
-    const char *model = mp_lint_is_wildcard(end->model) ? lint->home->name : end->model;
+    const char *model = mp_selector_is_wildcard(end->model) ? lint->home->name : end->model;
     void **slot = mp_map_slot(&lint->arena, &graph->by_name, mp_arena_printf(&lint->arena, "%s\n%s", model, end->kind));
     if (!*slot) {
         *slot = mp_arena_alloc(&lint->arena, 1, sizeof(struct vertex));
@@ -112,7 +115,7 @@ static struct vertex *vertex_of(struct mp_lint *lint, struct graph *graph, const
 
 static void add_containment(struct mp_lint *lint, struct graph *graph, const struct mp_lint_relationship *relationship,
                             struct mp_lint_pair pair) {
-    if (mp_lint_is_wildcard(pair.from->kind) || mp_lint_is_wildcard(pair.to->kind))
+    if (mp_selector_is_wildcard(pair.from->kind) || mp_selector_is_wildcard(pair.to->kind))
         return;
     struct vertex *child = vertex_of(lint, graph, pair.from), *parent = vertex_of(lint, graph, pair.to);
     if (child != parent)
@@ -172,9 +175,11 @@ static void check_set(struct mp_lint *lint, struct graph *graph, const struct mp
 
 void mp_lint_hierarchy(struct mp_lint *lint, const struct mp_lint_relationships *relationships) {
     struct graph graph = {0};
-    for (size_t i = 0; i < relationships->count; i++)
-        for (size_t k = 0; relationships->items[i]->is_hierarchy && k < relationships->items[i]->sets.count; k++)
-            check_set(lint, &graph, relationships->items[i], relationships->items[i]->sets.items[k]);
+    for (size_t i = 0; i < relationships->count; i++) {
+        const struct mp_lint_relationship *relationship = relationships->items[i];
+        for (size_t k = 0; relationship->is_hierarchy && k < relationship->sets.count; k++)
+            check_set(lint, &graph, relationship, relationship->sets.items[k]);
+    }
     for (size_t i = 0; i < graph.vertices.count; i++)
         find_cycles_from(lint, graph.vertices.items[i]);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Statuses, and the names and versions by which files and folders say what model they belong to. */
+/* Checks statuses, and the names and versions by which files and folders say what model they belong to. */
 #include "base/text.h"
 #include "validate/warnings/context.h"
 #include "validate/warnings/rules.h"
@@ -33,9 +33,9 @@ static void check_reference(struct mp_lint *lint, const struct mp_definition *de
     const struct mp_node *reference = mp_node_get(definition->packed, key);
     const struct mp_node *name = mp_node_get(reference, "name"), *version = mp_node_find(reference, "model.version");
     const struct mp_node *wrong = NULL;
-    if (!mp_lint_is_wildcard(mp_node_text(name, "")) && *package->name && strcmp(name->text, package->name) != 0)
+    if (!mp_selector_is_wildcard(mp_node_text(name, "")) && *package->name && strcmp(name->text, package->name) != 0)
         wrong = name;
-    else if (!mp_lint_is_wildcard(mp_node_text(version, "")) && *package->version &&
+    else if (!mp_selector_is_wildcard(mp_node_text(version, "")) && *package->version &&
              !same_version(version->text, package->version))
         wrong = version;
     if (!wrong)
@@ -48,7 +48,8 @@ static void check_reference(struct mp_lint *lint, const struct mp_definition *de
 }
 
 static bool looks_like_version(const char *name) {
-    name += *name == 'v';
+    if (*name == 'v')
+        name++;
     size_t digits = strspn(name, "0123456789");
     return digits > 0 && name[digits] == '.' && name[digits + 1] >= '0' && name[digits + 1] <= '9';
 }
@@ -63,18 +64,24 @@ static void report_folder(struct mp_lint *lint, const char *field, const char *f
         "change one of them; `meshpack build NAME/VERSION` goes by the folders, and the server by this file");
 }
 
+/* Which folder may name the model's version: the last, or the one above a DEFINITION-VERSION. */
+static size_t version_folder(const struct mp_package *package, const struct mp_strings *folders) {
+    size_t last = folders->count - 1;
+    if (last == 0 || !looks_like_version(folders->items[last]))
+        return last;
+    const char *above = folders->items[last - 1];
+    bool follows_name =
+        last > 1 && !strcmp(folders->items[last - 2], package->name) && strcmp(above, package->name) != 0;
+    return looks_like_version(above) || !strcmp(above, package->version) || follows_name ? last - 1 : last;
+}
+
 /* Only folders that are laid out as NAME/VERSION or NAME/VERSION/DEFINITION-VERSION say anything. */
 static void check_folders(struct mp_lint *lint) {
     const struct mp_package *package = lint->package;
     struct mp_strings folders = mp_text_split(&lint->arena, package->root, '/');
     if (!folders.count || !*package->name || !*package->version)
         return;
-    size_t at = folders.count - 1;
-    if (at > 0 && looks_like_version(folders.items[at]) &&
-        (looks_like_version(folders.items[at - 1]) || !strcmp(folders.items[at - 1], package->version) ||
-         (at > 1 && !strcmp(folders.items[at - 2], package->name) &&
-          strcmp(folders.items[at - 1], package->name) != 0)))
-        at--;
+    size_t at = version_folder(package, &folders);
     bool is_under_name = at > 0 && !strcmp(folders.items[at - 1], package->name);
     if (same_version(folders.items[at], package->version)) {
         if (at > 0 && !is_under_name && *folders.items[at - 1] && *folders.items[at - 1] != '.')

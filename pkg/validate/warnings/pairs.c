@@ -83,13 +83,13 @@ static void check_types(const struct check *check, const struct mp_lint_ref *sou
     bool agree = mp_schema_types_agree(source->types, sink->types) || (as_text && are_scalars);
     if ((agree && sink->types != MP_TYPE_ARRAY) || !mp_lint_first(lint, &mp_rule_type_mismatch, sink->node))
         return;
-    struct mp_location place = mp_at_value(check->relationship->definition, sink->node->last);
+    struct mp_location location = mp_at_value(check->relationship->definition, sink->node->last);
     if (agree)
-        mp_findings_add(lint->findings, &mp_rule_type_mismatch, place,
+        mp_findings_add(lint->findings, &mp_rule_type_mismatch, location,
                         "the sink %s is an array, which %s would replace whole", text_of(check, sink),
                         text_of(check, source));
     else
-        mp_findings_add(lint->findings, &mp_rule_type_mismatch, place,
+        mp_findings_add(lint->findings, &mp_rule_type_mismatch, location,
                         "the source %s is of type %s, but the sink %s is of type %s", text_of(check, source),
                         mp_schema_types_text(&lint->arena, source->types), text_of(check, sink),
                         mp_schema_types_text(&lint->arena, sink->types));
@@ -101,8 +101,8 @@ static void check_types(const struct check *check, const struct mp_lint_ref *sou
 }
 
 static bool check_identity(const struct check *check, struct mp_transfer transfer, size_t index) {
-    const struct mp_lint_ref *source = &transfer.source->sources.items[index],
-                             *sink = &transfer.sink->sinks.items[index];
+    const struct mp_lint_ref *source = &transfer.source->sources.items[index];
+    const struct mp_lint_ref *sink = &transfer.sink->sinks.items[index];
     const char *read = text_of(check, source), *written = text_of(check, sink);
     bool is_reference =
         mp_text_starts_with(read, "configuration.") && !mp_text_in(read, identities) && !mp_text_in(read, own_names);
@@ -126,9 +126,10 @@ static void check_ends(const struct check *check, struct mp_lint_end *from, stru
         return;
     }
     check_lengths(check, transfer);
-    if (check->relationship->policy == MP_POLICY_ALIAS) /* its paths say where the child lies; nothing is copied */
+    if (check->relationship->view->policy ==
+        MP_POLICY_ALIAS) /* its paths say where the child lies; nothing is copied */
         return;
-    const struct mp_node *row = mp_node_first(mp_node_get(from->node, "match_strategy_matrix"));
+    const struct mp_node *row = mp_node_first(from->item ? from->item->matrix : NULL);
     for (size_t i = 0; i < transfer.count; i++, row = row ? row->next : NULL) {
         const struct mp_lint_ref *source = &transfer.source->sources.items[i], *sink = &transfer.sink->sinks.items[i];
         if (!check_identity(check, transfer, i) && sink->types)
@@ -139,9 +140,9 @@ static void check_ends(const struct check *check, struct mp_lint_end *from, stru
 static void check_matches(const struct check *check, const struct mp_lint_ends *items) {
     for (size_t i = 0; i < items->count; i++) {
         const struct mp_lint_end *item = items->items[i];
-        struct mp_lint_end nobody = {.subject = &(struct mp_subject){.kind = "the other entry of this match"}};
-        check_ends(check, item->match_from.count ? item->match_from.items[0] : &nobody,
-                   item->match_to.count ? item->match_to.items[0] : &nobody);
+        struct mp_lint_end absent = {.subject = &(struct mp_subject){.kind = "the other entry of this match"}};
+        check_ends(check, item->match_from.count ? item->match_from.items[0] : &absent,
+                   item->match_to.count ? item->match_to.items[0] : &absent);
     }
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Each path on its own, held against the schema of the component that it is read from. */
+/* Checks each path against the schema of the component that it is read from. */
 #include "validate/warnings/context.h"
 #include "validate/warnings/rules.h"
 
@@ -24,16 +24,16 @@ static size_t partner_count(const struct check *check) {
 }
 
 /* A certain suggestion differs from the path by a root before it, and by case. */
-static void add_edits(const struct check *check, const struct mp_lint_ref *ref, const struct mp_strings *mended) {
+static void add_edits(const struct check *check, const struct mp_lint_ref *ref, const struct mp_strings *corrected) {
     const struct mp_definition *definition = check->relationship->definition;
-    size_t index = mended->count - ref->segments.count;
+    size_t index = corrected->count - ref->segments.count;
     if (index > 0 && !mp_edit_insert(mp_findings_repair(check->lint->findings, definition->file), ref->node->first,
-                                     NULL, mp_node_new_string(&check->lint->findings->arena, mended->items[0])))
+                                     NULL, mp_node_new_string(&check->lint->findings->arena, corrected->items[0])))
         return;
     MP_FOR_EACH (segment, ref->node) {
-        if (strcmp(mp_node_text(segment, ""), mended->items[index]) != 0)
+        if (strcmp(mp_node_text(segment, ""), corrected->items[index]) != 0)
             mp_edit_set(mp_findings_repair(check->lint->findings, definition->file), segment,
-                        mp_node_new_string(&check->lint->findings->arena, mended->items[index]));
+                        mp_node_new_string(&check->lint->findings->arena, corrected->items[index]));
         index++;
     }
 }
@@ -53,12 +53,12 @@ static void report_bad_path(const struct check *check, const struct mp_lint_ref 
                             const struct mp_field_path_result *result) {
     struct mp_findings *findings = check->lint->findings;
     const struct mp_lint_end *partner = NULL;
-    struct mp_location place = at_segment(check, ref, result->segment);
+    struct mp_location location = at_segment(check, ref, result->segment);
     if (result->status == MP_FIELD_PATH_BAD_ROOT) {
-        mp_findings_add(findings, &mp_rule_path_root, place, "this path finds nothing in %s: %s",
+        mp_findings_add(findings, &mp_rule_path_root, location, "this path finds nothing in %s: %s",
                         mp_lint_kind_text(reader), result->problem);
     } else {
-        mp_findings_add(findings, &mp_rule_unknown_path, place, "in %s, %s", mp_lint_kind_text(reader),
+        mp_findings_add(findings, &mp_rule_unknown_path, location, "in %s, %s", mp_lint_kind_text(reader),
                         result->problem);
         partner = result->certain ? NULL : partner_that_has(check, ref);
     }
@@ -83,7 +83,7 @@ static bool check_wildcards(const struct check *check, const struct mp_lint_ref 
     for (size_t i = 0; i < ref->segments.count; i++) {
         const char *segment = ref->segments.items[i];
         bool is_wildcard = !strcmp(segment, "_");
-        bool lists_aliases = check->relationship->policy == MP_POLICY_ALIAS && i + 1 == ref->segments.count;
+        bool lists_aliases = check->relationship->view->policy == MP_POLICY_ALIAS && i + 1 == ref->segments.count;
         if (is_wildcard && i == stray && i > 0)
             return report_wildcard(check, ref, i, "`_` stands for an element of an array, and this is no array",
                                    "name a field here");
@@ -118,8 +118,8 @@ static void note_unchecked(const struct check *check, const struct mp_lint_ref *
     }
 }
 
-static void judge(const struct check *check, struct mp_lint_ref *ref, const struct mp_lint_end *reader,
-                  const struct mp_field_path_result *result) {
+static void report_result(const struct check *check, struct mp_lint_ref *ref, const struct mp_lint_end *reader,
+                          const struct mp_field_path_result *result) {
     bool fails_at_wildcard =
         result->status == MP_FIELD_PATH_UNKNOWN && result->segment > 0 && result->segment == result->stray_wildcard;
     ref->types = result->types;
@@ -136,7 +136,7 @@ static void check_refs(const struct check *check, const struct mp_lint_refs *ref
         if (ref->is_faulty)
             continue;
         struct mp_field_path_result result = mp_lint_resolve(check->lint, check->end->subject, &ref->segments);
-        judge(check, ref, check->end, &result);
+        report_result(check, ref, check->end, &result);
     }
 }
 
@@ -163,16 +163,16 @@ static void check_alias_source(const struct check *check, struct mp_lint_ref *re
         }
     }
     if (result.status != MP_FIELD_PATH_UNKNOWN) {
-        judge(check, ref, parent, &result);
+        report_result(check, ref, parent, &result);
         return;
     }
     struct mp_field_path_result in_child = mp_lint_resolve(check->lint, check->end->subject, &ref->segments);
     if (in_child.status == MP_FIELD_PATH_FOUND && in_child.schema)
         report_alias_of_nothing(check, ref, parent, &result);
     else if (in_child.status == MP_FIELD_PATH_UNKNOWN && in_child.segment >= result.segment && !result.certain)
-        judge(check, ref, check->end, &in_child);
+        report_result(check, ref, check->end, &in_child);
     else
-        judge(check, ref, parent, &result);
+        report_result(check, ref, parent, &result);
 }
 
 static void check_entries(struct check check, const struct mp_lint_ends *entries, const struct mp_lint_ends *others) {
@@ -186,7 +186,8 @@ static void check_entries(struct check check, const struct mp_lint_ends *entries
 
 static void check_items(struct check check, const struct mp_lint_ends *items, bool are_aliases) {
     for (size_t i = 0; i < items->count; i++) {
-        const struct mp_lint_end *item = check.end = items->items[i];
+        const struct mp_lint_end *item = items->items[i];
+        check.end = item;
         if (!are_aliases)
             check_refs(&check, &item->sources);
         for (size_t k = 0; are_aliases && k < item->sources.count; k++)
@@ -202,7 +203,7 @@ static void check_items(struct check check, const struct mp_lint_ends *items, bo
 void mp_lint_paths(struct mp_lint *lint, const struct mp_lint_relationship *relationship) {
     for (size_t i = 0; i < relationship->sets.count; i++) {
         const struct mp_lint_set *set = relationship->sets.items[i];
-        bool are_aliases = relationship->policy == MP_POLICY_ALIAS && set->to.count > 0;
+        bool are_aliases = relationship->view->policy == MP_POLICY_ALIAS && set->to.count > 0;
         check_items((struct check){lint, relationship, NULL, &set->to}, &set->from, are_aliases);
         check_items((struct check){lint, relationship, NULL, &set->from}, &set->to, false);
     }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Reads a relationship's selectors into the form that the rules work on. */
+/* Adds what the rules need to the view of a relationship: components, marks on paths, and the pairs to check. */
 #include "base/text.h"
 #include "validate/warnings/context.h"
 #include "validate/warnings/rules.h"
@@ -8,13 +8,8 @@
 
 enum {
     SIGNATURE_BYTES_PER_STEP = 32,
-    FREE_PARTNERS = 16, /* that every item may be held against, whatever is left of the package's steps */
+    FREE_PARTNERS = 16, /* a set of up to this many items is checked whatever is left of the package's steps */
 };
-
-static const struct mp_node *list_at(const struct mp_node *object, const char *path) {
-    const struct mp_node *list = mp_node_find(object, path);
-    return mp_node_is(list, MP_ARRAY) ? list : NULL;
-}
 
 /* The server reads a null segment as "", and a null path as an empty one. */
 static bool is_path(const struct mp_node *node) {
@@ -24,66 +19,67 @@ static bool is_path(const struct mp_node *node) {
     return node->type == MP_ARRAY || node->type == MP_NULL;
 }
 
-/* What is no path has an error of its own, and only keeps its position. A list of empty paths is filler. */
-static struct mp_lint_refs read_refs(struct mp_lint *lint, const struct mp_node *list) {
-    struct mp_lint_refs refs = {.node = list};
-    bool is_filler = true;
-    MP_FOR_EACH (path, list) {
-        struct mp_lint_ref ref = {.node = path, .is_faulty = !is_path(path)};
+/* A value that is no path already has an error, and only keeps its position. */
+static struct mp_lint_refs mark_paths(struct mp_lint *lint, struct mp_field_paths paths) {
+    struct mp_lint_refs refs = {.node = paths.node};
+    for (size_t i = 0; i < paths.count; i++) {
+        struct mp_lint_ref ref = {.node = paths.nodes[i], .is_faulty = !is_path(paths.nodes[i])};
         if (!ref.is_faulty)
-            ref.segments = mp_field_path_segments(&lint->arena, path);
-        is_filler &= path->type == MP_NULL || (path->type == MP_ARRAY && path->count == 0);
+            ref.segments = paths.items[i];
         MP_PUSH(&lint->arena, &refs, ref);
     }
-    return is_filler ? (struct mp_lint_refs){0} : refs;
+    return refs;
 }
 
-static struct mp_lint_end *read_end(struct mp_lint *lint, const struct mp_node *node, const struct mp_node *paths) {
+static struct mp_lint_end *new_end(struct mp_lint *lint, const struct mp_node *node, const char *kind,
+                                   const struct mp_refs *refs) {
     struct mp_lint_end *end = mp_arena_alloc(&lint->arena, 1, sizeof *end);
-    *end = (struct mp_lint_end){.node = node,
-                                .kind = mp_node_string(node, "kind"),
-                                .model = mp_node_string(node, "model.name"),
-                                .sources = read_refs(lint, list_at(paths, "mutatorRef")),
-                                .sinks = read_refs(lint, list_at(paths, "mutatedRef"))};
+    *end = (struct mp_lint_end){.node = node, .kind = kind ? kind : "", .model = ""};
+    end->refs = mp_refs_without_filler(refs);
+    end->sources = mark_paths(lint, end->refs.sources);
+    end->sinks = mark_paths(lint, end->refs.sinks);
     return end;
-}
-
-bool mp_lint_is_self(const struct mp_lint_end *entry) {
-    return mp_text_equal_nocase(entry->kind, "self");
 }
 
 bool mp_lint_has_paths(const struct mp_lint_end *end) {
     return end->sources.count > 0 || end->sinks.count > 0;
 }
 
-struct mp_lint_end *mp_lint_third(const struct mp_lint_end *item) {
-    if (item->match_from.count && !mp_lint_is_self(item->match_from.items[0]))
-        return item->match_from.items[0];
-    return item->match_to.count && !mp_lint_is_self(item->match_to.items[0]) ? item->match_to.items[0] : NULL;
-}
-
 struct mp_transfer mp_lint_transfer(struct mp_lint_end *from, struct mp_lint_end *to) {
-    struct mp_transfer transfer = {from, to, 0};
-    if (!from->sources.count || !to->sinks.count)
-        transfer = (struct mp_transfer){to, from, 0};
-    size_t sources = transfer.source->sources.count, sinks = transfer.sink->sinks.count;
-    transfer.count = sources < sinks ? sources : sinks;
-    return transfer.count ? transfer : (struct mp_transfer){0};
+    struct mp_pairs_of_paths pairs = mp_refs_pair(&from->refs, &to->refs, true);
+    if (!pairs.count)
+        return (struct mp_transfer){0};
+    return pairs.reversed ? (struct mp_transfer){to, from, pairs.count} : (struct mp_transfer){from, to, pairs.count};
 }
 
 struct mp_location mp_lint_at_kind(const struct mp_lint_relationship *relationship, const struct mp_lint_end *end) {
-    const struct mp_node *kind = mp_node_get(end->node, "kind");
+    const struct mp_node *kind = mp_node_get_nocase(end->node, "kind");
     return mp_at_value(relationship->definition, kind ? kind : end->node);
 }
 
-static struct mp_lint_ends read_entries(struct mp_lint *lint, const struct mp_node *list) {
-    struct mp_lint_ends entries = {0};
-    MP_FOR_EACH (node, list) {
-        struct mp_lint_end *entry = read_end(lint, node, node);
-        if (*entry->kind || mp_lint_has_paths(entry))
-            MP_PUSH(&lint->arena, &entries, entry);
+/* Leaves out entries that say nothing, and sets the owner's `third`. */
+static struct mp_lint_ends mark_entries(struct mp_lint *lint, struct mp_lint_end *owner,
+                                        const struct mp_match_entries *entries) {
+    const struct mp_match_entry *third = mp_item_third(owner->item, true);
+    struct mp_lint_ends ends = {0};
+    for (size_t i = 0; i < entries->count; i++) {
+        const struct mp_match_entry *entry = &entries->items[i];
+        struct mp_lint_end *end = new_end(lint, entry->node, entry->kind, &entry->refs);
+        if (!*end->kind && !mp_lint_has_paths(end))
+            continue;
+        end->is_self = mp_match_entry_is_self(entry, true);
+        if (third && third->node == entry->node)
+            owner->third = end;
+        MP_PUSH(&lint->arena, &ends, end);
     }
-    return entries;
+    return ends;
+}
+
+static const char *intern(struct mp_lint *lint, const char *text) {
+    void **slot = mp_map_slot(&lint->arena, &lint->signatures, text);
+    if (!*slot)
+        *slot = (void *)text;
+    return *slot;
 }
 
 static void sign_refs(struct mp_buffer *out, const struct mp_lint_refs *refs) {
@@ -109,25 +105,24 @@ static const char *signature_of(struct mp_lint *lint, const struct mp_lint_end *
         sign_end(&text, item->match_from.items[i], "from");
     for (size_t i = 0; i < item->match_to.count; i++)
         sign_end(&text, item->match_to.items[i], "to");
-    char *signature = mp_buffer_finish(&text, &lint->arena);
-    void **slot = mp_map_slot(&lint->arena, &lint->signatures, signature);
-    return *slot ? *slot : (*slot = signature);
+    return intern(lint, mp_buffer_finish(&text, &lint->arena));
 }
 
-static struct mp_lint_ends read_items(struct mp_lint *lint, const struct mp_node *list) {
-    struct mp_lint_ends items = {0};
-    MP_FOR_EACH (node, list) {
-        if (node->type != MP_OBJECT)
-            continue;
-        struct mp_lint_end *item = read_end(lint, node, mp_node_get(node, "patch"));
-        item->subject = mp_lint_subject(lint, item->model, mp_node_string(node, "model.model.version"), item->kind);
-        item->labels = read_refs(lint, list_at(node, "match.refs"));
-        item->match_from = read_entries(lint, list_at(node, "match.from"));
-        item->match_to = read_entries(lint, list_at(node, "match.to"));
-        item->signature = signature_of(lint, item);
-        MP_PUSH(&lint->arena, &items, item);
+static struct mp_lint_ends mark_items(struct mp_lint *lint, const struct mp_items *items) {
+    struct mp_lint_ends ends = {0};
+    for (size_t i = 0; i < items->count; i++) {
+        const struct mp_item *item = &items->items[i];
+        struct mp_lint_end *end = new_end(lint, item->node, item->kind, &item->patch);
+        end->item = item;
+        end->model = item->model ? item->model : "";
+        end->subject = mp_lint_subject(lint, end->model, item->model_version, end->kind);
+        end->labels = mark_paths(lint, mp_field_paths_without_filler(&item->label_refs));
+        end->match_from = mark_entries(lint, end, &item->from_entries);
+        end->match_to = mark_entries(lint, end, &item->to_entries);
+        end->signature = signature_of(lint, end);
+        MP_PUSH(&lint->arena, &ends, end);
     }
-    return items;
+    return ends;
 }
 
 /* A `match` names no model for its third component, so it is sought in those of both ends and in the package. */
@@ -153,28 +148,20 @@ static void find_entry_subjects(struct mp_lint *lint, const struct mp_lint_ends 
         for (size_t side = 0; side < MP_COUNT(lists); side++)
             for (size_t k = 0; k < lists[side]->count; k++) {
                 struct mp_lint_end *entry = lists[side]->items[k];
-                entry->subject =
-                    mp_lint_is_self(entry) ? item->subject : third_subject(lint, entry->kind, item, others);
+                entry->subject = entry->is_self ? item->subject : third_subject(lint, entry->kind, item, others);
             }
     }
 }
 
-bool mp_lint_denies(struct mp_lint *lint, const struct mp_lint_ends *deny, const struct mp_lint_end *item) {
-    for (size_t i = 0; i < deny->count; i++) {
-        const struct mp_lint_end *denial = deny->items[i];
-        if (*denial->kind && mp_lint_selects(lint, denial->kind, item->kind) &&
-            mp_lint_selects(lint, denial->model, *item->model ? item->model : lint->home->name))
-            return true;
-    }
-    return false;
-}
-
+/* Comparing takes time in the square of the number of items, so a package has a limited number of steps for it. */
 static bool afford_comparing(struct mp_lint *lint, const struct mp_lint_set *set) {
     const struct mp_lint_ends *lists[] = {&set->from, &set->to, &set->deny_from, &set->deny_to};
     size_t weight = 0, count = 0;
-    for (size_t side = 0; side < MP_COUNT(lists); side++)
-        for (size_t i = 0; i < lists[side]->count; i++, count++)
+    for (size_t side = 0; side < MP_COUNT(lists); side++) {
+        count += lists[side]->count;
+        for (size_t i = 0; i < lists[side]->count; i++)
             weight += 1 + strlen(lists[side]->items[i]->signature) / SIGNATURE_BYTES_PER_STEP;
+    }
     if (count <= FREE_PARTNERS)
         return true;
     if (weight > lint->pair_steps_left / count)
@@ -183,25 +170,33 @@ static bool afford_comparing(struct mp_lint *lint, const struct mp_lint_set *set
     return true;
 }
 
+static void mark_denied(struct mp_lint *lint, const struct mp_lint_ends *ends, const struct mp_deny *deny) {
+    for (size_t i = 0; i < ends->count; i++) {
+        struct mp_lint_end *end = ends->items[i];
+        end->is_denied = mp_deny_selects(deny, end->model, end->kind, &lint->pattern_steps_left);
+    }
+}
+
 static void make_pairs(struct mp_lint *lint, struct mp_lint_set *set) {
-    for (size_t i = 0; i < set->from.count; i++)
-        set->from.items[i]->is_denied = mp_lint_denies(lint, &set->deny_from, set->from.items[i]);
-    for (size_t k = 0; k < set->to.count; k++)
-        set->to.items[k]->is_denied = mp_lint_denies(lint, &set->deny_to, set->to.items[k]);
+    mark_denied(lint, &set->from, &set->from_denials);
+    mark_denied(lint, &set->to, &set->to_denials);
     for (size_t i = 0; i < set->from.count; i++)
         for (size_t k = 0; k < set->to.count; k++)
             if (!set->from.items[i]->is_denied || !set->to.items[k]->is_denied)
                 MP_PUSH(&lint->arena, &set->pairs, (struct mp_lint_pair){set->from.items[i], set->to.items[k]});
 }
 
-static struct mp_lint_set *read_set(struct mp_lint *lint, const struct mp_definition *definition,
-                                    const struct mp_node *node) {
+static struct mp_lint_set *mark_set(struct mp_lint *lint, const struct mp_definition *definition,
+                                    const struct mp_selector_set *view) {
     struct mp_lint_set *set = mp_arena_alloc(&lint->arena, 1, sizeof *set);
-    set->node = node;
-    set->from = read_items(lint, list_at(node, "allow.from"));
-    set->to = read_items(lint, list_at(node, "allow.to"));
-    set->deny_from = read_items(lint, list_at(node, "deny.from"));
-    set->deny_to = read_items(lint, list_at(node, "deny.to"));
+    set->node = view->node;
+    set->has_deny = view->has_deny;
+    set->from = mark_items(lint, &view->from);
+    set->to = mark_items(lint, &view->to);
+    set->deny_from = mark_items(lint, &view->deny_from);
+    set->deny_to = mark_items(lint, &view->deny_to);
+    set->from_denials = mp_deny_index(&lint->arena, &view->deny_from, lint->home->name);
+    set->to_denials = mp_deny_index(&lint->arena, &view->deny_to, lint->home->name);
     find_entry_subjects(lint, &set->from, &set->to);
     find_entry_subjects(lint, &set->to, &set->from);
     set->is_compared = afford_comparing(lint, set);
@@ -209,7 +204,7 @@ static struct mp_lint_set *read_set(struct mp_lint *lint, const struct mp_defini
         make_pairs(lint, set);
         return set;
     }
-    mp_findings_add(lint->findings, &mp_rule_not_checked, mp_at_value(definition, node),
+    mp_findings_add(lint->findings, &mp_rule_not_checked, mp_at_value(definition, set->node),
                     "this set has too many items to check each of its %zu by %zu pairs", set->from.count,
                     set->to.count);
     mp_findings_help(lint->findings, "select the kinds with `*` or a pattern");
@@ -218,17 +213,14 @@ static struct mp_lint_set *read_set(struct mp_lint *lint, const struct mp_defini
 
 struct mp_lint_relationship *mp_lint_read_relationship(struct mp_lint *lint, const struct mp_definition *definition) {
     struct mp_lint_relationship *relationship = mp_arena_alloc(&lint->arena, 1, sizeof *relationship);
-    struct mp_relationship_view view = mp_relationship_view(definition->packed);
+    const struct mp_relationship *view = mp_relationship_read(&lint->arena, definition->packed);
     relationship->definition = definition;
     relationship->view = view;
-    relationship->policy = mp_policy_of(view.kind, view.type, view.sub_type);
-    relationship->is_hierarchy =
-        mp_text_equal_nocase(view.kind, "hierarchical") && mp_text_equal_nocase(view.type, "parent");
-    /* On an alias, isAnnotation only describes the component that it adds. */
-    relationship->is_annotation = mp_text_equal_nocase(view.sub_type, "annotation") ||
-                                  (view.is_annotation && relationship->policy != MP_POLICY_ALIAS);
-    MP_FOR_EACH (node, list_at(definition->packed, "selectors")) {
-        struct mp_lint_set *set = read_set(lint, definition, node);
+    relationship->triple = intern(lint, definition->name);
+    relationship->is_hierarchy = mp_text_starts_with(view->lower_triple, "hierarchical/parent/");
+    relationship->is_annotation = mp_relationship_is_only_drawn(view);
+    for (size_t i = 0; i < view->sets.count; i++) {
+        struct mp_lint_set *set = mark_set(lint, definition, &view->sets.items[i]);
         MP_PUSH(&lint->arena, &relationship->sets, set);
     }
     return relationship;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The rules for warnings about a definition as a whole. */
 #include "validate/warnings/examples.h"
 #include "validate/warnings/rules.h"
 
@@ -18,7 +19,7 @@ const struct mp_rule mp_rule_unknown_field = {
     .severity = MP_SEVERITY_WARNING,
     .summary = "A key that the server drops",
     .reason = "The server decodes a definition into a fixed structure, and silently loses other keys. Such a key is "
-              "usually misspelt or one level out of place. Only `metadata`, a component's `styles` and its "
+              "usually misspelt or one level out of location. Only `metadata`, a component's `styles` and its "
               "`configuration` keep any key.",
     .bad = {COMPONENT_FILE, STATUS("enabled") "descripton: A gizmo\n" COMPONENT("Gizmo")},
     .good = {COMPONENT_FILE, STATUS("enabled") "description: A gizmo\n" COMPONENT("Gizmo")},

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The rules for notes, which never fail a check. */
 #include "validate/warnings/examples.h"
 #include "validate/warnings/rules.h"
 

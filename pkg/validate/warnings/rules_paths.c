@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The rules for warnings about the paths of a relationship. */
 #include "validate/warnings/examples.h"
 #include "validate/warnings/rules.h"
 

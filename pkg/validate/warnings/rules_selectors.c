@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The rules for warnings about a relationship's triple and selectors. */
 #include "validate/warnings/examples.h"
 #include "validate/warnings/rules.h"
 

@@ -56,14 +56,13 @@ static void report_missing(struct mp_lint *lint, const struct mp_lint_relationsh
         mp_findings_help(lint->findings, "add that component, or name the model that has it");
 }
 
-/* One note for each model that a file names. */
+/* One note for each model that a relationship names. */
 static void report_not_loaded(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
                               const struct mp_lint_end *end) {
     const struct mp_subject *subject = end->subject;
-    const char *key = mp_arena_printf(&lint->arena, "%p %s", (const void *)relationship, subject->model);
-    if (mp_map_get(&lint->reported, key))
+    if (mp_map_get(&lint->unloaded_models, subject->model))
         return;
-    mp_map_put(&lint->arena, &lint->reported, key, end);
+    mp_map_put(&lint->arena, &lint->unloaded_models, subject->model, end);
     bool is_own = !strcmp(subject->model, lint->home->name);
     struct mp_finding *note =
         mp_findings_add(lint->findings, &mp_rule_not_checked, mp_lint_at_kind(relationship, end),
@@ -90,17 +89,19 @@ static void report_unreadable(struct mp_lint *lint, const struct mp_lint_relatio
 
 static void check_subject(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
                           const struct mp_lint_end *end) {
-    if (end->subject && end->subject->presence == MP_SUBJECT_MISSING)
+    if (!end->subject)
+        return;
+    if (end->subject->presence == MP_SUBJECT_MISSING)
         report_missing(lint, relationship, end);
-    else if (end->subject && end->subject->presence == MP_SUBJECT_NOT_LOADED)
+    else if (end->subject->presence == MP_SUBJECT_NOT_LOADED)
         report_not_loaded(lint, relationship, end);
-    else if (end->subject && end->subject->presence == MP_SUBJECT_UNREADABLE)
+    else if (end->subject->presence == MP_SUBJECT_UNREADABLE)
         report_unreadable(lint, relationship, end);
 }
 
 static void check_strategy(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
-                           const struct mp_lint_end *item) {
-    const struct mp_node *strategy = mp_node_find(item->node, "patch.patchStrategy");
+                           const struct mp_lint_end *end) {
+    const struct mp_node *strategy = end->item->patch_strategy;
     struct mp_nearest nearest = {.word = mp_node_text(strategy, "")};
     if (!*nearest.word || mp_text_in(nearest.word, strategies))
         return;
@@ -122,7 +123,7 @@ static void check_items(struct mp_lint *lint, const struct mp_lint_relationship 
         check_strategy(lint, relationship, item);
         for (size_t side = 0; side < MP_COUNT(lists); side++)
             for (size_t k = 0; k < lists[side]->count; k++)
-                if (!mp_lint_is_self(lists[side]->items[k]))
+                if (!lists[side]->items[k]->is_self)
                     check_subject(lint, relationship, lists[side]->items[k]);
     }
 }
@@ -134,13 +135,11 @@ static bool all_denied(const struct mp_lint_ends *items) {
     return items->count > 0;
 }
 
-static void report_overlap(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
-                           const struct mp_lint_set *set, struct mp_lint_pair pair) {
-    mp_findings_add(lint->findings, &mp_rule_allow_deny_overlap,
-                    mp_at_key(relationship->definition, mp_node_get(set->node, "deny")),
-                    "deny takes back the pair from %s to %s, which allow names", mp_lint_kind_text(pair.from),
-                    mp_lint_kind_text(pair.to));
-    mp_findings_help(lint->findings, "remove the pair from one of them");
+static const struct mp_lint_end *first_denied(const struct mp_lint_ends *items) {
+    for (size_t i = 0; i < items->count; i++)
+        if (items->items[i]->is_denied)
+            return items->items[i];
+    return NULL;
 }
 
 /* Taking one pair out of several is what `deny` is for; the fault is an item that is left with no partner. */
@@ -148,22 +147,24 @@ static void check_overlap(struct mp_lint *lint, const struct mp_lint_relationshi
                           const struct mp_lint_set *set) {
     if (!all_denied(&set->from) && !all_denied(&set->to))
         return;
-    for (size_t i = 0; i < set->from.count; i++)
-        for (size_t k = 0; k < set->to.count; k++)
-            if (set->from.items[i]->is_denied && set->to.items[k]->is_denied) {
-                report_overlap(lint, relationship, set, (struct mp_lint_pair){set->from.items[i], set->to.items[k]});
-                return;
-            }
+    const struct mp_lint_end *from = first_denied(&set->from), *to = first_denied(&set->to);
+    if (!from || !to)
+        return;
+    mp_findings_add(lint->findings, &mp_rule_allow_deny_overlap,
+                    mp_at_key(relationship->definition, mp_node_get_nocase(set->node, "deny")),
+                    "deny takes back the pair from %s to %s, which allow names", mp_lint_kind_text(from),
+                    mp_lint_kind_text(to));
+    mp_findings_help(lint->findings, "remove the pair from one of them");
 }
 
 void mp_lint_selectors(struct mp_lint *lint, const struct mp_lint_relationship *relationship) {
+    lint->unloaded_models = (struct mp_map){0};
     for (size_t i = 0; i < relationship->sets.count; i++) {
         const struct mp_lint_set *set = relationship->sets.items[i];
         check_items(lint, relationship, &set->from);
         check_items(lint, relationship, &set->to);
         check_items(lint, relationship, &set->deny_from);
         check_items(lint, relationship, &set->deny_to);
-        if (set->is_compared)
-            check_overlap(lint, relationship, set);
+        check_overlap(lint, relationship, set);
     }
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Finds the component that a selector names: in the package, else in the library. */
+/* Finds the component that a selector names: in the package, else among the other models. */
 #include "base/pattern.h"
 #include "base/text.h"
 #include "model/index.h"
@@ -21,25 +21,14 @@ void mp_lint_index_kinds(struct mp_lint *lint) {
     }
 }
 
-bool mp_lint_is_wildcard(const char *name) {
-    return !*name || !strcmp(name, "*");
-}
-
 const char *mp_lint_kind_text(const struct mp_lint_end *end) {
-    return mp_lint_is_wildcard(end->subject->kind) ? "any component" : end->subject->kind;
+    return mp_selector_is_wildcard(end->subject->kind) ? "any component" : end->subject->kind;
 }
 
 static bool afford(struct mp_lint *lint, size_t steps) {
     bool affordable = steps <= lint->pattern_steps_left;
     lint->pattern_steps_left = affordable ? lint->pattern_steps_left - steps : 0;
     return affordable;
-}
-
-bool mp_lint_selects(struct mp_lint *lint, const char *pattern, const char *name) {
-    if (mp_lint_is_wildcard(pattern) || !strcmp(pattern, name))
-        return true;
-    return !mp_lint_is_wildcard(name) && !mp_pattern_is_literal(pattern) &&
-           afford(lint, strlen(pattern) + strlen(name)) && mp_pattern_search(pattern, name);
 }
 
 static bool take_own(struct mp_lint *lint, struct mp_subject *subject) {
@@ -52,7 +41,7 @@ static bool take_own(struct mp_lint *lint, struct mp_subject *subject) {
     return own != NULL;
 }
 
-/* Past the limit of work a pattern gets the benefit of the doubt. */
+/* Once the steps are used up, a pattern is taken to match. */
 static bool matches_some_kind(struct mp_lint *lint, const struct mp_subject *subject, bool is_own) {
     if (mp_pattern_is_literal(subject->kind))
         return false;
@@ -71,16 +60,16 @@ static bool matches_some_kind(struct mp_lint *lint, const struct mp_subject *sub
     return matches;
 }
 
-/* A package may be a part of its model, so the library is asked for what the package lacks. */
+/* A package may be a part of its model, so the model index is asked for what the package lacks. */
 static enum mp_presence find(struct mp_lint *lint, struct mp_subject *subject, const char *version) {
     const struct mp_package *package = lint->home;
     struct mp_model_index *model_index = lint->options->model_index;
-    if (mp_lint_is_wildcard(subject->kind))
+    if (mp_selector_is_wildcard(subject->kind))
         return MP_SUBJECT_SEVERAL;
     bool is_own = !strcmp(subject->model, package->name) && *package->name;
-    if (mp_lint_selects(lint, subject->model, package->name) && take_own(lint, subject))
+    if (mp_selector_selects(subject->model, package->name, &lint->pattern_steps_left) && take_own(lint, subject))
         return MP_SUBJECT_FOUND;
-    if (mp_lint_is_wildcard(subject->model))
+    if (mp_selector_is_wildcard(subject->model))
         return MP_SUBJECT_SEVERAL;
 
     bool has_model = is_own && package->components.count > 0;
@@ -103,7 +92,7 @@ static enum mp_presence find(struct mp_lint *lint, struct mp_subject *subject, c
 }
 
 struct mp_subject *mp_lint_subject(struct mp_lint *lint, const char *model, const char *version, const char *kind) {
-    if (!strcmp(model, lint->home->name) || mp_lint_is_wildcard(version))
+    if (!strcmp(model, lint->home->name) || mp_selector_is_wildcard(version))
         version = "";
     const char *key = mp_arena_printf(&lint->arena, "%s\n%s\n%s", model, version, kind);
     struct mp_subject *subject = mp_map_get(&lint->subjects, key);
@@ -121,8 +110,7 @@ static void parse_schemas(struct mp_lint *lint, struct mp_subject *subject) {
     subject->schemas = mp_arena_alloc(&lint->arena, subject->schema_texts.count, sizeof *subject->schemas);
     for (size_t i = 0; i < subject->schema_texts.count; i++) {
         const char *text = subject->schema_texts.items[i];
-        void **slot =
-            mp_map_slot(&lint->arena, &lint->schemas, mp_arena_printf(&lint->arena, "%p", (const void *)text));
+        void **slot = mp_map_slot_ptr(&lint->arena, &lint->schemas, text);
         if (!*slot)
             *slot = mp_schema_parse(&lint->arena, text, strlen(text));
         subject->schemas[i] = *slot;

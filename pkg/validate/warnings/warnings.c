@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Runs the rules for warnings on one package. */
 #include "validate/warnings/warnings.h"
 
 #include "validate/warnings/context.h"
@@ -27,8 +28,8 @@ enum {
 };
 
 bool mp_lint_first(struct mp_lint *lint, const struct mp_rule *rule, const struct mp_node *node) {
-    const char *key = mp_arena_printf(&lint->arena, "%s %p", rule->id, (const void *)node);
-    void **seen = mp_map_slot(&lint->arena, &lint->reported, key);
+    const void *key[] = {rule, node};
+    void **seen = mp_map_slot_bytes(&lint->arena, &lint->reported, key, sizeof key);
     bool is_first = !*seen;
     *seen = lint;
     return is_first;
@@ -53,11 +54,15 @@ static void check_relationships(struct mp_lint *lint) {
     mp_lint_duplicates(lint, &relationships);
 }
 
+const struct mp_package *mp_lint_home(const struct mp_package *package, const struct mp_validate_options *options) {
+    return package->lone_file && options->home ? options->home : package;
+}
+
 void mp_lint_package(struct mp_findings *findings, const struct mp_package *package,
                      const struct mp_validate_options *options) {
     struct mp_lint lint = {.findings = findings,
                            .package = package,
-                           .home = package->lone_file && options->home ? options->home : package,
+                           .home = mp_lint_home(package, options),
                            .options = options,
                            .pair_steps_left = SPARE_PAIR_STEPS,
                            .pattern_steps_left = PATTERN_STEPS};

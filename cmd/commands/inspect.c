@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack inspect`: shows a source's model, archive form, digests and definitions. */
 #include "base/text.h"
 #include "checks.h"
 #include "model/views.h"
@@ -7,14 +8,14 @@
 enum { MAX_COLUMNS = 5 };
 
 /* One fact, for people and for the report. An empty one is left out. */
-static void tell(struct mp_cli *cli, const char *label, const char *key, const char *value) {
+static void show_fact(struct mp_cli *cli, const char *label, const char *key, const char *value) {
     if (!value || !*value)
         return;
     mp_node_set_string(&cli->arena, cli->result, key, value);
     mp_cli_line(cli, "%-20s%s", label, value);
 }
 
-static struct mp_node *tell_blob(struct mp_cli *cli, const char *label, const struct mp_blob *blob) {
+static struct mp_node *show_blob(struct mp_cli *cli, const char *label, const struct mp_blob *blob) {
     struct mp_node *node = mp_node_new(&cli->arena, MP_OBJECT);
     mp_node_set_string(&cli->arena, node, "mediaType", blob->media_type);
     mp_node_set_string(&cli->arena, node, "digest", blob->digest.text);
@@ -23,42 +24,42 @@ static struct mp_node *tell_blob(struct mp_cli *cli, const char *label, const st
     return node;
 }
 
-static void tell_image(struct mp_cli *cli, const struct mp_image *image) {
+static void show_image(struct mp_cli *cli, const struct mp_image *image) {
     struct mp_arena *arena = &cli->arena;
-    tell(cli, "Tag:", "tag", image->tag);
+    show_fact(cli, "Tag:", "tag", image->tag);
     mp_node_set_string(arena, cli->result, "digest", image->manifest.digest.text);
-    mp_node_set(arena, cli->result, "manifest", tell_blob(cli, "Manifest:", &image->manifest));
-    mp_node_set(arena, cli->result, "config", tell_blob(cli, "Config:", &image->config));
+    mp_node_set(arena, cli->result, "manifest", show_blob(cli, "Manifest:", &image->manifest));
+    mp_node_set(arena, cli->result, "config", show_blob(cli, "Config:", &image->config));
     struct mp_node *layers = mp_node_ensure(arena, cli->result, "layers", MP_ARRAY);
     for (size_t i = 0; i < image->layers.count; i++)
-        mp_node_append(layers, tell_blob(cli, "Layer:", &image->layers.items[i]));
+        mp_node_append(layers, show_blob(cli, "Layer:", &image->layers.items[i]));
 }
 
-static void tell_size(struct mp_cli *cli, const char *label, const char *key, size_t size) {
+static void show_size(struct mp_cli *cli, const char *label, const char *key, size_t size) {
     mp_node_set_integer(&cli->arena, cli->result, key, (long long)size);
     mp_cli_line(cli, "%-20s%s", label, mp_text_size(&cli->arena, size));
 }
 
-static void tell_source(struct mp_cli *cli, const struct mp_source *source) {
+static void show_source(struct mp_cli *cli, const struct mp_source *source) {
     const struct mp_archive *archive = &source->archive;
-    tell(cli, "Source:", "source", source->display);
-    tell(cli, "Reference:", "reference", source->pinned);
-    tell(cli, "Form:", "form", archive->form ? mp_archive_form_name(archive->form) : "files");
+    show_fact(cli, "Source:", "source", source->display);
+    show_fact(cli, "Reference:", "reference", source->pinned);
+    show_fact(cli, "Form:", "form", archive->form ? mp_archive_form_name(archive->form) : "files");
     if (!archive->form)
         return;
     if (archive->outer != archive->form)
-        tell(cli, "Wrapped in:", "wrappedIn", mp_archive_form_name(archive->outer));
+        show_fact(cli, "Wrapped in:", "wrappedIn", mp_archive_form_name(archive->outer));
     if (source->size)
-        tell_size(cli, "Size:", "size", source->size);
+        show_size(cli, "Size:", "size", source->size);
     size_t unpacked = 0;
     for (size_t i = 0; i < archive->entries.count; i++)
         unpacked += archive->entries.items[i].size;
-    tell_size(cli, "Unpacked:", "unpackedSize", unpacked);
+    show_size(cli, "Unpacked:", "unpackedSize", unpacked);
     if (archive->image)
-        tell_image(cli, archive->image);
-    const char *proof = archive->image ? "every digest matches" : "every checksum matches";
-    tell(cli, "Integrity:", "integrity",
-         archive->form == MP_ARCHIVE_TAR ? "a plain tar has no checksum of its content" : proof);
+        show_image(cli, archive->image);
+    const char *checked = archive->image ? "every digest matches" : "every checksum matches";
+    show_fact(cli, "Integrity:", "integrity",
+              archive->form == MP_ARCHIVE_TAR ? "a plain tar has no checksum of its content" : checked);
 }
 
 /* Rows that go both into a table and, under `keys`, into a list of the report. */
@@ -88,7 +89,7 @@ static void show_table(struct mp_cli *cli, const struct table *table) {
     mp_cli_table(cli, &table->cells, table->columns);
 }
 
-static void tell_definitions(struct mp_cli *cli, const struct mp_package *package) {
+static void show_definitions(struct mp_cli *cli, const struct mp_package *package) {
     static const char *const keys[MAX_COLUMNS] = {"type", "name", "apiVersion", "status", "file"};
     struct table table = start_table(cli, "definitions", "TYPE NAME API-VERSION STATUS FILE", keys);
     for (size_t i = 0; i < package->definitions.count; i++) {
@@ -105,19 +106,19 @@ static void tell_definitions(struct mp_cli *cli, const struct mp_package *packag
     show_table(cli, &table);
 }
 
-static int tell_model(struct mp_cli *cli, const struct mp_source *source, struct mp_error *err) {
+static int show_model(struct mp_cli *cli, const struct mp_source *source, struct mp_error *err) {
     struct mp_package *package;
     if (mp_catalog_load(&package, source->catalog, 0, err) < 0)
         return -1;
     const struct mp_node *model = package->model ? package->model->root : NULL;
-    tell(cli, "Name:", "name", package->name);
-    tell(cli, "Version:", "version", package->version);
-    tell(cli, "Definition version:", "definitionVersion", mp_node_string(model, "version"));
-    tell(cli, "Schema version:", "schemaVersion", mp_node_string(model, "schemaVersion"));
-    tell(cli, "Registrant:", "registrant", mp_node_string(model, "registrant.kind"));
-    tell_source(cli, source);
+    show_fact(cli, "Name:", "name", package->name);
+    show_fact(cli, "Version:", "version", package->version);
+    show_fact(cli, "Definition version:", "definitionVersion", mp_node_string(model, "version"));
+    show_fact(cli, "Schema version:", "schemaVersion", mp_node_string(model, "schemaVersion"));
+    show_fact(cli, "Registrant:", "registrant", mp_node_string(model, "registrant.kind"));
+    show_source(cli, source);
     mp_cli_count_package(cli, package);
-    tell_definitions(cli, package);
+    show_definitions(cli, package);
     mp_cli_line(cli, "%zu component%s, %zu relationship%s.", package->components.count,
                 mp_plural(package->components.count), package->relationships.count,
                 mp_plural(package->relationships.count));
@@ -126,9 +127,9 @@ static int tell_model(struct mp_cli *cli, const struct mp_source *source, struct
     return rc;
 }
 
-static int tell_catalog(struct mp_cli *cli, const struct mp_source *source, struct mp_error *err) {
+static int show_catalog(struct mp_cli *cli, const struct mp_source *source, struct mp_error *err) {
     static const char *const keys[MAX_COLUMNS] = {"name", "version", "source"};
-    tell_source(cli, source);
+    show_source(cli, source);
     struct table table = start_table(cli, "models", "NAME VERSION SOURCE", keys);
     for (size_t i = 0; i < mp_catalog_count(source->catalog); i++) {
         struct mp_package *package;
@@ -163,8 +164,10 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
         return -1;
     /* First, so that a model with a broken file can be unpacked to mend it. */
     int rc = folder ? extract(cli, &source, folder, err) : 0;
-    if (rc == 0)
-        rc = mp_catalog_count(source.catalog) == 1 ? tell_model(cli, &source, err) : tell_catalog(cli, &source, err);
+    if (rc == 0 && mp_catalog_count(source.catalog) == 1)
+        rc = show_model(cli, &source, err);
+    else if (rc == 0)
+        rc = show_catalog(cli, &source, err);
     mp_catalog_free(source.catalog);
     return rc;
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack pull`: downloads a model from an OCI registry, as an archive or as files. */
 #include "base/fs.h"
 #include "base/outfile.h"
 #include "base/text.h"
@@ -38,17 +39,8 @@ static int save(struct mp_cli *cli, const struct mp_source *source, const struct
     return rc;
 }
 
-static int extract(struct mp_cli *cli, const struct mp_source *source, const char *folder, struct mp_error *err) {
-    size_t count = source->archive.entries.count;
-    if (mp_entries_extract(source->archive.entries, folder, err) < 0)
-        return -1;
-    mp_node_set_string(&cli->arena, cli->result, "folder", folder);
-    mp_cli_line(cli, "Pulled %s to %s (%zu file%s)", source->pinned, folder, count, mp_plural(count));
-    return 0;
-}
-
-static int deliver(struct mp_cli *cli, const struct mp_source *source, const struct mp_package *model,
-                   struct mp_error *err) {
+static int write_outputs(struct mp_cli *cli, const struct mp_source *source, const struct mp_package *model,
+                         struct mp_error *err) {
     if (!model->model) {
         mp_error_format(err, MP_ERR_INVALID, "%s holds no readable model definition", source->display);
         return mp_error_help(err, "check the reference; `meshpack validate` says what is wrong with it");
@@ -57,28 +49,31 @@ static int deliver(struct mp_cli *cli, const struct mp_source *source, const str
     mp_node_set_string(&cli->arena, cli->result, "name", model->name);
     mp_node_set_string(&cli->arena, cli->result, "version", model->version);
     const char *folder = mp_cli_value(cli, "extract");
-    if (folder && extract(cli, source, folder, err) < 0)
-        return -1;
-    return !folder || mp_cli_given(cli, "output") ? save(cli, source, model, err) : 0;
-}
-
-static int check_output(const struct mp_cli *cli, struct mp_error *err) {
-    if (!mp_text_equal(mp_cli_value(cli, "output"), "-"))
-        return 0;
-    mp_error_format(err, MP_ERR_USAGE, "pull does not write to standard output");
-    return mp_error_help(err, "name a file, or give the reference itself to the next command as its SOURCE");
+    if (folder) {
+        size_t count = source->archive.entries.count;
+        if (mp_entries_extract(source->archive.entries, folder, err) < 0)
+            return -1;
+        mp_node_set_string(&cli->arena, cli->result, "folder", folder);
+        mp_cli_line(cli, "Pulled %s to %s (%zu file%s)", source->pinned, folder, count, mp_plural(count));
+        if (!mp_cli_given(cli, "output"))
+            return 0;
+    }
+    return save(cli, source, model, err);
 }
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
+    if (mp_text_equal(mp_cli_value(cli, "output"), "-")) {
+        mp_error_format(err, MP_ERR_USAGE, "pull does not write to standard output");
+        return mp_error_help(err, "name a file, or give the reference itself to the next command as its SOURCE");
+    }
     struct mp_reference reference;
     struct mp_source_options options;
     struct mp_source source = {0};
     struct mp_package *model = NULL;
-    bool ok = check_output(cli, err) == 0 &&
-              mp_reference_parse(&reference, &cli->arena, cli->args.items[0], err) == 0 &&
+    bool ok = mp_reference_parse(&reference, &cli->arena, cli->args.items[0], err) == 0 &&
               mp_cli_source_options(&options, cli, err) == 0 &&
               mp_source_read(&source, cli->args.items[0], &options, err) == 0 &&
-              mp_catalog_peek(&model, source.catalog, 0, err) == 0 && deliver(cli, &source, model, err) == 0;
+              mp_catalog_peek(&model, source.catalog, 0, err) == 0 && write_outputs(cli, &source, model, err) == 0;
     mp_package_free(model);
     mp_catalog_free(source.catalog);
     return ok ? 0 : -1;

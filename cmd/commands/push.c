@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack push`: validates a model and uploads it to an OCI registry. */
 #include "base/text.h"
 #include "checks.h"
 
@@ -8,7 +9,7 @@ struct push {
     struct mp_source_options options;
 };
 
-/* A file that needs no conversion is packed without a copy, and both lists are sorted. */
+/* Comparing pointers is enough: a file that needs no conversion is packed without a copy. Both lists are sorted. */
 static bool is_packed_as_it_is(struct mp_entries source, struct mp_entries packed) {
     bool same = source.count == packed.count;
     for (size_t i = 0; same && i < source.count; i++)
@@ -35,20 +36,6 @@ static int choose_image(struct mp_image *out, struct mp_cli *cli, const struct m
     return mp_image_make(out, &cli->arena, packed, package->name, package->version, &options, err);
 }
 
-static void report(struct mp_cli *cli, const struct mp_reference *target, const struct mp_image *image,
-                   const struct mp_push_result *result) {
-    const char *pinned = mp_reference_pinned(&cli->arena, target, &image->manifest.digest);
-    mp_node_set_string(&cli->arena, cli->result, "reference", pinned);
-    mp_node_set_string(&cli->arena, cli->result, "tag", target->tag);
-    mp_node_set_string(&cli->arena, cli->result, "digest", image->manifest.digest.text);
-    mp_node_set_bool(&cli->arena, cli->result, "unchanged", result->unchanged);
-    mp_cli_count(cli, "uploadedBlobs", result->uploaded_blobs);
-    mp_cli_count(cli, "skippedBlobs", result->skipped_blobs);
-    mp_cli_say(cli, "%s %s", result->unchanged ? "Already up to date:" : "Pushed",
-               mp_reference_text(&cli->arena, target));
-    mp_cli_line(cli, "%s", pinned);
-}
-
 static int push_model(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,
                       struct mp_error *err) {
     struct push *push = context;
@@ -67,7 +54,17 @@ static int push_model(struct mp_cli *cli, struct mp_package *package, bool passe
     if (choose_image(&image, cli, &push->source, package, err) < 0 ||
         mp_remote_push(&result, &image, &push->target, mp_cli_given(cli, "force"), &remote, err) < 0)
         return -1;
-    report(cli, &push->target, &image, &result);
+
+    const char *pinned = mp_reference_pinned(&cli->arena, &push->target, &image.manifest.digest);
+    mp_node_set_string(&cli->arena, cli->result, "reference", pinned);
+    mp_node_set_string(&cli->arena, cli->result, "tag", push->target.tag);
+    mp_node_set_string(&cli->arena, cli->result, "digest", image.manifest.digest.text);
+    mp_node_set_bool(&cli->arena, cli->result, "unchanged", result.unchanged);
+    mp_cli_count(cli, "uploadedBlobs", result.uploaded_blobs);
+    mp_cli_count(cli, "skippedBlobs", result.skipped_blobs);
+    mp_cli_say(cli, "%s %s", result.unchanged ? "Already up to date:" : "Pushed",
+               mp_reference_text(&cli->arena, &push->target));
+    mp_cli_line(cli, "%s", pinned);
     return 0;
 }
 

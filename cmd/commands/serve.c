@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack serve`: runs the embedded registry, until a signal or for one command. */
 #include "cli.h"
 #include "server/address.h"
 #include "server/listener.h"
@@ -53,20 +54,6 @@ static int serve_until_signal(struct mp_cli *cli, const struct mp_supervisor *su
     return 0;
 }
 
-static int serve(struct mp_cli *cli, struct mp_server *server, const struct mp_server_config *config,
-                 const struct mp_address *address, struct mp_error *err) {
-    struct mp_listener *listener = NULL;
-    struct mp_supervisor supervisor;
-    mp_supervisor_begin(&supervisor);
-    if (mp_listener_start(&listener, server, address->socket, err) < 0)
-        return -1;
-    int rc = cli->rest
-                 ? mp_supervisor_run_command(&cli->status, &supervisor, cli->rest, address->url, config->token, err)
-                 : serve_until_signal(cli, &supervisor, config, address->url, err);
-    mp_listener_stop(listener);
-    return rc;
-}
-
 static int run(struct mp_cli *cli, struct mp_error *err) {
     struct mp_server_config config = {0};
     struct mp_address address;
@@ -81,7 +68,16 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
         close(address.socket);
         return -1;
     }
-    int rc = serve(cli, server, &config, &address, err);
+
+    struct mp_listener *listener = NULL;
+    struct mp_supervisor supervisor;
+    mp_supervisor_begin(&supervisor);
+    int rc = mp_listener_start(&listener, server, address.socket, err);
+    if (rc == 0 && cli->rest)
+        rc = mp_supervisor_run_command(&cli->status, &supervisor, cli->rest, address.url, config.token, err);
+    else if (rc == 0)
+        rc = serve_until_signal(cli, &supervisor, &config, address.url, err);
+    mp_listener_stop(listener);
     mp_server_close(server);
     return rc;
 }

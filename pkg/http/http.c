@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* What a request goes through around its transfers: checks, retries and redirects. */
+/* Sends a request: checks it, retries it and follows its redirects. */
 #include "http/http.h"
 
 #include "base/clock.h"
@@ -48,10 +48,6 @@ static int check_request(struct mp_arena *arena, const struct mp_http_request *r
     return 0;
 }
 
-static bool is_busy(long status) {
-    return status == 429 || status == 502 || status == 503 || status == 504;
-}
-
 static int send_with_retries(struct mp_http_reply *reply, struct mp_http *http, const struct mp_http_request *request,
                              struct mp_error *err) {
     for (int retry = 0;; retry++) {
@@ -60,8 +56,9 @@ static int send_with_retries(struct mp_http_reply *reply, struct mp_http *http, 
         int rc = mp_transfer_run(reply, &outcome, http, request, err);
         if (rc < 0 && retry > 0)
             reply->outcome = MP_HTTP_CUT_OFF; /* an earlier try did arrive */
-        bool passing = rc < 0 ? outcome.broken : is_busy(reply->status);
-        if (!passing || !request->repeatable || retry == MP_HTTP_RETRIES || outcome.retry_after_s > MAX_RETRY_AFTER_S)
+        bool busy = reply->status == 429 || (reply->status >= 502 && reply->status <= 504);
+        bool transient = rc < 0 ? outcome.broken : busy;
+        if (!transient || !request->repeatable || retry == MP_HTTP_RETRIES || outcome.retry_after_s > MAX_RETRY_AFTER_S)
             return rc;
         long wait_ms = outcome.retry_after_s > 0 ? outcome.retry_after_s * 1000 : (long)FIRST_BACKOFF_MS << retry;
         const char *cause = rc < 0 ? "the connection broke" : mp_arena_printf(&reply->arena, "HTTP %ld", reply->status);
@@ -70,13 +67,6 @@ static int send_with_retries(struct mp_http_reply *reply, struct mp_http *http, 
                                         mp_url_display(&reply->arena, request->url), (double)wait_ms / 1000, cause));
         mp_clock_sleep(wait_ms);
     }
-}
-
-/* Only 307 and 308 promise that a request with effects was not carried out. */
-static bool is_followed(const struct mp_http_request *request, long status) {
-    bool only_reads = mp_text_equal(request->method, "GET") || mp_text_equal(request->method, "HEAD");
-    return request->follow_redirects &&
-           (status == 307 || status == 308 || (only_reads && status >= 301 && status <= 303));
 }
 
 static int redirect(struct mp_http_request *request, struct mp_arena *arena, const char *location,
@@ -101,7 +91,11 @@ static int send_with_redirects(struct mp_http_reply *reply, struct mp_http *http
         if (send_with_retries(reply, http, request, err) < 0)
             return -1;
         const char *location = mp_http_reply_header(reply, "Location");
-        if (!location || !is_followed(request, reply->status))
+        /* Only 307 and 308 promise that a request with effects was not carried out. */
+        bool only_reads = mp_text_equal(request->method, "GET") || mp_text_equal(request->method, "HEAD");
+        long status = reply->status;
+        bool redirects = status == 307 || status == 308 || (only_reads && status >= 301 && status <= 303);
+        if (!location || !redirects || !request->follow_redirects)
             return 0;
         if (redirect(request, arena, location, err) < 0)
             return -1;

@@ -44,7 +44,7 @@ struct mp_http_request {
     struct mp_http_body body;
     const char *label;     /* with one, the upload (or with no body, the download) shows its progress */
     size_t reply_limit;    /* 0 is MP_LIMIT_MODEL_BYTES */
-    long reply_wait_ms;    /* how long the server may think once it has the request, if longer than the timeout */
+    long reply_wait_ms;    /* how long the server may take to answer, if longer than the timeout */
     bool follow_redirects; /* else a redirect is a reply like any other; never from https to http */
     /*
      * Repeating the request is harmless: it is retried, with backoff and honouring Retry-After, on 429, 502, 503, 504

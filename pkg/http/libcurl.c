@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Loads libcurl on first use, so that offline commands start without it. */
 #include "http/libcurl.h"
 
 #include "base/dynamic.h"
@@ -15,15 +16,11 @@ static void *resize(void *memory, size_t size) {
     return mp_realloc(memory, 1, size);
 }
 
-static void use_our_allocator(void *library) {
+static void load(void) {
+    void *library = mp_dynamic_open(MESHPACK_CURL_SONAME);
     __typeof__(curl_global_init_mem) *init;
     mp_dynamic_bind(&init, library, "curl_global_init_mem");
     init(CURL_GLOBAL_DEFAULT, mp_malloc, free, resize, mp_strdup, mp_alloc); /* if it fails, so will easy_init() */
-}
-
-static void load(void) {
-    void *library = mp_dynamic_open(MESHPACK_CURL_SONAME);
-    use_our_allocator(library);
     BIND(easy_cleanup);
     BIND(easy_getinfo);
     BIND(easy_init);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Every call into libcurl is in this file. */
+/* Makes one transfer with libcurl, watches its progress and size, and explains its failure. */
 #include "http/transfer.h"
 
 #include "base/clock.h"
@@ -9,7 +9,6 @@
 #include "http/libcurl.h"
 #include "http/url.h"
 
-#include <arpa/inet.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,55 +27,12 @@ struct transfer {
     size_t header_bytes;
     bool headers_ended;
     bool too_large;
-    bool thinking;      /* the request is sent, and no body has come yet */
-    long long moved;    /* bytes in both directions, when last seen */
-    long long moved_at; /* milliseconds */
-    long stalled_ms;    /* the wait that ran out, or 0 */
+    bool awaiting_reply; /* the request is sent, and no body has come yet */
+    long long moved;     /* bytes in both directions, when last seen */
+    long long moved_at;  /* milliseconds */
+    long stalled_ms;     /* the wait that ran out, or 0 */
     char detail[CURL_ERROR_SIZE];
 };
-
-static const char *url_part(struct mp_arena *arena, CURLU *url, CURLUPart part, unsigned flags) {
-    char *text = NULL;
-    if (mp_libcurl()->url_get(url, part, &text, flags) != CURLUE_OK)
-        return NULL;
-    const char *copy = mp_arena_strdup(arena, text);
-    mp_libcurl()->free(text);
-    return copy;
-}
-
-/* A part of the URL that `reference`, which may be NULL, leads to from `base`. */
-static const char *parse_url(struct mp_arena *arena, const char *base, const char *reference, CURLUPart part) {
-    CURLU *url = mp_libcurl()->url();
-    if (!url)
-        mp_memory_exhausted();
-    bool valid = mp_url_is_http(base) && mp_libcurl()->url_set(url, CURLUPART_URL, base, 0) == CURLUE_OK &&
-                 (!reference || mp_libcurl()->url_set(url, CURLUPART_URL, reference, 0) == CURLUE_OK);
-    const char *text = valid ? url_part(arena, url, part, part == CURLUPART_PORT ? CURLU_DEFAULT_PORT : 0) : NULL;
-    mp_libcurl()->url_cleanup(url);
-    return text;
-}
-
-const char *mp_url_origin(struct mp_arena *arena, const char *url) {
-    const char *scheme = parse_url(arena, url, NULL, CURLUPART_SCHEME);
-    const char *host = parse_url(arena, url, NULL, CURLUPART_HOST);
-    const char *port = parse_url(arena, url, NULL, CURLUPART_PORT);
-    return scheme && host && port ? mp_arena_printf(arena, "%s://%s:%s", scheme, host, port) : NULL;
-}
-
-const char *mp_url_resolve(struct mp_arena *arena, const char *base, const char *reference) {
-    const char *url = parse_url(arena, base, reference, CURLUPART_URL);
-    return url && mp_url_is_http(url) ? url : NULL;
-}
-
-bool mp_url_is_loopback(const char *url) {
-    struct mp_arena arena = {0};
-    const char *host = parse_url(&arena, url, NULL, CURLUPART_HOST);
-    unsigned char address[4];
-    bool loopback = host && (mp_text_equal_nocase(host, "localhost") || mp_text_equal(host, "[::1]") ||
-                             (inet_pton(AF_INET, host, address) == 1 && address[0] == 127));
-    mp_arena_free(&arena);
-    return loopback;
-}
 
 int mp_http_open(struct mp_http **out, const struct mp_http_options *options, struct mp_error *err) {
     *out = NULL;
@@ -157,30 +113,26 @@ static size_t on_header(char *line, size_t size, size_t count, void *context) {
     return len;
 }
 
-static void show_progress(const struct transfer *transfer, size_t sent, size_t received, size_t expected) {
-    const struct mp_http_request *request = transfer->request;
-    const struct mp_progress *progress = transfer->http->options.progress;
-    if (request->label && request->body.size)
-        mp_progress_update(progress, request->label, MP_PROGRESS_BYTES, sent, request->body.size);
-    else if (request->label && received)
-        mp_progress_update(progress, request->label, MP_PROGRESS_BYTES, received, expected);
-}
-
 /* libcurl calls this at least once a second. */
 static int on_tick(void *context, curl_off_t expected, curl_off_t received, curl_off_t to_send, curl_off_t sent) {
     (void)to_send;
     struct transfer *transfer = context;
+    const struct mp_http_request *request = transfer->request;
+    const struct mp_progress *progress = transfer->http->options.progress;
     long long moved = received + sent + (long long)transfer->header_bytes;
-    bool thinking = (size_t)sent >= transfer->request->body.size && !received;
-    if (moved - transfer->moved >= LEAST_PROGRESS_BYTES || thinking != transfer->thinking) {
+    bool awaiting_reply = (size_t)sent >= request->body.size && !received;
+    if (moved - transfer->moved >= LEAST_PROGRESS_BYTES || awaiting_reply != transfer->awaiting_reply) {
         transfer->moved = moved;
         transfer->moved_at = mp_clock_now();
-        transfer->thinking = thinking;
-        show_progress(transfer, (size_t)sent, (size_t)received, (size_t)expected);
+        transfer->awaiting_reply = awaiting_reply;
+        if (request->label && request->body.size)
+            mp_progress_update(progress, request->label, MP_PROGRESS_BYTES, (size_t)sent, request->body.size);
+        else if (request->label && received)
+            mp_progress_update(progress, request->label, MP_PROGRESS_BYTES, (size_t)received, (size_t)expected);
     }
     long wait_ms = transfer->http->options.timeout_ms;
-    if (thinking && transfer->request->reply_wait_ms > wait_ms)
-        wait_ms = transfer->request->reply_wait_ms;
+    if (awaiting_reply && request->reply_wait_ms > wait_ms)
+        wait_ms = request->reply_wait_ms;
     if (mp_clock_now() - transfer->moved_at <= wait_ms)
         return 0;
     transfer->stalled_ms = wait_ms;
@@ -194,17 +146,9 @@ static struct curl_slist *add_header(struct curl_slist *list, const char *line) 
     return list;
 }
 
-static struct curl_slist *header_list(struct mp_arena *arena, const struct mp_http_request *request) {
-    struct curl_slist *list = add_header(NULL, "Expect:"); /* spares a round trip */
-    for (size_t i = 0; i < MP_HTTP_MAX_HEADERS; i++) {
-        const struct mp_http_header *header = &request->headers[i];
-        if (header->name && header->value)
-            list = add_header(list, mp_arena_printf(arena, "%s: %s", header->name, header->value));
-    }
-    return list;
-}
-
-static void set_connection(CURL *curl, const struct mp_http_options *options, const struct mp_http_request *request) {
+static void set_request(CURL *curl, const struct transfer *transfer) {
+    const struct mp_http_options *options = &transfer->http->options;
+    const struct mp_http_request *request = transfer->request;
     mp_libcurl()->easy_setopt(curl, CURLOPT_URL, request->url);
     mp_libcurl()->easy_setopt(curl, CURLOPT_USERAGENT, "meshpack/" MESHPACK_VERSION);
     mp_libcurl()->easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
@@ -221,10 +165,7 @@ static void set_connection(CURL *curl, const struct mp_http_options *options, co
         mp_libcurl()->easy_setopt(curl, CURLOPT_CAINFO, options->ca_cert);
     if (mp_url_is_loopback(request->url))
         mp_libcurl()->easy_setopt(curl, CURLOPT_PROXY, ""); /* a proxy would reach its own loopback, not ours */
-}
 
-static void set_method(CURL *curl, const struct transfer *transfer) {
-    const struct mp_http_request *request = transfer->request;
     if (mp_text_equal(request->method, "HEAD")) {
         mp_libcurl()->easy_setopt(curl, CURLOPT_NOBODY, 1L);
         return;
@@ -250,21 +191,6 @@ static void set_callbacks(CURL *curl, struct transfer *transfer) {
     mp_libcurl()->easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_tick);
     mp_libcurl()->easy_setopt(curl, CURLOPT_XFERINFODATA, transfer);
     mp_libcurl()->easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
-}
-
-static bool was_sent(CURL *curl, CURLcode code) {
-    long request_bytes = 0;
-    long tunnel_status = 0;
-    mp_libcurl()->easy_getinfo(curl, CURLINFO_REQUEST_SIZE, &request_bytes);
-    mp_libcurl()->easy_getinfo(curl, CURLINFO_HTTP_CONNECTCODE, &tunnel_status);
-    /* The request for a proxy's tunnel counts as bytes too. */
-    return request_bytes > 0 && tunnel_status < 300 && code != CURLE_SSL_CONNECT_ERROR &&
-           code != CURLE_PEER_FAILED_VERIFICATION;
-}
-
-static bool is_broken(CURLcode code) {
-    return code == CURLE_SEND_ERROR || code == CURLE_RECV_ERROR || code == CURLE_GOT_NOTHING ||
-           code == CURLE_PARTIAL_FILE;
 }
 
 static const char *help_for(CURLcode code) {
@@ -306,22 +232,38 @@ int mp_transfer_run(struct mp_http_reply *reply, struct mp_transfer_outcome *out
                     const struct mp_http_request *request, struct mp_error *err) {
     struct transfer transfer = {.http = http, .request = request, .reply = reply, .moved_at = mp_clock_now()};
     transfer.limit = request->reply_limit ? request->reply_limit : MP_LIMIT_MODEL_BYTES;
-    struct curl_slist *headers = header_list(&reply->arena, request);
+    struct curl_slist *headers = add_header(NULL, "Expect:"); /* spares a round trip */
+    for (size_t i = 0; i < MP_HTTP_MAX_HEADERS; i++) {
+        const struct mp_http_header *header = &request->headers[i];
+        if (header->name && header->value)
+            headers = add_header(headers, mp_arena_printf(&reply->arena, "%s: %s", header->name, header->value));
+    }
     CURL *curl = http->curl;
-    set_connection(curl, &http->options, request);
-    set_method(curl, &transfer);
+    set_request(curl, &transfer);
     set_callbacks(curl, &transfer);
     mp_libcurl()->easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
 
     CURLcode code = mp_libcurl()->easy_perform(curl);
     if (code == CURLE_OK && !transfer.headers_ended)
         code = CURLE_PARTIAL_FILE;
+
     curl_off_t retry_after = 0;
+    long request_bytes = 0, tunnel_status = 0;
+    mp_libcurl()->easy_getinfo(curl, CURLINFO_REQUEST_SIZE, &request_bytes);
+    mp_libcurl()->easy_getinfo(curl, CURLINFO_HTTP_CONNECTCODE, &tunnel_status);
     mp_libcurl()->easy_getinfo(curl, CURLINFO_RETRY_AFTER, &retry_after);
     mp_libcurl()->easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply->status);
-    *outcome = (struct mp_transfer_outcome){.broken = is_broken(code), .retry_after_s = (long)retry_after};
+    outcome->retry_after_s = (long)retry_after;
+    outcome->broken =
+        code == CURLE_SEND_ERROR || code == CURLE_RECV_ERROR || code == CURLE_GOT_NOTHING || code == CURLE_PARTIAL_FILE;
     reply->url = mp_arena_strdup(&reply->arena, request->url);
-    reply->outcome = code == CURLE_OK ? MP_HTTP_ANSWERED : was_sent(curl, code) ? MP_HTTP_CUT_OFF : MP_HTTP_NEVER_SENT;
+    /* The request for a proxy's tunnel counts as bytes too. */
+    bool was_sent = request_bytes > 0 && tunnel_status < 300 && code != CURLE_SSL_CONNECT_ERROR &&
+                    code != CURLE_PEER_FAILED_VERIFICATION;
+    if (code == CURLE_OK)
+        reply->outcome = MP_HTTP_ANSWERED;
+    else
+        reply->outcome = was_sent ? MP_HTTP_CUT_OFF : MP_HTTP_NEVER_SENT;
     mp_libcurl()->easy_reset(curl);
     mp_libcurl()->slist_free_all(headers);
     return code == CURLE_OK ? 0 : explain(&transfer, code, err);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* From an archive of any form down to the files of the model. */
+/* Opens an archive of any form, through its wrappers and layers, down to the model's files. */
 #include "oci/archive.h"
 
 #include "base/fs.h"
@@ -32,8 +32,8 @@ enum mp_archive_form mp_archive_sniff(const void *data, size_t size) {
         return MP_ARCHIVE_ZIP;
     if (size >= TAR_MAGIC_OFFSET + 5 && memcmp((const char *)data + TAR_MAGIC_OFFSET, "ustar", 5) == 0)
         return memchr(data, '\0', size < TAR_BLOCK_BYTES ? size : TAR_BLOCK_BYTES) ? MP_ARCHIVE_TAR : MP_ARCHIVE_NONE;
-    return size >= sizeof empty_tar && memcmp(data, empty_tar, sizeof empty_tar) == 0 ? MP_ARCHIVE_TAR
-                                                                                      : MP_ARCHIVE_NONE;
+    bool is_empty_tar = size >= sizeof empty_tar && memcmp(data, empty_tar, sizeof empty_tar) == 0;
+    return is_empty_tar ? MP_ARCHIVE_TAR : MP_ARCHIVE_NONE;
 }
 
 const char *mp_archive_form_name(enum mp_archive_form form) {
@@ -110,7 +110,7 @@ static int unpack_image(struct reading *reading, struct mp_error *err) {
         return -1;
     const cJSON *diff_ids =
         cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItemCaseSensitive(json, "rootfs"), "diff_ids");
-    reading->budget.files = 0; /* the image's own files are none of the model's */
+    reading->budget.files = 0; /* only the layers' files count towards the limit */
     int rc = unpack_layers(reading, cJSON_IsArray(diff_ids) ? diff_ids : NULL, err);
     cJSON_Delete(json);
     return rc;
@@ -123,28 +123,18 @@ static int unpack_plain(struct reading *reading, const void *data, size_t size, 
     return mp_unpack(&archive->entries, NULL, reading->arena, data, size, &reading->budget, err);
 }
 
-static bool is_desktop_litter(const char *path) {
-    const char *name = mp_path_base(path);
-    return mp_text_starts_with(name, "._") || mp_text_equal(name, ".DS_Store");
-}
-
+/* The only entry, if it is an archive; else NULL. The files that macOS adds do not count. */
 static const struct mp_entry *wrapped_archive(struct mp_entries entries) {
     const struct mp_entry *only = NULL;
     for (size_t i = 0; i < entries.count; i++) {
-        if (is_desktop_litter(entries.items[i].path))
+        const char *name = mp_path_base(entries.items[i].path);
+        if (mp_text_starts_with(name, "._") || mp_text_equal(name, ".DS_Store"))
             continue;
         if (only)
             return NULL;
         only = &entries.items[i];
     }
     return only && only->data && mp_archive_sniff(only->data, only->size) != MP_ARCHIVE_NONE ? only : NULL;
-}
-
-static void finish_entries(struct mp_entries entries) {
-    for (size_t i = 0; i < entries.count; i++)
-        if (entries.items[i].size > MP_LIMIT_FILE_BYTES)
-            entries.items[i] = (struct mp_entry){.path = entries.items[i].path, .too_large = true};
-    mp_entries_sort(entries);
 }
 
 /* Opens the entries for as long as they are an image, or just one archive. */
@@ -162,7 +152,11 @@ static int descend(struct reading *reading, struct mp_error *err) {
             if (is_outermost && archive->outer == MP_ARCHIVE_TAR)
                 archive->outer = archive->form;
         } else {
-            finish_entries(archive->entries);
+            struct mp_entry *entries = archive->entries.items;
+            for (size_t i = 0; i < archive->entries.count; i++)
+                if (entries[i].size > MP_LIMIT_FILE_BYTES)
+                    entries[i] = (struct mp_entry){.path = entries[i].path, .too_large = true};
+            mp_entries_sort(archive->entries);
             return 0;
         }
     }
@@ -181,7 +175,9 @@ int mp_archive_read(struct mp_archive *out, struct mp_arena *arena, const void *
         return with_help(err);
     }
     struct reading reading = {.archive = out, .arena = arena, .budget.source_bytes = size};
-    return unpack_plain(&reading, data, size, err) < 0 || descend(&reading, err) < 0 ? with_help(err) : 0;
+    if (unpack_plain(&reading, data, size, err) < 0 || descend(&reading, err) < 0)
+        return with_help(err);
+    return 0;
 }
 
 int mp_archive_read_image(struct mp_archive *out, struct mp_arena *arena, struct mp_image *image,
@@ -190,5 +186,7 @@ int mp_archive_read_image(struct mp_archive *out, struct mp_arena *arena, struct
     struct reading reading = {.archive = out, .arena = arena};
     for (size_t i = 0; i < image->layers.count; i++)
         reading.budget.source_bytes += image->layers.items[i].size;
-    return unpack_image(&reading, err) < 0 || descend(&reading, err) < 0 ? with_help(err) : 0;
+    if (unpack_image(&reading, err) < 0 || descend(&reading, err) < 0)
+        return with_help(err);
+    return 0;
 }

@@ -1,28 +1,22 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Finds a registry's credentials where Docker keeps them: in config.json, or with a credential helper. */
 #include "oci/credentials.h"
 
 #include "base/base64.h"
 #include "base/fs.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "oci/manifest.h"
 #include "oci/reference.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #define DOCKER_HUB_KEY "https://index.docker.io/v1/"
 
 enum {
     HELPER_WAIT_MS = 120000, /* time to unlock a keychain */
     MAX_ANSWER_BYTES = 1 << 20,
-    MAX_HOST_BYTES = 512, /* fits a pipe's buffer, so that writing it never blocks */
 };
 
 static const char *copy_string(struct mp_arena *arena, const cJSON *object, const char *key) {
@@ -30,61 +24,31 @@ static const char *copy_string(struct mp_arena *arena, const cJSON *object, cons
     return text && *text ? mp_arena_strdup(arena, text) : NULL;
 }
 
-/* Gives the pipe that the program's output comes through, or -1 with errno set. */
-static int start_helper(pid_t *pid, const char *program, const char *input) {
-    int in[2] = {-1, -1};
-    int out[2] = {-1, -1};
-    int failure = 0;
-    if (pipe2(in, O_CLOEXEC) < 0 || pipe2(out, O_CLOEXEC) < 0 ||
-        write(in[1], input, strnlen(input, MAX_HOST_BYTES)) < 0)
-        failure = errno;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, in[0], STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, out[1], STDOUT_FILENO);
-    if (!failure)
-        failure = posix_spawnp(pid, program, &actions, NULL, (char *[]){(char *)program, (char *)"get", NULL}, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    int unused[] = {in[0], in[1], out[1], failure ? out[0] : -1};
-    for (size_t i = 0; i < MP_COUNT(unused); i++)
-        if (unused[i] >= 0)
-            close(unused[i]);
-    errno = failure;
-    return failure ? -1 : out[0];
-}
-
-static bool read_answer(struct mp_buffer *answer, int fd) {
-    char piece[4096];
-    ssize_t got = -1;
-    while (answer->len <= MAX_ANSWER_BYTES &&
-           poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, HELPER_WAIT_MS) > 0 &&
-           (got = read(fd, piece, sizeof piece)) > 0)
-        mp_buffer_add(answer, piece, (size_t)got);
-    return got == 0;
-}
-
-static int run_helper(struct mp_buffer *answer, bool *succeeded, const char *program, const char *server,
+/* The helper's output is never shown, since it may hold the secret. */
+static int ask_helper(struct mp_credentials *out, struct mp_arena *arena, const char *name, const char *server,
                       struct mp_error *err) {
-    pid_t pid = 0;
-    int fd = start_helper(&pid, program, server);
-    if (fd < 0)
-        return mp_error_set(err, MP_ERR_AUTH, "cannot run the credential helper %s: %s", program, strerror(errno));
-    if (!read_answer(answer, fd))
-        kill(pid, SIGKILL);
-    close(fd);
-    int status = -1;
-    while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
-        continue;
-    *succeeded = status == 0;
-    return 0;
-}
-
-/* The answer is never shown: it may hold the secret. */
-static int take_answer(struct mp_credentials *out, struct mp_arena *arena, const struct mp_buffer *answer,
-                       bool succeeded, const char *program, struct mp_error *err) {
-    if (!succeeded && strstr(mp_buffer_text(answer), "credentials not found"))
+    const char *program = mp_arena_printf(arena, "docker-credential-%s", name);
+    if (strchr(name, '/'))
+        return mp_error_set(err, MP_ERR_AUTH, "%s is not the name of a credential helper", name);
+    struct mp_process_options options = {.argv = (const char *const[]){program, "get", NULL},
+                                         .input = server,
+                                         .input_len = strlen(server),
+                                         .output_limit = MAX_ANSWER_BYTES,
+                                         .timeout_ms = HELPER_WAIT_MS,
+                                         .inherit_stderr = true};
+    struct mp_process helper;
+    struct mp_error ignored;
+    bool succeeded = mp_process_run(&helper, &options, &ignored) == 0;
+    int start_errno = helper.start_errno;
+    const char *answer = mp_arena_strdup(arena, mp_buffer_text(&helper.out));
+    mp_process_free(&helper);
+    if (start_errno)
+        return mp_error_set(err, MP_ERR_AUTH, "cannot run the credential helper %s: %s", program,
+                            strerror(start_errno));
+    if (!succeeded && strstr(answer, "credentials not found"))
         return 0;
-    cJSON *json = succeeded ? cJSON_Parse(mp_buffer_text(answer)) : NULL;
+
+    cJSON *json = succeeded ? cJSON_Parse(answer) : NULL;
     if (!json)
         return mp_error_set(err, MP_ERR_AUTH, "the credential helper %s failed", program);
     const char *username = copy_string(arena, json, "Username");
@@ -95,20 +59,6 @@ static int take_answer(struct mp_credentials *out, struct mp_arena *arena, const
     else if (secret && username)
         *out = (struct mp_credentials){.username = username, .password = secret, .origin = program};
     return 0;
-}
-
-static int ask_helper(struct mp_credentials *out, struct mp_arena *arena, const char *name, const char *server,
-                      struct mp_error *err) {
-    const char *program = mp_arena_printf(arena, "docker-credential-%s", name);
-    if (strchr(name, '/'))
-        return mp_error_set(err, MP_ERR_AUTH, "%s is not the name of a credential helper", name);
-    struct mp_buffer answer = {0};
-    bool succeeded = false;
-    int rc = run_helper(&answer, &succeeded, program, server, err);
-    if (rc == 0)
-        rc = take_answer(out, arena, &answer, succeeded, program, err);
-    mp_buffer_free(&answer);
-    return rc;
 }
 
 /* A key is a host, or an old-style URL of it. */
@@ -156,20 +106,20 @@ static int read_config(struct mp_credentials *out, struct mp_arena *arena, const
         ask_helper(out, arena, helper, mp_host_is_docker_hub(host) ? DOCKER_HUB_KEY : host, err) < 0)
         return -1;
     const cJSON *entry = find_host(arena, cJSON_GetObjectItem(config, "auths"), host);
-    return out->origin || !entry ? 0 : read_entry(out, arena, entry, path, err);
-}
-
-static const char *config_path(struct mp_arena *arena) {
-    const char *folder = getenv("DOCKER_CONFIG");
-    const char *home = getenv("HOME");
-    if (folder && *folder)
-        return mp_path_join(arena, folder, "config.json");
-    return home && *home ? mp_path_join(arena, home, ".docker/config.json") : NULL;
+    if (out->origin || !entry)
+        return 0;
+    return read_entry(out, arena, entry, path, err);
 }
 
 int mp_credentials_find(struct mp_credentials *out, struct mp_arena *arena, const char *host, struct mp_error *err) {
     *out = (struct mp_credentials){0};
-    const char *path = config_path(arena);
+    const char *folder = getenv("DOCKER_CONFIG");
+    const char *home = getenv("HOME");
+    const char *path = NULL;
+    if (folder && *folder)
+        path = mp_path_join(arena, folder, "config.json");
+    else if (home && *home)
+        path = mp_path_join(arena, home, ".docker/config.json");
     if (!path || !mp_fs_exists(path))
         return 0;
     struct mp_buffer text = {0};

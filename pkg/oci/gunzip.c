@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Inflates gzip data piece by piece with ISA-L. */
 #include "oci/gunzip.h"
 
 #include "base/memory.h"

@@ -101,15 +101,6 @@ int mp_image_write(struct mp_buffer *archive, const struct mp_image *image, cons
     return rc;
 }
 
-static const char *timestamp(struct mp_arena *arena, long long seconds) {
-    time_t time = (time_t)seconds;
-    struct tm parts = {0};
-    char text[64] = "";
-    if (gmtime_r(&time, &parts))
-        strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts);
-    return mp_arena_strdup(arena, text);
-}
-
 long long mp_image_created(const struct mp_image *image) {
     cJSON *config = cJSON_ParseWithLength(image->config.data, image->config.size);
     const char *text = mp_metadata_string(config, "created");
@@ -117,26 +108,6 @@ long long mp_image_created(const struct mp_image *image) {
     long long seconds = text && strptime(text, "%Y-%m-%dT%H:%M:%S", &parts) ? timegm(&parts) : 0;
     cJSON_Delete(config);
     return seconds > 0 ? seconds : 0;
-}
-
-static struct mp_blob make_config(struct mp_arena *arena, const struct mp_digest *diff_id, const char *created) {
-    cJSON *config = cJSON_CreateObject();
-    cJSON_AddStringToObject(config, "architecture", "");
-    cJSON_AddStringToObject(config, "os", "");
-    cJSON_AddStringToObject(config, "created", created);
-    cJSON_AddObjectToObject(config, "config");
-    cJSON *rootfs = cJSON_AddObjectToObject(config, "rootfs");
-    cJSON_AddStringToObject(rootfs, "type", "layers");
-    cJSON_AddItemToArray(cJSON_AddArrayToObject(rootfs, "diff_ids"), cJSON_CreateString(diff_id->text));
-    return mp_metadata_blob(arena, MP_MEDIA_CONFIG, config);
-}
-
-static cJSON *make_annotations(const char *name, const char *version, const char *created) {
-    cJSON *annotations = cJSON_CreateObject();
-    cJSON_AddStringToObject(annotations, "org.opencontainers.image.created", created);
-    cJSON_AddStringToObject(annotations, MP_ANNOTATION_TITLE, name);
-    cJSON_AddStringToObject(annotations, "org.opencontainers.image.version", version);
-    return annotations;
 }
 
 int mp_image_make(struct mp_image *out, struct mp_arena *arena, struct mp_entries entries, const char *name,
@@ -150,11 +121,29 @@ int mp_image_make(struct mp_image *out, struct mp_arena *arena, struct mp_entrie
         return -1;
     /* `oras pull` saves only layers that have a title. */
     layer.title = mp_arena_printf(arena, "%s.tar.gz", repository_name(arena, name));
-    const char *created = timestamp(arena, options->created);
-    *out = (struct mp_image){
-        .config = make_config(arena, &diff_id, created), .tag = mp_image_tag(arena, version), .has_diff_ids = true};
+    *out = (struct mp_image){.tag = mp_image_tag(arena, version), .has_diff_ids = true};
     MP_PUSH(arena, &out->layers, layer);
-    mp_manifest_make(out, arena, make_annotations(name, version, created));
+
+    time_t seconds = (time_t)options->created;
+    struct tm utc = {0};
+    char created[64] = "";
+    if (gmtime_r(&seconds, &utc))
+        strftime(created, sizeof created, "%Y-%m-%dT%H:%M:%SZ", &utc);
+    cJSON *config = cJSON_CreateObject();
+    cJSON_AddStringToObject(config, "architecture", "");
+    cJSON_AddStringToObject(config, "os", "");
+    cJSON_AddStringToObject(config, "created", created);
+    cJSON_AddObjectToObject(config, "config");
+    cJSON *rootfs = cJSON_AddObjectToObject(config, "rootfs");
+    cJSON_AddStringToObject(rootfs, "type", "layers");
+    cJSON_AddItemToArray(cJSON_AddArrayToObject(rootfs, "diff_ids"), cJSON_CreateString(diff_id.text));
+    out->config = mp_metadata_blob(arena, MP_MEDIA_CONFIG, config);
+
+    cJSON *annotations = cJSON_CreateObject();
+    cJSON_AddStringToObject(annotations, "org.opencontainers.image.created", created);
+    cJSON_AddStringToObject(annotations, MP_ANNOTATION_TITLE, name);
+    cJSON_AddStringToObject(annotations, "org.opencontainers.image.version", version);
+    mp_manifest_make(out, arena, annotations);
     return 0;
 }
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Finds the image in an OCI layout or a docker-save archive, and checks its digests. */
 #include "oci/layout.h"
 
 #include "base/fs.h"
@@ -82,13 +83,11 @@ static int fetch_blob(struct mp_blob *blob, bool is_manifest, void *context, str
     return mp_blob_accept(blob, &found, err);
 }
 
-static int read_oci(struct mp_image *image, struct layout *layout, struct mp_error *err) {
-    if (find_blob(&image->manifest, layout, "index.json", err) < 0)
-        return -1;
-    return mp_manifest_load(image, layout->arena, fetch_blob, layout, err);
-}
-
-static int read_docker_item(struct mp_image *image, struct layout *layout, const cJSON *item, struct mp_error *err) {
+/* `list` is a docker-save archive's manifest.json. */
+static int read_docker(struct mp_image *image, struct layout *layout, const cJSON *list, struct mp_error *err) {
+    if (!cJSON_IsArray(list) || cJSON_GetArraySize(list) != 1)
+        return mp_error_set(err, MP_ERR_INVALID, "manifest.json must list exactly one image");
+    const cJSON *item = list->child;
     const cJSON *names = cJSON_GetObjectItemCaseSensitive(item, "Layers");
     if (!cJSON_IsArray(names) || !names->child || cJSON_GetArraySize(names) > MP_LIMIT_LAYERS)
         return mp_error_set(err, MP_ERR_INVALID, "manifest.json must list from 1 to %d layers", MP_LIMIT_LAYERS);
@@ -111,18 +110,6 @@ static int read_docker_item(struct mp_image *image, struct layout *layout, const
     return 0;
 }
 
-static int read_docker(struct mp_image *image, struct layout *layout, const struct mp_blob *list,
-                       struct mp_error *err) {
-    cJSON *json;
-    if (mp_metadata_parse(&json, list->data, list->size, "manifest.json", err) < 0)
-        return -1;
-    int rc = cJSON_IsArray(json) && cJSON_GetArraySize(json) == 1
-                 ? read_docker_item(image, layout, json->child, err)
-                 : mp_error_set(err, MP_ERR_INVALID, "manifest.json must list exactly one image");
-    cJSON_Delete(json);
-    return rc;
-}
-
 static bool same_blobs(const struct mp_image *a, const struct mp_image *b) {
     bool same = a->layers.count == b->layers.count && mp_text_equal(a->config.digest.text, b->config.digest.text);
     for (size_t i = 0; same && i < a->layers.count; i++)
@@ -138,13 +125,23 @@ int mp_layout_read(struct mp_archive *out, struct mp_arena *arena, struct mp_ent
     bool is_oci = !docker_list || mp_map_get(&layout.blobs, "index.json");
     struct mp_image oci = {.tag = ""};
     struct mp_image docker = {.tag = ""};
-    if ((is_oci && read_oci(&oci, &layout, err) < 0) ||
-        (docker_list && read_docker(&docker, &layout, docker_list, err) < 0))
+    if (is_oci && (find_blob(&oci.manifest, &layout, "index.json", err) < 0 ||
+                   mp_manifest_load(&oci, arena, fetch_blob, &layout, err) < 0))
         return -1;
+    out->form = MP_ARCHIVE_OCI_LAYOUT;
+    if (docker_list) {
+        cJSON *list;
+        if (mp_metadata_parse(&list, docker_list->data, docker_list->size, "manifest.json", err) < 0)
+            return -1;
+        int rc = read_docker(&docker, &layout, list, err);
+        cJSON_Delete(list);
+        if (rc < 0)
+            return -1;
+        out->form = is_oci ? MP_ARCHIVE_DUAL_IMAGE : MP_ARCHIVE_DOCKER_IMAGE;
+    }
     /* Otherwise Meshery would register other content than a registry serves and a signature covers. */
     if (is_oci && docker_list && !same_blobs(&oci, &docker))
         return mp_error_set(err, MP_ERR_INVALID, "index.json and manifest.json describe different images");
-    out->form = !docker_list ? MP_ARCHIVE_OCI_LAYOUT : is_oci ? MP_ARCHIVE_DUAL_IMAGE : MP_ARCHIVE_DOCKER_IMAGE;
     out->image = mp_arena_alloc(arena, 1, sizeof *out->image);
     *out->image = is_oci ? oci : docker;
     return 0;

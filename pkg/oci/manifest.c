@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Reads and writes an image's index, manifest and descriptors. */
 #include "oci/manifest.h"
 
 #include "base/limits.h"
@@ -23,14 +24,14 @@ const char *mp_blob_path(struct mp_arena *arena, const struct mp_blob *blob) {
     return mp_arena_printf(arena, "blobs/sha256/%s", mp_digest_hex(&blob->digest));
 }
 
-int mp_blob_accept(struct mp_blob *wanted, const struct mp_blob *found, struct mp_error *err) {
-    if (!mp_text_equal(wanted->digest.text, found->digest.text))
+int mp_blob_accept(struct mp_blob *expected, const struct mp_blob *found, struct mp_error *err) {
+    if (!mp_text_equal(expected->digest.text, found->digest.text))
         return mp_error_set(err, MP_ERR_INVALID, "wrong digest: the content of %s has the digest %s",
-                            wanted->digest.text, found->digest.text);
-    if (wanted->size != found->size)
+                            expected->digest.text, found->digest.text);
+    if (expected->size != found->size)
         return mp_error_set(err, MP_ERR_INVALID, "wrong size: %s is listed with %zu bytes and has %zu",
-                            wanted->digest.text, wanted->size, found->size);
-    wanted->data = found->data;
+                            expected->digest.text, expected->size, found->size);
+    expected->data = found->data;
     return 0;
 }
 
@@ -124,7 +125,7 @@ static int read_index(struct mp_image *image, struct mp_arena *arena, const cJSO
     return read_descriptor(&image->manifest, arena, first, err);
 }
 
-static int read_parts(struct mp_image *image, struct mp_arena *arena, const cJSON *manifest, struct mp_error *err) {
+static int read_manifest(struct mp_image *image, struct mp_arena *arena, const cJSON *manifest, struct mp_error *err) {
     const cJSON *layers = cJSON_GetObjectItemCaseSensitive(manifest, "layers");
     if (!cJSON_IsArray(layers) || !layers->child || cJSON_GetArraySize(layers) > MP_LIMIT_LAYERS)
         return mp_error_set(err, MP_ERR_INVALID, "the manifest must list from 1 to %d layers", MP_LIMIT_LAYERS);
@@ -135,7 +136,8 @@ static int read_parts(struct mp_image *image, struct mp_arena *arena, const cJSO
         struct mp_blob layer;
         if (read_descriptor(&layer, arena, descriptor, err) < 0)
             return -1;
-        if ((total += layer.size) > MP_LIMIT_MODEL_BYTES)
+        total += layer.size;
+        if (total > MP_LIMIT_MODEL_BYTES)
             return mp_error_set(err, MP_ERR_INVALID, "the layers are larger than the limit of %zu GiB",
                                 MP_LIMIT_MODEL_BYTES >> 30);
         MP_PUSH(arena, &image->layers, layer);
@@ -143,22 +145,25 @@ static int read_parts(struct mp_image *image, struct mp_arena *arena, const cJSO
     return read_descriptor(&image->config, arena, cJSON_GetObjectItemCaseSensitive(manifest, "config"), err);
 }
 
-static int read_manifest(struct mp_image *image, struct mp_arena *arena, struct mp_error *err) {
-    cJSON *json;
-    if (mp_metadata_parse(&json, image->manifest.data, image->manifest.size, "the image's index or manifest", err) < 0)
-        return -1;
-    const cJSON *manifests = cJSON_GetObjectItemCaseSensitive(json, "manifests");
-    int rc = cJSON_IsArray(manifests) ? read_index(image, arena, manifests, err) : read_parts(image, arena, json, err);
-    cJSON_Delete(json);
-    return rc;
-}
-
 int mp_manifest_load(struct mp_image *image, struct mp_arena *arena, mp_blob_fetcher *fetch, void *context,
                      struct mp_error *err) {
     for (int depth = 0; !image->layers.count; depth++) {
         if (depth > MP_LIMIT_INDEX_DEPTH)
             return mp_error_set(err, MP_ERR_INVALID, "indexes nest deeper than the limit of %d", MP_LIMIT_INDEX_DEPTH);
-        if ((depth > 0 && fetch(&image->manifest, true, context, err) < 0) || read_manifest(image, arena, err) < 0)
+        struct mp_blob *blob = &image->manifest;
+        if (depth > 0 && fetch(blob, true, context, err) < 0)
+            return -1;
+        cJSON *json;
+        if (mp_metadata_parse(&json, blob->data, blob->size, "the image's index or manifest", err) < 0)
+            return -1;
+        const cJSON *manifests = cJSON_GetObjectItemCaseSensitive(json, "manifests");
+        int rc;
+        if (cJSON_IsArray(manifests))
+            rc = read_index(image, arena, manifests, err);
+        else
+            rc = read_manifest(image, arena, json, err);
+        cJSON_Delete(json);
+        if (rc < 0)
             return -1;
     }
     if (fetch(&image->config, false, context, err) < 0)

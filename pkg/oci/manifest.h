@@ -28,8 +28,8 @@ bool mp_digest_parse(struct mp_digest *out, const char *text);
 struct mp_blob mp_blob_of(const char *media_type, const void *data, size_t size);
 /* Where an OCI layout keeps it. */
 const char *mp_blob_path(struct mp_arena *arena, const struct mp_blob *blob);
-/* Fails unless `found` has the digest and size that `wanted` names; then gives `wanted` its data. */
-int mp_blob_accept(struct mp_blob *wanted, const struct mp_blob *found, struct mp_error *err);
+/* Fails unless `found` has the digest and size that `expected` names; then gives `expected` its data. */
+int mp_blob_accept(struct mp_blob *expected, const struct mp_blob *found, struct mp_error *err);
 
 /* The caller deletes *out. `what` names the document in the error. */
 int mp_metadata_parse(cJSON **out, const char *data, size_t size, const char *what, struct mp_error *err);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Parses and prints references such as oci://HOST/REPOSITORY:TAG. */
 #include "oci/reference.h"
 
 #include "base/fs.h"
@@ -11,15 +12,12 @@
 #define SCHEME "oci://"
 #define LOWER_AND_DIGITS "abcdefghijklmnopqrstuvwxyz0123456789"
 
-/* As mp_reference_pinned() writes it. */
-static bool is_pinned_without_scheme(const char *text) {
+bool mp_reference_is(const char *text) {
+    if (mp_text_starts_with(text, SCHEME))
+        return true;
     const char *at = strstr(text, "@sha256:");
     size_t host_len = strcspn(text, "/");
     return at && text + host_len < at && !strchr("./", *text) && !strstr(text, "://") && !mp_fs_exists(text);
-}
-
-bool mp_reference_is(const char *text) {
-    return mp_text_starts_with(text, SCHEME) || is_pinned_without_scheme(text);
 }
 
 bool mp_host_is_docker_hub(const char *host) {
@@ -33,7 +31,12 @@ static bool is_repository(const char *text) {
         text += word;
         if (!word || !*text)
             return word > 0;
-        text += *text == '-' ? strspn(text, "-") : mp_text_starts_with(text, "__") ? 2 : strchr("/._", *text) != NULL;
+        if (mp_text_starts_with(text, "__"))
+            text += 2;
+        else if (strchr("/._", *text))
+            text++;
+        else
+            text += strspn(text, "-");
     }
 }
 
@@ -45,6 +48,7 @@ static char *cut(char *text, char separator) {
     return rest;
 }
 
+/* Returns what is wrong with the text, or NULL. */
 static const char *split(struct mp_reference *out, struct mp_arena *arena, const char *text) {
     if (!mp_reference_is(text))
         return "it must start with " SCHEME;

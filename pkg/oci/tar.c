@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Writes reproducible tars, and compresses them on all cores. */
 #include "oci/tar.h"
 
 #include "base/workers.h"
@@ -11,7 +12,7 @@
 
 /*
  * Each block becomes a gzip member of its own. Their size is fixed, so that the number of threads changes no byte.
- * Small blocks stay in the cache and share out evenly; large ones lose less at their seams.
+ * Small blocks stay in the cache and share out evenly; large ones compress better.
  */
 struct effort {
     int level;
@@ -31,7 +32,7 @@ struct block {
     size_t compressed_size;
 };
 
-/* A tar that is never in one piece: it points into the entries' data, and holds only the bytes between them. */
+/* A tar as a list of spans. They point into the entries' data, so only headers and padding are copied. */
 struct tar {
     struct mp_arena arena;
     MP_VEC(struct block) blocks;
@@ -43,7 +44,9 @@ struct tar {
 static la_ssize_t add_span(struct archive *writer, void *context, const void *data, size_t size) {
     (void)writer;
     struct tar *tar = context;
-    const char *rest = data == tar->content ? data : memcpy(mp_arena_bytes(&tar->arena, size), data, size);
+    const char *rest = data;
+    if (data != tar->content)
+        rest = memcpy(mp_arena_bytes(&tar->arena, size), data, size);
     for (size_t left = size; left;) {
         if (!tar->blocks.count || tar->blocks.items[tar->blocks.count - 1].size == tar->effort.block_bytes)
             MP_PUSH(&tar->arena, &tar->blocks, (struct block){0});
@@ -123,7 +126,13 @@ static void compress_block(struct block *block, int level) {
     libdeflate_free_compressor(compressor);
 }
 
-static void hash_tar(struct tar *tar) {
+/* Job 0 hashes the whole tar, which cannot be split and so starts first. Each other job compresses a block. */
+static void hash_or_compress(void *context, size_t index) {
+    struct tar *tar = context;
+    if (index > 0) {
+        compress_block(&tar->blocks.items[index - 1], tar->effort.level);
+        return;
+    }
     struct mp_hasher *hasher = mp_hasher_new();
     for (size_t i = 0; i < tar->blocks.count; i++) {
         const struct block *block = &tar->blocks.items[i];
@@ -131,15 +140,6 @@ static void hash_tar(struct tar *tar) {
             mp_hasher_add(hasher, block->spans.items[j].data, block->spans.items[j].size);
     }
     tar->digest = mp_hasher_finish(hasher);
-}
-
-/* The hash cannot be split, so it starts first. */
-static void hash_or_compress(void *context, size_t index) {
-    struct tar *tar = context;
-    if (index == 0)
-        hash_tar(tar);
-    else
-        compress_block(&tar->blocks.items[index - 1], tar->effort.level);
 }
 
 int mp_tar_write_gzip(struct mp_buffer *out, struct mp_digest *tar_digest, struct mp_entries entries,

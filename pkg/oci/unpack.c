@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Unpacks one tar, tar.gz or zip into memory, within the limits on size and count. */
 #include "oci/unpack.h"
 
 #include "base/limits.h"
@@ -61,11 +62,12 @@ static la_ssize_t read_inflated(struct archive *reader, void *context, const voi
     (void)reader;
     struct pass *pass = context;
     size_t len = 0;
-    pass->gunzip_failed = pass->gunzip_failed || mp_gunzip_next(piece, &len, pass->gunzip, pass->err) < 0;
+    int rc = pass->gunzip_failed ? -1 : mp_gunzip_next(piece, &len, pass->gunzip, pass->err);
     pass->budget.inflated += len;
-    if (!pass->gunzip_failed && pass->budget.inflated > MAX_INFLATED_BYTES)
-        pass->gunzip_failed = fail_too_large(pass->err) < 0;
-    if (pass->gunzip_failed)
+    if (rc == 0 && pass->budget.inflated > MAX_INFLATED_BYTES)
+        rc = fail_too_large(pass->err);
+    pass->gunzip_failed = rc < 0;
+    if (rc < 0)
         return ARCHIVE_FATAL;
     if (pass->hasher && !only_measures(pass))
         mp_hasher_add(pass->hasher, *piece, len);
@@ -97,6 +99,7 @@ int mp_unpack_clean_name(const char **out, struct mp_arena *arena, const char *n
     return 0;
 }
 
+/* Counts unpacked bytes against the limit. */
 static int spend(struct pass *pass, unsigned long long bytes) {
     if (bytes > MP_LIMIT_MODEL_BYTES - pass->budget.bytes)
         return fail_too_large(pass->err);
@@ -119,9 +122,10 @@ static int read_content(struct pass *pass, struct mp_entry *entry, la_int64_t si
     size_t done = 0;
     la_ssize_t got;
     /* Asking for one byte more reaches the end of the entry, where a zip's checksum is checked. */
-    while ((got = archive_read_data(pass->reader, data + done, (size_t)size + 1 - done)) > 0 &&
-           done + (size_t)got <= (size_t)size)
-        done += (size_t)got;
+    do {
+        got = archive_read_data(pass->reader, data + done, (size_t)size + 1 - done);
+        done += got > 0 ? (size_t)got : 0;
+    } while (got > 0 && done <= (size_t)size);
     if (got != 0 || done != (size_t)size)
         return fail_damaged(pass);
     data[done] = '\0';
@@ -141,11 +145,6 @@ static int read_hard_link(struct pass *pass, struct mp_entry *entry, const char 
     *entry = *target;
     entry->path = path;
     return spend(pass, entry->size + strlen(target_name));
-}
-
-static int read_symbolic_link(struct pass *pass, struct mp_entry *entry, const char *target) {
-    entry->link = mp_arena_strndup(&pass->arena, target, strnlen(target, MAX_NAME_BYTES));
-    return spend(pass, strlen(entry->link));
 }
 
 static bool same_content(const struct mp_entry *a, const struct mp_entry *b) {
@@ -176,54 +175,64 @@ static int read_entry(struct pass *pass, struct archive_entry *header) {
     const char *hard_link = archive_entry_hardlink(header);
     const char *link = archive_entry_filetype(header) == AE_IFLNK ? archive_entry_symlink(header) : NULL;
     bool is_file = *entry.path && (hard_link || link || archive_entry_filetype(header) == AE_IFREG);
-    if (++*(is_file ? &pass->budget.files : &pass->budget.other_entries) > MP_LIMIT_FILES)
+    size_t *count = is_file ? &pass->budget.files : &pass->budget.other_entries;
+    *count += 1;
+    if (*count > MP_LIMIT_FILES)
         return mp_error_set(pass->err, MP_ERR_INVALID, "it holds more than the limit of %d %s", MP_LIMIT_FILES,
                             is_file ? "files" : "folders");
     if (!is_file)
         return 0;
-    int rc = hard_link ? read_hard_link(pass, &entry, hard_link)
-             : link    ? read_symbolic_link(pass, &entry, link)
-                       : read_content(pass, &entry, archive_entry_size(header));
+    int rc;
+    if (hard_link) {
+        rc = read_hard_link(pass, &entry, hard_link);
+    } else if (link) {
+        entry.link = mp_arena_strndup(&pass->arena, link, strnlen(link, MAX_NAME_BYTES));
+        rc = spend(pass, strlen(entry.link));
+    } else {
+        rc = read_content(pass, &entry, archive_entry_size(header));
+    }
     return rc < 0 ? -1 : keep(pass, &entry);
-}
-
-static int open_reader(struct pass *pass, enum mp_archive_form form, const void *data, size_t size) {
-    pass->reader = archive_read_new();
-    pass->header = archive_entry_new(); /* the reader's own is not checked for a failed allocation */
-    if (!pass->reader || !pass->header || archive_read_set_callback_data(pass->reader, pass) != ARCHIVE_OK ||
-        (form == MP_ARCHIVE_ZIP ? archive_read_support_format_zip_seekable(pass->reader)
-                                : archive_read_support_format_tar(pass->reader)) != ARCHIVE_OK)
-        mp_memory_exhausted();
-    if (form == MP_ARCHIVE_TAR_GZ)
-        pass->gunzip = mp_gunzip_new(data, size);
-    int code = pass->gunzip ? archive_read_open(pass->reader, pass, NULL, read_inflated, NULL)
-                            : archive_read_open_memory(pass->reader, data, size);
-    return code == ARCHIVE_OK ? 0 : fail_damaged(pass);
-}
-
-/* The gzip checksum and the digest cover what follows the last entry too. */
-static int read_to_end(struct pass *pass, enum mp_archive_form form) {
-    if (form == MP_ARCHIVE_TAR && archive_filter_bytes(pass->reader, 0) == archive_read_header_position(pass->reader))
-        return mp_error_set(pass->err, MP_ERR_INVALID, "the archive is truncated: it has no end marker");
-    const void *piece;
-    while (pass->gunzip && read_inflated(pass->reader, pass, &piece) > 0)
-        continue;
-    return pass->gunzip_failed ? -1 : 0;
 }
 
 static int read_entries(struct pass *pass, const void *data, size_t size) {
     enum mp_archive_form form = mp_archive_sniff(data, size);
-    if (open_reader(pass, form, data, size) < 0)
-        return -1;
+    pass->reader = archive_read_new();
+    pass->header = archive_entry_new(); /* the reader's own is not checked for a failed allocation */
+    if (!pass->reader || !pass->header || archive_read_set_callback_data(pass->reader, pass) != ARCHIVE_OK)
+        mp_memory_exhausted();
+    int code;
+    if (form == MP_ARCHIVE_ZIP)
+        code = archive_read_support_format_zip_seekable(pass->reader);
+    else
+        code = archive_read_support_format_tar(pass->reader);
+    if (code != ARCHIVE_OK)
+        mp_memory_exhausted();
+    if (form == MP_ARCHIVE_TAR_GZ) {
+        pass->gunzip = mp_gunzip_new(data, size);
+        code = archive_read_open(pass->reader, pass, NULL, read_inflated, NULL);
+    } else {
+        code = archive_read_open_memory(pass->reader, data, size);
+    }
+    if (code != ARCHIVE_OK)
+        return fail_damaged(pass);
+
     for (;;) {
-        int code = archive_read_next_header2(pass->reader, pass->header);
+        code = archive_read_next_header2(pass->reader, pass->header);
         if (code == ARCHIVE_EOF)
-            return read_to_end(pass, form);
+            break;
         if (code != ARCHIVE_OK && code != ARCHIVE_WARN)
             return fail_damaged(pass);
         if (read_entry(pass, pass->header) < 0)
             return -1;
     }
+
+    if (form == MP_ARCHIVE_TAR && archive_filter_bytes(pass->reader, 0) == archive_read_header_position(pass->reader))
+        return mp_error_set(pass->err, MP_ERR_INVALID, "the archive is truncated: it has no end marker");
+    /* The gzip checksum and the digest cover what follows the last entry too. */
+    const void *piece;
+    while (pass->gunzip && read_inflated(pass->reader, pass, &piece) > 0)
+        continue;
+    return pass->gunzip_failed ? -1 : 0;
 }
 
 /* Kept for the life of the process: glibc shares a locale's data between threads under a lock that TSan cannot see. */

@@ -3,8 +3,6 @@
 
 #include "oci/archive.h"
 
-/* One tar, tar.gz or zip into entries. What they mean is for archive.c to say. */
-
 /* What has been unpacked so far. Layers and nested archives share one, so that they share the limits. */
 struct mp_unpack_budget {
     size_t source_bytes; /* of the outermost archive, or of all the layers of a pulled image */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Workflow commands, which GitHub Actions shows as annotations on a pull request. */
+/* Writes findings as workflow commands, which GitHub Actions shows as annotations on a pull request. */
 #include "base/text.h"
 #include "report/report.h"
 
@@ -33,7 +33,7 @@ void mp_report_github(struct mp_buffer *out, const struct mp_report *report) {
                          finding->severity == MP_SEVERITY_NOTE ? "notice" : mp_severity_name(finding->severity));
         if (*finding->file) {
             mp_buffer_puts(out, "file=");
-            /* As the repository names it, or the annotation finds no line of the diff. */
+            /* With a leading "./", GitHub would not match the file to the diff. */
             add_escaped(out, finding->file + (mp_text_starts_with(finding->file, "./") ? 2 : 0), special_in_property);
             mp_buffer_putc(out, ',');
         }

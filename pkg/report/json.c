@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Writes a command's findings, summary and result as JSON. */
 #include "doc/write.h"
 #include "report/report.h"
 
@@ -25,16 +26,6 @@ static void add_member(struct mp_buffer *out, const char *key, const struct mp_n
     mp_json_write(out, value, 0);
 }
 
-static void add_failure(struct mp_buffer *out, const struct mp_error *failure) {
-    struct mp_arena arena = {0};
-    struct mp_node *node = mp_node_new(&arena, MP_OBJECT);
-    mp_node_set_string(&arena, node, "message", failure->message);
-    mp_node_set_string(&arena, node, "help", failure->help);
-    mp_node_set_integer(&arena, node, "exitCode", failure->kind);
-    add_member(out, "error", node);
-    mp_arena_free(&arena);
-}
-
 void mp_report_json(struct mp_buffer *out, const struct mp_report *report) {
     mp_buffer_printf(out, "{\"ok\": %s,\n \"findings\": [", report->ok ? "true" : "false");
     for (size_t i = 0; i < report->finding_count; i++) {
@@ -45,7 +36,14 @@ void mp_report_json(struct mp_buffer *out, const struct mp_report *report) {
     add_member(out, "summary", report->summary);
     MP_FOR_EACH (member, report->result)
         add_member(out, member->key, member);
-    if (report->failure)
-        add_failure(out, report->failure);
+    if (report->failure) {
+        struct mp_arena arena = {0};
+        struct mp_node *error = mp_node_new(&arena, MP_OBJECT);
+        mp_node_set_string(&arena, error, "message", report->failure->message);
+        mp_node_set_string(&arena, error, "help", report->failure->help);
+        mp_node_set_integer(&arena, error, "exitCode", report->failure->kind);
+        add_member(out, "error", error);
+        mp_arena_free(&arena);
+    }
     mp_buffer_puts(out, "}\n");
 }

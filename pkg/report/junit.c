@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* JUnit XML: a suite for each model and a case for each thing checked, so that CI shows what passed too. */
+/* Writes JUnit XML: a suite for each model and a case for each thing checked, so that CI shows what passed too. */
 #include "base/map.h"
 #include "base/text.h"
 #include "report/report.h"
@@ -33,7 +33,7 @@ struct suites {
     struct mp_arena arena;
     const struct mp_report *report;
     MP_VEC(struct suite *) list;
-    struct mp_map by_name, findings_by_place;
+    struct mp_map by_name, findings_by_case;
     struct mp_map starts_by_file;
     size_t tests, failures, errors;
 };
@@ -49,12 +49,6 @@ static const struct mp_finding *first_failing(const struct mp_report *report, co
 static int by_line(const void *left, const void *right) {
     size_t a = *(const size_t *)left, b = *(const size_t *)right;
     return (a > b) - (a < b);
-}
-
-static void add_start(struct suites *suites, const struct mp_report_case *test) {
-    void **slot = mp_map_slot(&suites->arena, &suites->starts_by_file, test->file);
-    struct starts *starts = *slot = *slot ? *slot : mp_arena_alloc(&suites->arena, 1, sizeof *starts);
-    MP_PUSH(&suites->arena, starts, test->line);
 }
 
 /* The line of the case that a line of the file belongs to. */
@@ -77,9 +71,11 @@ static size_t start_of(struct suites *suites, const char *file, size_t line) {
 }
 
 static struct findings *findings_of(struct suites *suites, const char *file, size_t line) {
-    const char *place = mp_arena_printf(&suites->arena, "%zu:%s", start_of(suites, file, line), file);
-    void **slot = mp_map_slot(&suites->arena, &suites->findings_by_place, place);
-    return *slot = *slot ? *slot : mp_arena_alloc(&suites->arena, 1, sizeof(struct findings));
+    const char *key = mp_arena_printf(&suites->arena, "%zu:%s", start_of(suites, file, line), file);
+    void **slot = mp_map_slot(&suites->arena, &suites->findings_by_case, key);
+    if (!*slot)
+        *slot = mp_arena_alloc(&suites->arena, 1, sizeof(struct findings));
+    return *slot;
 }
 
 static void add_case(struct suites *suites, const char *suite_name, struct test_case test) {
@@ -91,10 +87,15 @@ static void add_case(struct suites *suites, const char *suite_name, struct test_
         MP_PUSH(&suites->arena, &suites->list, suite);
     }
     MP_PUSH(&suites->arena, &suite->cases, test);
-    bool fails = first_failing(suites->report, test.findings);
     suites->tests++;
-    suite->failures += fails, suites->failures += fails;
-    suite->errors += test.error != NULL, suites->errors += test.error != NULL;
+    if (first_failing(suites->report, test.findings)) {
+        suite->failures++;
+        suites->failures++;
+    }
+    if (test.error) {
+        suite->errors++;
+        suites->errors++;
+    }
 }
 
 static void add_file_case(struct suites *suites, struct mp_report_case test) {
@@ -107,8 +108,13 @@ static void add_file_case(struct suites *suites, struct mp_report_case test) {
 static void gather(struct suites *suites) {
     static const struct mp_error failed = {MP_ERR_INVALID, "the check failed", ""};
     const struct mp_report *report = suites->report;
-    for (size_t i = 0; i < report->case_count; i++)
-        add_start(suites, &report->cases[i]);
+    for (size_t i = 0; i < report->case_count; i++) {
+        void **slot = mp_map_slot(&suites->arena, &suites->starts_by_file, report->cases[i].file);
+        if (!*slot)
+            *slot = mp_arena_alloc(&suites->arena, 1, sizeof(struct starts));
+        struct starts *starts = *slot;
+        MP_PUSH(&suites->arena, starts, report->cases[i].line);
+    }
     for (size_t i = 0; i < report->finding_count; i++) {
         struct findings *findings = findings_of(suites, report->findings[i]->file, report->findings[i]->line);
         MP_PUSH(&suites->arena, findings, report->findings[i]);
@@ -120,9 +126,9 @@ static void gather(struct suites *suites) {
         if (!findings_of(suites, file, report->findings[i]->line)->has_case)
             add_file_case(suites, (struct mp_report_case){"meshpack", *file ? file : report->command, file});
     }
-    const struct mp_error *error = report->failure                    ? report->failure
-                                   : !report->ok && !suites->failures ? &failed
-                                                                      : NULL;
+    const struct mp_error *error = report->failure;
+    if (!error && !report->ok && !suites->failures)
+        error = &failed;
     if (error || !suites->tests)
         add_case(suites, "meshpack", (struct test_case){.name = report->command, .file = "", .error = error});
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Writes the rule manual for a terminal, as Markdown and as JSON. */
 #include "report/manual.h"
 
 #include "base/text.h"
@@ -91,16 +92,6 @@ static const char *heading_of(const struct mp_rules *rules, size_t index) {
                                            : "Findings about a run or a registry";
 }
 
-static void add_index_row(struct mp_buffer *out, const struct mp_rule *rule) {
-    mp_buffer_printf(out, "| [%s](#%s) | %s | ", rule->id, rule->id, mp_severity_name(rule->severity));
-    for (const char *c = rule->summary; *c; c++) {
-        if (strchr("|*<_", *c))
-            mp_buffer_putc(out, '\\');
-        mp_buffer_putc(out, *c);
-    }
-    mp_buffer_puts(out, " |\n");
-}
-
 void mp_manual_page(struct mp_buffer *out, const struct mp_rules *rules) {
     mp_buffer_puts(out,
                    "# Rules\n\n<!-- Written by `meshpack explain --format markdown`; edit the rule tables. -->\n\n");
@@ -112,8 +103,16 @@ void mp_manual_page(struct mp_buffer *out, const struct mp_rules *rules) {
         "a string.",
         PAGE_COLUMNS);
     mp_buffer_puts(out, "\n| Rule | Severity | Finds |\n|---|---|---|\n");
-    for (size_t i = 0; i < rules->count; i++)
-        add_index_row(out, rules->items[i]);
+    for (size_t i = 0; i < rules->count; i++) {
+        const struct mp_rule *rule = rules->items[i];
+        mp_buffer_printf(out, "| [%s](#%s) | %s | ", rule->id, rule->id, mp_severity_name(rule->severity));
+        for (const char *c = rule->summary; *c; c++) {
+            if (strchr("|*<_", *c))
+                mp_buffer_putc(out, '\\');
+            mp_buffer_putc(out, *c);
+        }
+        mp_buffer_puts(out, " |\n");
+    }
     for (size_t i = 0; i < rules->count; i++) {
         if (i == 0 || !mp_text_equal(heading_of(rules, i), heading_of(rules, i - 1)))
             mp_buffer_printf(out, "\n## %s\n", heading_of(rules, i));

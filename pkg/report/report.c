@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The table of report formats. */
 #include "report/report.h"
 
 #include "base/text.h"

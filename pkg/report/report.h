@@ -3,8 +3,7 @@
 
 #include "findings/findings.h"
 
-/* Something that was checked, and so a JUnit case: it fails if an error (or under `strict` a warning) names its file.
- */
+/* Something that was checked. As a JUnit case, it fails if an error (or with `strict` a warning) names its file. */
 struct mp_report_case {
     const char *suite; /* the model */
     const char *name;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* SARIF 2.1.0, as code scanning services read it. */
+/* Writes findings as SARIF 2.1.0, which code scanning services read. */
 #include "base/map.h"
 #include "base/text.h"
 #include "doc/write.h"
@@ -21,8 +21,10 @@ static void set_text(struct mp_arena *arena, struct mp_node *parent, const char 
 static void set_message(struct mp_arena *arena, struct mp_node *parent, const char *message, const char *help) {
     struct mp_buffer text = {0};
     for (const char *c = *help ? mp_arena_printf(arena, "%s; %s", message, help) : message; *c; c++) {
-        if (*c == '[' || *c == ']' || *c == '{' || *c == '}')
-            mp_buffer_putc(&text, *c == '[' || *c == ']' ? '\\' : *c);
+        if (*c == '[' || *c == ']')
+            mp_buffer_putc(&text, '\\');
+        else if (*c == '{' || *c == '}')
+            mp_buffer_putc(&text, *c);
         mp_buffer_putc(&text, *c);
     }
     set_text(arena, parent, "message", mp_buffer_finish(&text, arena));
@@ -66,17 +68,6 @@ static void add_result(struct mp_buffer *out, const struct mp_finding *finding, 
     mp_arena_free(&arena);
 }
 
-static struct mp_node *describe_invocation(struct mp_arena *arena, const struct mp_error *failure) {
-    struct mp_node *invocation = mp_node_new(arena, MP_OBJECT);
-    mp_node_set_bool(arena, invocation, "executionSuccessful", !failure);
-    if (failure) {
-        struct mp_node *notification = item_in(arena, invocation, "toolExecutionNotifications");
-        mp_node_set_string(arena, notification, "level", "error");
-        set_message(arena, notification, failure->message, failure->help);
-    }
-    return invocation;
-}
-
 void mp_report_sarif(struct mp_buffer *out, const struct mp_report *report) {
     struct mp_arena arena = {0};
     struct mp_map described = {0};
@@ -86,15 +77,24 @@ void mp_report_sarif(struct mp_buffer *out, const struct mp_report *report) {
     for (size_t i = 0; i < report->finding_count; i++) {
         const struct mp_finding *finding = report->findings[i];
         void **rule = mp_map_slot(&arena, &described, finding->rule->id);
-        if (!*rule)
-            describe_rule(&arena, *rule = mp_node_append(rules, mp_node_new(&arena, MP_OBJECT)), finding->rule);
+        if (!*rule) {
+            *rule = mp_node_append(rules, mp_node_new(&arena, MP_OBJECT));
+            describe_rule(&arena, *rule, finding->rule);
+        }
         mp_buffer_puts(out, i ? ",\n  " : "\n  ");
         add_result(out, finding, *rule);
+    }
+
+    struct mp_node *invocation = mp_node_new(&arena, MP_OBJECT);
+    mp_node_set_bool(&arena, invocation, "executionSuccessful", !report->failure);
+    if (report->failure) {
+        struct mp_node *notification = item_in(&arena, invocation, "toolExecutionNotifications");
+        mp_node_set_string(&arena, notification, "level", "error");
+        set_message(&arena, notification, report->failure->message, report->failure->help);
     }
     mp_buffer_printf(out,
                      "],\n \"tool\": {\"driver\": {\"name\": \"meshpack\", \"version\": \"%s\", \"rules\": %s}},\n "
                      "\"invocations\": [%s]}]}\n",
-                     MESHPACK_VERSION, mp_json_text(&arena, rules),
-                     mp_json_text(&arena, describe_invocation(&arena, report->failure)));
+                     MESHPACK_VERSION, mp_json_text(&arena, rules), mp_json_text(&arena, invocation));
     mp_arena_free(&arena);
 }

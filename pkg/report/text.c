@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Writes findings and failures for a terminal, with the source line marked. */
 #include "base/text.h"
 #include "report/report.h"
 
@@ -25,14 +26,18 @@ static void add_help(struct mp_buffer *out, const char *help) {
     mp_buffer_putc(out, '\n');
 }
 
-/* Gives the columns that it takes. A tab becomes one space, so that the marks below line up. */
+/* Returns the text's width in columns. A tab becomes one space, so that the marks below line up. */
 static size_t add_source(struct mp_buffer *out, const char *text, size_t len) {
     size_t start = out->len, columns = 0;
-    for (const char *tab; (tab = memchr(text, '\t', len)); len -= (size_t)(tab + 1 - text), text = tab + 1) {
-        mp_text_add_printable(out, text, (size_t)(tab - text));
-        mp_buffer_putc(out, ' ');
+    size_t from = 0;
+    for (size_t i = 0; i < len; i++) {
+        if (text[i] == '\t') {
+            mp_text_add_printable(out, text + from, i - from);
+            mp_buffer_putc(out, ' ');
+            from = i + 1;
+        }
     }
-    mp_text_add_printable(out, text, len);
+    mp_text_add_printable(out, text + from, len - from);
     for (size_t i = start; i < out->len; i++)
         columns += (out->data[i] & 0xC0) != 0x80;
     return columns;
@@ -54,16 +59,12 @@ static void add_excerpt(struct mp_buffer *out, const struct mp_finding *finding,
     mp_buffer_putc(out, '\n');
 }
 
-static void add_place(struct mp_buffer *out, const struct mp_finding *finding) {
-    add_text(out, finding->file);
-    if (finding->line)
-        mp_buffer_printf(out, ":%zu:%zu", finding->line, finding->column);
-}
-
 static void add_finding(struct mp_buffer *out, const struct mp_finding *finding, bool colour) {
     if (*finding->file) {
         paint(out, colour, BOLD);
-        add_place(out, finding);
+        add_text(out, finding->file);
+        if (finding->line)
+            mp_buffer_printf(out, ":%zu:%zu", finding->line, finding->column);
         paint(out, colour, RESET);
         mp_buffer_puts(out, ": ");
     }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The known versions of each kind of definition, and which servers accept them. */
 #include "scheme/scheme.h"
 
 #include "base/text.h"
@@ -70,7 +71,9 @@ const struct mp_scheme_type *mp_scheme_preferred(enum mp_kind kind, enum mp_targ
 }
 
 const struct mp_scheme_type *mp_scheme_packed_as(const struct mp_scheme_type *type, enum mp_target target) {
-    return !type || mp_scheme_accepts(type, target) ? type : mp_scheme_preferred(type->kind, target);
+    if (!type || mp_scheme_accepts(type, target))
+        return type;
+    return mp_scheme_preferred(type->kind, target);
 }
 
 const char *mp_kind_name(enum mp_kind kind) {

@@ -6,7 +6,7 @@
 
 enum mp_kind { MP_KIND_UNKNOWN, MP_KIND_MODEL, MP_KIND_COMPONENT, MP_KIND_RELATIONSHIP, MP_KIND_CONNECTION };
 
-/* A line of Meshery servers. The zero value is today's. */
+/* A line of Meshery servers. The zero value is the current one. */
 enum mp_target { MP_TARGET_V1, MP_TARGET_V0_8 };
 
 /* One version of one kind of definition. */

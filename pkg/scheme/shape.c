@@ -1,20 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The fields and types that Meshery decodes each kind of definition into. */
 #include "scheme/shape.h"
 
 #include "base/text.h"
 
+#include <ctype.h>
 #include <string.h>
 
-#define FIELDS(...)                                                                                                    \
-    .form = MP_FORM_OBJECT, .fields = (const struct mp_field[]) {                                                      \
-        __VA_ARGS__, {                                                                                                 \
-            NULL                                                                                                       \
-        }                                                                                                              \
-    }
-#define HARMLESS(...)                                                                                                  \
-    .harmless = (const char *const[]) {                                                                                \
-        __VA_ARGS__, NULL                                                                                              \
-    }
+#define FIELDS(...) .form = MP_FORM_OBJECT, .fields = ((const struct mp_field[]){__VA_ARGS__, {NULL}})
+#define HARMLESS(...) .harmless = ((const char *const[]){__VA_ARGS__, NULL})
 
 static const struct mp_shape any = {MP_FORM_ANY, "any value"};
 static const struct mp_shape string = {MP_FORM_STRING, "a string"};
@@ -256,19 +250,13 @@ const struct mp_shape *mp_shape_of_child(const struct mp_shape *shape, const str
     return field ? field->shape : &any;
 }
 
-static int next_letter(const char **text) {
-    while (**text == '-' || **text == '_')
-        ++*text;
-    int letter = (unsigned char)*(*text)++;
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
 static bool same_letters(const char *a, const char *b) {
-    for (;;) {
-        int letter = next_letter(&a);
-        if (letter != next_letter(&b))
+    for (;; a++, b++) {
+        a += strspn(a, "-_");
+        b += strspn(b, "-_");
+        if (tolower((unsigned char)*a) != tolower((unsigned char)*b))
             return false;
-        if (!letter)
+        if (!*a)
             return true;
     }
 }

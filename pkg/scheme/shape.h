@@ -50,7 +50,7 @@ enum mp_fit {
     MP_FITS_LOOSELY, /* only the server's second, lenient decoding takes it: a number for a string, "no" for a bool */
     MP_FITS_NOT,
 };
-/* Judges one value, not its children. */
+/* Checks one value, without its children. */
 enum mp_fit mp_shape_fit(const struct mp_shape *shape, const struct mp_node *value);
 
 /*

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Checks values against their shapes, and copies a definition as the server would store it. */
 #include "base/uuid.h"
 #include "scheme/shape.h"
 #include "scheme/shape_value.h"

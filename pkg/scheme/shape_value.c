@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Reads and writes UUIDs, times, booleans and numbers as Meshery's Go code does. */
 #include "scheme/shape_value.h"
 
 #include "base/text.h"
@@ -28,10 +29,12 @@ bool mp_shape_parse_uuid(struct mp_uuid *out, const struct mp_node *value) {
         return false;
     *out = (struct mp_uuid){MP_NIL_UUID};
     for (char *digit = out->text; *digit; digit++) {
-        if (*digit == '-' ? len == 36 && *text++ != '-' : !isxdigit((unsigned char)*text))
+        if (*digit == '-' && len == 32)
+            continue;
+        bool fits = *digit == '-' ? *text == '-' : isxdigit((unsigned char)*text);
+        if (!fits)
             return false;
-        if (*digit != '-')
-            *digit = (char)tolower((unsigned char)*text++);
+        *digit = (char)tolower((unsigned char)*text++);
     }
     return true;
 }
@@ -40,6 +43,7 @@ struct civil_time {
     int year, month, day, hour, minute, second;
 };
 
+/* Each of these `take` functions reads one part of a time, and moves *text past it. */
 static bool take(const char **text, const char *any_of) {
     if (!**text || !strchr(any_of, **text))
         return false;
@@ -48,9 +52,11 @@ static bool take(const char **text, const char *any_of) {
 }
 
 static bool take_number(int *out, const char **text, int least_digits, int most_digits, int largest) {
+    const char *at = *text;
     int digits = 0;
-    for (*out = 0; digits < most_digits && isdigit((unsigned char)**text); digits++)
-        *out = *out * 10 + (*(*text)++ - '0');
+    for (*out = 0; digits < most_digits && isdigit((unsigned char)at[digits]); digits++)
+        *out = *out * 10 + (at[digits] - '0');
+    *text += digits;
     return digits >= least_digits && *out <= largest;
 }
 

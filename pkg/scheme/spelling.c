@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The keys that are spelt differently between the versions of a definition. */
 #include "scheme/spelling.h"
 
 #include "base/text.h"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The kind/type/subType triples that Meshery documents, and the policy that evaluates each. */
 #include "scheme/triple.h"
 
 #include "base/text.h"
@@ -82,19 +83,16 @@ const struct mp_triple *mp_triple_nearest(const char *kind, const char *type, co
     return best;
 }
 
-static enum mp_policy parent_policy(const char *sub_type) {
-    if (mp_text_equal_nocase(sub_type, "inventory"))
-        return MP_POLICY_INVENTORY;
-    if (mp_text_equal_nocase(sub_type, "wallet"))
-        return MP_POLICY_WALLET;
-    return mp_text_equal_nocase(sub_type, "alias") ? MP_POLICY_ALIAS : MP_POLICY_NONE;
-}
-
 enum mp_policy mp_policy_of(const char *kind, const char *type, const char *sub_type) {
     if (mp_text_equal_nocase(type, "sibling"))
         return MP_POLICY_LABELS;
-    if (mp_text_equal_nocase(kind, "hierarchical") && mp_text_equal_nocase(type, "parent"))
-        return parent_policy(sub_type);
+    if (mp_text_equal_nocase(kind, "hierarchical") && mp_text_equal_nocase(type, "parent")) {
+        if (mp_text_equal_nocase(sub_type, "inventory"))
+            return MP_POLICY_INVENTORY;
+        if (mp_text_equal_nocase(sub_type, "wallet"))
+            return MP_POLICY_WALLET;
+        return mp_text_equal_nocase(sub_type, "alias") ? MP_POLICY_ALIAS : MP_POLICY_NONE;
+    }
     if (!mp_text_equal_nocase(kind, "edge"))
         return MP_POLICY_NONE;
     if (mp_text_equal_nocase(type, "binding"))

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The code in Meshery's engines that takes up a relationship. */
+/* The code in Meshery's engines that evaluates a relationship. */
 enum mp_policy {
     MP_POLICY_NONE,
     MP_POLICY_EDGE,
@@ -42,7 +42,7 @@ const struct mp_triple *mp_triple_named(const char *name);
 /* The likeliest meaning of an unknown triple, or NULL. */
 const struct mp_triple *mp_triple_nearest(const char *kind, const char *type, const char *sub_type);
 
-/* The policy that takes up any triple, known or not, ignoring case as the Go engine does. */
+/* The policy that evaluates any triple, known or not, ignoring case as the Go engine does. */
 enum mp_policy mp_policy_of(const char *kind, const char *type, const char *sub_type);
 /* Such as "inventory", or "none". */
 const char *mp_policy_name(enum mp_policy policy);

@@ -16,10 +16,10 @@ static size_t number_or(const char *text, size_t fallback) {
     return number > INT32_MAX ? INT32_MAX : number;
 }
 
-struct mp_page mp_query_page(const struct mp_call *call) {
+struct mp_query_page mp_query_page(const struct mp_call *call) {
     const char *size = mp_call_parameter_either(call, "pagesize", "pageSize");
-    return (struct mp_page){.number = number_or(mp_call_parameter(call, "page"), 0),
-                            .size = mp_text_equal(size, "all") ? 0 : number_or(size, DEFAULT_PAGE_SIZE)};
+    return (struct mp_query_page){.number = number_or(mp_call_parameter(call, "page"), 0),
+                                  .size = mp_text_equal(size, "all") ? 0 : number_or(size, DEFAULT_PAGE_SIZE)};
 }
 
 /* `condition` has one "?". */
@@ -61,7 +61,7 @@ struct mp_strings mp_query_begin(struct mp_query *query) {
     const char *count = mp_arena_printf(&call->arena, "SELECT count(*) %s", from);
     query->total = mp_store_number(call->store, (struct mp_sql){count, query->values});
 
-    struct mp_page page = mp_query_page(call);
+    struct mp_query_page page = mp_query_page(call);
     const char *select =
         mp_arena_printf(&call->arena, "SELECT t.id %s ORDER BY %s LIMIT %lld OFFSET %lld", from, order,
                         page.size ? (long long)page.size : -1, (long long)page.number * (long long)page.size);
@@ -73,7 +73,7 @@ void mp_query_reply(const struct mp_query *query, const char *key, struct mp_nod
     struct mp_arena *arena = &call->arena;
     if (!mp_call_commit(call))
         return;
-    struct mp_page page = mp_query_page(call);
+    struct mp_query_page page = mp_query_page(call);
     long long size = (long long)(page.size ? page.size : query->total), total = (long long)query->total;
     struct mp_node *body = mp_node_new(arena, MP_OBJECT);
     mp_node_set_integer(arena, body, "page", (long long)page.number);

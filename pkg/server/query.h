@@ -14,11 +14,11 @@ struct mp_query {
     size_t total; /* of all pages, once the ids were read */
 };
 
-struct mp_page {
+struct mp_query_page {
     size_t number; /* from 0 */
     size_t size;   /* 0 for all */
 };
-struct mp_page mp_query_page(const struct mp_call *call);
+struct mp_query_page mp_query_page(const struct mp_call *call);
 
 /* These filter the rows. As on Meshery, an empty value keeps all of them. */
 void mp_query_equal(struct mp_query *query, const char *expression, const char *value);

@@ -30,7 +30,7 @@ void mp_route_sign_in_page(struct mp_call *call) {
 
 void mp_route_database(struct mp_call *call) {
     struct mp_arena *arena = &call->arena;
-    struct mp_page page = mp_query_page(call);
+    struct mp_query_page page = mp_query_page(call);
     struct mp_node *tables = mp_node_new(arena, MP_ARRAY);
     size_t matches = 0, records = 0;
     mp_store_begin(call->store, MP_STORE_READ);

@@ -6,7 +6,7 @@
 #include "fuzz.h"
 #include "http/url.h"
 #include "jsonschema/schema.h"
-#include "oci/session.h"
+#include "oci/repository.h"
 
 #include <string.h>
 

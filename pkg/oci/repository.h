@@ -5,7 +5,7 @@
 #include "oci/remote.h"
 
 /* Requests to one repository of a registry, signing in when it asks. Private to this package. */
-struct mp_session {
+struct mp_repository {
     struct mp_arena arena;
     struct mp_http *http;
     const struct mp_remote_options *options;
@@ -17,15 +17,15 @@ struct mp_session {
     struct mp_http_reply reply; /* to the last request */
 };
 
-/* Sends nothing yet. The caller closes the session, also on failure. */
-int mp_session_open(struct mp_session *session, const struct mp_reference *reference, bool to_push,
-                    const struct mp_remote_options *options, struct mp_error *err);
-void mp_session_close(struct mp_session *session);
+/* Sends nothing yet. The caller closes it, also on failure. */
+int mp_repository_open(struct mp_repository *repo, const struct mp_reference *reference, bool to_push,
+                       const struct mp_remote_options *options, struct mp_error *err);
+void mp_repository_close(struct mp_repository *repo);
 
 /* Returns 0 for a reply of any status. The request's last header must be free. */
-int mp_session_send(struct mp_session *session, struct mp_http_request request, struct mp_error *err);
+int mp_repository_send(struct mp_repository *repo, struct mp_http_request request, struct mp_error *err);
 /* Fails with what the registry said in the last reply: MP_ERR_AUTH for 401 and 403, else MP_ERR_SYSTEM. */
-int mp_session_refusal(struct mp_session *session, struct mp_error *err);
+int mp_repository_refusal(struct mp_repository *repo, struct mp_error *err);
 
 /* The value of `name` in a WWW-Authenticate challenge, or NULL. */
 const char *mp_challenge_parameter(struct mp_arena *arena, const char *challenge, const char *name);

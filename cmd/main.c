@@ -7,6 +7,7 @@
 #include "heap.h"
 #include "help.h"
 #include "oci/allocator.h"
+#include "overwrite.h"
 #include "terminal.h"
 
 #include <errno.h>
@@ -81,8 +82,8 @@ static int run(struct mp_cli *cli, struct report_files *files, struct mp_error *
     }
     if (!cli->command->is_long_lived)
         mp_heap_tune();
-    if (parse_report_files(files, cli, err) < 0 || mp_cli_start_checker(cli, err) < 0 ||
-        cli->command->run(cli, err) < 0)
+    if (mp_cli_protect_inputs(cli, err) < 0 || parse_report_files(files, cli, err) < 0 ||
+        mp_cli_start_checker(cli, err) < 0 || cli->command->run(cli, err) < 0)
         return -1;
     return mp_checker_finish(cli->checker, &cli->findings, err);
 }

@@ -8,7 +8,6 @@
 #include "checks.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static const struct mp_option options[] = {
     {.name = "path", .letter = 'p', .value = "DIR", .help = "The folder that holds NAME", .fallback = "."},
@@ -56,25 +55,6 @@ static const char *output_path(struct mp_cli *cli, const struct mp_package *pack
     return mp_path_join(&cli->arena, output ? output : "", default_name(cli, package));
 }
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
-static int check_output(const struct build *build, const struct mp_package *package, const char *path,
-                        struct mp_error *err) {
-    bool is_source = is_same_file(path, build->source);
-    for (size_t i = 0; !is_source && !mp_text_ends_with(path, ".tar") && i < package->files.count; i++) {
-        const struct mp_file *file = package->files.items[i];
-        is_source = file->disk_path && file->role != MP_FILE_SKIPPED && is_same_file(path, file->disk_path);
-    }
-    if (!is_source)
-        return 0;
-    mp_error_format(err, MP_ERR_USAGE, "the archive would replace its own source, %s", path);
-    return mp_error_help(err, "name another file with --output");
-}
-
 /* Two folders of a catalog may hold one name and version. */
 static const char *unused_path(struct mp_cli *cli, struct build *build, const char *wanted) {
     const char *path = wanted;
@@ -118,8 +98,6 @@ static int save(struct mp_cli *cli, struct build *build, const struct job *job, 
         return 0;
     }
     const char *path = unused_path(cli, build, output_path(cli, package));
-    if (check_output(build, package, path, err) < 0)
-        return -1;
     if (job->rc < 0) {
         *err = job->failure;
         return -1;

@@ -93,14 +93,23 @@ static bool becomes_block(const struct mp_doc *doc, const struct mp_node *parent
     return value->count && is_block(doc, parent) && !has_line_break(value);
 }
 
-/* Adds a YAML block whose later lines stand two columns right of `at`. */
-static void add_block(struct mp_buffer *out, const struct mp_doc *doc, size_t at, const struct mp_node *value) {
+/* The columns that a dash and the spaces after it take. */
+static size_t dash_width(const struct mp_doc *doc, size_t dash) {
+    return doc->text[dash + 1] == ' ' ? 1 + strspn(doc->text + dash + 1, " ") : 2;
+}
+
+/* Adds a YAML block: below the key at `at`, or lined up after the dash there. */
+static void add_block(struct mp_buffer *out, const struct mp_doc *doc, const struct mp_node *parent, size_t at,
+                      const struct mp_node *value) {
     struct mp_buffer text = {0};
+    size_t indent = parent->type == MP_OBJECT ? 2 : dash_width(doc, at);
+    if (parent->type == MP_OBJECT)
+        mp_buffer_putc(&text, '\n');
     mp_yaml_write(&text, value);
     for (size_t i = 0; i + 1 < text.len; i++) {
         if (text.data[i] == '\n') {
             add_line_like(out, doc, at);
-            mp_buffer_puts(out, "  ");
+            mp_buffer_repeat(out, ' ', indent);
         } else {
             mp_buffer_putc(out, text.data[i]);
         }
@@ -134,11 +143,7 @@ static void add_value(struct mp_buffer *out, const struct mp_doc *doc, const str
     if (value->type == MP_STRING) {
         add_string(out, doc, like, value);
     } else if (becomes_block(doc, parent, value)) {
-        if (parent->type == MP_OBJECT) {
-            add_line_like(out, doc, at);
-            mp_buffer_puts(out, "  ");
-        }
-        add_block(out, doc, at, value);
+        add_block(out, doc, parent, at, value);
     } else if (value->count && !is_block(doc, parent) && starts_line(doc, at)) {
         add_indented_json(out, doc, parent, at, value);
     } else {
@@ -267,7 +272,10 @@ bool mp_edit_append(struct mp_editor editor, const struct mp_node *container, co
         end = skip_back(doc, container->end, " \r\n");
         end += strcspn(doc->text + end, "\r\n");
         add_line_like(&out, doc, at);
-        mp_buffer_puts(&out, key ? "" : "- ");
+        if (!key) {
+            mp_buffer_putc(&out, '-');
+            mp_buffer_repeat(&out, ' ', dash_width(doc, at) - 1);
+        }
     } else if (last) {
         if (!has_own_text(doc, last))
             return false;

@@ -3,8 +3,9 @@
 
 #include "base/fs.h"
 #include "base/map.h"
+#include "base/outfile.h"
 #include "base/text.h"
-#include "doc/write.h"
+#include "model/changes.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -217,5 +218,8 @@ int mp_baseline_save(struct mp_baseline *baseline, const struct mp_strings *disa
     for (size_t i = 0; i < baseline->entries.count; i++)
         if (!is_stale(baseline, baseline->entries.items[i], disabled))
             mp_node_append(list, mp_node_borrow(arena, baseline->entries.items[i]->node));
-    return mp_doc_save(baseline->file.display, root, MP_JSON, err);
+    /* An existing file was read as a baseline, so this is an edit and not an output. */
+    const char *path = baseline->file.display;
+    struct mp_change change = mp_change_of_trees(arena, path, NULL, &root, 1, MP_JSON);
+    return mp_outfile_write_like(path, path, change.text, change.len, err);
 }

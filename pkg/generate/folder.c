@@ -4,23 +4,12 @@
 #include "base/fs.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "base/version.h"
 #include "generate/generate.h"
 
-#include <string.h>
 #include <sys/stat.h>
 
 #define FIRST_VERSION "v0.1.0"
-
-/* By their numbers; a pre-release comes before its release. */
-static int compare_versions(struct mp_arena *arena, const char *a, const char *b) {
-    a += *a == 'v';
-    b += *b == 'v';
-    size_t a_len = strcspn(a, "-+"), b_len = strcspn(b, "-+");
-    int order = strverscmp(mp_arena_strndup(arena, a, a_len), mp_arena_strndup(arena, b, b_len));
-    if (order == 0)
-        order = (b[b_len] == '-') - (a[a_len] == '-');
-    return order ? order : strverscmp(a, b);
-}
 
 static bool has_content(struct mp_arena *arena, const char *folder) {
     struct mp_strings names = {0};
@@ -28,7 +17,7 @@ static bool has_content(struct mp_arena *arena, const char *folder) {
     return mp_fs_is_folder(folder) && (mp_fs_list(&names, arena, folder, &ignored) < 0 || names.count > 0);
 }
 
-/* The newest version in NAME/ that is not past the wanted one, or NULL. */
+/* The newest version in NAME/ that is not past the one asked for, or NULL. */
 static int find_newest(const char **out, struct mp_generation *generation, const char *home, struct mp_error *err) {
     struct mp_arena *arena = &generation->arena;
     struct mp_strings names = {0};
@@ -41,9 +30,9 @@ static int find_newest(const char **out, struct mp_generation *generation, const
         if (mp_scaffold_check_names(generation->name, version, &no_version) < 0 ||
             !has_content(arena, mp_path_join(arena, home, version)))
             continue;
-        if (generation->version && compare_versions(arena, version, generation->version) > 0)
+        if (generation->version && mp_semver_compare(version, generation->version) > 0)
             continue;
-        if (!*out || compare_versions(arena, version, *out) > 0 || mp_text_equal(version, generation->version))
+        if (!*out || mp_semver_compare(version, *out) > 0)
             *out = version;
     }
     return 0;
@@ -101,31 +90,21 @@ struct copy {
     struct mp_map changed;
 };
 
-static int copy_file(struct copy *copy, const char *source, const char *path, struct mp_error *err) {
+/* Notes and ignore files come along too. Hidden folders, such as .git, and links to folders stay behind. */
+static int copy_unchanged(void *context, const struct mp_fs_entry *entry, struct mp_error *err) {
+    struct copy *copy = context;
+    struct stat target;
+    if (S_ISDIR(entry->status.st_mode))
+        return *entry->name == '.' ? MP_WALK_SKIP : 0;
+    if (stat(entry->disk_path, &target) < 0 || !S_ISREG(target.st_mode) || mp_map_get(&copy->changed, entry->path))
+        return 0;
     struct mp_arena *arena = &copy->generation->arena;
     struct mp_buffer bytes = {0};
-    int rc = mp_fs_read(&bytes, source, MP_LIMIT_MODEL_BYTES, err);
-    struct mp_change change = {path, .len = bytes.len, .like = source};
+    int rc = mp_fs_read(&bytes, entry->disk_path, MP_LIMIT_MODEL_BYTES, err);
+    struct mp_change change = {mp_arena_strdup(arena, entry->path), .len = bytes.len};
+    change.like = mp_arena_strdup(arena, entry->disk_path);
     change.text = mp_buffer_finish(&bytes, arena);
     MP_PUSH(arena, &copy->changes, change);
-    return rc;
-}
-
-/* Notes and ignore files come along too. Hidden folders, such as .git, and links to folders stay behind. */
-static int copy_unchanged(struct copy *copy, const char *inside, struct mp_error *err) {
-    struct mp_arena *arena = &copy->generation->arena;
-    const char *folder = mp_path_join(arena, copy->generation->base->folder, inside);
-    struct mp_strings names = {0};
-    int rc = mp_fs_list(&names, arena, folder, err);
-    for (size_t i = 0; rc == 0 && i < names.count; i++) {
-        const char *name = names.items[i];
-        const char *source = mp_path_join(arena, folder, name), *path = mp_path_join(arena, inside, name);
-        struct stat status;
-        if (lstat(source, &status) == 0 && S_ISDIR(status.st_mode))
-            rc = *name == '.' ? 0 : copy_unchanged(copy, path, err);
-        else if (stat(source, &status) == 0 && S_ISREG(status.st_mode) && !mp_map_get(&copy->changed, path))
-            rc = copy_file(copy, source, path, err);
-    }
     return rc;
 }
 
@@ -161,7 +140,7 @@ int mp_generation_write(struct mp_generation *generation, struct mp_error *err) 
     }
     if (!generation->in_place) {
         copy.changes.new_folder = generation->folder;
-        if (generation->base && copy_unchanged(&copy, "", err) < 0)
+        if (generation->base && mp_fs_walk(generation->base->folder, copy_unchanged, &copy, err) < 0)
             return -1;
     }
     return mp_changes_apply(copy.changes, err);

@@ -4,6 +4,7 @@
 
 #include "base/fs.h"
 #include "base/limits.h"
+#include "model/changes.h"
 
 static int interpret(struct mp_source *out, struct mp_fetched *fetched, struct mp_error *err) {
     if (fetched->folder)
@@ -45,19 +46,9 @@ int mp_source_open(struct mp_catalog **out, const char *source, const struct mp_
     return rc;
 }
 
-static int check_file(const struct mp_file *file, struct mp_error *err) {
-    if (file->role == MP_FILE_TOO_LARGE)
-        return mp_error_set(err, MP_ERR_INVALID, "%s is larger than the limit of %zu MiB", file->display,
-                            MP_LIMIT_FILE_BYTES >> 20);
-    if (file->role == MP_FILE_UNSAFE_LINK)
-        return mp_error_set(err, MP_ERR_INVALID, "%s is a link that is broken or leaves the model", file->display);
-    return file->role == MP_FILE_DEFINITIONS && file->doc ? mp_doc_check(file->doc, file->display, err) : 0;
-}
-
 int mp_source_check_readable(const struct mp_package *package, struct mp_error *err) {
-    for (size_t i = 0; i < package->files.count; i++)
-        if (check_file(package->files.items[i], err) < 0)
-            return mp_error_help(err, "`meshpack validate` lists every such file, with its fix");
+    if (mp_package_check_readable(package, err) < 0)
+        return mp_error_help(err, "`meshpack validate` lists every such file, with its fix");
     if (package->models.count + package->components.count + package->relationships.count + package->connections.count)
         return 0;
     mp_error_format(err, MP_ERR_INVALID, "%s holds no definitions", package->display);

@@ -156,5 +156,5 @@ def test_repair_keeps_the_mode_and_a_link_to_the_file(meshpack):
 def test_archive_is_never_rewritten(meshpack, work):
     archive = tar_gz({**model_files(), "components/Widget.json": component("Widget", status=None)})
     (work / "acme.tar.gz").write_bytes(archive)
-    assert meshpack("validate", "acme.tar.gz", "--fix", status=None).returncode != 0
+    assert "--fix cannot edit the archive acme.tar.gz" in meshpack("validate", "acme.tar.gz", "--fix", status=2).stderr
     assert (work / "acme.tar.gz").read_bytes() == archive

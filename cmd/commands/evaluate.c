@@ -26,14 +26,6 @@ static const struct mp_option options[] = {
     {0},
 };
 
-static int check_usage(const struct mp_cli *cli, struct mp_error *err) {
-    if (mp_cli_given(cli, "remote") && mp_cli_given(cli, "with")) {
-        mp_error_format(err, MP_ERR_USAGE, "--with does not go with --remote: a server uses only what is registered");
-        return mp_error_help(err, "`meshpack import` the model first, or leave --remote out");
-    }
-    return mp_cli_check_remote(cli, err);
-}
-
 static int evaluate_offline(struct mp_eval_result *result, struct mp_eval_models *models, struct mp_cli *cli,
                             const struct mp_node *design, struct mp_error *err) {
     struct mp_strings sources = mp_cli_values(cli, "with");
@@ -188,15 +180,22 @@ static void report(struct mp_cli *cli, const struct mp_node *design, const struc
 }
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
+    if (mp_cli_given(cli, "remote") && mp_cli_given(cli, "with")) {
+        mp_error_format(err, MP_ERR_USAGE, "--with does not go with --remote: a server uses only what is registered");
+        return mp_error_help(err, "`meshpack import` the model first, or leave --remote out");
+    }
     struct mp_doc *doc = NULL;
-    if (check_usage(cli, err) < 0 || mp_eval_load_design(&doc, cli->args.items[0], err) < 0)
+    if (mp_cli_check_remote(cli, err) < 0 || mp_eval_load_design(&doc, cli->args.items[0], err) < 0)
         return -1;
     const struct mp_node *design = doc->roots.items[0];
     const char *output = mp_cli_value(cli, "output");
     struct mp_eval_models models = {0};
     struct mp_eval_result result = {0};
-    int rc = mp_cli_given(cli, "remote") ? evaluate_remote(&result, &models.arena, cli, design, err)
-                                         : evaluate_offline(&result, &models, cli, design, err);
+    int rc = 0;
+    if (mp_cli_given(cli, "remote"))
+        rc = evaluate_remote(&result, &models.arena, cli, design, err);
+    else
+        rc = evaluate_offline(&result, &models, cli, design, err);
     if (rc == 0 && output)
         rc = mp_eval_save_design(output, mp_node_get(result.response, "design"), err);
     if (rc == 0)

@@ -51,27 +51,17 @@ static int choose_evaluators(struct session *session, struct mp_error *err) {
     return 0;
 }
 
-static int run_evaluator(struct mp_verdict *verdict, struct session *session, const struct mp_proof *proof,
-                         const char *name, struct mp_error *err) {
-    enum mp_engine engine = MP_ENGINE_REGO;
-    if (!mp_engine_parse(&engine, name))
-        return mp_proof_remote(verdict, session->planner.arena, proof, session->client, err);
-    *verdict = mp_proof_offline(session->planner.arena, proof, engine);
-    return 0;
-}
-
 /* Engines that fail for one reason share a finding. */
 static void add_findings(struct session *session, const struct mp_definition *definition,
                          const struct mp_verdict *verdicts) {
     bool shared = session->evaluators.count > 1 && mp_text_equal(verdicts[0].reason.text, verdicts[1].reason.text);
-    for (size_t i = shared; i < session->evaluators.count; i++) {
+    for (size_t i = shared ? 1 : 0; i < session->evaluators.count; i++) {
         const struct mp_reason *reason = &verdicts[i].reason;
         if (verdicts[i].kind != MP_VERDICT_FAILED)
             continue;
-        const char *where =
-            session->client ? "on the server"
-            : shared        ? "for either engine"
-                     : mp_arena_printf(session->planner.arena, "for the %s engine", session->evaluators.items[i]);
+        const char *where = shared ? "for either engine" : "on the server";
+        if (!shared && !session->client)
+            where = mp_arena_printf(session->planner.arena, "for the %s engine", session->evaluators.items[i]);
         mp_findings_add(&session->cli->findings, &mp_rule_not_proven, mp_at_value(definition, reason->node),
                         "not proven %s: %s", where, reason->text);
         mp_findings_help(&session->cli->findings, "%s", reason->help);
@@ -93,7 +83,8 @@ static void add_row(struct session *session, const struct mp_definition *definit
         mp_node_set_integer(arena, verdict, "controls", (long long)verdicts[i].controls);
         if (verdicts[i].reason.text)
             mp_node_set_string(arena, verdict, "reason", verdicts[i].reason.text);
-        overall = verdicts[i].kind == MP_VERDICT_FAILED ? MP_VERDICT_FAILED : overall;
+        if (verdicts[i].kind == MP_VERDICT_FAILED)
+            overall = MP_VERDICT_FAILED;
         MP_PUSH(arena, &session->cells, mp_verdict_name(verdicts[i].kind));
     }
     mp_node_set_string(arena, row, "verdict", mp_verdict_name(overall));
@@ -113,8 +104,13 @@ static int prove_one(struct session *session, const struct mp_proof_candidate *c
     if (session->design)
         mp_proof_add_to_design(&session->cli->arena, session->design, &proof);
     int rc = 0;
-    for (size_t i = 0; rc == 0 && i < session->evaluators.count; i++)
-        rc = run_evaluator(&verdicts[i], session, &proof, session->evaluators.items[i], err);
+    for (size_t i = 0; rc == 0 && i < session->evaluators.count; i++) {
+        enum mp_engine engine = MP_ENGINE_REGO;
+        if (mp_engine_parse(&engine, session->evaluators.items[i]))
+            verdicts[i] = mp_proof_offline(&scratch, &proof, engine);
+        else
+            rc = mp_proof_remote(&verdicts[i], &scratch, &proof, session->client, err);
+    }
     if (rc == 0) {
         add_findings(session, candidate->definition, verdicts);
         add_row(session, candidate->definition, &proof, verdicts);
@@ -199,7 +195,9 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
     mp_cli_count(cli, "relationships", 0);
     for (size_t i = 0; i < MP_COUNT(count_keys); i++)
         mp_cli_count(cli, count_keys[i], 0);
-    const char *evaluators = session.client ? "SERVER" : session.evaluators.count > 1 ? "REGO,GO" : "VERDICT";
+    const char *evaluators = session.evaluators.count > 1 ? "REGO,GO" : "VERDICT";
+    if (session.client)
+        evaluators = "SERVER";
     session.cells = mp_text_split(&cli->arena, mp_arena_printf(&cli->arena, "%s,RELATIONSHIP,FILE", evaluators), ',');
     int rc = prove_all(&session, err);
     mp_client_free(session.client);

@@ -2,7 +2,6 @@
 /* Adds and removes instances, and reports each change as the actions and the trace of a response. */
 #include "base/text.h"
 #include "eval/state.h"
-#include "eval/value.h"
 
 #include <string.h>
 
@@ -16,7 +15,7 @@ void mp_eval_start_report(struct mp_evaluation *ev) {
         mp_node_ensure(&ev->arena, ev->trace, lists[i], MP_ARRAY);
 }
 
-/* Once for each name and id: the server keeps only the first of such actions. */
+/* The server keeps only the first action for each name and id. */
 static bool is_unreported(struct mp_evaluation *ev, const char *name, const char *id) {
     return mp_eval_first_time(&ev->arena, &ev->reported, mp_arena_printf(&ev->arena, "%s %s", name, id));
 }
@@ -121,9 +120,11 @@ void mp_eval_report_component(struct mp_evaluation *ev, const struct mp_design_c
 }
 
 void mp_eval_report_write(struct mp_evaluation *ev, const struct mp_write *write) {
-    const char *op = !write->value                             ? "remove_component_configuration"
-                     : mp_value_in_configuration(&write->path) ? "update_component_configuration"
-                                                               : "update_component";
+    const char *op = "update_component";
+    if (!write->value)
+        op = "remove_component_configuration";
+    else if (mp_value_in_configuration(&write->path))
+        op = "update_component_configuration";
     struct mp_node *value = add_action(ev, op, write->component->id);
     if (!value)
         return;
@@ -133,20 +134,18 @@ void mp_eval_report_write(struct mp_evaluation *ev, const struct mp_write *write
     add_trace(ev, "componentsUpdated", write->component->id, write->component->node);
 }
 
-static void strip_component(struct mp_arena *arena, struct mp_node *node) {
-    struct mp_node *model = mp_node_get(node, "model");
-    if (!mp_node_is_null(model))
-        mp_node_set(arena, node, "modelReference", mp_model_reference(arena, model));
-    mp_node_remove(model);
-    mp_node_remove(mp_node_get(node, "capabilities"));
-    mp_node_remove(mp_node_find(node, "component.schema"));
-}
-
 void mp_eval_finish_report(struct mp_evaluation *ev) {
     struct mp_arena *arena = &ev->arena;
     struct mp_node *components = mp_node_set(arena, ev->design, "components", mp_node_new(arena, MP_ARRAY));
-    for (size_t i = 0; i < ev->components.count; i++)
-        strip_component(arena, mp_node_append(components, ev->components.items[i]->node));
+    for (size_t i = 0; i < ev->components.count; i++) {
+        struct mp_node *node = mp_node_append(components, ev->components.items[i]->node);
+        struct mp_node *model = mp_node_get(node, "model");
+        if (!mp_node_is_null(model))
+            mp_node_set(arena, node, "modelReference", mp_model_reference(arena, model));
+        mp_node_remove(model);
+        mp_node_remove(mp_node_get(node, "capabilities"));
+        mp_node_remove(mp_node_find(node, "component.schema"));
+    }
     struct mp_node *instances = mp_node_set(arena, ev->design, "relationships", mp_node_new(arena, MP_ARRAY));
     for (size_t i = 0; i < ev->instances.count; i++)
         mp_node_append(instances, ev->instances.items[i]->node);

@@ -40,7 +40,8 @@ static void propose_within(struct mp_proposals *out, struct mp_evaluation *ev, c
         return;
     struct mp_strings path = proposal.from->patch.sources.items[0];
     bool each_element = path.count > 1 && strcmp(path.items[path.count - 1], "_") == 0;
-    path.count -= each_element;
+    if (each_element)
+        path.count--;
     const char *root = "configuration"; /* whatever the path's first segment says */
     struct mp_strings read = join_paths(&ev->scratch, (struct mp_strings){&root, 1}, path, 1);
     const struct mp_node *value = mp_eval_read(ev, parent, &read, MP_READ_LITERAL);
@@ -63,9 +64,7 @@ static bool is_parent(struct mp_evaluation *ev, const struct mp_relationship *re
             if (!mp_eval_is_feasible(ev, &items->items[j], class))
                 continue;
             if (first && strcmp(first->text, items->items[j].text) != 0)
-                mp_eval_conflict(ev, relationship,
-                                 mp_arena_printf(&ev->scratch, "two different items fit the kind %s", class->kind),
-                                 "a kind also fits every kind that contains it; give each item a file of its own");
+                mp_eval_report_overlap(ev, relationship, class);
             first = &items->items[j];
         }
     }
@@ -111,11 +110,6 @@ void mp_eval_add_alias_component(struct mp_evaluation *ev, const struct mp_insta
     mp_eval_add_component(ev, component);
 }
 
-static bool is_recorded(const struct mp_instance *instance) {
-    return strcmp(instance->relationship->sub_type, "alias") == 0 &&
-           mp_relationship_from(instance->relationship)->patch.sinks.count;
-}
-
 static struct mp_node *record_of(struct mp_arena *arena, const struct mp_map *by_child,
                                  const struct mp_instance *instance) {
     const struct mp_item *child = mp_relationship_from(instance->relationship);
@@ -143,8 +137,9 @@ void mp_eval_record_aliases(struct mp_evaluation *ev) {
     struct mp_map by_child = {0};
     for (size_t i = 0; i < ev->instances.count; i++) {
         const struct mp_instance *instance = ev->instances.items[i];
-        if (is_recorded(instance))
-            mp_map_put(arena, &by_child, mp_relationship_from(instance->relationship)->id, instance);
+        const struct mp_item *child = mp_relationship_from(instance->relationship);
+        if (strcmp(instance->relationship->sub_type, "alias") == 0 && child->patch.sinks.count)
+            mp_map_put(arena, &by_child, child->id, instance);
     }
     struct mp_node *records = mp_node_new(arena, MP_OBJECT);
     for (size_t i = 0; i < ev->instances.count; i++) {

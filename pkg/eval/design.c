@@ -5,7 +5,6 @@
 #include "base/uuid.h"
 #include "doc/doc.h"
 #include "eval/state.h"
-#include "eval/value.h"
 
 #include <string.h>
 
@@ -104,7 +103,8 @@ void mp_eval_load_components(struct mp_evaluation *ev) {
         if (found.model)
             mp_node_set(&ev->arena, node, "model", mp_model_reference(&ev->arena, found.model));
         struct mp_design_component *component = component_of(ev, node);
-        ev->result->without_model += !component->class->model;
+        if (!component->class->model)
+            ev->result->without_model++;
         keep_component(ev, component);
     }
 }
@@ -199,6 +199,7 @@ static const struct mp_node *schema_of(struct mp_evaluation *ev, const struct mp
     return *slot;
 }
 
+/* The engine follows only `properties` and `items`, so a resolver would find defaults that a server never writes. */
 const struct mp_node *mp_eval_default(struct mp_evaluation *ev, const struct mp_design_component *component,
                                       const struct mp_strings *path) {
     const struct mp_node *schema = mp_value_in_configuration(path) ? schema_of(ev, component) : NULL;

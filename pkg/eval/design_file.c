@@ -41,7 +41,8 @@ static int check(struct mp_doc *doc, const char *name, struct mp_error *err) {
     if (check_outline(doc, err) < 0)
         return mp_error_wrap(err, "%s", name);
     const struct mp_node *fault = mp_eval_find_undecodable(&doc->arena, doc->roots.items[0], err);
-    fault = fault ? fault : find_bad_id(&doc->arena, doc->roots.items[0], err);
+    if (!fault)
+        fault = find_bad_id(&doc->arena, doc->roots.items[0], err);
     if (!fault)
         return 0;
     struct mp_position position = mp_doc_position(doc, fault->start);

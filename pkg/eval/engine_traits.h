@@ -4,7 +4,7 @@
 #include "eval/eval.h"
 #include "scheme/triple.h"
 
-/* How a selector's kind is held against a component's. */
+/* How a selector's kind is compared with a component's. */
 enum mp_name_test {
     MP_NAME_EXACT,
     MP_NAME_STAR,  /* exact, or `*` */
@@ -31,45 +31,45 @@ struct mp_engine_traits {
     const char *name;
 
     /* The pass */
-    bool has_first_stage;    /* hierarchies and bindings are worked out afresh, unreported, before the rest */
-    bool fails_on_ambiguity; /* a definition with two possible readings fails the request */
-    bool reports_additions;  /* each new instance is an action */
-    bool merges_definitions; /* definitions with the same items give one instance */
-    bool folds_case;         /* of triples, and of the word `self` */
-    bool edges_take_any_type;
+    bool has_first_stage;     /* hierarchies and bindings are worked out afresh, unreported, before the rest */
+    bool fails_on_ambiguity;  /* a definition with two possible readings fails the request */
+    bool reports_additions;   /* each new instance is an action */
+    bool merges_definitions;  /* definitions with the same items give one instance */
+    bool folds_case;          /* triples and the word `self` are read in any case */
+    bool edges_take_any_type; /* every definition of the kind `edge` is also evaluated as a non-binding edge */
 
     /* Selectors */
-    struct mp_pair_policy edge, binding, inventory, wallet;
-    enum mp_name_test third_kind;
-    bool absent_matches_all; /* an item without a kind or a model */
-    bool reads_model_reference;
-    bool needs_deny_key;
+    struct mp_pair_policy edge, binding, inventory, wallet; /* how each of these policies chooses its pairs */
+    enum mp_name_test third_kind; /* how the kind of a binding's third component is compared */
+    bool absent_matches_all;      /* an item without a kind or a model matches every component, instead of none */
+    bool reads_model_reference;   /* a component's `modelReference` comes before its `model` */
+    bool needs_deny_key;          /* a selector set without the key `deny` admits no pair */
 
     /* The pair test */
-    bool tries_reverse;
-    bool pairs_shorter_list;
-    bool unknown_strategy_is_equal;
-    bool prints_like_go;
-    bool contains_array_runs; /* else anything but two objects must be equal, and a null source passes */
+    bool tries_reverse;             /* the sources may be on the `to` side */
+    bool pairs_shorter_list;        /* sources without a sink are ignored, instead of ending the match */
+    bool unknown_strategy_is_equal; /* an unknown match strategy means `equal`, instead of never matching */
+    bool prints_like_go;            /* values become text as by Go's %v, instead of as JSON */
+    bool contains_array_runs; /* to_contains_from looks for a run of elements, instead of an equal or null source */
 
     /* Bindings */
-    bool link_passes_missing;
-    size_t link_pairs;
-    bool fills_links;
+    bool link_passes_missing; /* a missing value matches anything, instead of counting as "" */
+    size_t link_pairs;        /* how many pairs of paths of a link are compared */
+    bool fills_links;         /* values are copied along the links of a binding */
 
     /* Added parents */
-    bool shares_parents;
-    bool parents_as_sets;
-    bool writes_any_field;
+    bool shares_parents;   /* children that name the same missing parent get one, instead of one each */
+    bool parents_as_sets;  /* the values that name a parent are compared without order or repeats */
+    bool writes_any_field; /* a new parent gets values in any field, not only in displayName and configuration */
 
     /* Labels and aliases */
-    bool labels_use_first_ref;
-    bool labels_by_print;
-    bool aliases_are_annotations;
+    bool labels_use_first_ref;    /* the first path of `from` is read on both sides, instead of each item's own */
+    bool labels_by_print;         /* labels that print alike are equal, such as 1 and "1" */
+    bool aliases_are_annotations; /* the component of an alias is an annotation, whatever its definition says */
 
     /* Writing */
-    bool writes_null;
-    bool undoes_deleted;
+    bool writes_null;    /* a missing source writes null to its sink */
+    bool undoes_deleted; /* a deleted instance resets the values that it copied */
 };
 
 const struct mp_engine_traits *mp_engine_traits_of(enum mp_engine engine);

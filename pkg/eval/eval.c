@@ -42,7 +42,8 @@ static void choose_definitions(struct mp_evaluation *ev) {
 /* A version that is no semantic version counts as 0.0.0. A pre-release is raised to its release. */
 static void raise_version(struct mp_evaluation *ev) {
     const char *text = mp_node_string(ev->design, "version");
-    text += *text == 'v';
+    if (*text == 'v')
+        text++;
     size_t core_len = strcspn(text, "-+"), numbers[3] = {0};
     struct mp_strings parts = mp_text_split(&ev->scratch, mp_arena_strndup(&ev->scratch, text, core_len), '.');
     bool parses = parts.count && parts.count <= MP_COUNT(numbers);
@@ -50,7 +51,8 @@ static void raise_version(struct mp_evaluation *ev) {
         parses = mp_text_to_size(&numbers[i], parts.items[i]);
     if (!parses)
         memset(numbers, 0, sizeof numbers);
-    numbers[2] += !parses || text[core_len] != '-';
+    if (!parses || text[core_len] != '-')
+        numbers[2]++;
     mp_node_set_string(&ev->arena, ev->design, "version",
                        mp_arena_printf(&ev->scratch, "%zu.%zu.%zu", numbers[0], numbers[1], numbers[2]));
 }
@@ -65,22 +67,6 @@ static void load(struct mp_evaluation *ev, const struct mp_node *design) {
             mp_eval_keep_instance(ev, mp_node_borrow(&ev->arena, instance));
     }
     mp_eval_index(ev);
-}
-
-static void run_passes(struct mp_evaluation *ev) {
-    do {
-        ev->needs_pass = false;
-        mp_value_index_free(&ev->index);
-        mp_eval_read_aliases(ev);
-        choose_definitions(ev);
-        mp_eval_pass(ev);
-        raise_version(ev);
-        mp_eval_complete_components(ev);
-        mp_eval_index(ev);
-        mp_eval_record_aliases(ev);
-        ev->result->passes++;
-    } while (ev->needs_pass && !ev->failed && ev->result->passes < MP_EVAL_MAX_PASSES);
-    ev->result->settled = !ev->needs_pass;
 }
 
 static struct mp_node *make_response(struct mp_evaluation *ev) {
@@ -106,7 +92,19 @@ int mp_eval_run(struct mp_eval_result *out, struct mp_arena *arena, const struct
         return -1;
     struct mp_evaluation ev = {.traits = mp_engine_traits_of(engine), .scope = scope, .result = out, .err = err};
     load(&ev, mp_node_is_null(design) ? mp_node_new(arena, MP_OBJECT) : design);
-    run_passes(&ev);
+    do {
+        ev.needs_pass = false;
+        mp_value_index_free(&ev.index);
+        mp_eval_read_aliases(&ev);
+        choose_definitions(&ev);
+        mp_eval_pass(&ev);
+        raise_version(&ev);
+        mp_eval_complete_components(&ev);
+        mp_eval_index(&ev);
+        mp_eval_record_aliases(&ev);
+        out->passes++;
+    } while (ev.needs_pass && !ev.failed && out->passes < MP_EVAL_MAX_PASSES);
+    out->settled = !ev.needs_pass;
     if (ev.failed)
         *out = (struct mp_eval_result){0};
     else

@@ -103,7 +103,11 @@ static void add_new(struct mp_evaluation *ev, const struct mp_relationship *rela
     mp_arena_free(&ev->scratch);
 }
 
-static void reconcile(struct mp_evaluation *ev) {
+void mp_eval_first_stage(struct mp_evaluation *ev) {
+    patch_inventories(ev);
+    mp_eval_add_parents(ev);
+
+    /* An instance that this stage does not find again is deleted. */
     struct mp_map approved = {0}, reproduced = {0};
     size_t existing = ev->instances.count;
     for (size_t i = 0; i < existing; i++) {
@@ -120,10 +124,4 @@ static void reconcile(struct mp_evaluation *ev) {
         if (!holds && !is_exempt(instance->relationship))
             mp_eval_set_status(ev, instance, "deleted");
     }
-}
-
-void mp_eval_first_stage(struct mp_evaluation *ev) {
-    patch_inventories(ev);
-    mp_eval_add_parents(ev);
-    reconcile(ev);
 }

@@ -44,7 +44,10 @@ static void add_to_groups(struct groups *groups, struct mp_evaluation *ev, struc
             struct group *group = group_of(groups, ev, label);
             if (!group->members.count || group->members.items[group->members.count - 1] != component)
                 MP_PUSH(&ev->scratch, &group->members, component);
-            *(is_from ? &group->from : &group->to) = item;
+            if (is_from)
+                group->from = item;
+            else
+                group->to = item;
         }
     }
 }
@@ -101,7 +104,8 @@ static void group_by_first_refs(struct groups *groups, struct mp_evaluation *ev,
 static int compare_groups(const void *a, const void *b) {
     const struct group *first = *(struct group *const *)a, *second = *(struct group *const *)b;
     int order = strcmp(first->key, second->key);
-    order = order ? order : strcmp(first->value, second->value);
+    if (order == 0)
+        order = strcmp(first->value, second->value);
     return order ? order : strcmp(first->members.items[0]->id, second->members.items[0]->id);
 }
 

@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "eval/value.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 /* One component's values, one for each pair of paths. */
@@ -78,7 +76,7 @@ static const struct row *read_row(struct table *table, struct mp_design_componen
     return row;
 }
 
-/* A narrower key than the row's own: that, and one value or member of one column. */
+/* Combines the row's hash with one value or member of one column, which gives a smaller bucket. */
 static uint64_t narrow_key(const struct row *row, size_t column, const char *member, const struct mp_node *value) {
     return mp_value_hash_text(row->hash + column + 1, member) ^ mp_value_hash(value);
 }
@@ -88,7 +86,7 @@ static bool is_scalar(const struct mp_node *value) {
 }
 
 static void file_under(struct table *table, uint64_t key, const struct row *row) {
-    void **slot = mp_map_slot(&table->arena, &table->buckets, mp_arena_printf(&table->arena, "%" PRIx64, key));
+    void **slot = mp_map_slot_bytes(&table->arena, &table->buckets, &key, sizeof key);
     if (!*slot)
         *slot = mp_arena_alloc(&table->arena, 1, sizeof(struct bucket));
     struct bucket *bucket = *slot;
@@ -96,14 +94,12 @@ static void file_under(struct table *table, uint64_t key, const struct row *row)
         MP_PUSH(&table->arena, bucket, row);
 }
 
-static struct bucket bucket_at(const struct table *table, uint64_t key) {
-    char text[20];
-    (void)snprintf(text, sizeof text, "%" PRIx64, key);
-    const struct bucket *bucket = mp_map_get(&table->buckets, text);
+static struct bucket bucket_at(struct table *table, uint64_t key) {
+    const struct bucket *bucket = *mp_map_slot_bytes(&table->arena, &table->buckets, &key, sizeof key);
     return bucket ? *bucket : (struct bucket){0};
 }
 
-/* Where a container holds all that the source holds, it holds each of these. */
+/* Whether a sink that contains the source must have this very child: an element, or a scalar member. */
 static bool must_be_contained(const struct mp_node *child) {
     return !child->key || is_scalar(child);
 }
@@ -127,7 +123,7 @@ static void keep_fewer(struct candidates *best, struct bucket one, struct bucket
         *best = (struct candidates){{one, other}};
 }
 
-static struct candidates candidates_of(const struct table *table, const struct row *row) {
+static struct candidates candidates_of(struct table *table, const struct row *row) {
     const struct bucket none = {0};
     struct candidates best = {{bucket_at(table, row->hash), none}};
     for (size_t i = 0; i < table->match->paths.count; i++) {
@@ -176,14 +172,6 @@ static void add_matches(struct mp_design_component_pairs *pairs, struct table *t
     }
 }
 
-static void read_tests(struct table *table) {
-    const struct mp_match *match = table->match;
-    const struct mp_node *row = mp_node_first(match->matrix);
-    table->tests = mp_arena_alloc(&table->arena, match->paths.count, sizeof *table->tests);
-    for (size_t i = 0; i < match->paths.count; i++, row = row ? row->next : NULL)
-        table->tests[i] = match->tests ? match->tests : mp_match_tests_of(table->ev->traits, row);
-}
-
 struct mp_design_component_pairs mp_eval_match(struct mp_evaluation *ev, const struct mp_match *match,
                                                struct mp_design_components first, struct mp_design_components second) {
     struct mp_design_component_pairs pairs = {0};
@@ -193,7 +181,10 @@ struct mp_design_component_pairs mp_eval_match(struct mp_evaluation *ev, const s
                                 sinks = match->paths.reversed ? first : second;
     struct table table = {.ev = ev, .match = match};
     table.empty = mp_node_new(&table.arena, MP_STRING);
-    read_tests(&table);
+    table.tests = mp_arena_alloc(&table.arena, match->paths.count, sizeof *table.tests);
+    const struct mp_node *strategies = mp_node_first(match->matrix);
+    for (size_t i = 0; i < match->paths.count; i++, strategies = strategies ? strategies->next : NULL)
+        table.tests[i] = match->tests ? match->tests : mp_match_tests_of(ev->traits, strategies);
     for (size_t i = 0; i < sinks.count; i++) {
         const struct row *row = read_row(&table, sinks.items[i], false);
         if (row)
@@ -201,7 +192,9 @@ struct mp_design_component_pairs mp_eval_match(struct mp_evaluation *ev, const s
     }
     for (size_t i = 0; i < sources.count && mp_eval_has_room(ev, pairs.count); i++) {
         const struct row *row = read_row(&table, sources.items[i], true);
-        struct candidates candidates = row ? candidates_of(&table, row) : (struct candidates){0};
+        if (!row)
+            continue;
+        struct candidates candidates = candidates_of(&table, row);
         add_matches(&pairs, &table, row, candidates.buckets[0]);
         add_matches(&pairs, &table, row, candidates.buckets[1]);
     }

@@ -18,7 +18,7 @@ unsigned mp_match_tests_of(const struct mp_engine_traits *traits, const struct m
 
 struct mp_match {
     struct mp_pairs_of_paths paths;
-    unsigned tests; /* for every pair of paths; or 0, and then by the rows of: */
+    unsigned tests; /* for every pair of paths; 0 takes them from `matrix` */
     const struct mp_node *matrix;
     enum mp_read_mode mode;
     bool missing_source_is_empty, missing_sink_is_empty;

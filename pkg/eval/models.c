@@ -4,21 +4,13 @@
 
 #include "base/fs.h"
 #include "base/text.h"
-#include "model/relationship.h"
+#include "model/index.h"
 #include "model/views.h"
 #include "validate/validate.h"
 
 #include <string.h>
 
-/* A model of a catalog, known by name and perhaps not read yet. */
-struct listed {
-    const struct mp_catalog *catalog;
-    size_t index;
-    const char *name; /* NULL when it is to be read in any case */
-    bool loaded;
-};
-
-static const char *question(struct mp_arena *arena, const char *kind, const char *model, const char *api_version) {
+static const char *component_key(struct mp_arena *arena, const char *kind, const char *model, const char *api_version) {
     return mp_arena_printf(arena, "%s\n%s\n%s", kind, model, api_version);
 }
 
@@ -26,7 +18,7 @@ static struct mp_eval_registered_component find_component(void *context, const c
                                                           const char *api_version) {
     struct mp_eval_models *models = context;
     const struct mp_eval_registered_component *found =
-        mp_map_get(&models->components, question(&models->arena, kind, model, api_version));
+        mp_map_get(&models->components, component_key(&models->arena, kind, model, api_version));
     return found ? *found : (struct mp_eval_registered_component){0};
 }
 
@@ -37,45 +29,31 @@ static void add_component(struct mp_eval_models *models, const struct mp_package
     struct mp_eval_registered_component *component = mp_arena_alloc(&models->arena, 1, sizeof *component);
     *component = (struct mp_eval_registered_component){root, package->model ? package->model->packed : NULL};
     for (unsigned filters = 0; filters < 4; filters++) {
-        void **slot = mp_map_slot(
-            &models->arena, &models->components,
-            question(&models->arena, view.kind, filters & 1 ? package->name : "", filters & 2 ? view.api_version : ""));
+        void **slot = mp_map_slot(&models->arena, &models->components,
+                                  component_key(&models->arena, view.kind, filters & 1 ? package->name : "",
+                                                filters & 2 ? view.api_version : ""));
         *slot = *slot ? *slot : component;
     }
 }
 
-static void want(struct mp_eval_models *models, const char *name) {
-    if (name)
-        mp_map_put(&models->arena, &models->wanted, name, name);
-}
-
-/* Aliases and missing parents bring components of other models into a design. */
-static void want_additions(struct mp_eval_models *models, const struct mp_node *root) {
-    const struct mp_relationship *relationship = mp_relationship_read(&models->arena, root);
-    for (size_t i = 0; i < relationship->sets.count; i++) {
-        const struct mp_selector_set *set = &relationship->sets.items[i];
-        const struct mp_items *added = relationship->policy == MP_POLICY_ALIAS       ? &set->from
-                                       : relationship->policy == MP_POLICY_INVENTORY ? &set->to
-                                                                                     : NULL;
-        for (size_t j = 0; added && j < added->count; j++)
-            want(models, added->items[j].model);
-    }
+static void need_model(struct mp_eval_models *models, const char *name) {
+    if (!name || mp_map_get(&models->needed, name))
+        return;
+    mp_map_put(&models->arena, &models->needed, name, name);
+    MP_PUSH(&models->arena, &models->pending, name);
 }
 
 /* Validation adds the spelling that a server reads, as `build` needs. The file itself is registered without it. */
-static bool drop_added_matrices(struct mp_arena *arena, const struct mp_definition *definition) {
-    const struct mp_relationship *packed = mp_relationship_read(arena, definition->packed);
+static bool drop_added_matrices(struct mp_arena *arena, const struct mp_definition *definition,
+                                const struct mp_items *items) {
     bool dropped = false;
-    for (size_t i = 0; i < packed->sets.count; i++) {
-        const struct mp_items *items = &packed->sets.items[i].from;
-        for (size_t j = 0; j < items->count; j++) {
-            const struct mp_node *matrix = items->items[j].matrix;
-            if (!mp_node_count(matrix) ||
-                mp_node_count(mp_node_at_pointer(definition->root, mp_node_pointer(arena, matrix))))
-                continue;
-            mp_node_remove((struct mp_node *)matrix);
-            dropped = true;
-        }
+    for (size_t i = 0; i < items->count; i++) {
+        const struct mp_node *matrix = items->items[i].matrix;
+        if (!mp_node_count(matrix) ||
+            mp_node_count(mp_node_at_pointer(definition->root, mp_node_pointer(arena, matrix))))
+            continue;
+        mp_node_remove((struct mp_node *)matrix);
+        dropped = true;
     }
     return dropped;
 }
@@ -83,7 +61,19 @@ static bool drop_added_matrices(struct mp_arena *arena, const struct mp_definiti
 static void add_relationship(struct mp_eval_models *models, const struct mp_package *package,
                              const struct mp_definition *definition) {
     const char *file = definition->file->display;
-    if (definition->packed != definition->root && drop_added_matrices(&models->arena, definition))
+    const struct mp_relationship *relationship = mp_relationship_read(&models->arena, definition->packed);
+    bool dropped = false;
+    for (size_t i = 0; i < relationship->sets.count; i++) {
+        const struct mp_selector_set *set = &relationship->sets.items[i];
+        if (definition->packed != definition->root && drop_added_matrices(&models->arena, definition, &set->from))
+            dropped = true;
+        /* Aliases and missing parents bring components of other models into a design. */
+        for (size_t j = 0; relationship->policy == MP_POLICY_ALIAS && j < set->from.count; j++)
+            need_model(models, set->from.items[j].model);
+        for (size_t j = 0; relationship->policy == MP_POLICY_INVENTORY && j < set->to.count; j++)
+            need_model(models, set->to.items[j].model);
+    }
+    if (dropped)
         MP_PUSH(&models->arena, &models->notes,
                 mp_arena_printf(&models->arena,
                                 "%s: matchStrategyMatrix is ignored, as by a server; write it as "
@@ -91,32 +81,31 @@ static void add_relationship(struct mp_eval_models *models, const struct mp_pack
                                 file));
     MP_PUSH(&models->arena, &models->scope.definitions,
             (struct mp_eval_definition){definition->packed, package->model ? package->model->packed : NULL, file});
-    want_additions(models, definition->packed);
 }
 
 /* The files that a server would not store. */
-static struct mp_map find_lost(struct mp_eval_models *models, const struct mp_package *package,
-                               const struct mp_findings *findings) {
-    struct mp_map lost = {0};
+static struct mp_map find_unstored(struct mp_eval_models *models, const struct mp_package *package,
+                                   const struct mp_findings *findings) {
+    struct mp_map unstored = {0};
     for (size_t i = 0; i < findings->count; i++) {
         const struct mp_finding *finding = findings->items[i];
         if (finding->severity != MP_SEVERITY_ERROR || finding->effect == MP_EFFECT_STORES ||
-            mp_map_get(&lost, finding->file))
+            mp_map_get(&unstored, finding->file))
             continue;
-        mp_map_put(&models->arena, &lost, finding->file, finding);
+        mp_map_put(&models->arena, &unstored, finding->file, finding);
         if (package->lone_file || strstr(finding->file, "relationships/"))
             MP_PUSH(&models->arena, &models->notes,
                     mp_arena_printf(&models->arena, "%s is left out: %s", finding->file, finding->message));
     }
-    return lost;
+    return unstored;
 }
 
 static void add_definitions(struct mp_eval_models *models, const struct mp_package *package,
                             const struct mp_findings *findings) {
-    struct mp_map lost = find_lost(models, package, findings);
+    struct mp_map unstored = find_unstored(models, package, findings);
     for (size_t i = 0; i < package->definitions.count; i++) {
         const struct mp_definition *definition = package->definitions.items[i];
-        if (mp_map_get(&lost, definition->file->display))
+        if (mp_map_get(&unstored, definition->file->display))
             continue;
         if (definition->kind == MP_KIND_COMPONENT)
             add_component(models, package, definition->packed);
@@ -162,27 +151,23 @@ static void add_package(struct mp_eval_models *models, struct mp_package *packag
     mp_findings_free(&findings);
 }
 
-static int name_listed(struct listed *listed, struct mp_arena *arena, struct mp_error *err) {
-    struct mp_package *package = NULL;
-    if (mp_catalog_count(listed->catalog) == 1)
-        return 0;
-    if (mp_catalog_peek(&package, listed->catalog, listed->index, err) < 0)
-        return -1;
-    listed->name = mp_arena_strdup(arena, package->name);
-    mp_package_free(package);
-    return 0;
+static int compare_locations(const void *left, const void *right) {
+    const struct mp_model_location *a = left, *b = right;
+    return (a->index > b->index) - (a->index < b->index);
 }
 
-static int load_wanted(struct mp_eval_models *models, struct listed *listed, size_t count, struct mp_error *err) {
-    for (size_t known = SIZE_MAX; known != models->wanted.count;) {
-        known = models->wanted.count;
-        for (size_t i = 0; i < count; i++) {
+/* Loads the models of `locations` in the order of the catalogs, which decides between components of one kind. */
+static int load_in_order(struct mp_eval_models *models, struct mp_catalogs catalogs,
+                         struct mp_model_locations locations, struct mp_error *err) {
+    mp_sort(locations.items, locations.count, sizeof *locations.items, compare_locations);
+    for (size_t i = 0; i < catalogs.count; i++) {
+        for (size_t j = 0; j < locations.count; j++) {
             struct mp_package *package = NULL;
-            if (listed[i].loaded || (listed[i].name && !mp_map_get(&models->wanted, listed[i].name)))
+            if (locations.items[j].catalog != catalogs.items[i])
                 continue;
-            if (mp_catalog_load(&package, listed[i].catalog, listed[i].index, err) < 0)
+            if (mp_catalog_load(&package, catalogs.items[i], locations.items[j].index, err) < 0)
                 return -1;
-            listed[i].loaded = true;
+            locations.items[j].catalog = NULL; /* a catalog may be named twice */
             add_package(models, package);
         }
     }
@@ -194,19 +179,28 @@ int mp_eval_models_load(struct mp_eval_models *models, struct mp_catalogs catalo
     models->scope.find_component = find_component;
     models->scope.context = models;
     MP_FOR_EACH (component, mp_node_get(design, "components")) {
-        want(models, mp_node_string(component, "model.name"));
-        want(models, mp_node_string(component, "modelReference.name"));
+        need_model(models, mp_node_string(component, "model.name"));
+        need_model(models, mp_node_string(component, "modelReference.name"));
     }
-    MP_VEC(struct listed) listed = {0};
+    need_model(models, ""); /* so that a model which cannot be read is reported */
+    struct mp_model_index *index = mp_model_index_new();
+    struct mp_model_locations locations = {0};
     for (size_t i = 0; i < catalogs.count; i++) {
-        for (size_t j = 0; j < mp_catalog_count(catalogs.items[i]); j++) {
-            struct listed model = {.catalog = catalogs.items[i], .index = j};
-            if (name_listed(&model, &models->arena, err) < 0)
-                return -1;
-            MP_PUSH(&models->arena, &listed, model);
-        }
+        if (mp_catalog_count(catalogs.items[i]) == 1)
+            MP_PUSH(&models->arena, &locations, (struct mp_model_location){catalogs.items[i]});
+        else
+            mp_model_index_add(index, catalogs.items[i]);
     }
-    return load_wanted(models, listed.items, listed.count, err);
+    int rc = 0;
+    while (rc == 0 && models->pending.count) {
+        for (size_t i = 0; i < models->pending.count; i++)
+            mp_model_index_locate(&locations, &models->arena, index, models->pending.items[i]);
+        models->pending = (struct mp_strings){0};
+        rc = load_in_order(models, catalogs, locations, err);
+        locations = (struct mp_model_locations){0};
+    }
+    mp_model_index_free(index);
+    return rc;
 }
 
 void mp_eval_models_free(struct mp_eval_models *models) {

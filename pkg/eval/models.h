@@ -12,7 +12,8 @@ struct mp_eval_models {
     struct mp_strings notes; /* a line for each thing that a server would leave out */
     MP_VEC(struct mp_package *) packages;
     struct mp_map components;
-    struct mp_map wanted; /* names of models */
+    struct mp_map needed;      /* the names of the models that the design needs */
+    struct mp_strings pending; /* those of them that have not been looked up yet */
 };
 
 struct mp_catalogs {

@@ -55,14 +55,6 @@ static bool is_read(struct mp_evaluation *ev, const struct mp_relationship *rela
     return false;
 }
 
-static void check_roles(struct mp_evaluation *ev, const struct mp_relationship *relationship,
-                        const struct mp_refs *from, const struct mp_refs *to) {
-    if (from->sources.count && to->sources.count)
-        mp_eval_conflict(ev, relationship, "both sides have a mutatorRef", "turn one of them into a mutatedRef");
-    if (from->sinks.count && to->sinks.count)
-        mp_eval_conflict(ev, relationship, "both sides have a mutatedRef", "turn one of them into a mutatorRef");
-}
-
 void mp_eval_find_children(struct mp_proposals *out, struct mp_evaluation *ev,
                            const struct mp_relationship *relationship, const struct mp_selector_set *set,
                            struct mp_design_components samples) {
@@ -79,7 +71,12 @@ void mp_eval_find_children(struct mp_proposals *out, struct mp_evaluation *ev,
                                      .tests = MP_TEST_EQUAL,
                                      .mode = MP_READ_FIRST_STAGE,
                                      .missing_sink_is_empty = true};
-            check_roles(ev, relationship, &items.from->patch, &items.to->patch);
+            if (items.from->patch.sources.count && items.to->patch.sources.count)
+                mp_eval_conflict(ev, relationship, "both sides have a mutatorRef",
+                                 "turn one of them into a mutatedRef");
+            if (items.from->patch.sinks.count && items.to->patch.sinks.count)
+                mp_eval_conflict(ev, relationship, "both sides have a mutatedRef",
+                                 "turn one of them into a mutatorRef");
             mp_eval_check_wildcards(ev, relationship, match.paths.sources, match.paths.count);
             mp_eval_check_wildcards(ev, relationship, match.paths.sinks, match.paths.count);
             propose_matches(out, ev, relationship, set, pair_policy, &match, items);

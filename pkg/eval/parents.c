@@ -122,8 +122,9 @@ void mp_eval_add_parents(struct mp_evaluation *ev) {
                             .added_names = &added_names};
     for (size_t i = 0; i < ev->in_scope.count; i++) {
         search.relationship = ev->in_scope.items[i];
-        for (size_t j = 0; search.relationship->policy == MP_POLICY_INVENTORY && j < search.relationship->sets.count;
-             j++)
+        if (search.relationship->policy != MP_POLICY_INVENTORY)
+            continue;
+        for (size_t j = 0; j < search.relationship->sets.count; j++)
             search_set(&search, &search.relationship->sets.items[j]);
         mp_arena_free(&ev->scratch);
     }

@@ -110,12 +110,12 @@ static const char *id_if_new(struct mp_evaluation *ev, struct known *known, size
 
 static void identify_with(struct mp_evaluation *ev, struct known *known, size_t definition, enum mp_policy policy) {
     const struct mp_relationship *relationship = ev->in_scope.items[definition];
-    bool born_approved = policy == MP_POLICY_BINDING || policy == MP_POLICY_INVENTORY;
+    bool starts_approved = policy == MP_POLICY_BINDING || policy == MP_POLICY_INVENTORY;
     struct mp_proposals found = propose(ev, relationship, policy);
     for (size_t i = 0; i < found.count && !ev->failed; i++) {
         const char *id = id_if_new(ev, known, definition, policy, &found.items[i]);
         if (id)
-            mp_eval_add_instance(ev, relationship, id, born_approved ? "approved" : "identified",
+            mp_eval_add_instance(ev, relationship, id, starts_approved ? "approved" : "identified",
                                  mp_proposal_items(&ev->arena, &found.items[i], true),
                                  mp_proposal_items(&ev->arena, &found.items[i], false));
     }
@@ -139,15 +139,6 @@ static void identify(struct mp_evaluation *ev) {
     mp_arena_free(&known.arena);
 }
 
-static void change_alias_component(struct mp_evaluation *ev, const struct mp_instance *instance) {
-    struct mp_design_component *component =
-        mp_eval_find_component(ev, mp_relationship_from(instance->relationship)->id);
-    if (has_status(instance, "identified") || has_status(instance, "pending"))
-        mp_eval_add_alias_component(ev, instance);
-    else if (component && has_status(instance, "deleted"))
-        mp_eval_remove_component(ev, component);
-}
-
 static bool is_patched(const struct mp_engine_traits *traits, enum mp_policy policy) {
     return policy == MP_POLICY_EDGE || policy == MP_POLICY_BINDING || policy == MP_POLICY_WALLET ||
            (policy == MP_POLICY_INVENTORY && !traits->has_first_stage);
@@ -159,8 +150,8 @@ static void settle_policy(struct mp_evaluation *ev, enum mp_policy policy) {
         struct mp_instance *instance = ev->instances.items[i];
         if (claimed_by(ev->traits, instance->relationship) != policy)
             continue;
-        if (policy == MP_POLICY_ALIAS && !has_status(instance, "deleted"))
-            change_alias_component(ev, instance);
+        if (policy == MP_POLICY_ALIAS && (has_status(instance, "identified") || has_status(instance, "pending")))
+            mp_eval_add_alias_component(ev, instance);
         if (has_status(instance, "deleted"))
             mp_eval_remove_instance(ev, instance);
         else if (has_status(instance, "identified") && approvals++ < MP_EVAL_MAX_APPROVALS)
@@ -178,8 +169,12 @@ static void act(struct mp_evaluation *ev) {
     }
     for (size_t i = 0; i < ev->instances.count; i++) {
         const struct mp_instance *instance = ev->instances.items[i];
-        if (instance->relationship->policy == MP_POLICY_ALIAS && has_status(instance, "deleted"))
-            change_alias_component(ev, instance);
+        if (instance->relationship->policy != MP_POLICY_ALIAS || !has_status(instance, "deleted"))
+            continue;
+        struct mp_design_component *alias =
+            mp_eval_find_component(ev, mp_relationship_from(instance->relationship)->id);
+        if (alias)
+            mp_eval_remove_component(ev, alias);
     }
     for (size_t i = 0; i < MP_COUNT(policy_order); i++)
         settle_policy(ev, policy_order[i]);

@@ -45,22 +45,17 @@ static void plan_write(struct mp_evaluation *ev, const struct flow *flow, size_t
     MP_PUSH(arena, &ev->writes, write);
 }
 
-static void copy_values(struct mp_evaluation *ev, struct flow flow) {
+/* Copies each source to its sink; or, to undo that, resets each sink that still equals its source. */
+static void plan_flow(struct mp_evaluation *ev, struct flow flow, bool undoes) {
+    flow.undone = undoes;
     for (size_t i = 0; i < flow.paths.count; i++) {
         const struct mp_node *source = mp_eval_read(ev, flow.source, &flow.paths.sources[i], flow.mode);
         const struct mp_node *sink = mp_eval_read(ev, flow.sink, &flow.paths.sinks[i], flow.mode);
-        if (!mp_value_equal(source, sink) && (source || ev->traits->writes_null))
-            plan_write(ev, &flow, i, source ? source : mp_node_new(&ev->arena, MP_NULL));
-    }
-}
-
-static void undo_values(struct mp_evaluation *ev, struct flow flow) {
-    flow.undone = true;
-    for (size_t i = 0; i < flow.paths.count; i++) {
-        const struct mp_node *source = mp_eval_read(ev, flow.source, &flow.paths.sources[i], flow.mode);
-        const struct mp_node *sink = mp_eval_read(ev, flow.sink, &flow.paths.sinks[i], flow.mode);
-        if (sink && mp_value_equal(source, sink))
+        bool is_equal = mp_value_equal(source, sink);
+        if (undoes && sink && is_equal)
             plan_write(ev, &flow, i, mp_eval_default(ev, flow.sink, &flow.paths.sinks[i]));
+        else if (!undoes && !is_equal && (source || ev->traits->writes_null))
+            plan_write(ev, &flow, i, source ? source : mp_node_new(&ev->arena, MP_NULL));
     }
 }
 
@@ -76,17 +71,16 @@ void mp_eval_patch(struct mp_evaluation *ev, const struct mp_instance *instance)
     if (!mp_eval_find_component(ev, from->id) || !mp_eval_find_component(ev, to->id))
         return;
     bool undoes = ev->traits->undoes_deleted && strcmp(instance->status, "deleted") == 0;
-    void (*act)(struct mp_evaluation *, struct flow) = undoes ? undo_values : copy_values;
+    struct mp_pairs_of_paths paths = mp_refs_pair(&from->patch, &to->patch, ev->traits->tries_reverse);
     size_t planned = ev->writes.count;
-    act(ev, flow_between(ev, relationship, from->id, to->id,
-                         mp_refs_pair(&from->patch, &to->patch, ev->traits->tries_reverse), MP_READ_LITERAL));
+    plan_flow(ev, flow_between(ev, relationship, from->id, to->id, paths, MP_READ_LITERAL), undoes);
     if (ev->traits->fills_links && relationship->policy == MP_POLICY_BINDING && ev->writes.count == planned) {
-        act(ev, link_of(ev, relationship, from));
-        act(ev, link_of(ev, relationship, to));
+        plan_flow(ev, link_of(ev, relationship, from), undoes);
+        plan_flow(ev, link_of(ev, relationship, to), undoes);
     }
 }
 
-static bool holds(const struct mp_node *sink, const struct mp_node *value) {
+static bool has_value(const struct mp_node *sink, const struct mp_node *value) {
     MP_FOR_EACH (element, mp_node_is(sink, MP_ARRAY) ? sink : NULL) {
         if (mp_value_equal(element, value))
             return true;
@@ -103,7 +97,7 @@ void mp_eval_patch_inventory(struct mp_evaluation *ev, const struct mp_instance 
     mp_eval_check_wildcards(ev, relationship, flow.paths.sinks, flow.paths.count);
     for (size_t i = 0; i < flow.paths.count; i++) {
         const struct mp_node *source = mp_eval_read(ev, flow.source, &flow.paths.sources[i], flow.mode);
-        if (source && !holds(mp_eval_read(ev, flow.sink, &flow.paths.sinks[i], flow.mode), source))
+        if (source && !has_value(mp_eval_read(ev, flow.sink, &flow.paths.sinks[i], flow.mode), source))
             plan_write(ev, &flow, i, source);
     }
 }
@@ -149,30 +143,29 @@ static struct draft *draft_of(struct mp_arena *arena, struct mp_map *drafts,
     return draft;
 }
 
-static void record_copy(struct mp_evaluation *ev, const struct mp_eval_copy *copy) {
-    const char *key = mp_arena_printf(&ev->arena, "copy %s %s %s %s %llx", copy->source_id, copy->source_path,
-                                      copy->sink_id, copy->sink_path, (unsigned long long)mp_value_hash(copy->value));
-    if (mp_eval_first_time(&ev->arena, &ev->reported, key))
-        MP_PUSH(&ev->arena, &ev->result->copies, *copy);
-}
-
 static void commit(struct mp_evaluation *ev, struct mp_map *drafts, const struct mp_write *write) {
+    bool is_written = false;
     if (mp_value_in_configuration(&write->path)) {
         struct draft *draft = draft_of(&ev->arena, drafts, write->component);
-        if (!draft->failed && !draft->configuration->parent)
+        is_written = !draft->failed;
+        if (is_written && !draft->configuration->parent)
             mp_node_set(&ev->arena, write->component->node, "configuration", draft->configuration);
-        if (!draft->failed)
-            record_copy(ev, &write->copy);
-    } else if (write_field(ev, write)) {
-        record_copy(ev, &write->copy);
+    } else {
+        is_written = write_field(ev, write);
     }
+    const struct mp_eval_copy *copy = &write->copy;
+    const char *key = mp_arena_printf(&ev->arena, "copy %s %s %s %s %llx", copy->source_id, copy->source_path,
+                                      copy->sink_id, copy->sink_path, (unsigned long long)mp_value_hash(copy->value));
+    if (is_written && mp_eval_first_time(&ev->arena, &ev->reported, key))
+        MP_PUSH(&ev->arena, &ev->result->copies, *copy);
     mp_eval_report_write(ev, write);
 }
 
 static void draft_writes(struct mp_evaluation *ev, struct mp_map *drafts, bool removals) {
     for (size_t i = 0; i < ev->writes.count && mp_eval_has_room(ev, 0); i++) {
         const struct mp_write *write = &ev->writes.items[i];
-        if (mp_value_in_configuration(&write->path) && !write->value == removals) {
+        bool is_removal = !write->value;
+        if (mp_value_in_configuration(&write->path) && is_removal == removals) {
             struct draft *draft = draft_of(&ev->arena, drafts, write->component);
             draft->failed = draft->failed || !write_configuration(ev, draft, write);
         }

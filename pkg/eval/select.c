@@ -107,25 +107,20 @@ bool mp_eval_allows(struct mp_evaluation *ev, const struct mp_pair_policy *pair_
     return true;
 }
 
-static void add_fits(struct mp_buffer *out, struct mp_evaluation *ev, const struct mp_items *items,
-                     const struct mp_design_component_class *class) {
-    for (size_t i = 0; i < items->count; i++) {
-        const struct mp_item *item = &items->items[i];
-        int fit =
-            mp_eval_is_feasible(ev, item, class) + 2 * mp_eval_name_fits(ev, MP_NAME_STAR, item->kind, class->kind);
-        mp_buffer_putc(out, (char)('0' + fit));
-    }
-}
-
+/* One digit for each item, which says how it fits the class. */
 static const char *signature_of(struct mp_evaluation *ev, const struct mp_relationship *relationship,
                                 const struct mp_design_component_class *class) {
     struct mp_buffer signature = {0};
     for (size_t i = 0; i < relationship->sets.count; i++) {
         const struct mp_selector_set *set = &relationship->sets.items[i];
-        add_fits(&signature, ev, &set->from, class);
-        add_fits(&signature, ev, &set->to, class);
-        add_fits(&signature, ev, &set->deny_from, class);
-        add_fits(&signature, ev, &set->deny_to, class);
+        const struct mp_items *lists[] = {&set->from, &set->to, &set->deny_from, &set->deny_to};
+        for (size_t j = 0; j < MP_COUNT(lists); j++) {
+            for (size_t k = 0; k < lists[j]->count; k++) {
+                const struct mp_item *item = &lists[j]->items[k];
+                bool has_kind = mp_eval_name_fits(ev, MP_NAME_STAR, item->kind, class->kind);
+                mp_buffer_putc(&signature, (char)('0' + mp_eval_is_feasible(ev, item, class) + 2 * has_kind));
+            }
+        }
     }
     return mp_buffer_finish(&signature, &ev->scratch);
 }
@@ -158,39 +153,37 @@ static bool finds_second(struct mp_evaluation *ev, const struct mp_items *items,
     return false;
 }
 
-/* The class that two items fit, or NULL. */
-static const struct mp_design_component_class *overlap_of(struct mp_evaluation *ev,
-                                                          const struct mp_relationship *relationship,
-                                                          const struct mp_design_component_class *from,
-                                                          const struct mp_design_component_class *to,
-                                                          bool needs_admission) {
+static void check_pair(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                       const struct mp_design_component_class *from, const struct mp_design_component_class *to,
+                       bool needs_admission) {
     const struct mp_item *from_item = NULL, *to_item = NULL;
-    for (size_t i = 0; i < relationship->sets.count; i++) {
+    for (size_t i = 0; i < relationship->sets.count && !ev->failed; i++) {
         const struct mp_selector_set *set = &relationship->sets.items[i];
         if (!mp_eval_first_feasible(ev, &set->from, from) || !mp_eval_first_feasible(ev, &set->to, to) ||
             (needs_admission && !set_is_open(ev, set, from, to)))
             continue;
         if (finds_second(ev, &set->from, from, &from_item))
-            return from;
-        if (finds_second(ev, &set->to, to, &to_item))
-            return to;
+            mp_eval_report_overlap(ev, relationship, from);
+        else if (finds_second(ev, &set->to, to, &to_item))
+            mp_eval_report_overlap(ev, relationship, to);
     }
-    return NULL;
+}
+
+void mp_eval_report_overlap(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                            const struct mp_design_component_class *class) {
+    mp_eval_conflict(ev, relationship,
+                     mp_arena_printf(&ev->scratch, "two different items fit the kind %s", class->kind),
+                     "a kind also fits every kind that contains it; give each item a file of its own");
 }
 
 void mp_eval_check_overlap(struct mp_evaluation *ev, const struct mp_relationship *relationship, bool needs_admission) {
-    struct mp_design_components samples =
-        ev->traits->fails_on_ambiguity ? mp_eval_samples(ev, relationship) : (struct mp_design_components){0};
-    for (size_t i = 0; i < samples.count && !ev->failed; i++) {
-        for (size_t j = 0; j < samples.count; j++) {
-            const struct mp_design_component_class *class =
-                i == j
-                    ? NULL
-                    : overlap_of(ev, relationship, samples.items[i]->class, samples.items[j]->class, needs_admission);
-            if (class)
-                mp_eval_conflict(ev, relationship,
-                                 mp_arena_printf(&ev->scratch, "two different items fit the kind %s", class->kind),
-                                 "a kind also fits every kind that contains it; give each item a file of its own");
+    if (!ev->traits->fails_on_ambiguity)
+        return;
+    struct mp_design_components samples = mp_eval_samples(ev, relationship);
+    for (size_t i = 0; i < samples.count; i++) {
+        for (size_t j = 0; j < samples.count && !ev->failed; j++) {
+            if (i != j)
+                check_pair(ev, relationship, samples.items[i]->class, samples.items[j]->class, needs_admission);
         }
     }
 }

@@ -21,6 +21,9 @@ bool mp_eval_allows(struct mp_evaluation *ev, const struct mp_pair_policy *pair_
                     const struct mp_relationship *relationship, const struct mp_selector_set *set,
                     const struct mp_design_component_class *from, const struct mp_design_component_class *to);
 
+/* Fails because two different items fit the class. */
+void mp_eval_report_overlap(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                            const struct mp_design_component_class *class);
 /* Fails where two different pairs of items are feasible for the same two components. */
 void mp_eval_check_overlap(struct mp_evaluation *ev, const struct mp_relationship *relationship, bool needs_admission);
 /* Fails where a list has two different items of one kind. */

@@ -3,11 +3,10 @@
 #include "eval/value.h"
 
 #include "base/limits.h"
-#include "base/map.h"
 #include "base/text.h"
 #include "doc/write.h"
+#include "scheme/shape_value.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +14,6 @@ enum {
     MAX_PADDING = 10000,                  /* nulls that one write may add to reach its index */
     MAX_VALUE_DEPTH = MP_LIMIT_DEPTH - 8, /* leaves room for the response around a component */
     INDEXED_MEMBERS = 16,                 /* below this, walking an object beats hashing it */
-    DOUBLE_DIGITS = 17,
 };
 
 bool mp_value_is_field(const char *key) {
@@ -171,21 +169,6 @@ uint64_t mp_value_hash(const struct mp_node *value) {
     return hash;
 }
 
-/* The fewest digits that read back, with an exponent from `exponent_from` on. */
-static void print_number(struct mp_buffer *out, double number, long exponent_from) {
-    char text[40];
-    int digits = 0;
-    do
-        (void)snprintf(text, sizeof text, "%.*e", digits++, number);
-    while (digits < DOUBLE_DIGITS && strtod(text, NULL) != number);
-    const char *mark = strchr(text, 'e');
-    long exponent = mark ? strtol(mark + 1, NULL, 10) : exponent_from;
-    if (exponent < -4 || exponent >= exponent_from)
-        mp_buffer_puts(out, text);
-    else
-        mp_buffer_printf(out, "%.*f", digits - 1 > exponent ? (int)(digits - 1 - exponent) : 0, number);
-}
-
 static int compare_keys(const void *a, const void *b) {
     return strcmp((*(const struct mp_node *const *)a)->key, (*(const struct mp_node *const *)b)->key);
 }
@@ -195,7 +178,7 @@ static void print_go(struct mp_buffer *out, struct mp_arena *arena, const struct
     if (mp_node_is_null(value)) {
         mp_buffer_puts(out, "<nil>");
     } else if (value->type == MP_NUMBER) {
-        print_number(out, mp_node_double(value, 0), 6);
+        mp_buffer_puts(out, mp_go_float_text(arena, mp_node_double(value, 0), false, -4, 5));
     } else if (value->type == MP_ARRAY || value->type == MP_OBJECT) {
         MP_VEC(const struct mp_node *) children = {0};
         MP_FOR_EACH (child, value)
@@ -218,11 +201,11 @@ static void print_go(struct mp_buffer *out, struct mp_arena *arena, const struct
 const char *mp_value_print(struct mp_arena *arena, const struct mp_engine_traits *traits, const struct mp_node *value) {
     if (mp_node_is(value, MP_STRING))
         return value->text;
+    if (mp_node_is(value, MP_NUMBER) && !traits->prints_like_go)
+        return mp_go_float_text(arena, mp_node_double(value, 0), false, -4, 20);
     struct mp_buffer out = {0};
     if (traits->prints_like_go)
         print_go(&out, arena, value);
-    else if (mp_node_is(value, MP_NUMBER))
-        print_number(&out, mp_node_double(value, 0), 21);
     else
         mp_json_write_sorted(&out, value);
     return mp_buffer_finish(&out, arena);

@@ -348,3 +348,13 @@ const char *mp_model_index_owner(struct mp_arena *arena, struct mp_model_index *
     pthread_mutex_unlock(&model_index->lock);
     return owner;
 }
+
+void mp_model_index_locate(struct mp_model_locations *out, struct mp_arena *arena, struct mp_model_index *model_index,
+                           const char *model) {
+    pthread_mutex_lock(&model_index->lock);
+    index_names(model_index);
+    const struct model_versions *versions = mp_map_get(&model_index->by_name, model);
+    for (size_t i = 0; versions && i < versions->count; i++)
+        MP_PUSH(arena, out, (struct mp_model_location){versions->items[i]->catalog, versions->items[i]->index});
+    pthread_mutex_unlock(&model_index->lock);
+}

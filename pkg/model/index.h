@@ -36,3 +36,16 @@ struct mp_strings mp_model_index_kinds(struct mp_arena *arena, struct mp_model_i
 const char *mp_model_index_owner(struct mp_arena *arena, struct mp_model_index *model_index, const char *kind);
 /* False when mp_model_index_find() is not worth asking, as far as can be told without reading a model. */
 bool mp_model_index_may_have(struct mp_model_index *model_index, const char *model, const char *kind);
+
+/* Where one version of a model is. */
+struct mp_model_location {
+    const struct mp_catalog *catalog;
+    size_t index;
+};
+struct mp_model_locations {
+    struct mp_model_location *items;
+    size_t count;
+};
+/* Adds every version of the model to `out`. The name "" gives the models whose name cannot be read. */
+void mp_model_index_locate(struct mp_model_locations *out, struct mp_arena *arena, struct mp_model_index *model_index,
+                           const char *model);

@@ -18,8 +18,8 @@ struct choice {
     struct mp_findings found;
     struct mp_map by_name; /* the model's files, under every name that a user may give */
     struct mp_map chosen;  /* files, by their display name */
-    struct mp_map faults;  /* errors by file, and unknown kinds by place */
-    bool model_is_lost;
+    struct mp_map faults;  /* errors by file, and unknown kinds by position */
+    bool model_has_error;
 };
 
 /* Equal for all paths to one file; "" if there is none. */
@@ -43,7 +43,7 @@ static void index_files(struct choice *choice) {
     }
 }
 
-static int load_outsider(const struct mp_package **out, struct choice *choice, const char *path, struct mp_error *err) {
+static int load_external(const struct mp_package **out, struct choice *choice, const char *path, struct mp_error *err) {
     struct mp_catalog *catalog = NULL;
     struct mp_package *package = NULL;
     if (mp_catalog_open_path(&catalog, path, err) < 0)
@@ -52,7 +52,7 @@ static int load_outsider(const struct mp_package **out, struct choice *choice, c
     mp_catalog_free(catalog);
     if (rc < 0)
         return -1;
-    MP_PUSH(&choice->files->arena, &choice->files->outsiders, package);
+    MP_PUSH(&choice->files->arena, &choice->files->external, package);
     mp_validate(&choice->found, package, choice->checks);
     *out = package;
     return 0;
@@ -83,7 +83,7 @@ static int choose_name(struct choice *choice, const char *name, struct mp_error 
     const struct mp_file *file = mp_map_get(&choice->by_name, *identity ? identity : name);
     if (!file && (!*identity || mp_fs_is_folder(name)))
         return refuse_name(choice, name, err);
-    if (!file && load_outsider(&package, choice, name, err) < 0)
+    if (!file && load_external(&package, choice, name, err) < 0)
         return -1;
     if (!file && package->files.count) {
         file = package->files.items[0];
@@ -99,14 +99,6 @@ static int choose_name(struct choice *choice, const char *name, struct mp_error 
     return 0;
 }
 
-static void choose_all(struct choice *choice) {
-    for (size_t i = 0; i < choice->package->files.count; i++) {
-        const struct mp_file *file = choice->package->files.items[i];
-        if (mp_text_starts_with(file->path, "relationships/") || may_hold_relationship(choice->package, file))
-            mp_map_put(&choice->files->arena, &choice->chosen, file->display, file);
-    }
-}
-
 static bool stops_model(const struct choice *choice, const struct mp_finding *finding) {
     const struct mp_definition *model = choice->package->model;
     return model && finding->severity == MP_SEVERITY_ERROR &&
@@ -118,12 +110,12 @@ static bool is_unrelated(const struct mp_finding *finding, void *context) {
     bool is_chosen = mp_map_get(&choice->chosen, finding->file);
     if (finding->severity == MP_SEVERITY_ERROR)
         return !is_chosen && choice->package->model && !stops_model(choice, finding);
-    /* A made-up design satisfies any path and type, so what the schemas say, or could not, belongs with the verdict. */
+    /* A made-up design satisfies any path and type, so findings about the schemas are shown with the verdict. */
     static const char *const about_schemas[] = {"unknown-path", "type-mismatch", NULL};
     return !is_chosen || !(finding->lacks_model || mp_text_in(finding->rule->id, about_schemas));
 }
 
-static const char *place_key(struct choice *choice, const char *file, size_t line, size_t column) {
+static const char *position_key(struct choice *choice, const char *file, size_t line, size_t column) {
     return mp_arena_printf(&choice->files->arena, "%s\n%zu %zu", file, line, column);
 }
 
@@ -135,7 +127,7 @@ static struct mp_reason find_unknown_kind(struct choice *choice, const struct mp
     if (mp_text_equal(node->key, "kind") && file->doc) {
         struct mp_position at = mp_doc_position(file->doc, node->start);
         const struct mp_finding *finding =
-            mp_map_get(&choice->faults, place_key(choice, file->display, at.line, at.column));
+            mp_map_get(&choice->faults, position_key(choice, file->display, at.line, at.column));
         if (finding)
             reason = (struct mp_reason){mp_arena_strdup(arena, finding->message), mp_arena_strdup(arena, finding->help),
                                         node};
@@ -150,7 +142,7 @@ static struct mp_reason find_unknown_kind(struct choice *choice, const struct mp
 static struct mp_reason fault_of(struct choice *choice, const struct mp_definition *definition) {
     if (mp_map_get(&choice->faults, definition->file->display))
         return (struct mp_reason){"its file has an error", "mend that first"};
-    if (choice->model_is_lost)
+    if (choice->model_has_error)
         return (struct mp_reason){"its model has an error", "mend that first"};
     return find_unknown_kind(choice, definition->file, definition->root);
 }
@@ -168,11 +160,11 @@ static void note_faults(struct choice *choice) {
     struct mp_arena *arena = &choice->files->arena;
     for (size_t i = 0; i < choice->found.count; i++) {
         const struct mp_finding *finding = choice->found.items[i];
-        choice->model_is_lost |= stops_model(choice, finding);
+        choice->model_has_error |= stops_model(choice, finding);
         if (finding->severity == MP_SEVERITY_ERROR)
             mp_map_put(arena, &choice->faults, finding->file, finding);
         else if (strcmp(finding->rule->id, "unknown-component") == 0)
-            mp_map_put(arena, &choice->faults, place_key(choice, finding->file, finding->line, finding->column),
+            mp_map_put(arena, &choice->faults, position_key(choice, finding->file, finding->line, finding->column),
                        finding);
     }
 }
@@ -184,15 +176,18 @@ int mp_proof_files_choose(struct mp_proof_files *files, struct mp_findings *find
     mp_validate(&choice.found, package, checks);
     if (names.count)
         index_files(&choice);
-    else
-        choose_all(&choice);
+    for (size_t i = 0; !names.count && i < package->files.count; i++) {
+        const struct mp_file *file = package->files.items[i];
+        if (mp_text_starts_with(file->path, "relationships/") || may_hold_relationship(package, file))
+            mp_map_put(&files->arena, &choice.chosen, file->display, file);
+    }
     for (size_t i = 0; rc == 0 && i < names.count; i++)
         rc = choose_name(&choice, names.items[i], err);
     if (rc == 0) {
         note_faults(&choice);
         add_chosen(&choice, package);
-        for (size_t i = 0; i < files->outsiders.count; i++)
-            add_chosen(&choice, files->outsiders.items[i]);
+        for (size_t i = 0; i < files->external.count; i++)
+            add_chosen(&choice, files->external.items[i]);
         mp_findings_drop(&choice.found, 0, is_unrelated, &choice);
         mp_findings_merge(findings, &choice.found);
     }
@@ -201,7 +196,7 @@ int mp_proof_files_choose(struct mp_proof_files *files, struct mp_findings *find
 }
 
 void mp_proof_files_free(struct mp_proof_files *files) {
-    for (size_t i = 0; i < files->outsiders.count; i++)
-        mp_package_free(files->outsiders.items[i]);
+    for (size_t i = 0; i < files->external.count; i++)
+        mp_package_free(files->external.items[i]);
     mp_arena_free(&files->arena);
 }

@@ -14,7 +14,7 @@ struct mp_proof_files {
     struct mp_arena arena;
     struct mp_proof_candidate *items;
     size_t count;
-    MP_VEC(struct mp_package *) outsiders; /* named files that are not in the model */
+    MP_VEC(struct mp_package *) external; /* named files that are not in the model */
 };
 
 /*

@@ -20,7 +20,7 @@ struct subject {
 
 #define NO_REASON ((struct mp_reason){0})
 
-static struct mp_reason unclaimed(const struct subject *subject) {
+static struct mp_reason check_triple(const struct subject *subject) {
     const struct mp_relationship *relationship = subject->relationship;
     if (relationship->policy == MP_POLICY_NONE)
         return (struct mp_reason){mp_arena_printf(subject->arena, "no policy evaluates %s", relationship->triple),
@@ -36,7 +36,7 @@ static struct mp_reason unclaimed(const struct subject *subject) {
     return NO_REASON;
 }
 
-static struct mp_reason unfit_item(const struct subject *subject, const struct mp_item *item) {
+static struct mp_reason check_item(const struct subject *subject, const struct mp_item *item) {
     const struct mp_pair_policy *pair_policy = subject->pair_policy;
     enum mp_name_test test = pair_policy ? pair_policy->kind : MP_NAME_LOOSE;
     bool is_literal = item->kind && *item->kind && mp_pattern_is_literal(item->kind);
@@ -53,13 +53,14 @@ static struct mp_reason unfit_item(const struct subject *subject, const struct m
     return NO_REASON;
 }
 
-static struct mp_reason unfit(const struct subject *subject) {
-    struct mp_reason reason = unfit_item(subject, subject->trial->to);
-    return reason.text || subject->relationship->policy == MP_POLICY_ALIAS ? reason
-                                                                           : unfit_item(subject, subject->trial->from);
+static struct mp_reason check_items(const struct subject *subject) {
+    struct mp_reason reason = check_item(subject, subject->trial->to);
+    if (reason.text || subject->relationship->policy == MP_POLICY_ALIAS)
+        return reason;
+    return check_item(subject, subject->trial->from);
 }
 
-static struct mp_reason unlinked(const struct subject *subject) {
+static struct mp_reason check_links(const struct subject *subject) {
     if (subject->relationship->policy != MP_POLICY_BINDING || subject->uses_pair_test)
         return NO_REASON;
     for (size_t i = 0; i < MP_COUNT(subject->ends); i++) {
@@ -68,9 +69,8 @@ static struct mp_reason unlinked(const struct subject *subject) {
             return (struct mp_reason){
                 mp_arena_printf(subject->arena, "the item %s has no `match` block that links it to a third component",
                                 mp_item_kind(item)),
-                "give it match.from and match.to, one with a mutatorRef and one with a mutatedRef, as `relationship "
-                "new "
-                "--via` does; or make it a non-binding edge",
+                "give it match.from and match.to, one with a mutatorRef and one with a mutatedRef, as "
+                "`relationship new --via` does; or make it a non-binding edge",
                 item->node};
     }
     const char *first = mp_item_third_kind(subject->ends[0], subject->traits->folds_case);
@@ -82,7 +82,7 @@ static struct mp_reason unlinked(const struct subject *subject) {
     return NO_REASON;
 }
 
-static struct mp_reason unpaired(const struct subject *subject) {
+static struct mp_reason check_labels_and_aliases(const struct subject *subject) {
     const struct mp_item *from = subject->trial->from, *to = subject->trial->to;
     enum mp_policy policy = subject->relationship->policy;
     if (policy == MP_POLICY_LABELS && (!from->label_refs.count || !to->label_refs.count))
@@ -100,14 +100,16 @@ static struct mp_reason unpaired(const struct subject *subject) {
     return NO_REASON;
 }
 
-static struct mp_reason valueless(const struct subject *subject) {
+static struct mp_reason check_roles(const struct subject *subject) {
     static const char help[] = "give one side a patch.mutatorRef and the other a patch.mutatedRef";
     const struct mp_item *from = subject->trial->from, *to = subject->trial->to;
     if (!subject->pair_policy || subject->trial->third_id || mp_refs_pair(&from->patch, &to->patch, true).count)
         return NO_REASON;
-    const struct mp_field_paths *twice = from->patch.sources.count && to->patch.sources.count ? &to->patch.sources
-                                         : from->patch.sinks.count && to->patch.sinks.count   ? &to->patch.sinks
-                                                                                              : NULL;
+    const struct mp_field_paths *twice = NULL;
+    if (from->patch.sources.count && to->patch.sources.count)
+        twice = &to->patch.sources;
+    else if (from->patch.sinks.count && to->patch.sinks.count)
+        twice = &to->patch.sinks;
     if (twice)
         return (struct mp_reason){mp_arena_printf(subject->arena, "both %s and %s have a %s", mp_item_kind(from),
                                                   mp_item_kind(to), twice->node->key),
@@ -117,7 +119,7 @@ static struct mp_reason valueless(const struct subject *subject) {
         from->node};
 }
 
-static struct mp_reason misdirected(const struct subject *subject) {
+static struct mp_reason check_direction(const struct subject *subject) {
     const struct mp_refs *from = &subject->trial->from->patch, *to = &subject->trial->to->patch;
     if (!subject->uses_pair_test)
         return NO_REASON;
@@ -133,19 +135,18 @@ static struct mp_reason misdirected(const struct subject *subject) {
 
 static struct mp_reason wildcard_in(const struct subject *subject, const struct mp_field_paths *paths, size_t count,
                                     bool allowed_once, bool allowed_last) {
-    const struct mp_node *node = mp_node_first(paths->node);
-    for (size_t i = 0; i < paths->count && i < count; i++, node = node->next) {
+    for (size_t i = 0; i < paths->count && i < count; i++) {
         const struct mp_strings *path = &paths->items[i];
         bool ends_in_one = path->count && strcmp(path->items[path->count - 1], "_") == 0;
         if (mp_value_wildcards(path) > (size_t)(allowed_once || (allowed_last && ends_in_one)))
             return (struct mp_reason){mp_arena_printf(subject->arena, "`_` in %s is read as a key, which no array has",
                                                       mp_text_join(subject->arena, path, ".")),
-                                      "write an index such as 0", node};
+                                      "write an index such as 0", paths->nodes[i]};
     }
     return NO_REASON;
 }
 
-static struct mp_reason literal_wildcard(const struct subject *subject) {
+static struct mp_reason check_wildcards(const struct subject *subject) {
     enum mp_policy policy = subject->relationship->policy;
     if (policy == MP_POLICY_ALIAS)
         return wildcard_in(subject, &subject->trial->from->patch.sources, 1, false, true);
@@ -162,7 +163,7 @@ static struct mp_reason literal_wildcard(const struct subject *subject) {
     return reason;
 }
 
-static struct mp_reason unfit_strategy(const struct subject *subject) {
+static struct mp_reason check_strategies(const struct subject *subject) {
     struct mp_pairs_of_paths paths = mp_refs_pair(&subject->trial->from->patch, &subject->trial->to->patch, true);
     const struct mp_node *row = subject->uses_pair_test ? mp_node_first(subject->trial->from->matrix) : NULL;
     for (size_t i = 0; row && i < paths.count; i++, row = row->next) {
@@ -178,7 +179,7 @@ static struct mp_reason unfit_strategy(const struct subject *subject) {
     return NO_REASON;
 }
 
-static struct mp_reason unadmitted(const struct subject *subject) {
+static struct mp_reason check_admission(const struct subject *subject) {
     const struct mp_selector_set *set = subject->trial->set;
     const struct mp_node *is_annotation = subject->relationship->is_annotation;
     if (!subject->pair_policy)
@@ -200,7 +201,8 @@ static struct mp_reason unadmitted(const struct subject *subject) {
 
 static struct mp_reason why_no_match(const struct subject *subject) {
     static struct mp_reason (*const causes[])(const struct subject *) = {
-        unclaimed, unlinked, unpaired, valueless, unfit, misdirected, literal_wildcard, unfit_strategy, unadmitted};
+        check_triple,    check_links,     check_labels_and_aliases, check_roles,    check_items,
+        check_direction, check_wildcards, check_strategies,         check_admission};
     for (size_t i = 0; i < MP_COUNT(causes); i++) {
         struct mp_reason reason = causes[i](subject);
         if (reason.text)
@@ -214,7 +216,7 @@ static struct mp_reason why_no_match(const struct subject *subject) {
 }
 
 static struct mp_reason why_still_a_match(const struct subject *subject, const struct mp_control *control) {
-    struct mp_reason cause = literal_wildcard(subject);
+    struct mp_reason cause = check_wildcards(subject);
     if (cause.text)
         cause.text = mp_arena_printf(subject->arena, "%s, and two missing values are equal", cause.text);
     else if (subject->trial->third_id && subject->traits->link_pairs != SIZE_MAX)
@@ -245,5 +247,7 @@ struct mp_reason mp_proof_explain(struct mp_arena *arena, const struct mp_relati
         subject.pair_policy = policy == MP_POLICY_EDGE ? &traits->edge : &traits->binding;
         subject.uses_pair_test = policy == MP_POLICY_EDGE;
     }
-    return control ? why_still_a_match(&subject, control) : why_no_match(&subject);
+    if (control)
+        return why_still_a_match(&subject, control);
+    return why_no_match(&subject);
 }

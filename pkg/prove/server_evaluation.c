@@ -58,22 +58,17 @@ static void infer_copies(struct mp_eval_result *result, struct mp_arena *arena, 
     mp_value_index_free(&comparison.index);
 }
 
-static struct mp_node *make_request(struct mp_arena *arena, const struct mp_node *design) {
-    struct mp_node *request = mp_node_new(arena, MP_OBJECT);
-    /* A server gives concurrent requests with one id the same answer. */
-    mp_node_set_string(arena, mp_node_set(arena, request, "design", mp_node_borrow(arena, design)), "id",
-                       mp_uuid_random().text);
-    struct mp_node *options = mp_node_ensure(arena, request, "options", MP_OBJECT);
-    mp_node_set_bool(arena, options, "returnDiffOnly", false);
-    mp_node_set_bool(arena, options, "enableTrace", false);
-    return request;
-}
-
 int mp_evaluate_on_server(struct mp_eval_result *out, struct mp_arena *arena, struct mp_client *client,
                           const struct mp_node *design, struct mp_error *err) {
     *out = (struct mp_eval_result){.settled = true};
-    if (mp_client_post(&out->response, arena, client, MP_REGISTRY_API "/relationships/evaluate",
-                       make_request(arena, design), err) < 0) {
+    struct mp_node *request = mp_node_new(arena, MP_OBJECT);
+    struct mp_node *sent = mp_node_set(arena, request, "design", mp_node_borrow(arena, design));
+    /* A server gives concurrent requests with one id the same answer. */
+    mp_node_set_string(arena, sent, "id", mp_uuid_random().text);
+    struct mp_node *options = mp_node_ensure(arena, request, "options", MP_OBJECT);
+    mp_node_set_bool(arena, options, "returnDiffOnly", false);
+    mp_node_set_bool(arena, options, "enableTrace", false);
+    if (mp_client_post(&out->response, arena, client, MP_REGISTRY_API "/relationships/evaluate", request, err) < 0) {
         if (err->http_status == MP_HTTP_ENGINE_ERROR)
             return mp_error_help(err,
                                  "one registered definition can stop the rego engine, and `meshpack relationship "

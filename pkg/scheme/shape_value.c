@@ -118,7 +118,7 @@ bool mp_shape_parse_bool_word(bool *out, const char *text) {
     return *out || mp_text_in(text, no);
 }
 
-const char *mp_shape_number_text(struct mp_arena *arena, double number, bool single) {
+const char *mp_go_float_text(struct mp_arena *arena, double number, bool single, int min_exponent, int max_exponent) {
     char text[32];
     if (single)
         number = (float)number;
@@ -127,17 +127,21 @@ const char *mp_shape_number_text(struct mp_arena *arena, double number, bool sin
         snprintf(text, sizeof text, "%.*e", digits++, number);
     while (digits < DBL_DECIMAL_DIG && (single ? (double)strtof(text, NULL) : strtod(text, NULL)) != number);
 
-    /* Go writes an exponent only outside this range. */
     char *mark = strchr(text, 'e');
     int exponent = mark ? (int)strtol(mark + 1, NULL, 10) : INT16_MAX;
-    if (exponent < -6 || exponent > 20)
+    if (exponent < min_exponent || exponent > max_exponent)
         return mp_arena_strdup(arena, text);
     if (exponent < digits)
-        return number == 0 ? "0" : mp_arena_printf(arena, "%.*f", digits - 1 - exponent, number);
+        return mp_arena_printf(arena, "%.*f", digits - 1 - exponent, number);
     struct mp_buffer whole = {0};
     for (const char *c = text; c < mark; c++)
         if (*c != '.')
             mp_buffer_putc(&whole, *c);
     mp_buffer_repeat(&whole, '0', (size_t)(exponent + 1 - digits));
     return mp_buffer_finish(&whole, arena);
+}
+
+const char *mp_shape_number_text(struct mp_arena *arena, double number, bool single) {
+    bool is_zero = single ? (float)number == 0 : number == 0;
+    return is_zero ? "0" : mp_go_float_text(arena, number, single, -6, 20);
 }

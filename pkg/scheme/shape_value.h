@@ -14,5 +14,7 @@ bool mp_shape_is_time(const char *text, size_t len);
 const char *mp_shape_yaml_time(struct mp_arena *arena, const char *text);
 /* YAML 1.1's other words for true and false, such as `no`. */
 bool mp_shape_parse_bool_word(bool *out, const char *text);
-/* The fewest digits that give the number back, from a double or from a 32-bit float. */
+/* The fewest digits that give back a double or a 32-bit float. An exponent is written only outside the given range. */
+const char *mp_go_float_text(struct mp_arena *arena, double number, bool single, int min_exponent, int max_exponent);
+/* The same with the range of Go's JSON encoder, and no sign on zero. */
 const char *mp_shape_number_text(struct mp_arena *arena, double number, bool single);

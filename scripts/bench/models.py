@@ -126,6 +126,30 @@ def generate(parent: Path, name: str, shape: Shape) -> Path:
     return folder
 
 
+def large_relationship(parent: Path, name: str, what: str, count: int) -> Path:
+    """A model with one relationship of `count` sets, items or paths, all between the same two kinds."""
+    folder = generate(parent, name, Shape(components=2))
+    fields = {f"ref{number}": {"type": "string"} for number in range(count)}
+    for number in range(2):
+        definition = component(number, 0)
+        definition["component"]["schema"] = json.dumps({"type": "object", "properties": fields})
+        write_json(folder / f"components/{kind_name(number)}.json", definition)
+
+    root = relationship(name, 0, 1)
+    (selector,) = root["selectors"]
+    (source,), (sink,) = selector["allow"]["from"], selector["allow"]["to"]
+    paths = [["configuration", field] for field in fields]
+    sinks = [{**sink, "patch": {**sink["patch"], "mutatedRef": [path]}} for path in paths]
+    if what == "sets":
+        root["selectors"] = [{**selector, "allow": {"from": [source], "to": [each]}} for each in sinks]
+    elif what == "items":
+        selector["allow"]["to"] = sinks
+    else:
+        source["patch"]["mutatorRef"] = sink["patch"]["mutatedRef"] = paths
+    write_json(folder / "relationships/large.json", root)
+    return folder
+
+
 def write_design(path: Path, name: str, components: int) -> Path:
     """Pairs of a Kind0 and the Kind1 that names it, so that the answer grows as the design does."""
     owner = {"name": name, "registrant": {"kind": "github"}}

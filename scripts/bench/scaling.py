@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from . import models
@@ -12,6 +13,7 @@ FACTOR = 10
 MOST_GROWTH = 12
 NAME = "bench"
 LARGEST_DESIGN = 59  # components
+LARGE_RELATIONSHIP = 1000  # selector sets, items or paths: more than any that is written by hand
 
 Commands = dict[str, Command]
 
@@ -81,12 +83,24 @@ def more_design(bench: Bench, folder: Path, amount: int, _: ExitStack) -> Comman
     return {"evaluate": Command([bench.program, "evaluate", design, "--with", model])}
 
 
+def larger_relationship(what: str, bench: Bench, folder: Path, amount: int, _: ExitStack) -> Commands:
+    model = models.large_relationship(folder, NAME, what, amount)
+    design = models.write_design(folder / "design.json", NAME, 2)
+    return {
+        "relationship prove": Command([bench.program, "relationship", "prove", model]),
+        "evaluate": Command([bench.program, "evaluate", design, "--with", model]),
+    }
+
+
 # What grows, its largest real amount, and the commands that it bears on.
 DIMENSIONS: list[tuple[str, int, Callable[[Bench, Path, int, ExitStack], Commands]]] = [
     ("bytes", models.LARGEST["kubedb-crds"].size, more_bytes),
     ("files", models.LARGEST["k8s-config-connector"].components, more_files),
     ("relationships", models.LARGEST["kubernetes"].relationships, more_relationships),
     ("design components", LARGEST_DESIGN, more_design),
+    ("selector sets", LARGE_RELATIONSHIP, partial(larger_relationship, "sets")),
+    ("items in a set", LARGE_RELATIONSHIP, partial(larger_relationship, "items")),
+    ("paths in an item", LARGE_RELATIONSHIP, partial(larger_relationship, "paths")),
 ]
 
 

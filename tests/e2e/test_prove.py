@@ -357,3 +357,89 @@ def test_a_design_is_not_saved_to_a_file_named_dash(meshpack, work):
     models.write_model(work)
     prove(meshpack, "acme", "--save-design", "-", status=2)
     assert not (work / "-").exists()
+
+
+def numbered(stem, count=12):
+    return [f"cfg.{stem}{number}" for number in range(count)]
+
+
+def long_edge(sinks=None, matrix=None):
+    return edge(" ".join(numbered("s", 20)), " ".join(sinks or numbered("t", 20)), matrix)
+
+
+def sinks_at(paths, kind="App"):
+    return [item(kind, dst=path) for path in paths]
+
+
+def with_sets(triple, first, seconds, last=()):
+    return definition(triple, first, seconds[0], more=[*(selector_set(first, each) for each in seconds[1:]), *last])
+
+
+def long_link(kind, count, is_first):
+    own, third = ("self", " ".join(numbered(kind, count)), None), ("Grant", None, " ".join(numbered(kind, count)))
+    return link(kind, own, third) if is_first else link(kind, third, own)
+
+
+BACK_WRITER = selector_set(item("Secret", src="cfg.s19", matrix=[["not_null"]]), item("App", dst="cfg.t19"))
+# Each has the verdict and the number of controls that evaluating the whole definition gives, for rego and for go.
+LARGE = {
+    "sets": (with_sets(REFERENCE, SECRET, sinks_at(numbered("t"))), "proven 12", "proven 12"),
+    "items": (definition(REFERENCE, SECRET, sinks_at(numbered("t"))), "proven 12", "proven 12"),
+    "a bad last item": (
+        definition(REFERENCE, SECRET, sinks_at([*numbered("t"), "cfg.list._.name"])),
+        "failed 12",
+        "failed 12",
+    ),
+    "paths": (long_edge(), "proven 20", "proven 20"),
+    "paths in a long array": (long_edge(numbered("list.", 20)), "proven 20", "proven 20"),
+    "a last path without a strategy": (long_edge(matrix=[["equal"]] * 19 + [[]]), "proven 19", "proven 19"),
+    "one path that is never read": (
+        edge(" ".join([*numbered("s.x."), "cfg._"]), " ".join([*numbered("t.x."), "cfg._"])),
+        "failed 13",
+        "failed 13",
+    ),
+    "another set writes a value back": (
+        {**long_edge(), "selectors": [*long_edge()["selectors"], BACK_WRITER]},
+        "failed 20",
+        "failed 20",
+    ),
+    "long links": (
+        definition(PERMISSION, long_link("Role", 6, True), long_link("User", 6, False)),
+        "failed 4",
+        "proven 12",
+    ),
+    "sets that rego cannot tell apart": (
+        definition(INVENTORY, CHILD, SPACE, more=[selector_set(item("Role", dst="cfg.a"), item("User", src="cfg.b"))]),
+        "failed 0",
+        "proven 2",
+    ),
+    "a deny in another set": (
+        definition(
+            INVENTORY,
+            CHILD,
+            SPACE,
+            more=[selector_set(item("Role", dst="cfg.a"), item("User", src="cfg.b"), (["*"], ["Space"]))],
+        ),
+        "failed 0",
+        "failed 0",
+    ),
+    "other sets use up the approvals": (
+        with_sets(
+            REFERENCE,
+            item("Secret", src="cfg.a"),
+            sinks_at(numbered("t"))[:1],
+            last=[selector_set(item("Secret", src=path), item("App", dst=path)) for path in numbered("u", 101)],
+        ),
+        "failed 100",
+        "failed 100",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_a_large_definition_gets_the_verdict_of_evaluating_all_of_it(meshpack, work, name):
+    relationship, *expected = LARGE[name]
+    write_demo(work, [relationship], KINDS)
+    report = prove(meshpack, "demo", status=int(any("failed" in each for each in expected)))
+    (proof,) = report["proofs"]
+    assert [f"{each['verdict']} {each['controls']}" for each in proof["verdicts"].values()] == expected

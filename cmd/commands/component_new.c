@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack component new`: adds a component to a model's folder. */
 #include "author/component.h"
 #include "checks.h"
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack component paths`: lists the field paths of a component. */
 #include "author/component.h"
 #include "checks.h"
 

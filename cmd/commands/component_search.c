@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack component search`: finds registered components by name. */
 #include "browsing.h"
 
 static const struct mp_option options[] = {

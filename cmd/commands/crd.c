@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack crd`: writes CRDs from JSON Schemas or from components. */
 #include "base/fs.h"
 #include "base/limits.h"
 #include "base/outfile.h"
@@ -44,7 +45,8 @@ struct inputs {
     struct mp_package *package;
 };
 
-/* A pipe cannot be read twice, so it counts as one if it has the flags that a schema needs. */
+/* Whether `path` may be a schema. A pipe cannot be read twice, so it counts if the command has the flags that a schema
+ * needs. */
 static bool is_document(const struct mp_cli *cli, const char *path) {
     struct stat status;
     if (mp_text_equal(path, "-") || mp_path_names_document(path))
@@ -120,16 +122,19 @@ static int add_components(struct mp_crd_writer *writer, struct inputs *inputs, s
         const char *own_kind = mp_component_view(component->packed).kind;
         if (kind && !mp_text_equal(kind, own_kind))
             mp_nearest_offer(&nearest, own_kind);
+        else if (mp_crd_add_component(writer, component))
+            added++;
         else
-            ++*(mp_crd_add_component(writer, component) ? &added : &skipped);
+            skipped++;
     }
     mp_cli_count(cli, "skipped", skipped);
     if (added)
         return 0;
     mp_error_format(err, MP_ERR_INVALID, "%s has no component %s%swith a schema", source, kind ? kind : "",
                     kind ? " " : "");
-    return nearest.best ? mp_error_help(err, "did you mean --kind %s?", nearest.best)
-                        : mp_error_help(err, "add one with `meshpack component new DIR KIND --schema FILE`");
+    if (nearest.best)
+        return mp_error_help(err, "did you mean --kind %s?", nearest.best);
+    return mp_error_help(err, "add one with `meshpack component new DIR KIND --schema FILE`");
 }
 
 /* A new folder appears whole; in one that exists, each file is replaced. */
@@ -152,8 +157,10 @@ static int write_stream(struct mp_cli *cli, const char *path, const struct mp_no
         mp_buffer_puts(&text, "---\n");
         mp_doc_write(&text, crd, MP_YAML);
     }
-    int rc = path ? mp_outfile_write(path, text.data, text.len, err) : 0;
-    if (!path)
+    int rc = 0;
+    if (path)
+        rc = mp_outfile_write(path, text.data, text.len, err);
+    else
         mp_cli_write(cli, text.data, text.len);
     mp_buffer_free(&text);
     return rc;
@@ -168,13 +175,7 @@ static int write_json(struct mp_cli *cli, const char *path, const struct mp_node
     return mp_doc_save(path, crds->count == 1 ? crds->first : list, MP_JSON, err);
 }
 
-static int write_output(struct mp_cli *cli, const char *path, const struct mp_node *crds, struct mp_error *err) {
-    if (mp_fs_is_folder(path) || mp_text_ends_with(path, "/"))
-        return write_folder(cli, path, crds, err);
-    return (mp_text_ends_with_nocase(path, ".json") ? write_json : write_stream)(cli, path, crds, err);
-}
-
-static int deliver(struct mp_cli *cli, const struct mp_node *crds, struct mp_error *err) {
+static int write_crds(struct mp_cli *cli, const struct mp_node *crds, struct mp_error *err) {
     const char *output = mp_text_equal(mp_cli_value(cli, "output"), "-") ? NULL : mp_cli_value(cli, "output");
     mp_cli_count(cli, "crds", crds->count);
     if (!mp_cli_for_people(cli) && !output) {
@@ -183,7 +184,14 @@ static int deliver(struct mp_cli *cli, const struct mp_node *crds, struct mp_err
     }
     if (!output)
         return write_stream(cli, NULL, crds, err);
-    if (write_output(cli, output, crds, err) < 0)
+    int rc;
+    if (mp_fs_is_folder(output) || mp_text_ends_with(output, "/"))
+        rc = write_folder(cli, output, crds, err);
+    else if (mp_text_ends_with_nocase(output, ".json"))
+        rc = write_json(cli, output, crds, err);
+    else
+        rc = write_stream(cli, output, crds, err);
+    if (rc < 0)
         return -1;
     mp_node_set_string(&cli->arena, cli->result, "output", output);
     mp_cli_line(cli, "Wrote %u CRD%s to %s.", crds->count, mp_plural(crds->count), output);
@@ -191,7 +199,11 @@ static int deliver(struct mp_cli *cli, const struct mp_node *crds, struct mp_err
 }
 
 static struct mp_crd_options options_of(const struct mp_cli *cli) {
-    const char *root = mp_cli_value(cli, "root");
+    enum mp_schema_root root = MP_ROOT_AUTO;
+    if (mp_text_equal(mp_cli_value(cli, "root"), "spec"))
+        root = MP_ROOT_SPEC;
+    else if (mp_text_equal(mp_cli_value(cli, "root"), "resource"))
+        root = MP_ROOT_RESOURCE;
     return (struct mp_crd_options){
         .group = mp_cli_value(cli, "group"),
         .kind = mp_cli_value(cli, "kind"),
@@ -199,20 +211,20 @@ static struct mp_crd_options options_of(const struct mp_cli *cli) {
         .scope = mp_cli_value(cli, "scope"),
         .approval = mp_cli_value(cli, "api-approved"),
         .storage = mp_cli_value(cli, "storage"),
-        .root = mp_text_equal(root, "spec")       ? MP_ROOT_SPEC
-                : mp_text_equal(root, "resource") ? MP_ROOT_RESOURCE
-                                                  : MP_ROOT_AUTO,
+        .root = root,
     };
 }
 
 static int convert(struct mp_crd_writer *writer, struct inputs *inputs, struct mp_cli *cli, struct mp_error *err) {
     if (mp_crd_options_check(&writer->options, err) < 0 || load_schemas(inputs, cli, err) < 0)
         return -1;
-    if ((inputs->schemas.count ? add_schemas(writer, inputs, cli, err) : add_components(writer, inputs, cli, err)) < 0)
+    if (inputs->schemas.count && add_schemas(writer, inputs, cli, err) < 0)
+        return -1;
+    if (!inputs->schemas.count && add_components(writer, inputs, cli, err) < 0)
         return -1;
     const struct mp_node *crds = mp_crd_finish(writer);
     mp_findings_sort(&cli->findings);
-    return mp_cli_fails(cli, &cli->findings) ? 0 : deliver(cli, crds, err);
+    return mp_cli_fails(cli, &cli->findings) ? 0 : write_crds(cli, crds, err);
 }
 
 static int run(struct mp_cli *cli, struct mp_error *err) {

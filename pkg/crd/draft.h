@@ -10,8 +10,8 @@ struct mp_crd_version {
 
 /* A CRD whose versions are still being collected. */
 struct mp_crd_draft {
-    struct mp_location place; /* of its first source */
-    const char *name;         /* PLURAL.GROUP */
+    struct mp_location location; /* of its first source */
+    const char *name;            /* PLURAL.GROUP */
     const char *group, *kind, *plural, *scope;
     const char *approval;         /* or NULL */
     const struct mp_node *record; /* the metadata.crd of a generated component, or NULL */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Builds the CustomResourceDefinition around the schemas of its versions. */
 #include "base/text.h"
 #include "crd/draft.h"
 #include "crd/names.h"
-#include "jsonschema/keywords.h"
 
 static void add_recorded_list(struct mp_arena *arena, struct mp_node *names, const struct mp_node *list) {
     MP_FOR_EACH (name, list)

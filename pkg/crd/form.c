@@ -1,23 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Rewrites the schema of a CRD into one that Meshery can show as a form. */
 #include "crd/form.h"
 
 #include "base/text.h"
 #include "jsonschema/keywords.h"
-
-static bool lists_only_types(const struct mp_node *list) {
-    MP_FOR_EACH (member, list)
-        if (member->count != 1 || !mp_node_get(member, "type"))
-            return false;
-    return list != NULL;
-}
+#include "jsonschema/types.h"
 
 /* The marker stays and says all that `anyOf: [{type: integer}, {type: string}]` did. */
 static void type_as_string(struct mp_arena *arena, struct mp_node *node) {
     mp_node_set_string(arena, node, "type", "string");
-    if (lists_only_types(mp_node_get(node, "anyOf")))
+    if (mp_types_of_bare_union(mp_node_get(node, "anyOf")))
         mp_node_remove(mp_node_get(node, "anyOf"));
     struct mp_node *all = mp_node_get(node, "allOf"), *first = mp_node_first(all);
-    if (mp_node_count(first) == 1 && lists_only_types(mp_node_get(first, "anyOf")))
+    if (mp_node_count(first) == 1 && mp_types_of_bare_union(mp_node_get(first, "anyOf")))
         mp_node_remove(all->count == 1 ? all : first);
 }
 
@@ -38,7 +33,7 @@ static void make_textarea(struct mp_arena *arena, struct mp_node *node) {
     mp_node_assign(node, textarea);
 }
 
-static void make_drawable(struct mp_arena *arena, struct mp_node *node) {
+static void rewrite_for_form(struct mp_arena *arena, struct mp_node *node) {
     if (!mp_node_is(node, MP_OBJECT))
         return;
     if (mp_node_is_true(mp_node_get(node, MP_KEY_INT_OR_STRING)))
@@ -46,9 +41,9 @@ static void make_drawable(struct mp_arena *arena, struct mp_node *node) {
     else if (node->parent && is_free_form(node))
         make_textarea(arena, node);
     MP_FOR_EACH (field, mp_node_get(node, "properties"))
-        make_drawable(arena, field);
-    make_drawable(arena, mp_node_get(node, "items"));
-    make_drawable(arena, mp_node_get(node, "additionalProperties"));
+        rewrite_for_form(arena, field);
+    rewrite_for_form(arena, mp_node_get(node, "items"));
+    rewrite_for_form(arena, mp_node_get(node, "additionalProperties"));
 }
 
 struct mp_node *mp_crd_form_schema(struct mp_arena *arena, const struct mp_node *schema, const char *title) {
@@ -68,6 +63,6 @@ struct mp_node *mp_crd_form_schema(struct mp_arena *arena, const struct mp_node 
     mp_node_set(arena, root, "required", required);
     if (required->count == 0)
         mp_node_remove(mp_node_get(root, "required"));
-    make_drawable(arena, root);
+    rewrite_for_form(arena, root);
     return root;
 }

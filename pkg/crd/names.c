@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Checks, derives and orders the names that Kubernetes gives a type. */
 #include "crd/names.h"
 
 #include "base/text.h"
@@ -101,11 +102,11 @@ static struct rank rank_of(const char *version) {
     struct rank rank = {STABLE, strtoull(version + 1, &rest, 10), 0};
     if (!*rest)
         return rank;
-    rank.stability = mp_text_starts_with(rest, "alpha") ? ALPHA : mp_text_starts_with(rest, "beta") ? BETA : OTHER;
-    const char *number = rest + (rank.stability == ALPHA ? strlen("alpha") : strlen("beta"));
-    if (rank.stability == OTHER || !isdigit((unsigned char)*number))
+    rank.stability = *rest == 'a' ? ALPHA : BETA;
+    const char *word = rank.stability == ALPHA ? "alpha" : "beta";
+    if (!mp_text_starts_with(rest, word) || !isdigit((unsigned char)rest[strlen(word)]))
         return (struct rank){OTHER};
-    rank.minor = strtoull(number, &rest, 10);
+    rank.minor = strtoull(rest + strlen(word), &rest, 10);
     return *rest ? (struct rank){OTHER} : rank;
 }
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Checks each CRD in a document, and extracts the versions that become components. */
 #include "crd/read.h"
 
 #include "base/digest.h"
@@ -7,7 +8,6 @@
 #include "crd/names.h"
 #include "crd/rules.h"
 #include "doc/write.h"
-#include "jsonschema/keywords.h"
 
 struct crd {
     struct mp_crd_reader *reader;
@@ -29,14 +29,15 @@ struct versions {
     size_t count;
 };
 
-struct sighting {
+struct occurrence {
     struct mp_digest spec;
     const char *origin;
 };
 
-/* Points at `node`, or at the CRD's spec where that is absent. Always false. */
+/* Reports an error at `node`, or at the CRD's spec if that is NULL. Returns false. */
 static bool refuse(const struct crd *crd, const struct mp_node *node, const char *problem, const char *help) {
-    node = node ? node : crd->spec ? crd->spec : crd->root;
+    if (!node)
+        node = crd->spec ? crd->spec : crd->root;
     const char *name = mp_node_string(crd->root, "metadata.name");
     mp_findings_add(crd->reader->findings, &mp_rule_invalid_crd,
                     (struct mp_location){crd->file, crd->doc, node, node->start, node->end}, "%s%.253s %s",
@@ -106,16 +107,16 @@ static bool list_versions(const struct crd *crd, struct versions *versions) {
 }
 
 /* False for a CRD that was read before. */
-static bool is_first_sighting(const struct crd *crd, const char *origin) {
+static bool is_first_occurrence(const struct crd *crd, const char *origin) {
     struct mp_arena *arena = &crd->reader->arena;
     struct mp_buffer text = {0};
     mp_json_write_sorted(&text, crd->spec);
-    struct sighting *now = mp_arena_alloc(arena, 1, sizeof *now);
-    *now = (struct sighting){mp_digest_of(text.data, text.len), origin};
+    struct occurrence *now = mp_arena_alloc(arena, 1, sizeof *now);
+    *now = (struct occurrence){mp_digest_of(text.data, text.len), origin};
     mp_buffer_free(&text);
 
     void **slot = mp_map_slot(arena, &crd->reader->first_seen, mp_arena_printf(arena, "%s/%s", crd->group, crd->kind));
-    const struct sighting *first = *slot;
+    const struct occurrence *first = *slot;
     if (!first)
         *slot = now;
     else if (!mp_text_equal(first->spec.text, now->spec.text))
@@ -160,13 +161,6 @@ static void add_type(const struct crd *crd, const struct version *version, const
     MP_PUSH(arena, &crd->reader->types, type);
 }
 
-static bool is_wanted(const struct mp_crd_reader *reader, const char *group) {
-    for (size_t i = 0; i < reader->groups.count; i++)
-        if (mp_text_equal(reader->groups.items[i], group))
-            return true;
-    return reader->groups.count == 0 || !*group;
-}
-
 static void leave_out(struct mp_crd_reader *reader, const char *group) {
     reader->filtered++;
     if (mp_crd_group_problem(group) || mp_map_get(&reader->first_seen, group))
@@ -187,7 +181,7 @@ static void read_crd(struct mp_crd_reader *reader, const char *file, const struc
                       mp_node_string(spec, "group"),
                       mp_node_string(spec, "names.kind"),
                       mp_text_equal(api_version, "apiextensions.k8s.io/v1beta1")};
-    if (!is_wanted(reader, crd.group)) {
+    if (reader->groups.count && *crd.group && !mp_strings_contain(&reader->groups, crd.group)) {
         leave_out(reader, crd.group);
         return;
     }
@@ -197,7 +191,7 @@ static void read_crd(struct mp_crd_reader *reader, const char *file, const struc
     }
     struct versions versions = {0};
     const char *origin = mp_arena_printf(&reader->arena, "%s:%zu", file, mp_doc_position(doc, root->start).line);
-    if (!check_names(&crd) || !list_versions(&crd, &versions) || !is_first_sighting(&crd, origin))
+    if (!check_names(&crd) || !list_versions(&crd, &versions) || !is_first_occurrence(&crd, origin))
         return;
     reader->crds++;
     for (size_t i = 0; i < versions.count && (i == 0 || reader->all_versions); i++)

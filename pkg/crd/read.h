@@ -13,7 +13,7 @@ struct mp_crd_type {
     const char *display_name;
     bool is_namespaced;
     struct mp_node *schema; /* as a component holds it */
-    struct mp_node *record; /* what else the way back needs; it becomes the component's metadata.crd */
+    struct mp_node *record; /* what `crd` needs to rebuild the CRD; it becomes the component's metadata.crd */
     const char *origin;     /* FILE:LINE */
 };
 

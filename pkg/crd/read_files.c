@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Finds the documents that may hold CRDs in files, folders and archives. */
 #include "base/fs.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -10,7 +11,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static struct mp_syntax_error flaw_of(const struct mp_doc *doc) {
+static struct mp_syntax_error first_error(const struct mp_doc *doc) {
     for (size_t i = 0; i < doc->quirks.count && !doc->error.message; i++)
         if (doc->quirks.items[i].kind == MP_QUIRK_DUPLICATE_KEY)
             return (struct mp_syntax_error){"this key is given twice", "remove one of the two",
@@ -18,21 +19,21 @@ static struct mp_syntax_error flaw_of(const struct mp_doc *doc) {
     return doc->error;
 }
 
-/* A file that was only come across, such as a Helm template, may be unreadable as long as it holds no CRD. */
+/* A file that the user did not name, such as a Helm template, may be unreadable as long as it holds no CRD. */
 static void read_text(struct mp_crd_reader *reader, const char *name, const char *data, size_t len, bool was_named) {
     struct mp_doc *doc = mp_doc_parse_named(name, data, len);
-    struct mp_syntax_error flaw = flaw_of(doc);
+    struct mp_syntax_error error = first_error(doc);
     reader->values += doc->values;
-    if (!flaw.message) {
+    if (!error.message) {
         for (size_t i = 0; i < doc->roots.count; i++)
             mp_crd_read_document(reader, name, doc, doc->roots.items[i]);
     } else if (was_named || strstr(doc->text, "CustomResourceDefinition")) {
         mp_findings_add(reader->findings, &mp_rule_invalid_crd,
-                        (struct mp_location){name, doc, NULL, flaw.offset, flaw.offset + 1}, "%s", flaw.message);
+                        (struct mp_location){name, doc, NULL, error.offset, error.offset + 1}, "%s", error.message);
         const char *help = strstr(doc->text, "{{")
                                ? "if this is a Helm template, pipe `helm template --include-crds CHART` "
                                  "into --from -"
-                               : flaw.help;
+                               : error.help;
         mp_findings_help(reader->findings, "%s", help ? help : "");
     } else {
         reader->skipped++;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The rules that `generate` and `crd` report. */
 #include "crd/rules.h"
 
 const struct mp_rule mp_rule_invalid_crd = {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Collects schemas and components as the versions of CRDs, and reports what they lose. */
 #include "crd/write.h"
 
 #include "base/limits.h"
@@ -7,7 +8,6 @@
 #include "crd/names.h"
 #include "crd/rules.h"
 #include "doc/write.h"
-#include "jsonschema/keywords.h"
 #include "model/views.h"
 
 #include <string.h>
@@ -18,7 +18,7 @@
 
 /* One version on its way into a draft. */
 struct source {
-    struct mp_crd_draft wanted;
+    struct mp_crd_draft draft;
     const char *version;
     const struct mp_node *schema;
     struct mp_adapt_options adapt;
@@ -45,42 +45,43 @@ int mp_crd_options_check(const struct mp_crd_options *options, struct mp_error *
     return mp_error_help(err, APPROVAL_HELP);
 }
 
-/* Always false. */
+/* Reports an error, and returns false. */
 static bool refuse(struct mp_crd_writer *writer, const struct mp_crd_draft *draft, const char *problem,
                    const char *help) {
-    mp_findings_add(writer->findings, &mp_rule_crd_refused, draft->place, "%.100s: %s", draft->kind, problem);
+    mp_findings_add(writer->findings, &mp_rule_crd_refused, draft->location, "%.100s: %s", draft->kind, problem);
     mp_findings_help(writer->findings, "%s", help);
     return false;
 }
 
 static bool check_names(struct mp_crd_writer *writer, const struct source *source) {
     struct mp_arena *arena = &writer->arena;
-    const struct mp_crd_draft *wanted = &source->wanted;
-    if (mp_crd_kind_problem(wanted->kind))
-        return refuse(writer, wanted, "Kubernetes refuses this kind", mp_crd_kind_problem(wanted->kind));
-    if (mp_crd_group_problem(wanted->group))
-        return refuse(writer, wanted, mp_arena_printf(arena, "Kubernetes refuses the group \"%.253s\"", wanted->group),
-                      mp_arena_printf(arena, "pass --group: %s", mp_crd_group_problem(wanted->group)));
+    const struct mp_crd_draft *requested = &source->draft;
+    if (mp_crd_kind_problem(requested->kind))
+        return refuse(writer, requested, "Kubernetes refuses this kind", mp_crd_kind_problem(requested->kind));
+    if (mp_crd_group_problem(requested->group))
+        return refuse(writer, requested,
+                      mp_arena_printf(arena, "Kubernetes refuses the group \"%.253s\"", requested->group),
+                      mp_arena_printf(arena, "pass --group: %s", mp_crd_group_problem(requested->group)));
     if (mp_crd_label_problem(source->version))
-        return refuse(writer, wanted,
+        return refuse(writer, requested,
                       mp_arena_printf(arena, "Kubernetes refuses the version \"%.100s\"", source->version),
                       mp_crd_label_problem(source->version));
-    if (mp_crd_group_is_protected(wanted->group) && !wanted->approval)
+    if (mp_crd_group_is_protected(requested->group) && !requested->approval)
         return refuse(
-            writer, wanted,
-            mp_arena_printf(arena, "the group %s needs the annotation " MP_ANNOTATION_APPROVED, wanted->group),
+            writer, requested,
+            mp_arena_printf(arena, "the group %s needs the annotation " MP_ANNOTATION_APPROVED, requested->group),
             APPROVAL_HELP);
     return true;
 }
 
 static void report_change(struct mp_crd_writer *writer, const struct source *source,
                           const struct mp_schema_change *change) {
-    struct mp_location place = source->wanted.place;
+    struct mp_location location = source->draft.location;
     if (!source->is_in_string)
-        place = (struct mp_location){place.display, place.doc, change->at, change->at->start, change->at->end};
+        location = (struct mp_location){location.display, location.doc, change->at, change->at->start, change->at->end};
     struct mp_finding *finding =
-        mp_findings_add(writer->findings, change->loosens ? &mp_rule_schema_loosened : &mp_rule_schema_adapted, place,
-                        "#%s: %s", mp_node_pointer(&writer->arena, change->at), change->message);
+        mp_findings_add(writer->findings, change->loosens ? &mp_rule_schema_loosened : &mp_rule_schema_adapted,
+                        location, "#%s: %s", mp_node_pointer(&writer->arena, change->at), change->message);
     if (source->is_in_string)
         finding->excerpt = NULL;
 }
@@ -92,7 +93,7 @@ static struct mp_node *adapt(struct mp_crd_writer *writer, const struct source *
     int rc = mp_crd_adapt(&adapted, &writer->arena, source->schema, source->adapt, &growth, &err);
     writer->growth_used = MP_LIMIT_FILE_BYTES - growth;
     if (rc < 0) {
-        refuse(writer, &source->wanted, err.message, err.help);
+        refuse(writer, &source->draft, err.message, err.help);
         return NULL;
     }
     for (size_t i = 0; i < adapted.changes.count; i++)
@@ -100,13 +101,13 @@ static struct mp_node *adapt(struct mp_crd_writer *writer, const struct source *
     return adapted.schema;
 }
 
-static struct mp_crd_draft *draft_for(struct mp_crd_writer *writer, const struct mp_crd_draft *wanted) {
-    const char *name = mp_arena_printf(&writer->arena, "%s.%s", wanted->plural, wanted->group);
+static struct mp_crd_draft *draft_for(struct mp_crd_writer *writer, const struct mp_crd_draft *requested) {
+    const char *name = mp_arena_printf(&writer->arena, "%s.%s", requested->plural, requested->group);
     struct mp_crd_draft *draft = mp_map_get(&writer->by_name, name);
     if (draft)
         return draft;
     draft = mp_arena_alloc(&writer->arena, 1, sizeof *draft);
-    *draft = *wanted;
+    *draft = *requested;
     draft->name = name;
     mp_map_put(&writer->arena, &writer->by_name, name, draft);
     MP_PUSH(&writer->arena, &writer->drafts, draft);
@@ -114,18 +115,20 @@ static struct mp_crd_draft *draft_for(struct mp_crd_writer *writer, const struct
 }
 
 static void add_source(struct mp_crd_writer *writer, const struct source *source) {
-    struct mp_node *schema = check_names(writer, source) ? adapt(writer, source) : NULL;
+    if (!check_names(writer, source))
+        return;
+    struct mp_node *schema = adapt(writer, source);
     if (!schema)
         return;
     struct mp_arena *arena = &writer->arena;
-    struct mp_crd_draft *draft = draft_for(writer, &source->wanted);
+    struct mp_crd_draft *draft = draft_for(writer, &source->draft);
     const char *key = mp_arena_printf(arena, "%s/%s", draft->name, source->version);
     const struct mp_node *earlier = mp_map_get(&writer->by_name, key);
-    if (!mp_text_equal(draft->kind, source->wanted.kind) || !mp_text_equal(draft->scope, source->wanted.scope) ||
+    if (!mp_text_equal(draft->kind, source->draft.kind) || !mp_text_equal(draft->scope, source->draft.scope) ||
         (earlier && !mp_node_equal(earlier, schema))) {
-        refuse(writer, &source->wanted,
+        refuse(writer, &source->draft,
                mp_arena_printf(arena, "%s gives the CRD %s too, with another kind, scope or schema of %s",
-                               draft->place.display, draft->name, source->version),
+                               draft->location.display, draft->name, source->version),
                "write one at a time with --kind, and give each its own --plural or --group");
     } else if (!earlier) {
         mp_map_put(arena, &writer->by_name, key, schema);
@@ -136,14 +139,16 @@ static void add_source(struct mp_crd_writer *writer, const struct source *source
 /* `recorded` counts only if the API server would take it. */
 static const char *first_of(const char *stated, const char *recorded, const char *(*problem_of)(const char *),
                             const char *fallback) {
-    return stated ? stated : problem_of(recorded) ? fallback : recorded;
+    if (stated)
+        return stated;
+    return problem_of(recorded) ? fallback : recorded;
 }
 
-static struct mp_crd_draft wanted_draft(struct mp_crd_writer *writer, struct mp_location place, const char *kind,
-                                        const struct mp_node *record) {
+static struct mp_crd_draft new_draft(struct mp_crd_writer *writer, struct mp_location location, const char *kind,
+                                     const struct mp_node *record) {
     const struct mp_crd_options *options = &writer->options;
     return (struct mp_crd_draft){
-        .place = place,
+        .location = location,
         .group = options->group,
         .kind = kind,
         .plural = first_of(options->plural, mp_node_string(record, "plural"), mp_crd_label_problem,
@@ -156,16 +161,17 @@ static struct mp_crd_draft wanted_draft(struct mp_crd_writer *writer, struct mp_
 
 void mp_crd_add_schema(struct mp_crd_writer *writer, const char *name, const struct mp_doc *doc, const char *version) {
     const struct mp_node *root = doc->roots.count == 1 ? doc->roots.items[0] : NULL;
-    struct mp_location place = root ? (struct mp_location){name, doc, root, root->start, root->end} : mp_at_name(name);
-    struct source source = {wanted_draft(writer, place, writer->options.kind, NULL),
+    struct mp_location location =
+        root ? (struct mp_location){name, doc, root, root->start, root->end} : mp_at_name(name);
+    struct source source = {new_draft(writer, location, writer->options.kind, NULL),
                             version,
                             root,
                             {MP_ORIGIN_JSON_SCHEMA, writer->options.root},
                             false};
     if (!mp_node_is(root, MP_OBJECT))
-        refuse(writer, &source.wanted, "this is not one JSON Schema", "a schema file holds a single object");
+        refuse(writer, &source.draft, "this is not one JSON Schema", "a schema file holds a single object");
     else if (mp_node_is(mp_node_get(root, "apiVersion"), MP_STRING))
-        refuse(writer, &source.wanted, "this is a Kubernetes manifest, not a JSON Schema",
+        refuse(writer, &source.draft, "this is a Kubernetes manifest, not a JSON Schema",
                "to make a model of CRDs, run `meshpack generate NAME --from FILE`");
     else
         add_source(writer, &source);
@@ -187,18 +193,18 @@ bool mp_crd_add_component(struct mp_crd_writer *writer, const struct mp_definiti
     const struct mp_node *record = mp_node_find(component->packed, "metadata.crd");
     const struct mp_node *namespaced = mp_node_find(component->packed, "metadata.isNamespaced");
     const char *slash = strrchr(view.api_version, '/');
-    struct source source = {wanted_draft(writer, mp_at_value(component, view.schema), view.kind, record),
+    struct source source = {new_draft(writer, mp_at_value(component, view.schema), view.kind, record),
                             slash ? slash + 1 : view.api_version,
                             mp_json_parse(&writer->arena, view.schema->text, view.schema->len, NULL),
                             adapt_options_of(writer, record), true};
-    if (!source.wanted.group)
-        source.wanted.group = mp_crd_group_of(&writer->arena, view.api_version);
+    if (!source.draft.group)
+        source.draft.group = mp_crd_group_of(&writer->arena, view.api_version);
     if (!writer->options.scope && mp_node_is(namespaced, MP_BOOL) && !mp_node_is_true(namespaced))
-        source.wanted.scope = "Cluster";
+        source.draft.scope = "Cluster";
     if (mp_node_is(source.schema, MP_OBJECT))
         add_source(writer, &source);
     else
-        refuse(writer, &source.wanted, "component.schema is not a string that holds a JSON object",
+        refuse(writer, &source.draft, "component.schema is not a string that holds a JSON object",
                "`meshpack validate` shows the place");
     return true;
 }
@@ -212,7 +218,7 @@ static void check_size(struct mp_crd_writer *writer, const struct mp_crd_draft *
     struct mp_buffer text = {0};
     mp_json_write(&text, crd, 0);
     if (text.len > ETCD_REQUEST_BYTES) {
-        mp_findings_add(writer->findings, &mp_rule_crd_too_large, draft->place,
+        mp_findings_add(writer->findings, &mp_rule_crd_too_large, draft->location,
                         "%s is %s, and etcd takes 1.5 MiB by default", draft->name,
                         mp_text_size(&writer->arena, text.len));
         mp_findings_help(writer->findings, "shorten its descriptions, or make its largest parts free-form");

@@ -56,12 +56,6 @@ const struct mp_node *mp_diff_keyword(const struct mp_value_schema *value, const
     return found;
 }
 
-static bool refuses_everything(const struct mp_node *schema) {
-    const struct mp_node *negated = mp_node_get(schema, "not"), *values = mp_node_get(schema, "enum");
-    return (schema->type == MP_BOOL && !mp_node_is_true(schema)) || mp_node_is_true(negated) ||
-           (mp_node_is(negated, MP_OBJECT) && !negated->count) || (mp_node_is(values, MP_ARRAY) && !values->count);
-}
-
 /* Adds `part` and all that it includes to the parts of `value`, and returns the types that it allows. */
 static unsigned flatten(struct mp_diff_walk *walk, struct mp_ref_resolver *refs, struct mp_value_schema *value,
                         struct mp_subschema part, const struct trail *outer) {
@@ -70,10 +64,13 @@ static unsigned flatten(struct mp_diff_walk *walk, struct mp_ref_resolver *refs,
         if (step->schema == part.node)
             return MP_TYPE_ANY;
     mp_diff_spend(walk, nesting < MAX_NESTING ? 1 + part.node->count : walk->work_left);
-    if (refuses_everything(part.node))
+    if (part.node->type == MP_BOOL && !mp_node_is_true(part.node))
         return 0;
     if (part.node->type != MP_OBJECT || !walk->work_left)
         return MP_TYPE_ANY;
+    const struct mp_node *values = mp_node_get(part.node, "enum");
+    if (mp_schema_accepts_anything(mp_node_get(part.node, "not")) || (mp_node_is(values, MP_ARRAY) && !values->count))
+        return 0;
 
     MP_PUSH(&walk->scratch, &value->parts, part);
     const struct trail trail = {part.node, outer};

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Says what is wrong with a field path, and looks for the path that was meant. */
 #include "base/text.h"
 #include "jsonschema/node.h"
 
@@ -12,30 +13,30 @@ enum {
     MAX_MENDED = 16,       /* segments of one path whose case is mended at once */
 };
 
-/* A path with a segment that `place` lacks. */
+/* A path with a segment that `position` lacks. */
 struct miss {
     struct mp_arena *arena;
     struct mp_schema *schema;
     const struct mp_strings *path;
-    const struct mp_schema_node *place;
+    const struct mp_schema_node *position;
     size_t at;
     const char *segment;
     struct mp_field_path_result *result;
 };
 
-static size_t candidate_count(const struct mp_schema_node *place) {
-    return place->fields.count < MAX_CANDIDATES ? place->fields.count : MAX_CANDIDATES;
+static size_t candidate_count(const struct mp_schema_node *position) {
+    return position->fields.count < MAX_CANDIDATES ? position->fields.count : MAX_CANDIDATES;
 }
 
 /* NULL unless exactly one field differs from `name` in case alone. */
-static const char *other_case(const struct mp_schema_node *place, const char *name) {
+static const char *other_case(const struct mp_schema_node *position, const char *name) {
     const char *found = NULL;
-    for (size_t i = 0; i < candidate_count(place); i++) {
-        if (!mp_text_equal_nocase(place->fields.items[i]->name, name))
+    for (size_t i = 0; i < candidate_count(position); i++) {
+        if (!mp_text_equal_nocase(position->fields.items[i]->name, name))
             continue;
         if (found)
             return NULL;
-        found = place->fields.items[i]->name;
+        found = position->fields.items[i]->name;
     }
     return found;
 }
@@ -55,8 +56,8 @@ static bool try_case(const struct miss *miss) {
     for (size_t i = 0; i < MAX_MENDED; i++) {
         struct mp_schema_walk walk = mp_schema_walk(miss->schema, &path);
         size_t at = walk.result.segment;
-        const char *meant = walk.place ? other_case(walk.place, path.items[at]) : NULL;
-        if (!meant && walk.place && at == 1 && mp_text_equal_nocase(path.items[at], "metadata"))
+        const char *meant = walk.position ? other_case(walk.position, path.items[at]) : NULL;
+        if (!meant && walk.position && at == 1 && mp_text_equal_nocase(path.items[at], "metadata"))
             meant = "metadata";
         if (!meant)
             break;
@@ -71,18 +72,18 @@ static bool try_spec(const struct miss *miss) {
         return false;
     if (!strcmp(miss->segment, "spec"))
         return suggest_if_found(miss, "drop `spec`: ", mp_field_path_splice(miss->arena, miss->path, 1, 1, NULL));
-    const struct mp_schema_node *top = miss->place;
+    const struct mp_schema_node *top = miss->position;
     return mp_map_get(&top->fields_by_name, "spec") &&
            suggest_if_found(miss, "add `spec`: ", mp_field_path_replace(miss->arena, miss->path, 1, 0, "spec"));
 }
 
 static bool try_index(const struct miss *miss) {
-    return miss->place->types == MP_TYPE_ARRAY &&
+    return miss->position->types == MP_TYPE_ARRAY &&
            suggest_if_found(miss,
                             "name an element: ", mp_field_path_replace(miss->arena, miss->path, miss->at, 0, "0"));
 }
 
-/* `serviceName` for `service.name`, the commonest change between API versions. */
+/* Tries `service.name` for `serviceName`, which is the commonest change between API versions. */
 static bool try_nested(const struct miss *miss) {
     size_t head = strcspn(miss->segment, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
     if (head == 0 || !miss->segment[head])
@@ -100,7 +101,7 @@ static bool try_dropping(const struct miss *miss) {
                             mp_field_path_splice(miss->arena, miss->path, miss->at, 1, NULL));
 }
 
-/* The places below the bad segment's where the rest of the path is declared. */
+/* The positions below the bad segment's where the rest of the path is declared. */
 struct search {
     const char *skipped[MAX_SKIPPED];
     size_t visits;
@@ -108,50 +109,46 @@ struct search {
     struct mp_strings path;
 };
 
-static void search_below(const struct miss *miss, struct search *search, const struct mp_schema_node *place,
+static void search_below(const struct miss *miss, struct search *search, const struct mp_schema_node *position,
                          size_t depth) {
-    for (size_t i = 0; i < place->fields.count && search->visits++ < MAX_VISITS; i++) {
-        const struct mp_schema_node *below = mp_schema_follow(miss->schema, place->fields.items[i]);
-        search->skipped[depth] = place->fields.items[i]->name;
+    for (size_t i = 0; i < position->fields.count; i++) {
+        search->visits++;
+        if (search->visits > MAX_VISITS)
+            return;
+        const struct mp_schema_node *below = mp_schema_follow(miss->schema, position->fields.items[i]);
+        search->skipped[depth] = position->fields.items[i]->name;
         if (mp_map_get(&below->fields_by_name, miss->segment)) {
             struct mp_strings path = mp_field_path_splice(miss->arena, miss->path, miss->at, 0,
                                                           &(struct mp_strings){search->skipped, depth + 1});
-            if (mp_schema_walk(miss->schema, &path).result.status == MP_FIELD_PATH_FOUND && search->found++ == 0)
+            if (mp_schema_walk(miss->schema, &path).result.status == MP_FIELD_PATH_FOUND) {
+                search->found++;
                 search->path = path;
+            }
         }
         if (depth + 1 < MAX_SKIPPED)
             search_below(miss, search, below, depth + 1);
     }
 }
 
-/* `spec.template` on a CronJob, which has it under `spec.jobTemplate.spec`. */
+/* Looks for skipped levels: a CronJob has `spec.template` under `spec.jobTemplate.spec`. */
 static bool try_deeper(const struct miss *miss) {
     struct search search = {0};
-    search_below(miss, &search, miss->place, 0);
+    search_below(miss, &search, miss->position, 0);
     return search.found == 1 && search.visits <= MAX_VISITS && suggest(miss, "it lies deeper: ", search.path);
 }
 
-static const char *nearest_field(const struct miss *miss) {
-    struct mp_nearest nearest = {.word = miss->segment};
-    for (size_t i = 0; i < candidate_count(miss->place); i++)
-        mp_nearest_offer(&nearest, miss->place->fields.items[i]->name);
-    if (miss->at == 1)
-        mp_nearest_offer(&nearest, "metadata");
-    return nearest.best;
-}
-
-static const char *what_is_there(const struct miss *miss, const char *parent) {
-    const struct mp_schema_node *place = miss->place;
+static const char *describe_choices(const struct miss *miss, const char *parent) {
+    const struct mp_schema_node *position = miss->position;
     if (miss->at == 1 && !strcmp(miss->segment, "status"))
         return "a cluster writes the status, and a design has none; use a field that the author sets";
-    if (place->types == MP_TYPE_ARRAY)
+    if (position->types == MP_TYPE_ARRAY)
         return "put an index, such as 0, before it";
-    if (place->fields.count == 0)
+    if (position->fields.count == 0)
         return mp_arena_printf(miss->arena, "end the path at %s", parent);
     struct mp_strings names = {0};
-    for (size_t i = 0; i < place->fields.count && i < MAX_LISTED; i++)
-        MP_PUSH(miss->arena, &names, place->fields.items[i]->name);
-    size_t more = place->fields.count - names.count;
+    for (size_t i = 0; i < position->fields.count && i < MAX_LISTED; i++)
+        MP_PUSH(miss->arena, &names, position->fields.items[i]->name);
+    size_t more = position->fields.count - names.count;
     return mp_arena_printf(miss->arena, "use one of its fields: %s%s", mp_text_join(miss->arena, &names, ", "),
                            more ? mp_arena_printf(miss->arena, " and %zu more", more) : "");
 }
@@ -159,24 +156,30 @@ static const char *what_is_there(const struct miss *miss, const char *parent) {
 static void find_help(const struct miss *miss, const char *parent) {
     if (try_case(miss))
         return;
-    const char *near = nearest_field(miss);
+    struct mp_nearest nearest = {.word = miss->segment};
+    for (size_t i = 0; i < candidate_count(miss->position); i++)
+        mp_nearest_offer(&nearest, miss->position->fields.items[i]->name);
+    if (miss->at == 1)
+        mp_nearest_offer(&nearest, "metadata");
+    const char *near = nearest.best;
     struct mp_strings renamed =
         mp_field_path_replace(miss->arena, miss->path, miss->at, 1, near ? near : miss->segment);
     if (try_spec(miss) || try_index(miss) || try_nested(miss) || (near && suggest_if_found(miss, "", renamed)) ||
         try_dropping(miss) || try_deeper(miss))
         return;
-    miss->result->help = near ? mp_arena_printf(miss->arena, "did you mean `%s`?", near) : what_is_there(miss, parent);
+    miss->result->help =
+        near ? mp_arena_printf(miss->arena, "did you mean `%s`?", near) : describe_choices(miss, parent);
 }
 
 void mp_schema_advise(struct mp_arena *arena, struct mp_schema *schema, const struct mp_strings *path,
                       struct mp_schema_walk *walk) {
     size_t at = walk->result.segment;
-    const struct miss miss = {arena, schema, path, walk->place, at, path->items[at], &walk->result};
+    const struct miss miss = {arena, schema, path, walk->position, at, path->items[at], &walk->result};
     const char *parent = mp_field_path_format(arena, &(struct mp_strings){path->items, at});
-    if (mp_schema_types_agree(walk->place->types, MP_TYPE_OBJECT))
+    if (mp_schema_types_agree(walk->position->types, MP_TYPE_OBJECT))
         walk->result.problem = mp_arena_printf(arena, "%s has no field `%s`", parent, miss.segment);
     else
         walk->result.problem = mp_arena_printf(arena, "%s is of type %s, and has no field `%s`", parent,
-                                               mp_schema_types_text(arena, walk->place->types), miss.segment);
+                                               mp_schema_types_text(arena, walk->position->types), miss.segment);
     find_help(&miss, parent);
 }

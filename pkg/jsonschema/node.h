@@ -9,11 +9,11 @@ struct mp_subschemas {
     size_t count;
 };
 
-/* A way down from a place: the subschemas that describe what is there, merged on first use. */
+/* A step down from a node: the subschemas that describe what is there, merged on first use. */
 struct mp_schema_step {
     const char *name;
     struct mp_subschemas nodes;
-    struct mp_schema_node *place;
+    struct mp_schema_node *position;
 };
 
 /* One position in a value, with allOf, anyOf, oneOf and $ref flattened. */
@@ -21,7 +21,7 @@ struct mp_schema_node {
     unsigned types;
     bool is_closed;    /* as an object, it has only its `fields` */
     bool is_unchecked; /* part of its description could not be read */
-    const struct mp_node *node;
+    const struct mp_node *first_schema;
     const char *description;
     MP_VEC(struct mp_schema_step *) fields;
     struct mp_map fields_by_name;
@@ -30,15 +30,15 @@ struct mp_schema_node {
     bool is_being_listed;
 };
 
-/* The place of `configuration`. */
+/* The node of `configuration`. */
 struct mp_schema_node *mp_schema_top(struct mp_schema *schema);
 /* NULL when nothing describes it. */
 struct mp_schema_node *mp_schema_follow(struct mp_schema *schema, struct mp_schema_step *step);
 
 /* How far a path gets. */
 struct mp_schema_walk {
-    struct mp_field_path_result result; /* without the texts */
-    const struct mp_schema_node *place; /* that lacks the bad segment */
+    struct mp_field_path_result result;    /* without the texts */
+    const struct mp_schema_node *position; /* that lacks the bad segment */
 };
 
 /* `path` starts with `configuration`. */
@@ -51,5 +51,3 @@ struct mp_strings mp_field_path_splice(struct mp_arena *arena, const struct mp_s
                                        const struct mp_strings *added);
 struct mp_strings mp_field_path_replace(struct mp_arena *arena, const struct mp_strings *path, size_t at,
                                         size_t removed, const char *segment);
-/* The path with one segment, such as `a.b[0]`, taken apart. */
-struct mp_strings mp_field_path_split_at(struct mp_arena *arena, const struct mp_strings *path, size_t at);

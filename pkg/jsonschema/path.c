@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Reads, writes and edits field paths. */
 #include "base/text.h"
 #include "jsonschema/node.h"
 
@@ -30,7 +31,8 @@ static size_t bracket_length(const char *at) {
 static const char *take_key(struct mp_arena *arena, const char **at) {
     struct mp_buffer key = {0};
     for (; **at && **at != '.' && !bracket_length(*at); (*at)++) {
-        *at += **at == '\\' && is_special((*at)[1]);
+        if (**at == '\\' && is_special((*at)[1]))
+            (*at)++;
         mp_buffer_putc(&key, **at);
     }
     return mp_buffer_finish(&key, arena);
@@ -38,7 +40,7 @@ static const char *take_key(struct mp_arena *arena, const char **at) {
 
 struct mp_strings mp_field_path_parse(struct mp_arena *arena, const char *text) {
     struct mp_strings path = {0};
-    for (const char *at = text; *at; at += *at == '.') {
+    for (const char *at = text; *at;) {
         size_t bracket = bracket_length(at);
         const char *segment = "_";
         if (!bracket)
@@ -46,6 +48,8 @@ struct mp_strings mp_field_path_parse(struct mp_arena *arena, const char *text) 
         else if (at[1] >= '0' && at[1] <= '9')
             segment = mp_arena_strndup(arena, at + 1, bracket - 2);
         at += bracket;
+        if (*at == '.')
+            at++;
         MP_PUSH(arena, &path, segment);
     }
     return path;
@@ -63,7 +67,7 @@ const char *mp_field_path_format(struct mp_arena *arena, const struct mp_strings
         }
     }
     if (path->count && !*path->items[path->count - 1])
-        mp_buffer_putc(&text, '.'); /* one dot at the end reads as nothing */
+        mp_buffer_putc(&text, '.'); /* a single dot at the end would be read as no segment */
     return mp_buffer_finish(&text, arena);
 }
 
@@ -82,9 +86,4 @@ struct mp_strings mp_field_path_splice(struct mp_arena *arena, const struct mp_s
 struct mp_strings mp_field_path_replace(struct mp_arena *arena, const struct mp_strings *path, size_t at,
                                         size_t removed, const char *segment) {
     return mp_field_path_splice(arena, path, at, removed, &(struct mp_strings){&segment, 1});
-}
-
-struct mp_strings mp_field_path_split_at(struct mp_arena *arena, const struct mp_strings *path, size_t at) {
-    struct mp_strings pieces = mp_field_path_parse(arena, path->items[at]);
-    return mp_field_path_splice(arena, path, at, 1, &pieces);
 }

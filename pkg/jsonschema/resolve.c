@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Follows a field path through a component and its schema. */
 #include "base/text.h"
 #include "jsonschema/node.h"
 
@@ -34,7 +35,7 @@ static const char *const manifest_metadata[] = {"name",         "namespace",  "l
 static const struct {
     const char *field;
     const char *path;
-} homes[] = {
+} equivalents[] = {
     {"name", "displayName"},
     {"displayName", "displayName"},
     {"kind", "component.kind"},
@@ -46,70 +47,64 @@ static const struct {
     {"ownerReferences", "configuration.metadata.ownerReferences"},
 };
 
-/* The path with the segments up to `at` replaced by that one's home; empty if it has none. */
-static struct mp_strings at_home(struct mp_arena *arena, const struct mp_strings *path, size_t at) {
-    for (size_t i = 0; i < MP_COUNT(homes); i++)
-        if (!strcmp(path->items[at], homes[i].field)) {
-            struct mp_strings home = mp_field_path_parse(arena, homes[i].path);
-            return mp_field_path_splice(arena, path, 0, at + 1, &home);
+/* The path with the segments up to `at` replaced by the equivalent of that one; empty if it has none. */
+static struct mp_strings equivalent_path(struct mp_arena *arena, const struct mp_strings *path, size_t at) {
+    for (size_t i = 0; i < MP_COUNT(equivalents); i++)
+        if (!strcmp(path->items[at], equivalents[i].field)) {
+            struct mp_strings equivalent = mp_field_path_parse(arena, equivalents[i].path);
+            return mp_field_path_splice(arena, path, 0, at + 1, &equivalent);
         }
     return (struct mp_strings){0};
 }
 
-/* NULL when the place has nothing of that name. */
-static struct mp_schema_step *step_for(struct mp_schema_node *place, const char *segment) {
-    struct mp_schema_step *field = mp_map_get(&place->fields_by_name, segment);
-    bool may_be_array = place->types ? (place->types & MP_TYPE_ARRAY) != 0 : !place->other.nodes.count;
+/* NULL when the position has nothing of that name. */
+static struct mp_schema_step *step_for(struct mp_schema_node *position, const char *segment) {
+    struct mp_schema_step *field = mp_map_get(&position->fields_by_name, segment);
+    bool may_be_array = position->types ? (position->types & MP_TYPE_ARRAY) != 0 : !position->other.nodes.count;
     if (field)
         return field;
     if (may_be_array && mp_field_path_is_index(segment))
-        return &place->element;
-    return !place->is_closed && mp_schema_types_agree(place->types, MP_TYPE_OBJECT) ? &place->other : NULL;
+        return &position->element;
+    return !position->is_closed && mp_schema_types_agree(position->types, MP_TYPE_OBJECT) ? &position->other : NULL;
 }
 
 struct mp_schema_walk mp_schema_walk(struct mp_schema *schema, const struct mp_strings *path) {
     struct mp_schema_walk walk = {0};
-    if (path->count > 1 && !strcmp(path->items[1], "metadata")) /* every component has it, and no schema says so */
+    if (path->count > 1 && !strcmp(path->items[1], "metadata")) /* every component has it, undeclared */
         return walk;
-    struct mp_schema_node *place = schema ? mp_schema_top(schema) : NULL;
+    struct mp_schema_node *position = schema ? mp_schema_top(schema) : NULL;
     bool unchecked = !schema && path->count > 1;
-    for (size_t i = 1; place && i < path->count; i++) {
-        struct mp_schema_step *step = step_for(place, path->items[i]);
-        bool is_stray = place->types && (!step || step == &place->other) && !strcmp(path->items[i], "_");
+    for (size_t i = 1; position && i < path->count; i++) {
+        struct mp_schema_step *step = step_for(position, path->items[i]);
+        bool is_stray = position->types && (!step || step == &position->other) && !strcmp(path->items[i], "_");
         if (is_stray && !walk.result.stray_wildcard)
             walk.result.stray_wildcard = i;
         if (!step) {
             walk.result.status = unchecked ? MP_FIELD_PATH_UNCHECKED : MP_FIELD_PATH_UNKNOWN;
             walk.result.segment = i;
-            walk.place = place;
+            walk.position = position;
             return walk;
         }
-        unchecked |= place->is_unchecked;
-        place = mp_schema_follow(schema, step);
+        unchecked |= position->is_unchecked;
+        position = mp_schema_follow(schema, step);
     }
     walk.result.status = unchecked ? MP_FIELD_PATH_UNCHECKED : MP_FIELD_PATH_FOUND;
-    walk.result.types = place && !unchecked ? place->types : 0;
-    walk.result.schema = place ? place->node : NULL;
+    walk.result.types = position && !unchecked ? position->types : 0;
+    walk.result.schema = position ? position->first_schema : NULL;
     return walk;
 }
 
 static struct mp_field_path_result advice(struct mp_arena *arena, enum mp_field_path_status status, size_t segment,
                                           const char *problem, struct mp_strings suggestion) {
-    return (struct mp_field_path_result){.status = status,
-                                         .segment = segment,
-                                         .problem = problem,
-                                         .help =
-                                             mp_arena_printf(arena, "use %s", mp_field_path_format(arena, &suggestion)),
-                                         .suggestion = suggestion};
-}
-
-static bool is_wrong(const struct mp_field_path_result *result) {
-    return result->status == MP_FIELD_PATH_UNKNOWN || result->status == MP_FIELD_PATH_BAD_ROOT;
+    const char *help = mp_arena_printf(arena, "use %s", mp_field_path_format(arena, &suggestion));
+    return (struct mp_field_path_result){
+        .status = status, .segment = segment, .problem = problem, .help = help, .suggestion = suggestion};
 }
 
 static struct mp_field_path_result joined_segments(struct mp_arena *arena, const struct mp_strings *path, size_t at) {
     struct mp_field_path_result result = {.status = MP_FIELD_PATH_BAD_ROOT, .segment = at};
-    result.suggestion = mp_field_path_split_at(arena, path, at);
+    struct mp_strings pieces = mp_field_path_parse(arena, path->items[at]);
+    result.suggestion = mp_field_path_splice(arena, path, at, 1, &pieces);
     if (result.suggestion.count && !strcmp(result.suggestion.items[0], "spec"))
         result.suggestion = mp_field_path_replace(arena, &result.suggestion, 0, 0, "configuration");
     result.problem = mp_arena_printf(arena, "`%s` is read as one key, dots and brackets included", path->items[at]);
@@ -119,12 +114,12 @@ static struct mp_field_path_result joined_segments(struct mp_arena *arena, const
 }
 
 /* A dot may be part of a map's key, so it only counts where the piece before it is a field. */
-static bool is_joined(struct mp_arena *arena, const struct mp_schema_node *place, const char *segment) {
+static bool is_joined(struct mp_arena *arena, const struct mp_schema_node *position, const char *segment) {
     struct mp_strings pieces = mp_field_path_parse(arena, segment);
     bool has_brackets = strchr(segment, '[') && strchr(segment, ']');
     return has_brackets ||
-           (place && pieces.count > 1 &&
-            (mp_map_get(&place->fields_by_name, pieces.items[0]) || !strcmp(pieces.items[0], "metadata")));
+           (position && pieces.count > 1 &&
+            (mp_map_get(&position->fields_by_name, pieces.items[0]) || !strcmp(pieces.items[0], "metadata")));
 }
 
 static struct mp_field_path_result resolve_configuration(struct mp_arena *arena, struct mp_schema *schema,
@@ -135,12 +130,12 @@ static struct mp_field_path_result resolve_configuration(struct mp_arena *arena,
             return joined_segments(arena, path, i);
     if (walk.result.status != MP_FIELD_PATH_UNKNOWN)
         return walk.result;
-    if (is_joined(arena, walk.place, path->items[walk.result.segment]))
+    if (is_joined(arena, walk.position, path->items[walk.result.segment]))
         return joined_segments(arena, path, walk.result.segment);
     mp_schema_advise(arena, schema, path, &walk);
-    struct mp_strings home = at_home(arena, path, 1);
-    if (walk.result.segment == 1 && !walk.result.suggestion.count && home.count)
-        return advice(arena, MP_FIELD_PATH_UNKNOWN, 1, walk.result.problem, home);
+    struct mp_strings equivalent = equivalent_path(arena, path, 1);
+    if (walk.result.segment == 1 && !walk.result.suggestion.count && equivalent.count)
+        return advice(arena, MP_FIELD_PATH_UNKNOWN, 1, walk.result.problem, equivalent);
     return walk.result;
 }
 
@@ -185,45 +180,44 @@ static struct mp_field_path_result missing_root(struct mp_arena *arena, struct m
     struct mp_field_path_result result =
         advice(arena, MP_FIELD_PATH_BAD_ROOT, 0, problem, inner->certain ? inner->suggestion : rooted);
     result.certain = !strcmp(first, "spec") || inner->certain || inner->status == MP_FIELD_PATH_FOUND;
-    if (is_wrong(inner) && !inner->certain)
+    bool is_wrong = inner->status == MP_FIELD_PATH_UNKNOWN || inner->status == MP_FIELD_PATH_BAD_ROOT;
+    if (is_wrong && !inner->certain)
         result.help =
             mp_arena_printf(arena, "start it at `configuration`; even then %s: %s", inner->problem, inner->help);
     return result;
 }
 
-static const char *nearest_root(const char *word) {
-    struct mp_nearest nearest = {.word = word};
-    for (size_t i = 0; i < MP_COUNT(roots); i++)
-        mp_nearest_offer(&nearest, roots[i].name);
-    return nearest.best && strcmp(nearest.best, word) != 0 ? nearest.best : NULL;
-}
-
-static bool is_manifests(const struct mp_strings *metadata_path) {
+static bool is_manifest_metadata(const struct mp_strings *metadata_path) {
     return metadata_path->count > 1 && mp_text_in(metadata_path->items[1], manifest_metadata);
 }
 
 static struct mp_field_path_result resolve_rootless(struct mp_arena *arena, struct mp_schema *schema,
                                                     const struct mp_strings *path) {
     const char *first = path->items[0];
-    const char *meant = nearest_root(first);
     struct mp_strings rooted = mp_field_path_replace(arena, path, 0, 0, "configuration");
     struct mp_field_path_result inner = resolve_configuration(arena, schema, &rooted);
     bool is_declared = schema && mp_map_get(&mp_schema_top(schema)->fields_by_name, first);
-    if (is_declared || !strcmp(first, "spec") || (mp_text_equal_nocase(first, "metadata") && is_manifests(path)))
+    if (is_declared || !strcmp(first, "spec") ||
+        (mp_text_equal_nocase(first, "metadata") && is_manifest_metadata(path)))
         return missing_root(arena, rooted, &inner);
     if (strpbrk(first, ".["))
         return joined_segments(arena, path, 0);
-    struct mp_strings home = at_home(arena, path, 0);
-    if (home.count) {
+    struct mp_strings equivalent = equivalent_path(arena, path, 0);
+    if (equivalent.count) {
         const char *problem = mp_arena_printf(arena, "it starts at `%s`, which is no field of a component", first);
-        return advice(arena, MP_FIELD_PATH_BAD_ROOT, 0, problem, home);
+        return advice(arena, MP_FIELD_PATH_BAD_ROOT, 0, problem, equivalent);
     }
-    return meant ? misspelt(arena, path, 0, meant) : missing_root(arena, rooted, &inner);
+    struct mp_nearest nearest = {.word = first};
+    for (size_t i = 0; i < MP_COUNT(roots); i++)
+        mp_nearest_offer(&nearest, roots[i].name);
+    if (nearest.best && strcmp(nearest.best, first) != 0)
+        return misspelt(arena, path, 0, nearest.best);
+    return missing_root(arena, rooted, &inner);
 }
 
 static const struct root *root_of(const struct mp_strings *path) {
     const char *first = path->items[0];
-    if ((path->count > 1 && !strcmp(first, "status")) || (!strcmp(first, "metadata") && is_manifests(path)))
+    if ((path->count > 1 && !strcmp(first, "status")) || (!strcmp(first, "metadata") && is_manifest_metadata(path)))
         return NULL;
     for (size_t i = 0; i < MP_COUNT(roots); i++)
         if (!strcmp(first, roots[i].name))
@@ -240,5 +234,7 @@ struct mp_field_path_result mp_schema_resolve(struct mp_arena *arena, struct mp_
     if (!strcmp(path->items[0], "configuration"))
         return resolve_configuration(arena, schema, path);
     const struct root *root = root_of(path);
-    return root ? resolve_own_field(arena, root, path) : resolve_rootless(arena, schema, path);
+    if (root)
+        return resolve_own_field(arena, root, path);
+    return resolve_rootless(arena, schema, path);
 }

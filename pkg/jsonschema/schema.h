@@ -3,7 +3,7 @@
 
 #include "jsonschema/types.h"
 
-/* Paths of relationships, held against the JSON Schema of a component. A path starts at the component itself. */
+/* Paths of relationships, checked against the JSON Schema of a component. A path starts at the component itself. */
 
 /* A parsed schema. It indexes itself in its arena as it is used, so one thread uses it at a time. */
 struct mp_schema;
@@ -21,7 +21,7 @@ struct mp_field_path_result {
     enum mp_field_path_status status;
     unsigned types;               /* of the value, without null; 0 if anything may be there */
     const struct mp_node *schema; /* that describes the value (for its enum or default), or NULL */
-    size_t stray_wildcard;        /* the place of the first `_` that stands on something other than an array, or 0 */
+    size_t stray_wildcard;        /* the index of the first `_` that stands on something other than an array, or 0 */
     /* The rest says what is wrong. Its text lives in the arena. */
     size_t segment;               /* the first bad one */
     const char *problem;          /* such as "spec.backend has no field `serviceName`" */
@@ -55,6 +55,5 @@ struct mp_schema_paths {
     bool cut_short; /* at the limit of work */
 };
 
-/* The usual fields of the component itself, then every declared path in the schema's order. A $ref cycle ends a path.
- */
+/* The usual fields of the component, then every declared path in the schema's order. A $ref cycle ends a path. */
 struct mp_schema_paths mp_schema_list(struct mp_arena *arena, struct mp_schema *schema);

@@ -85,6 +85,10 @@ unsigned mp_types_of_bare_union(const struct mp_node *list) {
     return types;
 }
 
+bool mp_schema_accepts_anything(const struct mp_node *schema) {
+    return mp_node_is_true(schema) || (mp_node_is(schema, MP_OBJECT) && schema->count == 0);
+}
+
 const char *mp_types_name(unsigned types) {
     for (size_t i = 0; i < MP_COUNT(names); i++)
         if (names[i].types == types)

@@ -26,6 +26,8 @@ unsigned mp_types_stated(const struct mp_node *schema);
 unsigned mp_types_suggested(const struct mp_node *schema);
 /* Of an anyOf or oneOf whose members state a type and nothing else, or else 0. */
 unsigned mp_types_of_bare_union(const struct mp_node *list);
+/* Whether a schema is `true` or `{}`. */
+bool mp_schema_accepts_anything(const struct mp_node *schema);
 /* The name of exactly these types, or NULL if they take several names. */
 const char *mp_types_name(unsigned types);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Runs the adapter on one schema, within its limits, and records the changes that it makes. */
 #include "crd/adapter/adapter.h"
 
 #include "base/limits.h"
@@ -89,18 +90,6 @@ bool mp_adapter_is_new(struct mp_adapter *adapter, struct mp_map *set, const str
     return is_new;
 }
 
-static int fail_at_limit(const struct mp_adapter *adapter, struct mp_error *err) {
-    if (adapter->too_deep)
-        mp_error_format(err, MP_ERR_INVALID, "with each $ref inlined, the schema is nested past the limit of %d levels",
-                        MP_LIMIT_DEPTH);
-    else
-        mp_error_format(err, MP_ERR_INVALID,
-                        "with each $ref and union expanded, the schema grows past the limit of %zu MiB",
-                        MP_LIMIT_FILE_BYTES >> 20);
-    return mp_error_help(err,
-                         "a CRD cannot hold a $ref; replace the most used ones with {\"" MP_KEY_FREE_FORM "\": true}");
-}
-
 int mp_crd_adapt(struct mp_adapted *out, struct mp_arena *arena, const struct mp_node *source,
                  struct mp_adapt_options options, size_t *growth, struct mp_error *err) {
     *out = (struct mp_adapted){0};
@@ -117,14 +106,23 @@ int mp_crd_adapt(struct mp_adapted *out, struct mp_arena *arena, const struct mp
     struct mp_node *schema = mp_build_parts(&adapter, &(struct mp_conjunction_part){source, &trail}, 1);
     if (spent(&adapter) > plain_cost)
         *growth = spent(&adapter) < adapter.allowance ? adapter.allowance - spent(&adapter) : 0;
-    if (mp_adapter_exhausted(&adapter))
-        return fail_at_limit(&adapter, err);
+    if (mp_adapter_exhausted(&adapter)) {
+        if (adapter.too_deep)
+            mp_error_format(err, MP_ERR_INVALID,
+                            "with each $ref inlined, the schema is nested past the limit of %d levels", MP_LIMIT_DEPTH);
+        else
+            mp_error_format(err, MP_ERR_INVALID,
+                            "with each $ref and union expanded, the schema grows past the limit of %zu MiB",
+                            MP_LIMIT_FILE_BYTES >> 20);
+        return mp_error_help(err, "a CRD cannot hold a $ref; replace the most used ones with {\"" MP_KEY_FREE_FORM
+                                  "\": true}");
+    }
     if (!schema) {
         mp_error_format(err, MP_ERR_INVALID, "no value satisfies the schema");
         return mp_error_help(err, "look for types that contradict each other at its top level");
     }
     if (options.origin != MP_ORIGIN_CRD)
-        mp_nulls_settle(&adapter, schema);
+        mp_nulls_rewrite_enums(&adapter, schema);
     out->schema = mp_build_resource(&adapter, schema, options.root);
     if (!out->schema) {
         mp_error_format(err, MP_ERR_INVALID, "the schema of a whole resource must describe an object");

@@ -10,7 +10,7 @@
 /*
  * The inside of the adapter. A value is described by a conjunction: all the source schemas that hold for it, reached
  * through $ref and allOf. Building one merges their keywords into a single structural node. A union of typed members is
- * built once for each member, and the results are joined. Source nodes are never copied, so a change knows its place.
+ * built once for each member, and the results are joined. Source nodes are never copied, so each change has a location.
  */
 
 struct mp_adapter {
@@ -62,7 +62,7 @@ struct mp_nodes {
 MP_PRINTF(3, 4) void mp_adapter_loosen(struct mp_adapter *adapter, const struct mp_node *at, const char *format, ...);
 MP_PRINTF(3, 4) void mp_adapter_note(struct mp_adapter *adapter, const struct mp_node *at, const char *format, ...);
 bool mp_adapter_exhausted(const struct mp_adapter *adapter);
-/* Counts one reading of the keywords against the allowance, which so bounds time as well as memory. */
+/* Counts one reading of the keywords against the allowance, so that it bounds time as well as memory. */
 void mp_adapter_charge(struct mp_adapter *adapter, const struct mp_node *schema);
 /* Charges for `schema` and goes a level down. False at a limit; if true, call mp_adapter_leave(). */
 bool mp_adapter_enter(struct mp_adapter *adapter, const struct mp_node *schema);
@@ -129,7 +129,7 @@ struct mp_node *mp_build_union(struct mp_adapter *adapter, const struct mp_conju
 struct mp_node *mp_union_join(struct mp_adapter *adapter, struct mp_nodes members, const struct mp_node *at);
 
 /* extensions.c: removes the x-kubernetes keywords of a finished node whose conditions it does not meet. */
-void mp_extensions_settle(struct mp_adapter *adapter, struct mp_node *node, const struct mp_node *at);
+void mp_extensions_drop_invalid(struct mp_adapter *adapter, struct mp_node *node, const struct mp_node *at);
 /* Drops the CEL rules of `node` that name one of the fields. */
 void mp_extensions_drop_rules(struct mp_adapter *adapter, struct mp_node *node, const struct mp_map *fields,
                               const struct mp_node *at);
@@ -138,7 +138,7 @@ void mp_extensions_drop_rules(struct mp_adapter *adapter, struct mp_node *node, 
 bool mp_nulls_allowed_by_enum(const struct mp_node *node);
 void mp_nulls_allow(struct mp_adapter *adapter, struct mp_node *node);
 /* Rewrites each enum of a finished schema that lists null, so that the server takes that null. */
-void mp_nulls_settle(struct mp_adapter *adapter, struct mp_node *node);
+void mp_nulls_rewrite_enums(struct mp_adapter *adapter, struct mp_node *node);
 
 /* values.c: whether the API server takes `value` as a default of the structural node. CEL rules are not run. */
 bool mp_adapter_value_fits(struct mp_adapter *adapter, const struct mp_node *schema, const struct mp_node *value);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Builds the one schema that Kubernetes takes for the elements of an array. */
 #include "base/text.h"
 #include "crd/adapter/adapter.h"
 
@@ -28,11 +29,6 @@ static void collect(struct mp_adapter *adapter, struct elements *elements, struc
         MP_PUSH(adapter->arena, &elements->rest, (struct mp_conjunction_part){items, part.trail});
     if (mp_node_is_true(mp_node_get(part.node, "uniqueItems")))
         elements->unique = mp_node_get(part.node, "uniqueItems");
-}
-
-static void limit_length(struct mp_adapter *adapter, struct mp_node *out, size_t length) {
-    if (mp_node_integer(mp_node_get(out, "maxItems"), (long long)length) >= (long long)length)
-        mp_node_set_integer(adapter->arena, out, "maxItems", (long long)length);
 }
 
 static struct mp_node *one_item_schema(struct mp_adapter *adapter, struct mp_nodes members,
@@ -77,11 +73,12 @@ void mp_build_items(struct mp_adapter *adapter, struct mp_node *out, const struc
     }
     struct mp_node *rest =
         elements.rest.count ? mp_build_parts(adapter, elements.rest.items, elements.rest.count) : NULL;
+    long long max_items = mp_node_integer(mp_node_get(out, "maxItems"), LLONG_MAX);
     if (rest)
         MP_PUSH(adapter->arena, &members, rest);
-    else if (elements.rest.count)
-        limit_length(adapter, out, elements.positions.count);
-    else if (elements.tuple && mp_node_integer(mp_node_get(out, "maxItems"), LLONG_MAX) > elements.tuple->count)
+    else if (elements.rest.count && max_items >= (long long)elements.positions.count)
+        mp_node_set_integer(adapter->arena, out, "maxItems", (long long)elements.positions.count);
+    else if (!elements.rest.count && elements.tuple && max_items > elements.tuple->count)
         mp_adapter_note(adapter, elements.tuple, "elements past the end of this tuple must fit its schema too");
 
     struct mp_node *items =

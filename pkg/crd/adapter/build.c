@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Builds one structural node from all the schemas that hold for a value. */
 #include "base/text.h"
 #include "crd/adapter/adapter.h"
 
@@ -27,13 +28,6 @@ static void add_keyword(struct mp_adapter *adapter, struct mp_node *out, const s
         mp_adapter_loosen(adapter, keyword, "`%.200s` is dropped: %s", keyword->key, problem);
 }
 
-static struct mp_node *new_typed_node(struct mp_adapter *adapter, const struct mp_conjunction *all) {
-    struct mp_node *out = mp_types_new_node(adapter, all->types);
-    if (all->open && !mp_node_get(out, MP_KEY_INT_OR_STRING))
-        mp_node_set_bool(adapter->arena, out, MP_KEY_FREE_FORM, true);
-    return out;
-}
-
 static void report_lost_types(struct mp_adapter *adapter, const struct mp_conjunction *all, const struct mp_node *out) {
     if (all->types == MP_TYPE_ANY || mp_types_are_single(all->types))
         return;
@@ -47,7 +41,9 @@ static void report_lost_types(struct mp_adapter *adapter, const struct mp_conjun
 
 static struct mp_node *build_merged(struct mp_adapter *adapter, const struct mp_conjunction *all,
                                     struct mp_nodes junctors) {
-    struct mp_node *out = new_typed_node(adapter, all);
+    struct mp_node *out = mp_types_new_node(adapter, all->types);
+    if (all->open && !mp_node_get(out, MP_KEY_INT_OR_STRING))
+        mp_node_set_bool(adapter->arena, out, MP_KEY_FREE_FORM, true);
     for (size_t i = 0; i < all->parts.count; i++)
         MP_FOR_EACH (keyword, all->parts.items[i].node)
             if (mp_keyword_applies(keyword->key, all->types) && !mp_adapter_exhausted(adapter))
@@ -61,7 +57,7 @@ static struct mp_node *build_merged(struct mp_adapter *adapter, const struct mp_
         mp_build_items(adapter, out, all);
     for (size_t i = 0; i < junctors.count; i++)
         mp_keyword_add(adapter, out, all->unions.items[i].node->key, junctors.items[i]);
-    mp_extensions_settle(adapter, out, all->at);
+    mp_extensions_drop_invalid(adapter, out, all->at);
     report_lost_types(adapter, all, out);
     return out;
 }

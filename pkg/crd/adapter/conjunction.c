@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Collects all the schemas that hold for a value, through $ref and allOf. */
 #include "base/text.h"
 #include "crd/adapter/adapter.h"
 
@@ -42,32 +43,21 @@ static void add_list(struct mp_adapter *adapter, struct mp_conjunction *all, str
     }
 }
 
-static void add_textarea(struct mp_adapter *adapter, struct mp_conjunction *all, struct mp_conjunction_part part) {
-    const struct mp_node *original = mp_node_get(part.node, MP_KEY_ORIGINAL);
-    if (original) {
-        mp_conjunction_add(adapter, all, (struct mp_conjunction_part){original, part.trail});
-        return;
-    }
-    all->open = true;
-    mp_adapter_note(adapter, part.node, "a textarea stands for a free-form node, and becomes one again");
-}
-
 static void add_type(struct mp_adapter *adapter, struct mp_conjunction *all, struct mp_conjunction_part part) {
     const struct mp_node *type = mp_node_get(part.node, "type");
-    const char *format = mp_node_string(part.node, "format");
-    bool may_stand_in = adapter->origin == MP_ORIGIN_COMPONENT ||
-                        (adapter->origin == MP_ORIGIN_CRD && mp_node_get(part.node, MP_KEY_ORIGINAL));
-    if (may_stand_in && mp_text_equal(format, "textarea")) {
-        add_textarea(adapter, all, part);
+    const struct mp_node *original = mp_node_get(part.node, MP_KEY_ORIGINAL);
+    bool may_stand_in = adapter->origin == MP_ORIGIN_COMPONENT || (adapter->origin == MP_ORIGIN_CRD && original);
+    bool is_textarea = may_stand_in && mp_text_equal(mp_node_string(part.node, "format"), "textarea");
+    if (is_textarea && original) {
+        mp_conjunction_add(adapter, all, (struct mp_conjunction_part){original, part.trail});
+    } else if (is_textarea) {
+        all->open = true;
+        mp_adapter_note(adapter, part.node, "a textarea stands for a free-form node, and becomes one again");
     } else if (mp_types_stated(part.node)) {
         all->types &= mp_types_stated(part.node);
     } else if (type) {
         mp_adapter_loosen(adapter, type, "this is not a type of JSON Schema, and is dropped");
     }
-}
-
-static bool accepts_anything(const struct mp_node *schema) {
-    return mp_node_is_true(schema) || (schema->type == MP_OBJECT && schema->count == 0);
 }
 
 static void add_keywords(struct mp_adapter *adapter, struct mp_conjunction *all, struct mp_conjunction_part part) {
@@ -78,7 +68,7 @@ static void add_keywords(struct mp_adapter *adapter, struct mp_conjunction *all,
             add_reference(adapter, all, keyword, part.trail);
         else if (mp_keyword_role(keyword->key) == MP_KEYWORD_JUNCTOR)
             add_list(adapter, all, (struct mp_conjunction_part){keyword, part.trail});
-        else if (mp_text_equal(keyword->key, "not") && accepts_anything(keyword))
+        else if (mp_text_equal(keyword->key, "not") && mp_schema_accepts_anything(keyword))
             all->types = 0;
         else if (mp_text_equal(keyword->key, "nullable"))
             all->nullable |= mp_node_is_true(keyword);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Drops the x-kubernetes keywords whose conditions a node does not meet. */
 #include "base/text.h"
 #include "crd/adapter/adapter.h"
 
@@ -41,7 +42,7 @@ static bool list_type_holds(struct mp_adapter *adapter, const struct mp_node *no
            has_scalar_keys(adapter, items, mp_node_get(node, MP_KEY_LIST_KEYS));
 }
 
-static void settle_list(struct mp_adapter *adapter, struct mp_node *node, const struct mp_node *at) {
+static void check_list(struct mp_adapter *adapter, struct mp_node *node, const struct mp_node *at) {
     struct mp_node *list_type = mp_node_get(node, MP_KEY_LIST_TYPE);
     if (list_type && !list_type_holds(adapter, node, list_type->text)) {
         mp_adapter_loosen(adapter, at, "`" MP_KEY_LIST_TYPE ": %.20s` is dropped: the items do not meet its conditions",
@@ -68,7 +69,7 @@ static bool can_embed(const struct mp_node *node) {
            (mp_node_get(node, MP_KEY_FREE_FORM) || mp_node_count(mp_node_get(node, "properties")));
 }
 
-static void settle_object(struct mp_adapter *adapter, struct mp_node *node, const struct mp_node *at) {
+static void check_object(struct mp_adapter *adapter, struct mp_node *node, const struct mp_node *at) {
     static const char *const map_types[] = {"atomic", "granular", NULL};
     if (mp_types_of_node(node) != MP_TYPE_OBJECT || !mp_text_in(mp_node_string(node, MP_KEY_MAP_TYPE), map_types))
         mp_node_remove(mp_node_get(node, MP_KEY_MAP_TYPE));
@@ -108,8 +109,8 @@ void mp_extensions_drop_rules(struct mp_adapter *adapter, struct mp_node *node, 
         mp_node_remove(rules);
 }
 
-void mp_extensions_settle(struct mp_adapter *adapter, struct mp_node *node, const struct mp_node *at) {
-    settle_list(adapter, node, at);
-    settle_object(adapter, node, at);
+void mp_extensions_drop_invalid(struct mp_adapter *adapter, struct mp_node *node, const struct mp_node *at) {
+    check_list(adapter, node, at);
+    check_object(adapter, node, at);
     mp_extensions_drop_rules(adapter, node, &adapter->untyped, at);
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Knows the formats that the API server checks. */
 #include "base/pattern.h"
 #include "base/text.h"
 #include "crd/adapter/adapter.h"

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Translates unions and conditions into junctors, where Kubernetes takes only keywords that constrain. */
 #include "base/text.h"
 #include "crd/adapter/adapter.h"
-
-/* Inside allOf, anyOf, oneOf and not, Kubernetes takes only keywords that constrain. These translations are exact. */
 
 static struct mp_node *constraint_of(struct mp_adapter *adapter, const struct mp_node *schema, unsigned types);
 

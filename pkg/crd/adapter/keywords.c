@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Merges the constraints of several schemas into one node. */
 #include "base/pattern.h"
 #include "base/text.h"
 #include "crd/adapter/adapter.h"

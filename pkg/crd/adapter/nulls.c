@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-/* The API server never finds null in an enum, even of a nullable field. It does not hold null against junctors. */
+/*
+ * Lets null through where a schema allows it. The API server never finds null in an enum, even of a nullable field, but
+ * it skips junctors for null. So such an enum moves into a junctor.
+ */
 #include "base/text.h"
 #include "crd/adapter/adapter.h"
 
@@ -34,14 +37,14 @@ static void move_into_junctor(struct mp_adapter *adapter, struct mp_node *node, 
     mp_node_append(mp_node_ensure(adapter->arena, node, "allOf", MP_ARRAY), member);
 }
 
-void mp_nulls_settle(struct mp_adapter *adapter, struct mp_node *node) {
+void mp_nulls_rewrite_enums(struct mp_adapter *adapter, struct mp_node *node) {
     static const char *const one_schema[] = {"items", "additionalProperties", "not", NULL};
     MP_FOR_EACH (keyword, node) {
         if (mp_text_in(keyword->key, one_schema))
-            mp_nulls_settle(adapter, keyword);
+            mp_nulls_rewrite_enums(adapter, keyword);
         else if (mp_text_equal(keyword->key, "properties") || mp_keyword_role(keyword->key) == MP_KEYWORD_JUNCTOR)
             MP_FOR_EACH (schema, keyword)
-                mp_nulls_settle(adapter, schema);
+                mp_nulls_rewrite_enums(adapter, schema);
     }
     if (lists_null(mp_node_get(node, "enum")))
         move_into_junctor(adapter, node, mp_node_get(node, "enum"));

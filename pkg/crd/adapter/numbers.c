@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 /*
- * Bounds and multiples. To check a whole number the API server first cuts the keyword's value to an int64, so that 0
- * passes a minimum of 0.5 and every whole number fails a multipleOf of 0.1. What it would misread is written otherwise,
- * unless the schema came from a CRD and so has always meant that.
+ * Merges bounds and multiples. To check a whole number the API server first cuts the keyword's value to an int64, so
+ * that 0 passes a minimum of 0.5 and every whole number fails a multipleOf of 0.1. What it would misread is written
+ * otherwise, unless the schema came from a CRD and so has always meant that.
  */
 #include "base/text.h"
 #include "crd/adapter/adapter.h"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Builds the fields of an object, or the values of a map. */
 #include "base/text.h"
 #include "crd/adapter/adapter.h"
 
@@ -23,15 +24,6 @@ static void add_field(struct mp_adapter *adapter, struct members *members, struc
     MP_PUSH(adapter->arena, parts, field);
 }
 
-static void add_others(struct mp_adapter *adapter, struct members *members, struct mp_conjunction_part others) {
-    if (mp_node_is_true(others.node) || (others.node->type == MP_OBJECT && others.node->count == 0))
-        members->open = others.node;
-    else if (others.node->type == MP_BOOL)
-        members->closed = others.node;
-    else
-        MP_PUSH(adapter->arena, &members->others, others);
-}
-
 static void collect(struct mp_adapter *adapter, struct members *members, struct mp_conjunction_part part) {
     MP_FOR_EACH (keyword, part.node) {
         bool is_fields = mp_text_equal(keyword->key, "properties");
@@ -48,16 +40,17 @@ static void collect(struct mp_adapter *adapter, struct members *members, struct 
             }
         } else if (mp_text_equal(keyword->key, "additionalProperties") ||
                    mp_text_equal(keyword->key, "unevaluatedProperties")) {
-            add_others(adapter, members, (struct mp_conjunction_part){keyword, part.trail});
+            if (mp_schema_accepts_anything(keyword))
+                members->open = keyword;
+            else if (keyword->type == MP_BOOL)
+                members->closed = keyword;
+            else
+                MP_PUSH(adapter->arena, &members->others, (struct mp_conjunction_part){keyword, part.trail});
         } else if (mp_text_equal(keyword->key, "propertyNames") &&
                    keyword->count > (mp_node_get(keyword, "type") ? 1 : 0)) {
             mp_adapter_loosen(adapter, keyword, "`propertyNames` is dropped: Kubernetes does not check keys");
         }
     }
-}
-
-static void keep_unknown_fields(struct mp_adapter *adapter, struct mp_node *out) {
-    mp_node_set_bool(adapter->arena, out, MP_KEY_FREE_FORM, true);
 }
 
 static void add_properties(struct mp_adapter *adapter, struct mp_node *out, const struct members *members) {
@@ -76,28 +69,23 @@ static void add_properties(struct mp_adapter *adapter, struct mp_node *out, cons
     }
 }
 
-/* The server prunes before it validates, so a required field that is not declared could never be given. */
-static void declare_required(struct mp_adapter *adapter, struct mp_node *out, const struct members *members) {
-    MP_FOR_EACH (name, mp_node_get(out, "required"))
-        if (!mp_map_get(&members->by_name, name->text))
-            mp_node_add(adapter->arena, mp_node_get(out, "properties"), name->text,
-                        mp_types_new_node(adapter, MP_TYPE_ANY));
-}
-
 static void build_record(struct mp_adapter *adapter, struct mp_node *out, const struct members *members) {
     add_properties(adapter, out, members);
-    if (adapter->origin != MP_ORIGIN_CRD)
-        declare_required(adapter, out, members);
+    /* The server prunes before it validates, so a required field that is not declared could never be given. */
+    MP_FOR_EACH (name, mp_node_get(out, "required"))
+        if (adapter->origin != MP_ORIGIN_CRD && !mp_map_get(&members->by_name, name->text))
+            mp_node_add(adapter->arena, mp_node_get(out, "properties"), name->text,
+                        mp_types_new_node(adapter, MP_TYPE_ANY));
     const struct mp_conjunction_parts *lost[] = {&members->others, &members->patterns};
     for (size_t list = 0; list < MP_COUNT(lost); list++) {
         for (size_t i = 0; i < lost[list]->count; i++) {
-            keep_unknown_fields(adapter, out);
+            mp_node_set_bool(adapter->arena, out, MP_KEY_FREE_FORM, true);
             mp_adapter_loosen(adapter, lost[list]->items[i].node,
                               "Kubernetes takes no schema for other keys beside `properties`; they are kept unchecked");
         }
     }
     if ((members->open || adapter->keeps_unknown_fields) && !members->closed)
-        keep_unknown_fields(adapter, out);
+        mp_node_set_bool(adapter->arena, out, MP_KEY_FREE_FORM, true);
 }
 
 static void build_map(struct mp_adapter *adapter, struct mp_node *out, const struct members *members) {
@@ -132,5 +120,5 @@ void mp_build_fields(struct mp_adapter *adapter, struct mp_node *out, const stru
     else if (members.others.count || members.patterns.count)
         build_map(adapter, out, &members);
     else if (members.open || (!members.closed && adapter->origin != MP_ORIGIN_CRD))
-        keep_unknown_fields(adapter, out);
+        mp_node_set_bool(adapter->arena, out, MP_KEY_FREE_FORM, true);
 }

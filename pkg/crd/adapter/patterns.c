@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* JSON Schema has JavaScript's regular expressions, and Kubernetes has RE2's. Some differ in spelling alone. */
+/* Respells a JavaScript regular expression, as JSON Schema has them, for Kubernetes' RE2. */
 #include "base/text.h"
 #include "crd/adapter/adapter.h"
 
@@ -17,7 +17,7 @@ static long unit_at(const char *at) {
     return digits[strspn(digits, "0123456789abcdefABCDEF")] ? -1 : strtol(digits, NULL, 16);
 }
 
-/* Each of these gives the length that it read. Half a surrogate pair is written too, and then refused. */
+/* Returns the length that it read. Half a surrogate pair is written too, and RE2 then refuses it. */
 static size_t respell_units(struct mp_buffer *out, const char *at) {
     long unit = unit_at(at), next = unit_at(at + UNIT_LEN);
     bool is_pair = unit >= FIRST_HIGH && unit < FIRST_LOW && next >= FIRST_LOW && next < PAST_LOW;

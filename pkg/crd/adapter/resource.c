@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Makes the schema of a whole resource from an adapted one. */
 #include "base/text.h"
 #include "crd/adapter/adapter.h"
-
-static bool describes_resource(const struct mp_node *schema) {
-    const struct mp_node *fields = mp_node_get(schema, "properties");
-    return mp_node_get(fields, "spec") || (mp_node_get(fields, "apiVersion") && mp_node_get(fields, "kind"));
-}
 
 static struct mp_node *around_spec(struct mp_adapter *adapter, struct mp_node *spec) {
     struct mp_node *root = mp_types_new_node(adapter, MP_TYPE_OBJECT);
@@ -16,7 +12,7 @@ static struct mp_node *around_spec(struct mp_adapter *adapter, struct mp_node *s
     return root;
 }
 
-/* The place in the source, unless it came through a $ref or a junctor. */
+/* The node at `path` in the source, or the root if it came through a $ref or a junctor. */
 static const struct mp_node *in_source(const struct mp_adapter *adapter, const char *path) {
     const struct mp_node *node = mp_node_find(adapter->source, path);
     return node ? node : adapter->source;
@@ -76,7 +72,10 @@ static void drop_root_keywords(struct mp_adapter *adapter, struct mp_node *root)
 }
 
 struct mp_node *mp_build_resource(struct mp_adapter *adapter, struct mp_node *schema, enum mp_schema_root root) {
-    if (root == MP_ROOT_SPEC || (root == MP_ROOT_AUTO && !describes_resource(schema)))
+    const struct mp_node *fields = mp_node_get(schema, "properties");
+    bool is_resource =
+        mp_node_get(fields, "spec") || (mp_node_get(fields, "apiVersion") && mp_node_get(fields, "kind"));
+    if (root == MP_ROOT_SPEC || (root == MP_ROOT_AUTO && !is_resource))
         schema = around_spec(adapter, schema);
     if (!(mp_types_of_node(schema) & MP_TYPE_OBJECT))
         return NULL;

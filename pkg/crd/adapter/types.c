@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Reads and writes the type of a structural node. */
 #include "crd/adapter/adapter.h"
 
 unsigned mp_types_of_node(const struct mp_node *node) {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Joins the members of an anyOf or oneOf into one node that accepts them all. */
 #include "base/text.h"
 #include "crd/adapter/adapter.h"
 
@@ -86,7 +87,9 @@ static void add_common_required(struct mp_adapter *adapter, struct mp_node *out,
             void **slot = mp_map_slot(adapter->arena, &counts, name->text);
             if (!*slot)
                 *slot = mp_arena_alloc(adapter->arena, 1, sizeof(size_t));
-            if (++*(size_t *)*slot == members.count)
+            size_t *count = *slot;
+            (*count)++;
+            if (*count == members.count)
                 mp_node_append(common, mp_adapter_take(adapter, name));
         }
     }
@@ -209,7 +212,7 @@ static struct mp_node *join(struct mp_adapter *adapter, struct members members, 
         join_objects(adapter, out, members, at);
     if (types == MP_TYPE_ARRAY)
         join_nested(adapter, out, members, "items", at);
-    mp_extensions_settle(adapter, out, at);
+    mp_extensions_drop_invalid(adapter, out, at);
     return out;
 }
 
@@ -220,9 +223,7 @@ struct mp_node *mp_union_join(struct mp_adapter *adapter, struct mp_nodes member
     return join(adapter, joining, at);
 }
 
-/* What tells the members apart stays as a junctor that only constrains. oneOf would refuse too much, with the types
- * gone.
- */
+/* Keeps what tells the members apart as an anyOf. Without their types, a oneOf would refuse too much. */
 static void add_residues(struct mp_adapter *adapter, struct mp_node *out, struct members members,
                          const struct mp_node *at) {
     unsigned types = mp_types_of_node(out);

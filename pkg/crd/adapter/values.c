@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Checks a default against its structural node, as the API server does. */
 #include "base/pattern.h"
 #include "base/text.h"
 #include "crd/adapter/adapter.h"
@@ -62,7 +63,8 @@ static bool object_passes(struct mp_adapter *adapter, const struct mp_node *sche
     bool prunes = mp_node_get(schema, "type") && !mp_node_get(schema, MP_KEY_FREE_FORM);
     MP_FOR_EACH (member, object) {
         const struct mp_node *field = mp_ref_child(&adapter->refs, mp_node_get(schema, "properties"), member->key);
-        field = field ? field : mp_node_get(schema, "additionalProperties");
+        if (!field)
+            field = mp_node_get(schema, "additionalProperties");
         if (field ? !mp_adapter_value_fits(adapter, field, member) : prunes)
             return false;
     }

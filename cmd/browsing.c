@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Shows pages of registered definitions, and picks the one that an argument names. */
 #include "browsing.h"
 
 #include "base/text.h"
@@ -177,7 +178,10 @@ int mp_cli_list(struct mp_cli *cli, enum mp_kind kind, const struct mp_browse_fi
 }
 
 void mp_cli_name_or_id(struct mp_browse_filter *filter, const char **name, const char *argument) {
-    *(mp_uuid_is_valid(argument) ? &filter->id : name) = argument;
+    if (mp_uuid_is_valid(argument))
+        filter->id = argument;
+    else
+        *name = argument;
 }
 
 static const char *row_text(struct mp_arena *arena, enum mp_kind kind, const struct mp_node *report,
@@ -193,12 +197,11 @@ static void show_candidates(struct mp_cli *cli, enum mp_kind kind, const struct 
     if (!mp_cli_for_people(cli) || mp_node_count(reports) == 0)
         return;
     mp_cli_say(cli, "Candidates (%s):", row_text(&cli->arena, kind, NULL, ", "));
-    size_t shown = 0;
     MP_FOR_EACH (report, reports)
-        if (shown++ < MAX_SHOWN_CANDIDATES)
+        if (report->index < MAX_SHOWN_CANDIDATES)
             mp_cli_say(cli, "  %s", row_text(&cli->arena, kind, report, "  "));
-    if (shown > MAX_SHOWN_CANDIDATES)
-        mp_cli_say(cli, "  and %zu more, which --format json lists", shown - MAX_SHOWN_CANDIDATES);
+    if (reports->count > MAX_SHOWN_CANDIDATES)
+        mp_cli_say(cli, "  and %zu more, which --format json lists", mp_node_count(reports) - MAX_SHOWN_CANDIDATES);
 }
 
 static int refuse_several(struct mp_cli *cli, enum mp_kind kind, const struct mp_node *rows, struct mp_error *err) {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Opens and closes the session that import and verify share, with its flags and its part of the report. */
 #include "import_common.h"
 
 #include "base/clock.h"
-#include "base/text.h"
 #include "base/uuid.h"
 #include "connect.h"
 
@@ -15,28 +15,31 @@ const struct mp_option mp_session_options[] = {
 };
 
 int mp_cli_open_session(struct mp_import_session *out, long long *deadline, struct mp_cli *cli, struct mp_error *err) {
-    *out = (struct mp_import_session){.progress = &cli->progress,
-                                      .findings = &cli->findings,
-                                      .id = mp_cli_value(cli, "id"),
-                                      .partial = mp_cli_given(cli, "partial"),
-                                      .list_all = cli->verbose || !mp_cli_for_people(cli)};
+    struct mp_import_session_options options = {.id = mp_cli_value(cli, "id"),
+                                                .partial = mp_cli_given(cli, "partial"),
+                                                .list_all = cli->verbose || !mp_cli_for_people(cli)};
+    struct mp_client *client = NULL;
+    struct mp_database *database = NULL;
     long wait_ms = 0;
     if (mp_cli_duration(&wait_ms, cli, "wait", err) < 0)
         return -1;
-    if (out->id && !mp_uuid_is_valid(out->id)) {
-        mp_error_format(err, MP_ERR_USAGE, "--id takes a model's UUID, not \"%s\"", out->id);
+    if (options.id && !mp_uuid_is_valid(options.id)) {
+        mp_error_format(err, MP_ERR_USAGE, "--id takes a model's UUID, not \"%s\"", options.id);
         return mp_error_help(err, "`meshpack list` shows the ids");
     }
     *deadline = mp_clock_now() + wait_ms;
     mp_node_ensure(&cli->arena, cli->result, "models", MP_ARRAY);
     if (mp_cli_given(cli, "db")) {
         mp_node_set_string(&cli->arena, cli->result, "database", mp_cli_value(cli, "db"));
-        return mp_database_read(&out->database, mp_cli_value(cli, "db"), err);
+        if (mp_database_read(&database, mp_cli_value(cli, "db"), err) < 0)
+            return -1;
+    } else {
+        if (mp_cli_connect(&client, cli, err) < 0)
+            return -1;
+        mp_node_set_string(&cli->arena, cli->result, "server", mp_client_url(client));
     }
-    if (mp_cli_connect(&out->client, cli, err) < 0)
-        return -1;
-    mp_node_set_string(&cli->arena, cli->result, "server", mp_client_url(out->client));
-    return wait_ms > 0 ? mp_client_wait(out->client, *deadline, err) : 0;
+    *out = mp_import_session_start(client, database, &cli->progress, &cli->findings, options);
+    return client && wait_ms > 0 ? mp_client_wait(client, *deadline, err) : 0;
 }
 
 void mp_cli_close_session(struct mp_import_session *session, struct mp_cli *cli) {

@@ -4,17 +4,17 @@
 #include "cli.h"
 #include "import/session.h"
 
-/* What import and verify share: the flags of an inquiry, and its part of the report. */
+/* What import and verify share: the flags of a session, and its part of the report. */
 
 /* --partial, --id, --wait */
 extern const struct mp_option mp_session_options[];
 
 /*
  * Opens the database that --db names, or else a client, and waits for the server if --wait says so. *deadline is when
- * that wait ends. The caller calls mp_cli_close_session() either way.
+ * that wait ends. The caller zeroes *out first, and calls mp_cli_close_session() either way.
  */
 int mp_cli_open_session(struct mp_import_session *out, long long *deadline, struct mp_cli *cli, struct mp_error *err);
-/* Adds the counts to the summary, and frees the inquiry. */
+/* Adds the counts to the summary, and frees the session. */
 void mp_cli_close_session(struct mp_import_session *session, struct mp_cli *cli);
 
 /* Adds an object to the report's "models". `id` may be NULL. */

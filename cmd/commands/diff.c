@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The diff command: shows what changed between two releases of a model. */
 #include "base/text.h"
 #include "checks.h"
 #include "diff/release.h"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The export command: writes a registered model to an archive. */
 #include "browsing.h"
 #include "checks.h"
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The import command: imports each model of a source, and says what became of it. */
 #include "import/import.h"
 #include "base/fs.h"
 #include "checks.h"
@@ -37,27 +38,29 @@ static const char *backup_folder(struct mp_cli *cli) {
 }
 
 static int read_options(struct mp_import_options *out, struct mp_cli *cli, struct mp_error *err) {
-    *out = (struct mp_import_options){.dry_run = mp_cli_given(cli, "dry-run"),
-                                      .replace = mp_cli_given(cli, "replace"),
-                                      .prune = mp_cli_given(cli, "prune"),
-                                      .backup_folder = backup_folder(cli)};
-    if (!*out->backup_folder)
+    *out = (struct mp_import_options){
+        .policy = {.replace = mp_cli_given(cli, "replace"), .prune = mp_cli_given(cli, "prune")},
+        .apply = {.backup_folder = backup_folder(cli)},
+        .dry_run = mp_cli_given(cli, "dry-run")};
+    if (!*out->apply.backup_folder)
         return mp_error_set(err, MP_ERR_USAGE, "--backup-dir is empty");
-    if (out->prune && !out->replace)
+    if (out->policy.prune && !out->policy.replace)
         return mp_error_set(err, MP_ERR_USAGE, "--prune needs --replace");
-    if (out->prune && mp_cli_given(cli, "partial"))
+    if (out->policy.prune && mp_cli_given(cli, "partial"))
         return mp_error_set(err, MP_ERR_USAGE, "--prune removes what --partial keeps; give only one of them");
-    return mp_cli_duration(&out->settle_ms, cli, "settle", err) < 0 ? -1 : mp_cli_image_options(&out->image, cli, err);
+    if (mp_cli_duration(&out->apply.settle_ms, cli, "settle", err) < 0)
+        return -1;
+    return mp_cli_image_options(&out->apply.image, cli, err);
 }
 
 static void record(struct mp_cli *cli, const struct mp_package *package, const struct mp_import_outcome *outcome) {
     struct mp_arena *arena = &cli->arena;
     struct mp_node *model = mp_cli_add_model(cli, package->name, package->version, outcome->id);
-    mp_node_set_string(arena, model, "action", mp_import_action_name(outcome->action));
+    mp_node_set_string(arena, model, "action", mp_import_action_name(outcome->plan.action));
     mp_node_set_bool(arena, model, "ok", outcome->done);
     struct mp_node *uploaded = mp_node_ensure(arena, model, "upload", MP_OBJECT);
-    mp_node_set_integer(arena, uploaded, "components", (long long)outcome->components);
-    mp_node_set_integer(arena, uploaded, "relationships", (long long)outcome->relationships);
+    mp_node_set_integer(arena, uploaded, "components", (long long)outcome->plan.components);
+    mp_node_set_integer(arena, uploaded, "relationships", (long long)outcome->plan.relationships);
     if (outcome->backup) {
         mp_node_set_string(arena, model, "backup", outcome->backup);
         mp_node_set_bool(arena, model, "restored", outcome->restored);
@@ -67,20 +70,20 @@ static void record(struct mp_cli *cli, const struct mp_package *package, const s
 static void announce(struct mp_cli *cli, const struct import_run *run, const struct mp_package *package,
                      const struct mp_import_outcome *outcome) {
     const char *model = mp_arena_printf(&cli->arena, "%s %s", package->name, package->version);
-    const char *what = mp_cli_contents(cli, outcome->components, outcome->relationships);
+    const char *what = mp_cli_contents(cli, outcome->plan.components, outcome->plan.relationships);
     const char *server = mp_import_session_origin(&run->session);
     bool planned = run->options.dry_run;
     const char *proof = planned ? "" : ", verified";
-    if (outcome->action == MP_IMPORT_REFUSE)
+    if (outcome->plan.action == MP_IMPORT_REFUSE)
         mp_cli_line(cli, "%s %s: the registry is unchanged", planned ? "Would refuse" : "Refused", model);
     else if (!outcome->done)
         mp_cli_line(cli, "Failed to import %s into %s%s", model, server,
                     outcome->restored ? "; the former model was restored" : "");
-    else if (outcome->action == MP_IMPORT_NONE)
+    else if (outcome->plan.action == MP_IMPORT_NONE)
         mp_cli_line(cli, "%s is already registered at %s, unchanged: nothing to upload", model, server);
-    else if (outcome->action == MP_IMPORT_UPLOAD)
+    else if (outcome->plan.action == MP_IMPORT_UPLOAD)
         mp_cli_line(cli, "%s %s into %s: %s%s", planned ? "Would import" : "Imported", model, server, what, proof);
-    else if (outcome->action == MP_IMPORT_ADD)
+    else if (outcome->plan.action == MP_IMPORT_ADD)
         mp_cli_line(cli, "%s %s to %s at %s%s", planned ? "Would add" : "Added", what, model, server, proof);
     else
         mp_cli_line(cli, "%s %s at %s: %s%s", planned ? "Would back up, delete and replace" : "Replaced", model, server,
@@ -96,7 +99,7 @@ static int import_model(struct mp_cli *cli, struct mp_package *package, bool pas
         rc = mp_import(&outcome, &run->session, package, &run->options, err);
     record(cli, package, &outcome);
     run->done += outcome.done;
-    run->unchanged += outcome.action == MP_IMPORT_NONE;
+    run->unchanged += outcome.plan.action == MP_IMPORT_NONE;
     if (!passed)
         mp_cli_line(cli, "Did not import %s: it failed validation", package->display);
     else if (rc == 0)
@@ -113,7 +116,7 @@ static int import_all(struct mp_cli *cli, struct import_run *run, const char *so
     if (mp_cli_open(&catalog, cli, source, err) < 0 || mp_cli_open_session(&run->session, &deadline, cli, err) < 0)
         return -1;
     run->options.in_catalog = mp_catalog_count(catalog) > 1;
-    if (run->session.id && run->options.in_catalog)
+    if (run->session.options.id && run->options.in_catalog)
         return mp_error_set(err, MP_ERR_USAGE, "--id names one model, and the source holds %zu",
                             mp_catalog_count(catalog));
     if (mp_cli_check_each(cli, catalog, import_model, run, err) < 0 ||
@@ -127,15 +130,21 @@ static int import_all(struct mp_cli *cli, struct import_run *run, const char *so
 }
 
 static int run_import(struct mp_cli *cli, struct mp_error *err) {
-    const char *source = mp_cli_value(cli, "file");
-    if (!source && cli->args.count == 0) {
-        mp_error_format(err, MP_ERR_USAGE, "import needs a SOURCE");
+    struct mp_strings sources = mp_cli_values(cli, "file");
+    if (cli->args.count > 0)
+        MP_PUSH(&cli->arena, &sources, cli->args.items[0]);
+    if (sources.count != 1) {
+        if (sources.count == 0)
+            mp_error_format(err, MP_ERR_USAGE, "import needs a SOURCE");
+        else
+            mp_error_format(err, MP_ERR_USAGE, "import takes one SOURCE, with or without -f, and was given %zu",
+                            sources.count);
         return mp_error_help(err, "give a model's folder, archive or URL, or a folder of models");
     }
     struct import_run run = {0};
     if (read_options(&run.options, cli, err) < 0)
         return -1;
-    int rc = import_all(cli, &run, source ? source : cli->args.items[0], err);
+    int rc = import_all(cli, &run, sources.items[0], err);
     mp_cli_close_session(&run.session, cli);
     return rc;
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The list command: lists the registered models. */
 #include "browsing.h"
 
 static int run(struct mp_cli *cli, struct mp_error *err) {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The relationship list command: lists the registered relationships. */
 #include "browsing.h"
 
 static const struct mp_option options[] = {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The relationship search command: finds registered relationships by triple or model. */
 #include "browsing.h"
 
 static const struct mp_option options[] = {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The relationship view command: shows one registered relationship. */
 #include "browsing.h"
 
 static const struct mp_option options[] = {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The verify command: checks a registry against a source, or audits it alone. */
 #include "import/verify.h"
 #include "checks.h"
 #include "connect.h"
@@ -55,11 +56,11 @@ static void show_model(void *context, const struct mp_verified *model) {
     add_cases(run, model);
     if (!model->actual)
         return;
-    const char *verdict = model->sound ? "no duplicates" : "has duplicates";
+    const char *state = model->matches ? "no duplicates" : "has duplicates";
     if (run->has_source)
-        verdict = model->sound ? "holds the package" : "differs from the package";
+        state = model->matches ? "holds the package" : "differs from the package";
     mp_cli_line(cli, "%s %s: %s registered; %s", model->name, model->version,
-                mp_cli_contents(cli, components, relationships), verdict);
+                mp_cli_contents(cli, components, relationships), state);
 }
 
 static int verify_model(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,
@@ -131,11 +132,18 @@ static int verify_all(struct verify_run *run, struct mp_error *err) {
         (run->has_source && mp_cli_open(&catalog, cli, cli->args.items[0], err) < 0) ||
         mp_cli_open_session(session, &run->options.deadline, cli, err) < 0)
         return -1;
-    struct mp_model_filter filter = {mp_cli_value(cli, "model"), mp_cli_value(cli, "version"), session->id};
+    struct mp_model_filter filter = {mp_cli_value(cli, "model"), mp_cli_value(cli, "version"), session->options.id};
     bool audit = !catalog && !filter.name && !filter.id;
-    int rc = catalog ? mp_cli_check_each(cli, catalog, verify_model, run, err)
-                     : mp_verify_registered(session, filter, &run->options, err);
-    if (rc < 0 || (audit ? mp_orphans_audit(session, policy, err) : mp_orphans_report(session, policy, err)) < 0)
+    int rc;
+    if (catalog)
+        rc = mp_cli_check_each(cli, catalog, verify_model, run, err);
+    else
+        rc = mp_verify_registered(session, filter, &run->options, err);
+    if (rc == 0 && audit)
+        rc = mp_orphans_audit(session, policy, err);
+    else if (rc == 0)
+        rc = mp_orphans_report(session, policy, err);
+    if (rc < 0)
         return -1;
     record_orphans(cli, session);
     if (session->checked_models.count > 0 || !catalog)

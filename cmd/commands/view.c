@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The view command: shows one registered model. */
 #include "browsing.h"
 
 static const struct mp_option options[] = {

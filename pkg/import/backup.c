@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Saves a registered model before it is replaced, and checks the saved file. */
 #include "import/backup.h"
 
 #include "base/fs.h"
@@ -12,7 +13,7 @@
 #include <ctype.h>
 #include <time.h>
 
-enum { LONGEST_PART = 80 }; /* of a file name */
+enum { LONGEST_NAME = 80 }; /* of the name or version within a file name */
 
 /* The random end keeps two backups of one second apart. */
 static const char *new_path(struct mp_arena *arena, const char *folder, const struct mp_package *package) {
@@ -21,7 +22,7 @@ static const char *new_path(struct mp_arena *arena, const char *folder, const st
     struct tm parts;
     strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", gmtime_r(&now, &parts));
     struct mp_uuid salt = mp_uuid_random();
-    char *name = mp_arena_printf(arena, "%.*s-%.*s-%s-%.8s", LONGEST_PART, package->name, LONGEST_PART,
+    char *name = mp_arena_printf(arena, "%.*s-%.*s-%s-%.8s", LONGEST_NAME, package->name, LONGEST_NAME,
                                  package->version, stamp, salt.text);
     for (char *letter = name; *letter; letter++)
         if (!isalnum((unsigned char)*letter))

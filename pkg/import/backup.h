@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "import/session.h"
+#include "import/snapshot.h"
 #include "oci/image.h"
 
 struct mp_backup {
-    const char *path;           /* lives in the inquiry's arena */
+    const char *path;           /* lives in the session's arena */
     struct mp_package *package; /* as read back from the file; the caller frees it */
     bool enabled;               /* the registered model is ignored, and this copy is not */
 };
 
 /*
- * Saves the snapshot's model as a new archive in `folder`, reads the file back and holds it against the snapshot. One
+ * Saves the snapshot's model as a new archive in `folder`, reads the file back and compares it with the snapshot. One
  * that differs is MP_ERR_INVALID.
  */
 int mp_backup_make(struct mp_backup *out, struct mp_import_session *session, const struct mp_snapshot *snapshot,

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Words what import and verify find, each with its fix. */
 #include "import/findings.h"
 
 #include "base/text.h"
@@ -40,7 +41,7 @@ static const char *describe_differences(struct mp_arena *arena, const struct mp_
     return mp_buffer_finish(&text, arena);
 }
 
-static const char *cure_for_change(const struct mp_pair *pair) {
+static const char *help_for_change(const struct mp_pair *pair) {
     if (pair->differences.count == 1 && strcmp(pair->differences.items[0].pointer, "/schemaVersion") == 0)
         return "if it was imported with `--target v0.8`, give that here too; else run `meshpack import --replace`";
     if (pair->kind == MP_KIND_RELATIONSHIP)
@@ -66,7 +67,7 @@ static struct mp_finding *add_changed(struct mp_findings *findings, const struct
                         "%s differs at %s", pair->label, describe_differences(&scratch, &pair->differences));
     finding->pointer = mp_arena_strdup(&findings->arena, first->pointer);
     if (!options.planned)
-        mp_findings_help(findings, "%s", cure_for_change(pair));
+        mp_findings_help(findings, "%s", help_for_change(pair));
     mp_arena_free(&scratch);
     return finding;
 }
@@ -81,48 +82,28 @@ static struct mp_finding *add_duplicated(struct mp_findings *findings, const str
     return finding;
 }
 
-static void add_extra(struct mp_import_session *session, const struct mp_snapshot *snapshot, const struct mp_pair *pair,
-                      size_t others, struct mp_import_findings_options options) {
-    struct mp_findings *findings = session->findings;
-    struct mp_location place = mp_at_name(snapshot->package->display);
-    struct mp_finding *finding =
-        others
-            ? mp_findings_add(findings, &mp_rule_extra, place,
-                              "%s and %zu more definitions are registered but not in the package (--verbose lists "
-                              "them)",
-                              pair->label, others)
-            : mp_findings_add(findings, &mp_rule_extra, place, "%s is registered but not in the package", pair->label);
-    if (options.pruning)
-        finding->severity = MP_SEVERITY_NOTE;
-    else
-        mp_findings_help(findings, "give --partial if the package is only a part of the model; "
-                                   "`meshpack import --replace --prune` removes the rest");
-}
-
-static void add_extras(struct mp_import_session *session, const struct mp_snapshot *snapshot,
-                       struct mp_import_findings_options options) {
+static void add_extras(struct mp_import_session *session, const struct mp_snapshot *snapshot, bool pruning) {
     const struct mp_comparison *comparison = &snapshot->comparison;
-    bool together = comparison->extra > LISTED_EXTRAS && !session->list_all;
+    struct mp_findings *findings = session->findings;
+    bool together = comparison->extra > LISTED_EXTRAS && !session->options.list_all;
     for (size_t i = 0; i < comparison->pairs.count; i++) {
-        if (comparison->pairs.items[i].state != MP_PAIR_EXTRA)
+        const struct mp_pair *pair = &comparison->pairs.items[i];
+        if (pair->state != MP_PAIR_EXTRA)
             continue;
-        add_extra(session, snapshot, &comparison->pairs.items[i], together ? comparison->extra - 1 : 0, options);
+        const char *state = "is registered but not in the package";
+        if (together)
+            state = mp_arena_printf(
+                &session->arena, "and %zu more definitions are registered but not in the package (--verbose lists them)",
+                comparison->extra - 1);
+        struct mp_finding *finding = mp_findings_add(findings, &mp_rule_extra, mp_at_name(snapshot->package->display),
+                                                     "%s %s", pair->label, state);
+        if (pruning)
+            finding->severity = MP_SEVERITY_NOTE;
+        else
+            mp_findings_help(findings, "give --partial if the package is only a part of the model; "
+                                       "`meshpack import --replace --prune` removes the rest");
         if (together)
             return;
-    }
-}
-
-static struct mp_finding *add_pair(struct mp_findings *findings, const struct mp_pair *pair,
-                                   struct mp_import_findings_options options) {
-    switch (pair->state) {
-    case MP_PAIR_MISSING:
-        return add_missing(findings, pair, options);
-    case MP_PAIR_CHANGED:
-        return add_changed(findings, pair, options);
-    case MP_PAIR_DUPLICATED:
-        return add_duplicated(findings, pair, options);
-    default:
-        return NULL;
     }
 }
 
@@ -144,16 +125,97 @@ void mp_import_findings_add(struct mp_import_session *session, const struct mp_s
     if (mp_snapshot_is_ambiguous(snapshot))
         mp_import_findings_add_twins(session, mp_at_value(snapshot->package->model, NULL), snapshot->candidates);
     for (size_t i = 0; i < comparison->pairs.count; i++) {
-        struct mp_finding *finding = add_pair(session->findings, &comparison->pairs.items[i], options);
+        const struct mp_pair *pair = &comparison->pairs.items[i];
+        struct mp_finding *finding = NULL;
+        if (pair->state == MP_PAIR_MISSING)
+            finding = add_missing(session->findings, pair, options);
+        else if (pair->state == MP_PAIR_CHANGED)
+            finding = add_changed(session->findings, pair, options);
+        else if (pair->state == MP_PAIR_DUPLICATED)
+            finding = add_duplicated(session->findings, pair, options);
         if (finding && options.planned)
             finding->severity = MP_SEVERITY_NOTE;
     }
-    add_extras(session, snapshot, options);
+    add_extras(session, snapshot, options.pruning);
     add_connections(session->findings, snapshot->package);
     session->counts.missing += comparison->missing;
     session->counts.changed += comparison->changed;
     session->counts.duplicated += comparison->duplicated;
     session->counts.extra += comparison->extra;
+}
+
+void mp_import_findings_add_refusal(struct mp_import_session *session, const struct mp_snapshot *snapshot,
+                                    enum mp_import_refusal refusal, bool dry_run) {
+    struct mp_findings *findings = session->findings;
+    const struct mp_definition *model = snapshot->package->model;
+    const char *name = snapshot->package->name, *version = snapshot->package->version;
+    const char *other = snapshot->facts.other_model;
+    struct mp_location place = mp_at_value(model, NULL);
+    size_t extras = mp_snapshot_extras(snapshot);
+    switch (refusal) {
+    case MP_REFUSAL_IGNORED:
+        mp_findings_add(findings, &mp_rule_refused, mp_at_value(model, mp_node_get(model->packed, "status")),
+                        "%s has the status \"ignored\", so a server would store nothing of it", name);
+        mp_findings_help(findings, "set the status to \"enabled\"");
+        return;
+    case MP_REFUSAL_UNKNOWN_ID:
+        mp_findings_add(findings, &mp_rule_refused, place, "no registered model %s %s has the id %s", name, version,
+                        snapshot->id);
+        mp_findings_help(findings, "leave out --id: it only picks among models that are registered");
+        return;
+    case MP_REFUSAL_LOSES_EXTRAS:
+        mp_findings_add(findings, &mp_rule_refused, place,
+                        "--replace would lose %zu registered definition%s that the package lacks", extras,
+                        mp_plural(extras));
+        mp_findings_help(findings,
+                         "import the whole model, or give --prune (without --partial) to remove what it lacks");
+        break;
+    case MP_REFUSAL_ALREADY_IMPORTED:
+        mp_findings_add(findings, &mp_rule_refused, place,
+                        "--replace would undo an earlier package of this source, which is also %s %s", name, version);
+        mp_findings_help(findings, "keep one of the two, or give each its own model.version");
+        break;
+    case MP_REFUSAL_NO_DELETE_ROUTE:
+        mp_findings_add(findings, &mp_rule_refused, place,
+                        "--replace needs to delete the model, and %s %s no delete route",
+                        mp_import_session_origin(session),
+                        dry_run ? "answers as the v0.8 line does, so it probably has" : "has");
+        mp_findings_help(findings, "give the model a new version, or upgrade the server");
+        break;
+    case MP_REFUSAL_SECOND_MODEL:
+        mp_findings_add(findings, &mp_rule_changed, mp_at_value(model, mp_node_get(model->packed, "registrant")),
+                        "the server took this model file for a second model, which was deleted again: its registrant "
+                        "block is not the one that %s %s was registered with",
+                        name, version);
+        mp_findings_help(findings, "use the model file that was first imported (an export's often differs), "
+                                   "or run `meshpack import --replace` with the whole model");
+        session->counts.changed++;
+        break;
+    case MP_REFUSAL_OTHER_MODEL:
+        mp_findings_add(findings, &mp_rule_refused, place,
+                        "the server files this package under the model %s, not under %s", other, snapshot->id);
+        mp_findings_help(findings, "give `--id %s`, or first run `meshpack delete %s`", other, other);
+        break;
+    default: /* the findings of a conflict are its differences */
+        break;
+    }
+    mp_import_findings_add(session, snapshot, (struct mp_import_findings_options){.refused = true});
+}
+
+void mp_import_findings_add_icons(struct mp_import_session *session, struct mp_stale_icons stale, bool shared) {
+    if (stale.count == 0)
+        return;
+    const struct mp_stale_icon *first = &stale.items[0];
+    const char *more = "";
+    if (stale.count > 1)
+        more = mp_arena_printf(&session->arena, ", and %zu more differ%s", stale.count - 1, stale.count == 2 ? "s" : "");
+    struct mp_finding *finding =
+        mp_findings_add(session->findings, &mp_rule_stale_icon, mp_at_value(first->pair->expected, first->value),
+                        "the server's %s of %s is not the package's%s%s", first->key, first->pair->label, more,
+                        shared ? " (all versions of a model share the icons that were uploaded last)" : "");
+    if (shared)
+        finding->severity = MP_SEVERITY_NOTE;
+    mp_findings_help(session->findings, "`meshpack import --replace` with the whole model uploads the icons anew");
 }
 
 void mp_import_findings_add_twins(struct mp_import_session *session, struct mp_location place,

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Finds orphaned relationships, ties them to models where it can, and reports them. */
 #include "import/orphans.h"
 
 #include "base/text.h"
@@ -12,7 +13,7 @@ enum {
     NAMED_MODELS = 5,   /* as likely owners of a shared registrant's orphans */
 };
 
-static const char cure[] = "no route removes an orphan: reset the database, or allow for them with --max-orphans; "
+static const char orphan_help[] = "no route removes an orphan: reset the database, or allow for them with --max-orphans; "
                            "`meshpack import` makes none";
 
 static struct mp_location at_registry(const struct mp_import_session *session) {
@@ -43,7 +44,7 @@ static void add_row(struct mp_import_session *session, const struct mp_orphan *r
                     *row->model ? mp_arena_printf(arena, "%s %s", row->model, row->version) : "an unnamed model",
                     row->dangling ? mp_arena_printf(arena, "the dangling model_id %s", row->model_id)
                                   : "an all-zero model_id");
-    mp_findings_help(session->findings, "%s", cure);
+    mp_findings_help(session->findings, "%s", orphan_help);
     MP_PUSH(arena, &session->orphans, *row);
     session->counts.orphaned++;
 }
@@ -70,7 +71,7 @@ static void report_rows(struct mp_import_session *session, bool all) {
     session->orphans_exact = true;
 }
 
-/* One census serves every model of a kind of registrant, so a catalog costs no more than one model. */
+/* One count serves every model of a kind of registrant, so a catalog costs no more than one model. */
 static int find_registrant(const struct mp_registrant **out, struct mp_import_session *session, const char *kind,
                            const char *id, struct mp_error *err) {
     struct mp_orphan_counts *orphan_counts = mp_map_get(&session->orphan_counts, kind);
@@ -109,7 +110,7 @@ static struct mp_finding *add_sole(struct mp_import_session *session, const stru
         "%s %s has %zu orphaned relationship%s (inferred from counts: its registrant %s, which has no other model, "
         "registered that many more than are attached)",
         model->name, model->version, count, mp_plural(count), registrant->kind);
-    mp_findings_help(session->findings, "%s", cure);
+    mp_findings_help(session->findings, "%s", orphan_help);
     session->counts.orphaned += count;
     return finding;
 }
@@ -120,7 +121,8 @@ static const char *likely_owners(struct mp_arena *arena, const struct mp_registr
     size_t repeated = 0;
     for (size_t i = 0; i < registrant->models.count; i++) {
         const struct mp_registered_model *model = &registrant->models.items[i];
-        if (model->listed > 1 && repeated++ < NAMED_MODELS)
+        repeated += model->listed > 1;
+        if (model->listed > 1 && repeated <= NAMED_MODELS)
             MP_PUSH(arena, &names, mp_arena_printf(arena, "%s %s", model->name, model->version));
     }
     if (repeated == 0)
@@ -136,19 +138,22 @@ static struct mp_finding *add_shared(struct mp_import_session *session, const st
         "%zu orphaned relationship%s among the %zu models of the registrant %s (inferred from counts; %s)", count,
         mp_plural(count), registrant->models.count, registrant->kind, likely_owners(&session->arena, registrant));
     mp_findings_help(session->findings, "`meshpack verify --db FILE` lists each with the model that it was meant for");
-    *(rule == &mp_rule_orphaned ? &session->counts.orphaned : &session->counts.unattributed) += count;
+    if (rule == &mp_rule_orphaned)
+        session->counts.orphaned += count;
+    else
+        session->counts.unattributed += count;
     return finding;
 }
 
 /* A registrant's orphans that have not been reported yet. */
-struct account {
+struct unreported {
     const struct mp_registrant *registrant;
     size_t left;
 };
 
 static void add_made(struct mp_import_session *session, const struct mp_checked_model *checked,
-                     struct account *account) {
-    size_t count = checked->made < account->left ? checked->made : account->left;
+                     struct unreported *unreported) {
+    size_t count = checked->made < unreported->left ? checked->made : unreported->left;
     if (count == 0)
         return;
     mp_findings_add(session->findings, &mp_rule_orphaned, at_registry(session),
@@ -156,21 +161,23 @@ static void add_made(struct mp_import_session *session, const struct mp_checked_
                     count, mp_plural(count), checked->name, checked->version);
     mp_findings_help(session->findings, "run the import again to attach what is missing; the orphans themselves stay");
     session->counts.orphaned += count;
-    account->left -= count;
+    unreported->left -= count;
 }
 
-static void add_rest(struct mp_import_session *session, const struct account *account, struct mp_orphan_policy policy) {
-    if (!account->registrant->counted) {
+static void add_rest(struct mp_import_session *session, const struct unreported *unreported, struct mp_orphan_policy policy) {
+    if (!unreported->registrant->counted) {
         mp_findings_add(session->findings, &mp_rule_unattributed, at_registry(session),
                         "the server gives no counts for the registrant %s, so its orphans could not be counted",
-                        account->registrant->kind);
+                        unreported->registrant->kind);
         mp_findings_help(session->findings, "`meshpack verify` with no SOURCE counts them for the whole server");
     }
-    if (account->left == 0)
+    if (unreported->left == 0)
         return;
-    struct mp_finding *finding = account->registrant->models.count == 1
-                                     ? add_sole(session, account->registrant, account->left)
-                                     : add_shared(session, &mp_rule_unattributed, account->registrant, account->left);
+    struct mp_finding *finding;
+    if (unreported->registrant->models.count == 1)
+        finding = add_sole(session, unreported->registrant, unreported->left);
+    else
+        finding = add_shared(session, &mp_rule_unattributed, unreported->registrant, unreported->left);
     if (!policy.only_made)
         return;
     finding->severity = tolerated(policy);
@@ -180,7 +187,7 @@ static void add_rest(struct mp_import_session *session, const struct account *ac
 
 static int report_counts(struct mp_import_session *session, struct mp_orphan_policy policy, struct mp_error *err) {
     struct mp_arena *arena = &session->arena;
-    MP_VEC(struct account *) accounts = {0};
+    MP_VEC(struct unreported *) unreporteds = {0};
     struct mp_map by_registrant = {0};
     for (size_t i = 0; i < session->checked_models.count; i++) {
         const struct mp_checked_model *checked = &session->checked_models.items[i];
@@ -190,17 +197,17 @@ static int report_counts(struct mp_import_session *session, struct mp_orphan_pol
             return -1;
         if (!registrant)
             continue;
-        struct account *account = mp_map_get(&by_registrant, registrant->id);
-        if (!account) {
-            account = mp_arena_alloc(arena, 1, sizeof *account);
-            *account = (struct account){registrant, registrant->orphans};
-            mp_map_put(arena, &by_registrant, registrant->id, account);
-            MP_PUSH(arena, &accounts, account);
+        struct unreported *unreported = mp_map_get(&by_registrant, registrant->id);
+        if (!unreported) {
+            unreported = mp_arena_alloc(arena, 1, sizeof *unreported);
+            *unreported = (struct unreported){registrant, registrant->orphans};
+            mp_map_put(arena, &by_registrant, registrant->id, unreported);
+            MP_PUSH(arena, &unreporteds, unreported);
         }
-        add_made(session, checked, account);
+        add_made(session, checked, unreported);
     }
-    for (size_t i = 0; i < accounts.count; i++)
-        add_rest(session, accounts.items[i], policy);
+    for (size_t i = 0; i < unreporteds.count; i++)
+        add_rest(session, unreporteds.items[i], policy);
     return 0;
 }
 
@@ -214,7 +221,7 @@ int mp_orphans_report(struct mp_import_session *session, struct mp_orphan_policy
     return 0;
 }
 
-/* *rows is -1 when the table cannot be counted, or will not hold still. */
+/* *rows is -1 when the table cannot be counted, or keeps changing. */
 static int count_everything(struct mp_orphan_counts *orphan_counts, long long *rows, struct mp_import_session *session,
                             struct mp_error *err) {
     if (mp_orphan_counts_table_rows(rows, session->client, err) < 0)
@@ -237,9 +244,9 @@ static int audit_counts(struct mp_import_session *session, struct mp_error *err)
     if (count_everything(&orphan_counts, &rows, session, err) < 0)
         return mp_error_wrap(err, "counting orphans");
     session->orphans_exact = rows >= 0;
-    size_t left = rows < 0                                ? orphan_counts.orphans
-                  : (size_t)rows > orphan_counts.attached ? (size_t)rows - orphan_counts.attached
-                                                          : 0;
+    size_t left = orphan_counts.orphans;
+    if (rows >= 0)
+        left = (size_t)rows > orphan_counts.attached ? (size_t)rows - orphan_counts.attached : 0;
     for (size_t i = 0; i < orphan_counts.registrants.count; i++) {
         const struct mp_registrant *registrant = orphan_counts.registrants.items[i];
         size_t count = registrant->orphans < left ? registrant->orphans : left;
@@ -254,7 +261,7 @@ static int audit_counts(struct mp_import_session *session, struct mp_error *err)
                         "%zu orphaned relationship%s under no listed registrant, probably of a deleted model (the "
                         "table has that many more rows)",
                         left, mp_plural(left));
-        mp_findings_help(session->findings, "%s", cure);
+        mp_findings_help(session->findings, "%s", orphan_help);
         session->counts.orphaned += left;
     }
     return 0;

@@ -3,7 +3,7 @@
 
 #include "import/session.h"
 
-/* Finds orphans, ties them to models where that can be done, and adds them to an inquiry's findings and counts. */
+/* Finds orphans, ties them to models where that can be done, and adds them to a session's findings and counts. */
 
 struct mp_orphan_policy {
     bool only_made; /* none fail but those that this run made */
@@ -14,7 +14,7 @@ struct mp_orphan_policy {
 /* Whether there are orphans that could be this model's. */
 int mp_orphans_near(bool *out, struct mp_import_session *session, const struct mp_registered_model *model,
                     struct mp_error *err);
-/* Those of the inquiry's suspects. */
+/* Those of the models that the session has checked. */
 int mp_orphans_report(struct mp_import_session *session, struct mp_orphan_policy policy, struct mp_error *err);
 /* All that the registry has. */
 int mp_orphans_audit(struct mp_import_session *session, struct mp_orphan_policy policy, struct mp_error *err);

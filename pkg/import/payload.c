@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Packs the archive of one upload: a whole package, what is missing of it, or a probe. */
 #include "import/payload.h"
 
 #include "base/text.h"
@@ -30,11 +31,11 @@ struct mp_payload mp_payload_planned(const struct mp_snapshot *snapshot, bool wh
 }
 
 /* A folder for each keeps the names unique, and the base name is what the server reports a failure by. */
-static struct mp_node *add_copy(struct mp_package *part, const struct mp_definition *definition) {
+static struct mp_node *add_copy(struct mp_package *subset, const struct mp_definition *definition) {
     const char *path = definition->file->path;
-    struct mp_node *copy = mp_node_borrow(&part->arena, definition->packed);
-    mp_package_add_tree(part,
-                        mp_arena_printf(&part->arena, "%zu/%s%s", part->definitions.count, path,
+    struct mp_node *copy = mp_node_borrow(&subset->arena, definition->packed);
+    mp_package_add_tree(subset,
+                        mp_arena_printf(&subset->arena, "%zu/%s%s", subset->definitions.count, path,
                                         mp_text_ends_with(path, ".json") ? "" : ".json"),
                         copy);
     return copy;
@@ -44,17 +45,17 @@ static struct mp_node *add_copy(struct mp_package *part, const struct mp_definit
  * A server attaches relationships to the id in the model file when it has the model already. Its registrant, name and
  * versions may not change, or the server takes it for another model.
  */
-static struct mp_package *start_part(const struct mp_package *package, const char *id) {
-    struct mp_package *part = mp_package_new(package->display);
-    struct mp_node *model = add_copy(part, package->model);
-    mp_icons_drop_paths(&part->arena, model);
+static struct mp_package *start_subset(const struct mp_package *package, const char *id) {
+    struct mp_package *subset = mp_package_new(package->display);
+    struct mp_node *model = add_copy(subset, package->model);
+    mp_icons_drop_paths(&subset->arena, model);
     if (id) {
         MP_FOR_EACH (member, model)
             if (mp_text_equal_nocase(member->key, "id"))
                 mp_node_remove(member);
-        mp_node_set_string(&part->arena, model, "id", id);
+        mp_node_set_string(&subset->arena, model, "id", id);
     }
-    return part;
+    return subset;
 }
 
 static int pack(struct mp_payload *out, const struct mp_package *package, const struct mp_image_options *options,
@@ -64,11 +65,11 @@ static int pack(struct mp_payload *out, const struct mp_package *package, const 
     return mp_image_pack(&out->archive, &digest, package, options, err);
 }
 
-static int finish_part(struct mp_payload *out, struct mp_package *part, const struct mp_image_options *options,
+static int pack_subset(struct mp_payload *out, struct mp_package *subset, const struct mp_image_options *options,
                        struct mp_error *err) {
-    mp_package_refresh_names(part);
-    int rc = pack(out, part, options, err);
-    mp_package_free(part);
+    mp_package_refresh_names(subset);
+    int rc = pack(out, subset, options, err);
+    mp_package_free(subset);
     return rc;
 }
 
@@ -76,31 +77,31 @@ int mp_payload_whole(struct mp_payload *out, const struct mp_package *package, c
                      const struct mp_image_options *options, struct mp_error *err) {
     if (!id)
         return pack(out, package, options, err);
-    struct mp_package *part = start_part(package, id);
+    struct mp_package *subset = start_subset(package, id);
     for (size_t i = 0; i < package->definitions.count; i++) {
         const struct mp_definition *definition = package->definitions.items[i];
         if (definition->kind != MP_KIND_MODEL && definition->kind != MP_KIND_UNKNOWN)
-            add_copy(part, definition);
+            add_copy(subset, definition);
     }
-    return finish_part(out, part, options, err);
+    return pack_subset(out, subset, options, err);
 }
 
 int mp_payload_missing(struct mp_payload *out, const struct mp_snapshot *snapshot,
                        const struct mp_image_options *options, struct mp_error *err) {
-    struct mp_package *part = start_part(snapshot->package, snapshot->model->id);
+    struct mp_package *subset = start_subset(snapshot->package, snapshot->model->id);
     for (size_t i = 0; i < snapshot->comparison.pairs.count; i++) {
         const struct mp_pair *pair = &snapshot->comparison.pairs.items[i];
         if (pair->state == MP_PAIR_MISSING && pair->kind != MP_KIND_MODEL)
-            add_copy(part, pair->expected);
+            add_copy(subset, pair->expected);
     }
-    return finish_part(out, part, options, err);
+    return pack_subset(out, subset, options, err);
 }
 
 int mp_payload_probe(struct mp_payload *out, const struct mp_package *package, const struct mp_image_options *options,
                      struct mp_error *err) {
     static const char ignored[] = "{\"schemaVersion\": \"components.meshery.io/v1beta1\", \"status\": \"ignored\", "
                                   "\"component\": {\"kind\": \"Probe\"}}";
-    struct mp_package *part = start_part(package, NULL);
-    mp_package_add_tree(part, "components/Probe.json", mp_json_parse(&part->arena, ignored, strlen(ignored), NULL));
-    return finish_part(out, part, options, err);
+    struct mp_package *subset = start_subset(package, NULL);
+    mp_package_add_tree(subset, "components/Probe.json", mp_json_parse(&subset->arena, ignored, strlen(ignored), NULL));
+    return pack_subset(out, subset, options, err);
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "import/session.h"
+#include "import/snapshot.h"
 #include "oci/image.h"
 
 /* One upload. The caller frees `archive`. */
@@ -21,5 +21,5 @@ int mp_payload_missing(struct mp_payload *out, const struct mp_snapshot *snapsho
 int mp_payload_probe(struct mp_payload *out, const struct mp_package *package, const struct mp_image_options *options,
                      struct mp_error *err);
 
-/* The counts of the parcel that the snapshot calls for, with no archive. */
+/* The counts of the payload that the snapshot calls for, with no archive. */
 struct mp_payload mp_payload_planned(const struct mp_snapshot *snapshot, bool whole);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Reads the failures out of the register route's reply. */
 #include "import/register_reply.h"
 
 #include "base/fs.h"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The rules that import and verify report. */
 #include "import/rules.h"
 
 const struct mp_rule mp_rule_missing = {

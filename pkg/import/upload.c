@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Writes to a server over a connection that may break, and finds out what each write did. */
 #include "import/upload.h"
 
 #include "base/clock.h"
@@ -13,60 +14,55 @@ enum {
     SETTLE_LIMIT_MS = 600000, /* as long as the reply to an upload may take */
 };
 
-/* What is known across the uploads of one delivery. */
-struct run {
-    struct mp_upload *upload;
-    size_t listed; /* how often the model may be listed, if nobody else uploads it */
-    size_t listed_before;
-    size_t attached_before;
-    size_t acknowledged; /* relationships */
-    size_t wholes;       /* uploads made while the model was not listed */
+/* What is known across the attempts of one upload. */
+struct upload {
+    struct mp_import_session *session;
+    struct mp_snapshot *snapshot;
+    struct mp_upload_options options;
+    struct mp_upload_result *result;
+    size_t components, relationships; /* in the first payload that had any */
+    size_t listed;                    /* how often the model may be listed, if nobody else uploads it */
+    size_t listed_before, attached_before;
+    size_t acknowledged;  /* relationships */
+    size_t whole_uploads; /* made while the model was not listed */
     bool added;
 };
 
-static size_t rows_of(const struct mp_snapshot *snapshot, struct mp_registered_models models) {
+static size_t count_rows(const struct mp_snapshot *snapshot, struct mp_registered_models models) {
     size_t rows = 0;
     for (size_t i = 0; i < models.count; i++)
-        if (!mp_snapshot_ignores(snapshot, models.items[i].id))
+        if (!mp_strings_contain(&snapshot->others, models.items[i].id))
             rows += models.items[i].listed + models.items[i].components + models.items[i].relationships;
     return rows;
 }
 
-static int list_namesakes(struct mp_registered_models *out, struct mp_arena *arena, struct mp_import_session *session,
-                          const struct mp_package *package, struct mp_error *err) {
-    return mp_import_session_find(out, arena, session, (struct mp_model_filter){package->name, package->version}, err);
-}
-
-static int count_rows(size_t *out, struct mp_import_session *session, const struct mp_snapshot *snapshot,
-                      struct mp_error *err) {
-    struct mp_arena arena = {0};
-    struct mp_registered_models models = {0};
-    int rc = list_namesakes(&models, &arena, session, snapshot->package, err);
-    *out = rows_of(snapshot, models);
-    mp_arena_free(&arena);
-    return rc;
-}
-
 int mp_upload_settle(bool *moved, struct mp_import_session *session, const struct mp_snapshot *snapshot, long idle_ms,
                      long quiet_ms, struct mp_error *err) {
-    size_t last = rows_of(snapshot, snapshot->candidates), rows;
+    struct mp_model_filter filter = {snapshot->package->name, snapshot->package->version};
+    size_t last = count_rows(snapshot, snapshot->candidates);
     long long started = mp_clock_now(), since = started;
     long long step = (idle_ms < quiet_ms ? idle_ms : quiet_ms) / POLLS_PER_WAIT + 1;
-    for (*moved = false;; last = rows) {
+    *moved = false;
+    while (since - started <= SETTLE_LIMIT_MS) {
         mp_clock_sleep(step);
         long long asked = mp_clock_now();
-        if (count_rows(&rows, session, snapshot, err) < 0)
+        struct mp_arena arena = {0};
+        struct mp_registered_models models = {0};
+        int rc = mp_import_session_find(&models, &arena, session, filter, err);
+        size_t rows = count_rows(snapshot, models);
+        mp_arena_free(&arena);
+        if (rc < 0)
             return -1;
-        if (rows == last && asked - since >= (*moved ? quiet_ms : idle_ms))
+        if (rows != last) {
+            *moved = true;
+            since = mp_clock_now();
+            last = rows;
+        } else if (asked - since >= (*moved ? quiet_ms : idle_ms)) {
             return 0;
-        if (rows == last)
-            continue;
-        *moved = true;
-        since = mp_clock_now();
-        if (since - started > SETTLE_LIMIT_MS)
-            return mp_error_set(err, MP_ERR_SYSTEM, "%s is still changing on the server after %d minutes",
-                                snapshot->package->name, SETTLE_LIMIT_MS / 60000);
+        }
     }
+    return mp_error_set(err, MP_ERR_SYSTEM, "%s is still changing on the server after %d minutes",
+                        snapshot->package->name, SETTLE_LIMIT_MS / 60000);
 }
 
 int mp_upload_delete(struct mp_import_session *session, const char *id, long settle_ms, struct mp_error *err) {
@@ -89,23 +85,23 @@ int mp_upload_delete(struct mp_import_session *session, const char *id, long set
     }
 }
 
-static int pack(struct mp_payload *out, struct run *run, struct mp_error *err) {
-    struct mp_upload *upload = run->upload;
+static int pack(struct mp_payload *out, struct upload *upload, struct mp_error *err) {
     struct mp_snapshot *snapshot = upload->snapshot;
     if (!snapshot->model) {
-        run->listed += run->wholes++ == 0;
+        if (upload->whole_uploads == 0)
+            upload->listed++;
+        upload->whole_uploads++;
         /* The former id is ignored for a new model, and saves the relationships if one has come back meanwhile. */
-        return mp_payload_whole(out, snapshot->package, upload->former_id, upload->image, err);
+        return mp_payload_whole(out, snapshot->package, upload->options.former_id, upload->options.image, err);
     }
-    run->listed++;
-    run->added = true;
+    upload->listed++;
+    upload->added = true;
     snapshot->id = mp_arena_strdup(&upload->session->arena, snapshot->model->id);
-    return mp_payload_missing(out, snapshot, upload->image, err);
+    return mp_payload_missing(out, snapshot, upload->options.image, err);
 }
 
-static int send_payload(enum mp_write_outcome *outcome, struct run *run, const struct mp_payload *payload,
+static int send_payload(enum mp_write_outcome *outcome, struct upload *upload, const struct mp_payload *payload,
                         struct mp_error *err) {
-    struct mp_upload *upload = run->upload;
     struct mp_import_session *session = upload->session;
     struct mp_arena arena = {0};
     struct mp_node *reply;
@@ -118,158 +114,133 @@ static int send_payload(enum mp_write_outcome *outcome, struct run *run, const s
         size_t before = session->findings->count;
         mp_register_reply_add_rejections(session->findings, reply, upload->snapshot->package,
                                          mp_client_is_old(session->client));
-        upload->rejected = session->findings->count > before;
-        run->acknowledged = mp_reply_count(mp_reply_get(reply, "entity_count"), "rel_count");
+        upload->result->rejected = session->findings->count > before;
+        upload->acknowledged = mp_reply_count(mp_reply_get(reply, "entity_count"), "rel_count");
     }
     mp_arena_free(&arena);
     return rc;
 }
 
-/* A model that appeared beside ours is our work if ours took no upload, and it holds no more than we sent. */
-static bool is_our_addition(const struct run *run, const struct mp_registered_model *newcomer) {
-    const struct mp_upload *upload = run->upload;
-    const struct mp_registered_model *ours = upload->snapshot->model;
-    return ours && ours->listed == run->listed_before && newcomer->components <= upload->components &&
-           newcomer->relationships <= upload->relationships;
-}
-
-static int remove_second_model(struct run *run, struct mp_error *err) {
-    struct mp_upload *upload = run->upload;
+/* Takes the snapshot again, and deletes a second model that an addition made. */
+static int read_result(struct upload *upload, bool must_wait, struct mp_error *err) {
+    struct mp_import_session *session = upload->session;
     struct mp_snapshot *snapshot = upload->snapshot;
-    for (size_t i = 0; run->added && i < snapshot->candidates.count; i++) {
+    long settle_ms = upload->options.settle_ms;
+    bool moved;
+    if (must_wait && mp_upload_settle(&moved, session, snapshot, settle_ms * UNPACKING_WAITS, settle_ms, err) < 0)
+        return -1;
+    if (mp_snapshot_take(snapshot, session, err) < 0)
+        return -1;
+    for (size_t i = 0; upload->added && i < snapshot->candidates.count; i++) {
         const struct mp_registered_model *model = &snapshot->candidates.items[i];
         if (model == snapshot->model)
             continue;
-        if (!is_our_addition(run, model)) {
-            snapshot->id = NULL; /* someone else's, so now there are several */
-            return mp_snapshot_take(snapshot, upload->session, err);
+        /* The new model is our work if the old one took no upload, and it has no more than we sent. */
+        bool is_ours = snapshot->model && snapshot->model->listed == upload->listed_before &&
+                       model->components <= upload->components && model->relationships <= upload->relationships;
+        if (!is_ours) {
+            snapshot->id = NULL; /* now there are several to choose from */
+            return mp_snapshot_take(snapshot, session, err);
         }
-        if (mp_upload_delete(upload->session, model->id, upload->settle_ms, err) < 0)
+        if (mp_upload_delete(session, model->id, settle_ms, err) < 0)
             return mp_error_wrap(err, "the server stored the addition as a second model, %s, which is still there",
                                  model->id);
-        upload->second_model = true;
+        upload->result->second_model = true;
     }
-    return upload->second_model ? mp_snapshot_take(snapshot, upload->session, err) : 0;
+    return upload->result->second_model ? mp_snapshot_take(snapshot, session, err) : 0;
 }
 
-static int look_again(struct run *run, bool unsettled, struct mp_error *err) {
-    struct mp_upload *upload = run->upload;
-    bool moved;
-    if (unsettled && mp_upload_settle(&moved, upload->session, upload->snapshot, upload->settle_ms * UNPACKING_WAITS,
-                                      upload->settle_ms, err) < 0)
-        return -1;
-    return mp_snapshot_take(upload->snapshot, upload->session, err) < 0 ? -1 : remove_second_model(run, err);
-}
-
-static void count_damage(const struct run *run) {
-    struct mp_upload *upload = run->upload;
+/* Counts the orphans that the upload made, and notices another that ran at the same time. */
+static void count_damage(const struct upload *upload) {
+    struct mp_upload_result *result = upload->result;
+    struct mp_findings *findings = upload->session->findings;
     const struct mp_snapshot *snapshot = upload->snapshot;
-    if (!snapshot->model || upload->second_model)
+    if (!snapshot->model || result->second_model)
         return;
-    size_t expected = run->attached_before + run->acknowledged, attached = snapshot->actual->relationships.count;
-    upload->orphans = expected > attached ? expected - attached : 0;
-    if (snapshot->model->listed <= run->listed)
+    size_t expected = upload->attached_before + upload->acknowledged, attached = snapshot->actual->relationships.count;
+    result->orphans = expected > attached ? expected - attached : 0;
+    if (snapshot->model->listed <= upload->listed)
         return;
-    upload->concurrent = true;
-    if (run->wholes > 0)
-        upload->orphans += (snapshot->model->listed - run->listed) * upload->relationships;
-    mp_findings_add(upload->session->findings, &mp_rule_concurrent_import, mp_at_value(snapshot->package->model, NULL),
+    result->concurrent = true;
+    if (upload->whole_uploads > 0)
+        result->orphans += (snapshot->model->listed - upload->listed) * upload->relationships;
+    bool retried = upload->whole_uploads > 1;
+    mp_findings_add(findings, &mp_rule_concurrent_import, mp_at_value(snapshot->package->model, NULL),
                     "%s %s was uploaded twice at once: %s", snapshot->package->name, snapshot->package->version,
-                    run->wholes > 1 ? "an upload that was cut off arrived after all, or another import ran"
-                                    : "another import ran at the same time");
-    mp_findings_help(upload->session->findings, "%s",
-                     run->wholes > 1 ? "run `meshpack import --replace`, with a longer --settle"
-                                     : "when the other has finished, import again; --replace removes any duplicates");
+                    retried ? "an upload that was cut off arrived after all, or another import ran"
+                            : "another import ran at the same time");
+    mp_findings_help(findings, "%s",
+                     retried ? "run `meshpack import --replace`, with a longer --settle"
+                             : "when the other has finished, import again; --replace removes any duplicates");
 }
 
-static void announce_wait(const struct mp_import_session *session, const struct mp_error *failure) {
-    struct mp_buffer line = {0};
-    mp_buffer_printf(&line, "The upload got no proper reply (%s); waiting to see what the server stores",
-                     failure->message);
-    mp_progress_say(session->progress, line.data);
-    mp_buffer_free(&line);
-}
-
-static int fail_unfinished(struct mp_error *err, const struct mp_error *failure) {
-    if (failure)
-        *err = *failure;
+static int fail_unfinished(struct mp_error *err) {
     if (err->kind != MP_ERR_SYSTEM)
         return -1;
     mp_error_format_context(err, "the import did not finish");
     return mp_error_help(err, "run the same command again: it uploads only what is still missing");
 }
 
-/* 1 when another upload is called for. */
-static int upload_once(struct run *run, int attempt, struct mp_error *err) {
-    struct mp_upload *upload = run->upload;
-    const struct mp_snapshot *snapshot = upload->snapshot;
-    struct mp_payload payload;
-    struct mp_error failure;
-    run->listed_before = snapshot->model ? snapshot->model->listed : 0;
-    run->attached_before = snapshot->actual ? snapshot->actual->relationships.count : 0;
-    if (pack(&payload, run, err) < 0) {
+int mp_upload(struct mp_upload_result *out, struct mp_import_session *session, struct mp_snapshot *snapshot,
+              struct mp_upload_options options, struct mp_error *err) {
+    struct upload upload = {session, snapshot, options, out, .listed = snapshot->model ? snapshot->model->listed : 0};
+    *out = (struct mp_upload_result){0};
+    for (int attempt = 1;; attempt++) {
+        upload.listed_before = snapshot->model ? snapshot->model->listed : 0;
+        upload.attached_before = snapshot->actual ? snapshot->actual->relationships.count : 0;
+        struct mp_payload payload;
+        enum mp_write_outcome outcome = MP_WRITE_NOT_DONE;
+        bool answered = pack(&payload, &upload, err) == 0 && send_payload(&outcome, &upload, &payload, err) == 0;
         mp_buffer_free(&payload.archive);
-        return -1;
-    }
-    enum mp_write_outcome outcome;
-    bool answered = send_payload(&outcome, run, &payload, &failure) == 0;
-    mp_buffer_free(&payload.archive);
-    if (!answered && (outcome == MP_WRITE_NOT_DONE || failure.kind == MP_ERR_AUTH)) {
-        *err = failure;
-        return -1;
-    }
-    if (!answered)
-        announce_wait(upload->session, &failure);
-    if (look_again(run, !answered || attempt > 1, err) < 0)
-        return fail_unfinished(err, NULL);
-    if (answered || upload->second_model || mp_snapshot_conflicts(snapshot) || mp_snapshot_matches(snapshot))
-        return 0;
-    return outcome == MP_WRITE_BROKEN && attempt < MAX_UPLOADS ? 1 : fail_unfinished(err, &failure);
-}
-
-int mp_upload_run(struct mp_upload *upload, struct mp_error *err) {
-    const struct mp_registered_model *model = upload->snapshot->model;
-    struct run run = {.upload = upload, .listed = model ? model->listed : 0};
-    int rc = 1;
-    for (int attempt = 1; rc == 1; attempt++)
-        rc = upload_once(&run, attempt, err);
-    if (rc == 0)
-        count_damage(&run);
-    return rc;
-}
-
-static int find_landing(const char **out, struct mp_upload *upload, struct mp_arena *arena,
-                        const struct mp_payload *probe, struct mp_error *err) {
-    struct mp_import_session *session = upload->session;
-    const struct mp_package *package = upload->snapshot->package;
-    struct mp_registered_models before, after;
-    struct mp_node *reply;
-    if (list_namesakes(&before, arena, session, package, err) < 0 ||
-        mp_client_register(&reply, NULL, arena, session->client, &probe->archive, err) < 0 ||
-        list_namesakes(&after, arena, session, package, err) < 0)
-        return -1;
-    for (size_t i = 0; i < after.count; i++) {
-        const struct mp_registered_model *model = &after.items[i];
-        struct mp_registered_models known =
-            mp_registered_filter(arena, before, (struct mp_model_filter){.id = model->id});
-        if (known.count == 0 && model->components + model->relationships == 0 &&
-            mp_upload_delete(session, model->id, upload->settle_ms, err) < 0)
+        if (!answered && (outcome == MP_WRITE_NOT_DONE || err->kind == MP_ERR_AUTH))
             return -1;
-        if (known.count > 0 && model->listed > known.items[0].listed &&
-            mp_snapshot_ignores(upload->snapshot, model->id))
-            *out = mp_arena_strdup(&session->arena, model->id);
+        if (!answered)
+            mp_progress_say(session->progress,
+                            mp_arena_printf(&session->arena,
+                                            "The upload got no proper reply (%s); waiting to see what the server stores",
+                                            err->message));
+        struct mp_error read_failure;
+        if (read_result(&upload, !answered || attempt > 1, &read_failure) < 0) {
+            *err = read_failure;
+            return fail_unfinished(err);
+        }
+        if (answered || out->second_model || mp_snapshot_conflicts(snapshot) || mp_snapshot_matches(snapshot))
+            break;
+        if (outcome != MP_WRITE_BROKEN || attempt == MAX_UPLOADS)
+            return fail_unfinished(err);
     }
+    count_damage(&upload);
     return 0;
 }
 
-int mp_upload_probe(const char **out, struct mp_upload *upload, struct mp_error *err) {
+int mp_upload_probe(const char **out, struct mp_import_session *session, struct mp_snapshot *snapshot,
+                    struct mp_upload_options options, struct mp_error *err) {
+    struct mp_model_filter filter = {snapshot->package->name, snapshot->package->version};
     struct mp_arena arena = {0};
     struct mp_payload probe;
+    struct mp_registered_models before, after;
+    struct mp_node *reply;
+    int rc = -1;
     *out = NULL;
-    int rc = mp_payload_probe(&probe, upload->snapshot->package, upload->image, err);
-    if (rc == 0)
-        rc = find_landing(out, upload, &arena, &probe, err);
+    if (mp_payload_probe(&probe, snapshot->package, options.image, err) < 0 ||
+        mp_import_session_find(&before, &arena, session, filter, err) < 0 ||
+        mp_client_register(&reply, NULL, &arena, session->client, &probe.archive, err) < 0 ||
+        mp_import_session_find(&after, &arena, session, filter, err) < 0)
+        goto done;
+    for (size_t i = 0; i < after.count; i++) {
+        const struct mp_registered_model *model = &after.items[i];
+        struct mp_registered_models known =
+            mp_registered_filter(&arena, before, (struct mp_model_filter){.id = model->id});
+        bool made_by_probe = known.count == 0 && model->components + model->relationships == 0;
+        if (made_by_probe && mp_upload_delete(session, model->id, options.settle_ms, err) < 0)
+            goto done;
+        if (known.count > 0 && model->listed > known.items[0].listed &&
+            mp_strings_contain(&snapshot->others, model->id))
+            *out = mp_arena_strdup(&session->arena, model->id);
+    }
+    rc = mp_snapshot_take(snapshot, session, err);
+done:
     mp_buffer_free(&probe.archive);
     mp_arena_free(&arena);
-    return rc < 0 ? -1 : mp_snapshot_take(upload->snapshot, upload->session, err);
+    return rc;
 }

@@ -3,24 +3,25 @@
 
 #include "import/payload.h"
 
-/* Brings what a snapshot lacks to the server, through broken connections, and looks again. */
-struct mp_upload {
-    struct mp_import_session *session;
-    struct mp_snapshot *snapshot; /* taken, with no conflicts; afterwards it shows the outcome */
+struct mp_upload_options {
     const struct mp_image_options *image;
     long settle_ms;
     const char *former_id; /* of the model that was just deleted, or NULL */
+};
 
-    size_t components; /* in the uploads that were sent */
-    size_t relationships;
-    size_t orphans; /* that they seem to have made */
+struct mp_upload_result {
+    size_t orphans; /* that it seems to have made */
     bool rejected;
     bool concurrent;
     bool second_model; /* the server took an addition for another model, which was deleted again */
 };
 
-/* Findings about the uploads themselves go to the inquiry. The snapshot is the caller's to report. */
-int mp_upload_run(struct mp_upload *upload, struct mp_error *err);
+/*
+ * Uploads what a snapshot without conflicts is missing, retrying after a broken connection, and takes the snapshot
+ * again. Findings about the upload itself go to the session; the snapshot is the caller's to report.
+ */
+int mp_upload(struct mp_upload_result *out, struct mp_import_session *session, struct mp_snapshot *snapshot,
+              struct mp_upload_options options, struct mp_error *err);
 
 /*
  * Waits until the counts of the snapshot's models have been still for `quiet_ms`, or for `idle_ms` if they never leave
@@ -29,11 +30,11 @@ int mp_upload_run(struct mp_upload *upload, struct mp_error *err);
 int mp_upload_settle(bool *moved, struct mp_import_session *session, const struct mp_snapshot *snapshot, long idle_ms,
                      long quiet_ms, struct mp_error *err);
 
-/* Deletes a model. When the reply is lost, the list decides. */
+/* Deletes a model. When the reply is lost, the list of models says whether it worked. */
 int mp_upload_delete(struct mp_import_session *session, const char *id, long settle_ms, struct mp_error *err);
 
 /*
  * A server picks the model for an upload by a hash that a client cannot compute. This finds which of the snapshot's
  * `others` the package would land in, or NULL, by an upload that stores nothing.
  */
-int mp_upload_probe(const char **out, struct mp_upload *upload, struct mp_error *err);
+int mp_upload_probe(const char **out, struct mp_import_session *session, struct mp_snapshot *snapshot, struct mp_upload_options options, struct mp_error *err);

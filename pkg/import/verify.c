@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Checks a registry against a package, or its models for duplicates. */
 #include "import/verify.h"
 
 #include "base/clock.h"
@@ -28,36 +29,29 @@ static void add_not_found(struct mp_import_session *session, struct mp_model_fil
     session->counts.missing++;
 }
 
-static int judge(struct mp_import_session *session, const struct mp_snapshot *snapshot,
-                 const struct mp_verify_options *options, struct mp_error *err) {
-    const struct mp_package *package = snapshot->package;
-    struct mp_import_findings_options verdict = {0};
-    if (snapshot->model && snapshot->comparison.missing &&
-        mp_orphans_near(&verdict.near_orphans, session, snapshot->model, err) < 0)
-        return -1;
-    if (snapshot->id && !snapshot->model)
-        add_not_found(session, (struct mp_model_filter){package->name, package->version, snapshot->id});
-    else
-        mp_import_findings_add(session, snapshot, verdict);
-    mp_import_session_add_checked(session, package->name, package->version, snapshot->model, 0);
-    options->visit(options->context, &(struct mp_verified){.name = package->name,
-                                                           .version = package->version,
-                                                           .id = snapshot->model ? snapshot->model->id : NULL,
-                                                           .actual = snapshot->actual,
-                                                           .comparison = &snapshot->comparison,
-                                                           .sound = mp_snapshot_matches(snapshot)});
-    return 0;
-}
-
 int mp_verify_package(struct mp_import_session *session, const struct mp_package *package,
                       const struct mp_verify_options *options, struct mp_error *err) {
-    struct mp_snapshot snapshot = {.package = package, .id = session->id};
+    struct mp_snapshot snapshot = mp_snapshot_of(package, session->options.id);
+    struct mp_import_findings_options wording = {0};
     int rc;
     do
         rc = mp_snapshot_take(&snapshot, session, err);
     while (rc == 0 && snapshot.comparison.missing && wait_more(session, options));
-    if (rc == 0)
-        rc = judge(session, &snapshot, options, err);
+    if (rc == 0 && snapshot.model && snapshot.comparison.missing)
+        rc = mp_orphans_near(&wording.near_orphans, session, snapshot.model, err);
+    if (rc == 0) {
+        if (snapshot.id && !snapshot.model)
+            add_not_found(session, (struct mp_model_filter){package->name, package->version, snapshot.id});
+        else
+            mp_import_findings_add(session, &snapshot, wording);
+        mp_import_session_add_checked(session, package->name, package->version, snapshot.model, 0);
+        options->visit(options->context, &(struct mp_verified){.name = package->name,
+                                                               .version = package->version,
+                                                               .id = snapshot.model ? snapshot.model->id : NULL,
+                                                               .actual = snapshot.actual,
+                                                               .comparison = &snapshot.comparison,
+                                                               .matches = mp_snapshot_matches(&snapshot)});
+    }
     mp_snapshot_clear(&snapshot);
     return rc;
 }
@@ -75,7 +69,7 @@ static int check_alone(struct mp_import_session *session, const struct mp_regist
                                                            .id = model->id,
                                                            .actual = actual,
                                                            .comparison = &comparison,
-                                                           .sound = !has_twin && comparison.duplicated == 0});
+                                                           .matches = !has_twin && comparison.duplicated == 0});
     mp_package_free(actual);
     return 0;
 }

@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "import/session.h"
+#include "import/snapshot.h"
 
-/* One model that was checked. Its findings are in the inquiry by then. */
+/* One model that was checked. Its findings are in the session by then. */
 struct mp_verified {
     const char *name;
     const char *version;
     const char *id;                  /* NULL when no one registered model answers to it */
     const struct mp_package *actual; /* likewise */
     const struct mp_comparison *comparison;
-    bool sound; /* nothing is missing, changed or duplicated */
+    bool matches; /* nothing is missing, changed or duplicated */
 };
 
 struct mp_verify_options {
@@ -22,7 +22,7 @@ struct mp_verify_options {
 
 /* Orphans are left to orphans.h, once for the whole run. */
 
-/* Holds the registry against a validated package. */
+/* Compares the registry with a validated package. */
 int mp_verify_package(struct mp_import_session *session, const struct mp_package *package,
                       const struct mp_verify_options *options, struct mp_error *err);
 /* Looks for duplicates in the registered models that match. A filter that matches none is a finding. */

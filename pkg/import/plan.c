@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: Apache-2.0
+/* Decides what an import does, from a snapshot and a policy alone. */
+#include "import/plan.h"
+
+#include "import/payload.h"
+#include "model/views.h"
+
+const char *mp_import_action_name(enum mp_import_action action) {
+    static const char *const names[] = {"refuse", "none", "upload", "add", "replace"};
+    return names[action];
+}
+
+static struct mp_import_plan refuse(enum mp_import_refusal refusal) {
+    return (struct mp_import_plan){.action = MP_IMPORT_REFUSE, .refusal = refusal};
+}
+
+static struct mp_import_plan write_by(enum mp_import_action action, const struct mp_snapshot *snapshot) {
+    if (snapshot->facts.other_model)
+        return refuse(MP_REFUSAL_OTHER_MODEL);
+    struct mp_payload payload = mp_payload_planned(snapshot, action != MP_IMPORT_ADD);
+    return (struct mp_import_plan){action, MP_REFUSAL_NONE, payload.components, payload.relationships};
+}
+
+struct mp_import_plan mp_import_plan(const struct mp_snapshot *snapshot, struct mp_import_policy policy) {
+    const struct mp_import_facts *facts = &snapshot->facts;
+    bool may_replace = policy.replace && snapshot->model;
+    bool must_replace = mp_snapshot_conflicts(snapshot) || (policy.prune && snapshot->comparison.extra > 0);
+    /* Icons are not worth a refusal: where replacing would lose something or cannot work, they are only reported. */
+    bool renews_icons =
+        may_replace && facts->stale_icons && mp_snapshot_extras(snapshot) == 0 && !facts->no_delete_route;
+
+    if (mp_definition_is_ignored(snapshot->package->model))
+        return refuse(MP_REFUSAL_IGNORED);
+    if (facts->makes_second_model && !may_replace)
+        return refuse(MP_REFUSAL_SECOND_MODEL);
+    if (snapshot->id && !snapshot->model)
+        return refuse(MP_REFUSAL_UNKNOWN_ID);
+    if (must_replace && !may_replace)
+        return refuse(MP_REFUSAL_CONFLICT);
+
+    if (must_replace || renews_icons || facts->makes_second_model) {
+        if (facts->already_imported)
+            return refuse(MP_REFUSAL_ALREADY_IMPORTED);
+        if (mp_snapshot_extras(snapshot) > 0 && !policy.prune)
+            return refuse(MP_REFUSAL_LOSES_EXTRAS);
+        if (facts->no_delete_route)
+            return refuse(MP_REFUSAL_NO_DELETE_ROUTE);
+        return write_by(MP_IMPORT_REPLACE, snapshot);
+    }
+    if (!snapshot->model)
+        return write_by(MP_IMPORT_UPLOAD, snapshot);
+    if (snapshot->comparison.missing > 0)
+        return write_by(MP_IMPORT_ADD, snapshot);
+    return (struct mp_import_plan){.action = MP_IMPORT_NONE};
+}

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "import/snapshot.h"
+
+enum mp_import_action {
+    MP_IMPORT_REFUSE,  /* nothing of the model is changed */
+    MP_IMPORT_NONE,    /* all of the package is registered */
+    MP_IMPORT_UPLOAD,  /* the model is new */
+    MP_IMPORT_ADD,     /* only what is missing is uploaded */
+    MP_IMPORT_REPLACE, /* back up, delete, upload */
+};
+
+enum mp_import_refusal {
+    MP_REFUSAL_NONE,
+    MP_REFUSAL_IGNORED,          /* the model's status is "ignored" */
+    MP_REFUSAL_UNKNOWN_ID,       /* no model of this name and version has the id that was given */
+    MP_REFUSAL_CONFLICT,         /* something is changed or duplicated, and may not be replaced */
+    MP_REFUSAL_LOSES_EXTRAS,     /* replacing would lose what the package lacks */
+    MP_REFUSAL_ALREADY_IMPORTED, /* this and the rest: see struct mp_import_facts */
+    MP_REFUSAL_NO_DELETE_ROUTE,
+    MP_REFUSAL_SECOND_MODEL,
+    MP_REFUSAL_OTHER_MODEL,
+};
+
+/* What the user allows. The zero value only ever adds. */
+struct mp_import_policy {
+    bool replace;
+    bool prune;
+};
+
+/* A plain value that points into nothing, so the plans of a whole catalog can outlive their packages and snapshots. */
+struct mp_import_plan {
+    enum mp_import_action action;
+    enum mp_import_refusal refusal;
+    size_t components; /* to upload */
+    size_t relationships;
+};
+
+/* Decides what to do. It does no I/O and changes nothing. */
+struct mp_import_plan mp_import_plan(const struct mp_snapshot *snapshot, struct mp_import_policy policy);
+
+/* "refuse", "none", "upload", "add" or "replace". */
+const char *mp_import_action_name(enum mp_import_action action);

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: Apache-2.0
+/* Reads what a registry holds of one package, and compares the two. */
+#include "import/snapshot.h"
+
+#include "base/text.h"
+
+struct mp_snapshot mp_snapshot_of(const struct mp_package *package, const char *id) {
+    return (struct mp_snapshot){.package = package, .id = id};
+}
+
+int mp_snapshot_take(struct mp_snapshot *snapshot, struct mp_import_session *session, struct mp_error *err) {
+    mp_snapshot_clear(snapshot);
+    struct mp_registered_models found, *candidates = &snapshot->candidates;
+    struct mp_model_filter filter = {.name = snapshot->package->name, .version = snapshot->package->version};
+    if (mp_import_session_find(&found, &snapshot->arena, session, filter, err) < 0)
+        return -1;
+    for (size_t i = 0; i < found.count; i++)
+        if (!mp_strings_contain(&snapshot->others, found.items[i].id))
+            MP_PUSH(&snapshot->arena, candidates, found.items[i]);
+    if (mp_snapshot_is_ambiguous(snapshot))
+        return 0;
+    for (size_t i = 0; i < candidates->count; i++)
+        if (!snapshot->id || mp_text_equal_nocase(candidates->items[i].id, snapshot->id))
+            snapshot->model = &candidates->items[i];
+    if (snapshot->model && mp_import_session_load(&snapshot->actual, session, snapshot->model->id, err) < 0)
+        return -1;
+    struct mp_compare_options options = {.partial = session->options.partial,
+                                         .old_server = session->client && mp_client_is_old(session->client)};
+    snapshot->comparison = mp_compare(&snapshot->arena, snapshot->package, snapshot->actual, options);
+    return 0;
+}
+
+void mp_snapshot_clear(struct mp_snapshot *snapshot) {
+    mp_package_free(snapshot->actual);
+    mp_arena_free(&snapshot->arena);
+    *snapshot = (struct mp_snapshot){snapshot->package, snapshot->id, snapshot->others, snapshot->facts};
+}
+
+bool mp_snapshot_is_ambiguous(const struct mp_snapshot *snapshot) {
+    return !snapshot->id && snapshot->candidates.count > 1;
+}
+
+bool mp_snapshot_conflicts(const struct mp_snapshot *snapshot) {
+    return mp_snapshot_is_ambiguous(snapshot) || snapshot->comparison.changed || snapshot->comparison.duplicated;
+}
+
+bool mp_snapshot_matches(const struct mp_snapshot *snapshot) {
+    return snapshot->actual && !mp_snapshot_conflicts(snapshot) && !snapshot->comparison.missing;
+}
+
+size_t mp_snapshot_extras(const struct mp_snapshot *snapshot) {
+    return snapshot->comparison.extra + snapshot->comparison.set_aside;
+}

@@ -9,6 +9,11 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
            used = 0;
     const char *const *words = count ? cli->args.items + skipped : NULL;
     const struct mp_command *command = mp_command_find(&used, words, count);
+    if (command && used < count) {
+        mp_error_format(err, MP_ERR_USAGE, "`meshpack help` describes one command, and `%s` is a word too many",
+                        words[used]);
+        return mp_error_help(err, "run `meshpack help %s`", command->name);
+    }
     if (command)
         mp_help_command(cli, command);
     else if (count == 0 || (count == 1 && mp_command_is_family(words[0])))

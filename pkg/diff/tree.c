@@ -6,6 +6,7 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "doc/write.h"
+#include "jsonschema/keywords.h"
 #include "model/relationship.h"
 
 #include <stdio.h>
@@ -18,29 +19,36 @@ enum { SHOWN_BYTES = 72 }; /* of a value in a message */
 /* What a value is. The same key may name a keyword, a user's field or mere data. */
 enum role { ORDERED, DEFINITION, DEFINITION_SET, SELECTORS, SCHEMA, SCHEMA_TABLE, SCHEMA_SET, VALUE_SET };
 
-/* Within one role, a child's key gives its role; an array's items have the key "". */
-static const struct {
-    const char *const *keys;
-    enum role parent, child;
-} roles[] = {
-    {(const char *const[]){"selectors", "capabilities", "entityState", NULL}, DEFINITION, DEFINITION_SET},
-    {(const char *const[]){"from", "to", NULL}, DEFINITION, SELECTORS},
-    {(const char *const[]){"allow", "deny", "metadata", NULL}, DEFINITION, DEFINITION},
-    {(const char *const[]){"properties", "patternProperties", "definitions", "$defs", NULL}, SCHEMA, SCHEMA_TABLE},
-    {(const char *const[]){"allOf", "anyOf", "oneOf", NULL}, SCHEMA, SCHEMA_SET},
-    {(const char *const[]){"required", "enum", "type", NULL}, SCHEMA, VALUE_SET},
-    {(const char *const[]){"", "items", "additionalProperties", "not", "if", "then", "else", NULL}, SCHEMA, SCHEMA},
-    {NULL, DEFINITION_SET, DEFINITION},
-    {NULL, SELECTORS, DEFINITION},
-    {NULL, SCHEMA_TABLE, SCHEMA},
-    {NULL, SCHEMA_SET, SCHEMA},
-};
+static enum role role_in_schema(const char *key) {
+    if (!key) /* an item of a list of schemas */
+        return SCHEMA;
+    if (mp_text_in(key, (const char *const[]){"required", "enum", "type", NULL}))
+        return VALUE_SET;
+    const struct mp_keyword *keyword = mp_keyword_find(key);
+    if (keyword->content == MP_CONTENT_NAMED_SCHEMAS)
+        return SCHEMA_TABLE;
+    if (keyword->role == MP_KEYWORD_JUNCTOR)
+        return SCHEMA_SET;
+    bool has_schema = keyword->role == MP_KEYWORD_STRUCTURE || keyword->role == MP_KEYWORD_CONDITION ||
+                      keyword->role == MP_KEYWORD_ADVANCED || mp_text_equal(key, MP_KEY_ORIGINAL);
+    return has_schema ? SCHEMA : ORDERED;
+}
 
+/* The role of a child. `key` is NULL for an item of a list. */
 static enum role role_of(enum role parent, const char *key) {
-    for (size_t i = 0; i < MP_COUNT(roles); i++)
-        if (roles[i].parent == parent && (!roles[i].keys || mp_text_in(key ? key : "", roles[i].keys)))
-            return roles[i].child;
-    return ORDERED;
+    if (parent == SCHEMA)
+        return role_in_schema(key);
+    if (parent == SCHEMA_TABLE || parent == SCHEMA_SET)
+        return SCHEMA;
+    if (parent == DEFINITION_SET || parent == SELECTORS)
+        return DEFINITION;
+    if (parent != DEFINITION || !key)
+        return ORDERED;
+    if (mp_text_in(key, (const char *const[]){"selectors", "capabilities", "entityState", NULL}))
+        return DEFINITION_SET;
+    if (mp_text_in(key, (const char *const[]){"from", "to", NULL}))
+        return SELECTORS;
+    return mp_text_in(key, (const char *const[]){"allow", "deny", "metadata", NULL}) ? DEFINITION : ORDERED;
 }
 
 /* Whether two selectors of a list may pick the same component: they have one kind, or one of them is a pattern. */

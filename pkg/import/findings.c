@@ -92,9 +92,10 @@ static void add_extras(struct mp_import_session *session, const struct mp_snapsh
             continue;
         const char *state = "is registered but not in the package";
         if (together)
-            state = mp_arena_printf(
-                &session->arena, "and %zu more definitions are registered but not in the package (--verbose lists them)",
-                comparison->extra - 1);
+            state =
+                mp_arena_printf(&session->arena,
+                                "and %zu more definitions are registered but not in the package (--verbose lists them)",
+                                comparison->extra - 1);
         struct mp_finding *finding = mp_findings_add(findings, &mp_rule_extra, mp_at_name(snapshot->package->display),
                                                      "%s %s", pair->label, state);
         if (pruning)
@@ -176,10 +177,9 @@ void mp_import_findings_add_refusal(struct mp_import_session *session, const str
         mp_findings_help(findings, "keep one of the two, or give each its own model.version");
         break;
     case MP_REFUSAL_NO_DELETE_ROUTE:
-        mp_findings_add(findings, &mp_rule_refused, place,
-                        "--replace needs to delete the model, and %s %s no delete route",
-                        mp_import_session_origin(session),
-                        dry_run ? "answers as the v0.8 line does, so it probably has" : "has");
+        mp_findings_add(
+            findings, &mp_rule_refused, place, "--replace needs to delete the model, and %s %s no delete route",
+            mp_import_session_origin(session), dry_run ? "answers as the v0.8 line does, so it probably has" : "has");
         mp_findings_help(findings, "give the model a new version, or upgrade the server");
         break;
     case MP_REFUSAL_SECOND_MODEL:
@@ -208,7 +208,8 @@ void mp_import_findings_add_icons(struct mp_import_session *session, struct mp_s
     const struct mp_stale_icon *first = &stale.items[0];
     const char *more = "";
     if (stale.count > 1)
-        more = mp_arena_printf(&session->arena, ", and %zu more differ%s", stale.count - 1, stale.count == 2 ? "s" : "");
+        more =
+            mp_arena_printf(&session->arena, ", and %zu more differ%s", stale.count - 1, stale.count == 2 ? "s" : "");
     struct mp_finding *finding =
         mp_findings_add(session->findings, &mp_rule_stale_icon, mp_at_value(first->pair->expected, first->value),
                         "the server's %s of %s is not the package's%s%s", first->key, first->pair->label, more,

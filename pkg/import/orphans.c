@@ -13,8 +13,9 @@ enum {
     NAMED_MODELS = 5,   /* as likely owners of a shared registrant's orphans */
 };
 
-static const char orphan_help[] = "no route removes an orphan: reset the database, or allow for them with --max-orphans; "
-                           "`meshpack import` makes none";
+static const char orphan_help[] =
+    "no route removes an orphan: reset the database, or allow for them with --max-orphans; "
+    "`meshpack import` makes none";
 
 static struct mp_location at_registry(const struct mp_import_session *session) {
     return mp_at_name(mp_import_session_origin(session));
@@ -164,7 +165,8 @@ static void add_made(struct mp_import_session *session, const struct mp_checked_
     unreported->left -= count;
 }
 
-static void add_rest(struct mp_import_session *session, const struct unreported *unreported, struct mp_orphan_policy policy) {
+static void add_rest(struct mp_import_session *session, const struct unreported *unreported,
+                     struct mp_orphan_policy policy) {
     if (!unreported->registrant->counted) {
         mp_findings_add(session->findings, &mp_rule_unattributed, at_registry(session),
                         "the server gives no counts for the registrant %s, so its orphans could not be counted",

@@ -195,10 +195,11 @@ int mp_upload(struct mp_upload_result *out, struct mp_import_session *session, s
         if (!answered && (outcome == MP_WRITE_NOT_DONE || err->kind == MP_ERR_AUTH))
             return -1;
         if (!answered)
-            mp_progress_say(session->progress,
-                            mp_arena_printf(&session->arena,
-                                            "The upload got no proper reply (%s); waiting to see what the server stores",
-                                            err->message));
+            mp_progress_say(
+                session->progress,
+                mp_arena_printf(&session->arena,
+                                "The upload got no proper reply (%s); waiting to see what the server stores",
+                                err->message));
         struct mp_error read_failure;
         if (read_result(&upload, !answered || attempt > 1, &read_failure) < 0) {
             *err = read_failure;

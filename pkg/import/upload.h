@@ -37,4 +37,5 @@ int mp_upload_delete(struct mp_import_session *session, const char *id, long set
  * A server picks the model for an upload by a hash that a client cannot compute. This finds which of the snapshot's
  * `others` the package would land in, or NULL, by an upload that stores nothing.
  */
-int mp_upload_probe(const char **out, struct mp_import_session *session, struct mp_snapshot *snapshot, struct mp_upload_options options, struct mp_error *err);
+int mp_upload_probe(const char **out, struct mp_import_session *session, struct mp_snapshot *snapshot,
+                    struct mp_upload_options options, struct mp_error *err);

@@ -68,6 +68,11 @@ def test_version_is_the_same_in_every_form(meshpack):
         ("validate nowhere", "nowhere does not exist"),
         ("init", "needs NAME"),
         ("init a b c", "2 arguments too many"),
+        ("import -f demo other", "takes one SOURCE"),
+        ("import other --file demo", "takes one SOURCE"),
+        ("import -f demo -f other", "takes one SOURCE"),
+        ("help build validate", "describes one command"),
+        ("help relationship new list", "describes one command"),
     ],
 )
 def test_wrong_usage_says_what_to_type(meshpack, line, message):

@@ -35,7 +35,8 @@ static int import_into(struct talk *talk, struct mp_import_session *session, str
 
 static int import_model(struct talk *talk) {
     struct mp_findings findings = {0};
-    struct mp_import_session session = mp_import_session_start(talk->client, NULL, NULL, &findings, (struct mp_import_session_options){0});
+    struct mp_import_session session =
+        mp_import_session_start(talk->client, NULL, NULL, &findings, (struct mp_import_session_options){0});
     struct mp_package *package;
     struct mp_catalog *catalog = mp_catalog_from_entries("input", talk->files, &(struct mp_arena){0}, true);
     int rc = mp_catalog_load_only(&package, catalog, &talk->err);
@@ -55,7 +56,8 @@ static void check_verified(void *context, const struct mp_verified *model) {
 
 static int audit(struct talk *talk) {
     struct mp_findings findings = {0};
-    struct mp_import_session session = mp_import_session_start(talk->client, NULL, NULL, &findings, (struct mp_import_session_options){0});
+    struct mp_import_session session =
+        mp_import_session_start(talk->client, NULL, NULL, &findings, (struct mp_import_session_options){0});
     struct mp_verify_options options = {.visit = check_verified};
     int rc = mp_verify_registered(&session, (struct mp_model_filter){0}, &options, &talk->err);
     if (rc == 0)

@@ -1,18 +1,19 @@
 // SPDX-License-Identifier: Apache-2.0
-/* .meshpackignore, which is written like .gitignore. */
+/* Reads .meshpackignore files and matches paths against them, as git does with .gitignore. */
 #include "model/ignore.h"
 
 #include "base/fs.h"
 #include "base/text.h"
 #include "doc/doc.h"
 
-#include <fnmatch.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wctype.h>
 
 struct rule {
     const char *pattern;
-    bool keeps, folders_only, anchored;
+    bool negated, folders_only, anchored;
 };
 
 struct rules {
@@ -21,17 +22,26 @@ struct rules {
 };
 
 static bool parse_rule(struct rule *rule, char *line) {
-    size_t len = strlen(line);
-    while (len && strchr(" \t\r", line[len - 1]))
-        line[--len] = '\0';
-    if (len == 0 || *line == '#')
+    if (mp_text_ends_with(line, "\r"))
+        line[strlen(line) - 1] = '\0';
+    if (*line == '#')
         return false;
-    if ((rule->folders_only = line[len - 1] == '/'))
-        line[len - 1] = '\0';
-    line += rule->keeps = *line == '!';
-    rule->anchored = strchr(line, '/');
-    rule->pattern = line + (*line == '/' ? 1 : mp_text_starts_with(line, "./") ? 2 : 0);
-    return true;
+    rule->negated = *line == '!';
+    if (rule->negated)
+        line++;
+    size_t len = 0; /* without the spaces at the end, unless they are escaped */
+    for (size_t i = 0; line[i]; i++) {
+        if (line[i] == ' ')
+            continue;
+        if (line[i] == '\\' && line[i + 1])
+            i++;
+        len = i + 1;
+    }
+    rule->folders_only = len && line[len - 1] == '/';
+    line[rule->folders_only ? len - 1 : len] = '\0';
+    rule->anchored = strchr(line, '/') != NULL;
+    rule->pattern = *line == '/' ? line + 1 : line;
+    return *rule->pattern != '\0';
 }
 
 void mp_ignore_add(struct mp_arena *arena, struct mp_map *rules, const char *folder, const char *text, size_t len) {
@@ -47,35 +57,120 @@ void mp_ignore_add(struct mp_arena *arena, struct mp_map *rules, const char *fol
     mp_doc_free(decoded);
 }
 
-static bool rule_matches(const struct rule *rule, const char *path) {
-    if (!rule->anchored)
-        return fnmatch(rule->pattern, mp_path_base(path), 0) == 0;
-    const char *any_depth = strstr(rule->pattern, "**");
-    if (fnmatch(rule->pattern, path, any_depth ? 0 : FNM_PATHNAME) == 0)
-        return true;
-    if (!any_depth || any_depth[2] != '/')
-        return false;
-    struct mp_buffer no_folder = {0};
-    mp_buffer_printf(&no_folder, "%.*s%s", (int)(any_depth - rule->pattern), rule->pattern, any_depth + 3);
-    bool matches = fnmatch(no_folder.data, path, 0) == 0;
-    mp_buffer_free(&no_folder);
-    return matches;
+/* Takes a byte that may be escaped. Gives 0 if the pattern ends first. */
+static unsigned char take_byte(const char **at) {
+    if (**at == '\\')
+        ++*at;
+    return **at ? (unsigned char)*(*at)++ : 0;
 }
 
-/* The last rule that matches decides, and a deeper file comes later. */
+/* Whether the [set] at `*at` holds the byte, moving past it. A malformed set holds nothing. */
+static bool set_holds(const char **at, unsigned char byte) {
+    bool negated = (*at)[1] == '!' || (*at)[1] == '^';
+    bool found = false;
+    unsigned char low = 0; /* the member before, if a range can start there */
+    *at += negated ? 2 : 1;
+    do {
+        const char *close = mp_text_starts_with(*at, "[:") ? strchr(*at + 2, ']') : NULL;
+        if (close && close > *at + 2 && close[-1] == ':') {
+            char *name = mp_strdup(*at + 2);
+            name[close - *at - 3] = '\0';
+            wctype_t class = wctype(name);
+            free(name);
+            if (!class)
+                return false;
+            found |= byte <= SCHAR_MAX && iswctype(byte, class);
+            low = 0;
+            *at = close + 1;
+            continue;
+        }
+        bool is_range = low && **at == '-' && (*at)[1] != ']';
+        if (is_range)
+            ++*at;
+        unsigned char member = take_byte(at);
+        if (!member)
+            return false;
+        found |= is_range ? byte >= low && byte <= member : byte == member;
+        low = is_range ? 0 : member;
+    } while (**at != ']');
+    ++*at;
+    return found != negated;
+}
+
+/* Whether the part of a pattern at `*at`, which is no star, matches the byte, moving past it. */
+static bool byte_matches(const char **at, unsigned char byte) {
+    if (**at == '[')
+        return set_holds(at, byte) && byte != '/';
+    if (**at != '?')
+        return take_byte(at) == byte;
+    ++*at;
+    return byte != '/';
+}
+
+/*
+ * One star stays within a name. Two or more that stand alone between slashes cross folders. After a mismatch only the
+ * last star of each sort takes more of the path, so the time is polynomial whatever the pattern.
+ */
+static bool glob_matches(const char *pattern, const char *path) {
+    struct retry {
+        const char *pattern, *path;
+    } in_name = {0}, across = {0};
+    const char *at = pattern;
+    for (;;) {
+        size_t stars = strspn(at, "*");
+        bool crosses = stars > 1 && (at == pattern || at[-1] == '/');
+        at += stars;
+        if (crosses && !*at)
+            return true;
+        if (crosses && (*at == '/' || mp_text_starts_with(at, "\\/"))) {
+            /* Before an escaped slash, git asks for at least one folder. */
+            across = (struct retry){strchr(at, '/') + 1, path};
+            in_name.pattern = NULL;
+            if (*at == '/') {
+                at++;
+                continue;
+            }
+        } else if (stars) {
+            in_name = (struct retry){at, path};
+            continue;
+        } else if (!*at && !*path) {
+            return true;
+        } else if (*at && *path && byte_matches(&at, (unsigned char)*path)) {
+            path++;
+            continue;
+        }
+        if (in_name.pattern && *in_name.path && *in_name.path != '/') {
+            at = in_name.pattern;
+            path = ++in_name.path;
+        } else if (across.pattern && strchr(across.path, '/')) {
+            across.path = strchr(across.path, '/') + 1;
+            in_name.pattern = NULL;
+            at = across.pattern;
+            path = across.path;
+        } else {
+            return false;
+        }
+    }
+}
+
+/* The last rule that matches decides, and the file of a deeper folder comes later. */
 bool mp_ignore_matches(const struct mp_map *rules, const char *path, bool is_folder) {
     if (rules->count == 0)
         return false;
     bool ignored = false;
     char *folder = mp_alloc(strlen(path) + 1, 1);
-    for (const char *rest = path;;) {
+    for (const char *rest = path;; rest++) {
         const struct rules *own = mp_map_get(rules, folder);
-        for (size_t i = 0; own && i < own->count; i++)
-            if ((is_folder || !own->items[i].folders_only) && rule_matches(&own->items[i], rest))
-                ignored = !own->items[i].keeps;
-        if (!(rest = strchr(rest, '/')))
+        for (size_t i = 0; own && i < own->count; i++) {
+            const struct rule *rule = &own->items[i];
+            if ((is_folder || !rule->folders_only) &&
+                glob_matches(rule->pattern, rule->anchored ? rest : mp_path_base(rest)))
+                ignored = !rule->negated;
+        }
+        rest = strchr(rest, '/');
+        if (!rest)
             break;
-        memcpy(folder, path, (size_t)(rest++ - path));
+        memcpy(folder, path, (size_t)(rest - path));
     }
     free(folder);
     return ignored;

@@ -43,9 +43,13 @@ target_link_libraries(meshpack_library PUBLIC
   PkgConfig::sqlite PkgConfig::pcre2 Threads::Threads ${CMAKE_DL_LIBS} m)
 
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS cmd/*.c)
-add_executable(meshpack ${program_sources})
-target_include_directories(meshpack PRIVATE cmd)
-target_link_libraries(meshpack PRIVATE meshpack_library)
+list(FILTER program_sources EXCLUDE REGEX "/cmd/main\\.c$")
+add_library(meshpack_commands STATIC ${program_sources})
+target_include_directories(meshpack_commands PUBLIC cmd)
+target_link_libraries(meshpack_commands PUBLIC meshpack_library)
+
+add_executable(meshpack cmd/main.c)
+target_link_libraries(meshpack PRIVATE meshpack_commands)
 
 if(MESHPACK_TESTS)
   enable_testing()

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Not getopt_long(), which takes abbreviations: a script that used one would break when a flag is added. */
+/* Parses the command line, without getopt_long()'s abbreviations, which break scripts when a flag is added. */
 #include "arguments.h"
 
 #include "base/text.h"
@@ -73,8 +73,14 @@ static int check_choice(struct mp_cli *cli, const struct mp_option *option, cons
 /* `attached` is the value that came in the same word, or NULL. */
 static int take_option(struct parser *p, const struct mp_option *option, const char *attached, struct mp_error *err) {
     const char *value = attached;
-    if (!option->value && mp_text_equal(attached, "false"))
+    if (!option->value && mp_text_equal(attached, "false")) {
+        size_t kept = 0;
+        for (size_t i = 0; i < p->cli->given.count; i++)
+            if (!mp_text_equal(p->cli->given.items[i].name, option->name))
+                p->cli->given.items[kept++] = p->cli->given.items[i];
+        p->cli->given.count = kept;
         return 0;
+    }
     if (!option->value && attached && !mp_text_equal(attached, "true")) {
         mp_error_format(err, MP_ERR_USAGE, "--%s takes no value", option->name);
         return see_help(p->cli, err);
@@ -100,11 +106,13 @@ static int unknown_option(struct mp_cli *cli, const char *dashes, const char *na
         mp_nearest_offer(&nearest, cli->options.items[i].name);
     }
     mp_error_format(err, MP_ERR_USAGE, "`meshpack %s` has no option %s%s", cli->command->name, dashes, name);
-    return nearest.best ? mp_error_help(err, "did you mean --%s?", nearest.best) : see_help(cli, err);
+    if (nearest.best)
+        return mp_error_help(err, "did you mean --%s?", nearest.best);
+    return see_help(cli, err);
 }
 
 static const struct mp_option *find_option(const struct mp_cli *cli, const char *name, char letter) {
-    /* Every mesheryctl command takes it, so here too, where there is no server to choose. */
+    /* Every mesheryctl command takes --config, so a command without a server accepts and ignores it. */
     static const struct mp_option config = {.name = "config", .value = "FILE"};
     for (size_t i = 0; i < cli->options.count; i++)
         if (name ? mp_text_equal(cli->options.items[i].name, name) : cli->options.items[i].letter == letter)
@@ -116,7 +124,9 @@ static int take_long(struct parser *p, const char *word, struct mp_error *err) {
     const char *equals = strchr(word, '=');
     const char *name = mp_arena_strndup(&p->cli->arena, word, strcspn(word, "="));
     const struct mp_option *option = find_option(p->cli, name, 0);
-    return option ? take_option(p, option, equals ? equals + 1 : NULL, err) : unknown_option(p->cli, "--", name, err);
+    if (!option)
+        return unknown_option(p->cli, "--", name, err);
+    return take_option(p, option, equals ? equals + 1 : NULL, err);
 }
 
 static int take_letters(struct parser *p, const char *word, struct mp_error *err) {
@@ -127,8 +137,10 @@ static int take_letters(struct parser *p, const char *word, struct mp_error *err
         const struct mp_option *option = find_option(p->cli, NULL, *letter);
         if (!option)
             return unknown_option(p->cli, "-", name, err);
-        if (option->value || letter[1] == '=')
-            return take_option(p, option, letter[1] ? letter + 1 + (letter[1] == '=') : NULL, err);
+        if (letter[1] == '=')
+            return take_option(p, option, letter + 2, err);
+        if (option->value && letter[1])
+            return take_option(p, option, letter + 1, err);
         if (take_option(p, option, NULL, err) < 0)
             return -1;
     }
@@ -137,7 +149,9 @@ static int take_letters(struct parser *p, const char *word, struct mp_error *err
 
 static int take_words(struct parser *p, char **argv_end, struct mp_error *err) {
     struct mp_cli *cli = p->cli;
-    for (bool options_ended = false; p->next < p->words.count;) {
+    int rc = 0;
+    bool options_ended = false;
+    while (rc == 0 && p->next < p->words.count) {
         const char *word = p->words.items[p->next++];
         if (options_ended || !is_option(word)) {
             MP_PUSH(&cli->arena, &cli->args, word);
@@ -146,11 +160,13 @@ static int take_words(struct parser *p, char **argv_end, struct mp_error *err) {
             break;
         } else if (mp_text_equal(word, "--")) {
             options_ended = true;
-        } else if ((word[1] == '-' ? take_long(p, word + 2, err) : take_letters(p, word + 1, err)) < 0) {
-            return -1;
+        } else if (word[1] == '-') {
+            rc = take_long(p, word + 2, err);
+        } else {
+            rc = take_letters(p, word + 1, err);
         }
     }
-    return 0;
+    return rc;
 }
 
 static int check_arguments(const struct mp_cli *cli, struct mp_error *err) {
@@ -167,7 +183,7 @@ static int check_arguments(const struct mp_cli *cli, struct mp_error *err) {
 }
 
 /* Even a command line that cannot be parsed is answered in JSON if it asks for that. */
-static const char *format_at_a_glance(int argc, char **argv) {
+static const char *guess_format(int argc, char **argv) {
     for (int i = 1; i < argc && !mp_text_equal(argv[i], "--"); i++)
         if (mp_text_equal(argv[i], "--format=json") ||
             (mp_text_equal(argv[i], "--format") && mp_text_equal(argv[i + 1], "json")))
@@ -177,15 +193,15 @@ static const char *format_at_a_glance(int argc, char **argv) {
 
 int mp_cli_parse(struct mp_cli *cli, int argc, char **argv, struct mp_error *err) {
     struct parser p = {.cli = cli};
-    cli->format = format_at_a_glance(argc, argv);
+    cli->format = guess_format(argc, argv);
     if (take_command(&p, (const char *const *)argv + 1, argc > 0 ? (size_t)argc - 1 : 0, err) < 0)
         return -1;
     cli->options = mp_command_options(&cli->arena, cli->command);
     if (take_words(&p, argv + argc, err) < 0 || (!mp_cli_given(cli, "help") && check_arguments(cli, err) < 0))
         return -1;
-    const char *format = mp_cli_value(cli, "format");
+    const char *format = mp_cli_declares(cli, "format") ? mp_cli_value(cli, "format") : NULL;
     cli->format = format && !mp_cli_given(cli, "help") ? format : "text";
     cli->verbose = mp_cli_given(cli, "verbose");
-    cli->strict = mp_cli_given(cli, "strict");
+    cli->strict = mp_cli_declares(cli, "strict") && mp_cli_given(cli, "strict");
     return 0;
 }

@@ -28,7 +28,7 @@ struct mp_cli {
     struct mp_node *summary; /* counts; "errors" and "warnings" are added to them */
     struct mp_node *result;  /* further keys of the JSON object; what is put here must live in `arena` */
     MP_VEC(struct mp_report_case) cases;
-    int status; /* for a verdict that no finding carries */
+    int status; /* for a result that no finding carries */
 
     struct mp_progress progress; /* a bar on a terminal, and plain lines anywhere; both on stderr */
     struct mp_terminal *terminal;
@@ -38,7 +38,7 @@ struct mp_cli {
     const char *password;      /* of --password-stdin, once read */
 };
 
-/* Options, by long name. */
+/* Options, by long name. Reading one that the command does not declare aborts, so shared code asks first. */
 bool mp_cli_declares(const struct mp_cli *cli, const char *name);
 bool mp_cli_given(const struct mp_cli *cli, const char *name);
 /* The last value given, else the option's fallback, else NULL. */

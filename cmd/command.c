@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Look-ups in the command table. */
+/* Finds commands and their options in the command table. */
 #include "arguments.h"
 #include "base/text.h"
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Writes the help texts from the command table. */
 #include "help.h"
 
 #include "base/text.h"
@@ -11,7 +12,7 @@ enum { WIDTH = 100, OPTION_COLUMN = 30, COMMAND_COLUMN = 24 };
 static const char exit_statuses[] =
     "\nExit status: 0 done, 1 the check failed, 2 wrong usage, 3 could not finish, 4 not signed in\n";
 
-/* Goes on at `indent`, on a new line if `column` is past it, and ends the line. */
+/* Adds wrapped text at `indent`, starting a new line if `column` is past that, and ends the line. */
 static void add_wrapped(struct mp_buffer *out, size_t column, size_t indent, const char *text) {
     if (column && column + 2 > indent) {
         mp_buffer_putc(out, '\n');

@@ -29,7 +29,7 @@ int mp_cli_open_session(struct mp_import_session *out, long long *deadline, stru
     }
     *deadline = mp_clock_now() + wait_ms;
     mp_node_ensure(&cli->arena, cli->result, "models", MP_ARRAY);
-    if (mp_cli_given(cli, "db")) {
+    if (mp_cli_declares(cli, "db") && mp_cli_given(cli, "db")) {
         mp_node_set_string(&cli->arena, cli->result, "database", mp_cli_value(cli, "db"));
         if (mp_database_read(&database, mp_cli_value(cli, "db"), err) < 0)
             return -1;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Runs one command, writes its reports and gives the exit status. */
 #include "arguments.h"
 #include "base/dynamic.h"
 #include "base/outfile.h"
@@ -49,19 +50,21 @@ static void on_failed_write(int number) {
     (void)number;
 }
 
-/* Handlers and not SIG_IGN, which a command that `serve` runs would inherit. */
+/* A failed write is ignored through a handler, because a child process would inherit SIG_IGN. */
 static void handle_signals(void) {
     static const int fatal[] = {SIGINT, SIGTERM, SIGHUP};
     struct sigaction old, cleanup = {.sa_handler = on_fatal_signal, .sa_flags = SA_RESETHAND};
-    struct sigaction carry_on = {.sa_handler = on_failed_write, .sa_flags = SA_RESTART};
+    struct sigaction ignore = {.sa_handler = on_failed_write, .sa_flags = SA_RESTART};
     for (size_t i = 0; i < MP_COUNT(fatal); i++)
         if (sigaction(fatal[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
             sigaction(fatal[i], &cleanup, NULL);
-    sigaction(SIGPIPE, &carry_on, NULL);
-    sigaction(SIGXFSZ, &carry_on, NULL);
+    sigaction(SIGPIPE, &ignore, NULL);
+    sigaction(SIGXFSZ, &ignore, NULL);
 }
 
 static int parse_report_files(struct report_files *files, struct mp_cli *cli, struct mp_error *err) {
+    if (!mp_cli_declares(cli, "report"))
+        return 0;
     struct mp_strings values = mp_cli_values(cli, "report");
     for (size_t i = 0; i < values.count; i++) {
         const char *value = values.items[i], *equals = strchr(value, '=');
@@ -89,7 +92,9 @@ static int run(struct mp_cli *cli, struct report_files *files, struct mp_error *
 }
 
 static int status_of(const struct mp_cli *cli, const struct mp_error *failure) {
-    return failure ? (int)failure->kind : mp_cli_fails(cli, &cli->findings) ? MP_ERR_INVALID : cli->status;
+    if (failure)
+        return (int)failure->kind;
+    return mp_cli_fails(cli, &cli->findings) ? MP_ERR_INVALID : cli->status;
 }
 
 static void render(struct mp_buffer *out, const struct mp_cli *cli, const struct mp_report_format *format,
@@ -113,7 +118,7 @@ static void show_failure(struct mp_cli *cli, const struct mp_error *failure) {
 }
 
 /* Writes every report and gives the exit status. A report that cannot be written is a failure of its own. */
-static int conclude(struct mp_cli *cli, const struct report_files *files, const struct mp_error *failure) {
+static int write_reports(struct mp_cli *cli, const struct report_files *files, const struct mp_error *failure) {
     struct mp_error err;
     struct mp_buffer text = {0};
     mp_cli_show_findings(cli);
@@ -123,8 +128,10 @@ static int conclude(struct mp_cli *cli, const struct report_files *files, const 
         show_failure(cli, failure);
     for (size_t i = 0; i < files->count; i++) {
         render(&text, cli, files->items[i].format, failure);
-        if (mp_outfile_write(files->items[i].path, text.data, text.len, &err) < 0)
-            show_failure(cli, failure = &err);
+        if (mp_outfile_write(files->items[i].path, text.data, text.len, &err) < 0) {
+            failure = &err;
+            show_failure(cli, failure);
+        }
         mp_buffer_free(&text);
     }
     if (!mp_cli_for_people(cli))
@@ -133,7 +140,8 @@ static int conclude(struct mp_cli *cli, const struct report_files *files, const 
     errno = mp_terminal_output_error(cli->terminal);
     if (errno && errno != EPIPE) { /* a reader such as `head` may stop when it has enough */
         mp_error_format_errno(&err, "cannot write to standard output");
-        show_failure(cli, failure = &err);
+        failure = &err;
+        show_failure(cli, failure);
     }
     return status_of(cli, failure);
 }
@@ -151,7 +159,7 @@ int main(int argc, char **argv) {
     struct mp_error err = {0};
     struct report_files files = {0};
     bool failed = mp_cli_parse(&cli, argc, argv, &err) < 0 || run(&cli, &files, &err) < 0;
-    int status = conclude(&cli, &files, failed ? &err : NULL);
+    int status = write_reports(&cli, &files, failed ? &err : NULL);
 
     mp_checker_free(cli.checker);
     mp_findings_free(&cli.findings);

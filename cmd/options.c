@@ -1,19 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Reading the values of options. */
+/* Reads the values of the options that a command declares. */
 #include "base/text.h"
 #include "cli.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const double longest_duration_ms = 2e9; /* 23 days, which fits a long everywhere */
-
-static const char *last_given(const struct mp_cli *cli, const char *name) {
-    for (size_t i = cli->given.count; i--;)
-        if (mp_text_equal(cli->given.items[i].name, name))
-            return cli->given.items[i].value;
-    return NULL;
-}
 
 static const struct mp_option *find_option(const struct mp_cli *cli, const char *name) {
     for (size_t i = 0; i < cli->options.count; i++)
@@ -26,22 +20,37 @@ bool mp_cli_declares(const struct mp_cli *cli, const char *name) {
     return find_option(cli, name) != NULL;
 }
 
+/* Any other name is a fault in the program, which must not pass for "not given". */
+static const struct mp_option *declared_option(const struct mp_cli *cli, const char *name) {
+    const struct mp_option *option = find_option(cli, name);
+    if (option)
+        return option;
+    fprintf(stderr, "internal error: `meshpack %s` reads --%s, which it does not declare\n", cli->command->name, name);
+    abort();
+}
+
+static const char *last_given(const struct mp_cli *cli, const struct mp_option *option) {
+    for (size_t i = cli->given.count; i--;)
+        if (mp_text_equal(cli->given.items[i].name, option->name))
+            return cli->given.items[i].value;
+    return NULL;
+}
+
 bool mp_cli_given(const struct mp_cli *cli, const char *name) {
-    return last_given(cli, name);
+    return last_given(cli, declared_option(cli, name)) != NULL;
 }
 
 const char *mp_cli_value(const struct mp_cli *cli, const char *name) {
-    const char *value = last_given(cli, name);
-    for (size_t i = 0; !value && i < cli->options.count; i++)
-        if (mp_text_equal(cli->options.items[i].name, name))
-            value = cli->options.items[i].fallback;
-    return value;
+    const struct mp_option *option = declared_option(cli, name);
+    const char *value = last_given(cli, option);
+    return value ? value : option->fallback;
 }
 
 struct mp_strings mp_cli_values(struct mp_cli *cli, const char *name) {
+    const struct mp_option *option = declared_option(cli, name);
     struct mp_strings values = {0};
     for (size_t i = 0; i < cli->given.count; i++)
-        if (mp_text_equal(cli->given.items[i].name, name))
+        if (mp_text_equal(cli->given.items[i].name, option->name))
             MP_PUSH(&cli->arena, &values, cli->given.items[i].value);
     return values;
 }

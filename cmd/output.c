@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* What a command shows and counts while it runs. */
+/* Shows and counts what a command reports while it runs. */
 #include "base/text.h"
 #include "cli.h"
 #include "terminal.h"

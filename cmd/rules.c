@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Collects the rules of every command, and finds one by its id. */
 #include "rules.h"
 
 #include "author/rules.h"
@@ -14,8 +15,8 @@ static const struct mp_rule *const run_rules[] = {&mp_rule_unreadable_model, &mp
 
 struct mp_rules mp_cli_rules(struct mp_arena *arena) {
     struct mp_rules rules = {0};
-    for (const struct mp_rule *rule; (rule = mp_rule_at(rules.count));)
-        MP_PUSH(arena, &rules, rule);
+    for (size_t i = 0; mp_rule_at(i); i++)
+        MP_PUSH(arena, &rules, mp_rule_at(i));
     rules.validation_count = rules.count;
     const struct mp_rule *const *const others[] = {run_rules, mp_registry_rules, mp_crd_rules, mp_author_rules};
     for (size_t i = 0; i < MP_COUNT(others); i++)

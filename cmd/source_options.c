@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* The options that say how a SOURCE is fetched and how an archive is made. */
+/* Reads the options that say how a SOURCE is fetched and how an archive is made. */
 #include "base/fs.h"
 #include "base/text.h"
 #include "checks.h"
@@ -33,10 +33,15 @@ static int read_password(struct mp_cli *cli, struct mp_error *err) {
     while (text.len && strchr("\r\n", text.data[text.len - 1]))
         text.len--;
     cli->password = mp_buffer_finish(&text, &cli->arena);
-    return rc == 0 && !*cli->password ? mp_error_set(err, MP_ERR_USAGE, "standard input holds no password") : rc;
+    if (rc == 0 && !*cli->password)
+        return mp_error_set(err, MP_ERR_USAGE, "standard input holds no password");
+    return rc;
 }
 
 int mp_cli_source_options(struct mp_source_options *out, struct mp_cli *cli, struct mp_error *err) {
+    *out = (struct mp_source_options){.progress = &cli->progress};
+    if (!mp_cli_declares(cli, "username"))
+        return 0;
     if (read_password(cli, err) < 0)
         return -1;
     *out = (struct mp_source_options){
@@ -57,7 +62,7 @@ int mp_cli_image_options(struct mp_image_options *out, const struct mp_cli *cli,
         mp_error_format(err, MP_ERR_USAGE, "SOURCE_DATE_EPOCH is `%s`, which is no time in seconds since 1970", epoch);
         return mp_error_help(err, "set it like $(git log -1 --format=%%ct), or unset it");
     }
-    bool best = mp_text_equal(mp_cli_value(cli, "compression"), "best");
+    bool best = mp_cli_declares(cli, "compression") && mp_text_equal(mp_cli_value(cli, "compression"), "best");
     *out = (struct mp_image_options){.compression = best ? MP_COMPRESSION_BEST : MP_COMPRESSION_FAST,
                                      .created = (long long)seconds};
     return 0;

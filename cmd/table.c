@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Every command, in the order in which help lists them. Each is defined in its file of commands/. */
+/* Lists every command of commands/, in the order in which help shows them. */
 #include "command.h"
 
 #define EACH_COMMAND(ROW)                                                                                              \

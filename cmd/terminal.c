@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Writes to the standard streams from any thread, around a progress bar. */
 #include "terminal.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -8,26 +10,18 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { BAR_CELLS = 20, USUAL_WIDTH = 80 };
-static const double frame_seconds = 0.2;
+enum { BAR_CELLS = 20, USUAL_WIDTH = 80, FRAME_MS = 200 };
 static const char erase_line[] = "\r\033[K";
 
 struct mp_terminal {
     pthread_mutex_t lock;
     bool draws_bars, bar_visible;
-    double started, drawn;
+    long long started, drawn;
     size_t last_done;
     int output_error;
 };
-
-static double now(void) {
-    struct timespec time = {0};
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 static bool is_capable(FILE *stream) {
     return isatty(fileno(stream)) && !mp_text_equal(getenv("TERM"), "dumb");
@@ -102,7 +96,7 @@ static void describe(struct mp_buffer *line, enum mp_progress_unit unit, size_t 
     mp_arena_free(&arena);
 }
 
-/* A line that wrapped could not be drawn over. */
+/* Cuts the line to the terminal's width, since one that wraps cannot be redrawn. */
 static void draw(struct mp_buffer *line) {
     struct winsize size = {0};
     size_t width = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_WIDTH;
@@ -118,14 +112,16 @@ static void update(void *context, const char *label, enum mp_progress_unit unit,
     if (!terminal->draws_bars)
         return;
     pthread_mutex_lock(&terminal->lock);
-    double time = now();
-    if (done < terminal->last_done && (done == 0 || unit == MP_PROGRESS_BYTES || !terminal->bar_visible))
-        terminal->started = terminal->drawn = time;
+    long long time = mp_clock_now();
+    if (done < terminal->last_done && (done == 0 || unit == MP_PROGRESS_BYTES || !terminal->bar_visible)) {
+        terminal->started = time;
+        terminal->drawn = time;
+    }
     terminal->last_done = done;
-    if (time - terminal->drawn >= frame_seconds) {
+    if (time - terminal->drawn >= FRAME_MS) {
         struct mp_buffer line = {0};
         mp_text_add_printable(&line, label, strlen(label));
-        describe(&line, unit, done, total, time - terminal->started);
+        describe(&line, unit, done, total, (double)(time - terminal->started) / 1000);
         draw(&line);
         mp_buffer_free(&line);
         terminal->drawn = time;

@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: Apache-2.0
 # Usage: check-layers.sh FOLDER
 #
-# Fails unless each package in FOLDER includes only itself and the packages before it in this list.
+# Fails unless each package in FOLDER includes only itself and the packages before it in this list, and so
+# nothing of cmd/, whose headers are named without a package.
 set -euo pipefail
 
 layers='base doc jsonschema scheme model findings validate diff eval http oci source meshery import prove graph crd author generate server report'
@@ -29,6 +30,8 @@ find . -name '*.[ch]' -exec awk -v layers="$layers" -v root="$1" '
         split(quoted[2], path, "/")
         if (quoted[2] ~ /\.\.\//)
             fail("name " quoted[2] " from the top of " root)
+        else if (!(path[1] in rank) && ($0 ~ /include[ \t]*"/ || path[1] == "cmd"))
+            fail(own " may not include " quoted[2] ", which is in no package")
         else if (path[1] in rank && rank[path[1]] > rank[own])
             fail(own " may not include " path[1] ", which builds on it")
     }

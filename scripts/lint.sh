@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: Apache-2.0
-# Usage: lint.sh [format|layers|shell|python|go|warnings|tidy]...   (default: all)
+# Usage: lint.sh [format|layers|headers|openings|shell|python|go|warnings|tidy]...   (default: all)
 #        lint.sh reformat
 #
 # Runs every check asked for, also past a failure, and names those that failed.
@@ -32,9 +32,21 @@ check_go() {
         CGO_ENABLED=1 CC=${CC:-cc} go -C tests/interop vet ./...
 }
 
+configure() {
+    cmake -B build/lint -G Ninja --log-level=WARNING -DMESHPACK_TESTS=ON >/dev/null
+}
+
+# The line after the licence starts a comment that says the file's job.
+check_openings() {
+    find cmd pkg -name '*.c' -exec awk '
+        FNR == 2 && !/^\/\*/ { print FILENAME ":2: error: open the file with a comment that says its job"; failed = 1 }
+        END { exit failed }
+    ' {} +
+}
+
 # One file a run: clang-tidy 14 reports a false uninitialised va_list in every file after the first.
 check_tidy() {
-    cmake -B build/lint -G Ninja --log-level=WARNING -DMESHPACK_TESTS=ON >/dev/null &&
+    configure &&
         printf '%s\n' "${c_sources[@]}" | xargs -P "${JOBS:-2}" -n 1 clang-tidy --quiet -p build/lint 2>&1 |
         sed '/^[0-9]* warnings\{0,1\} generated\.$/d'
 }
@@ -43,6 +55,8 @@ check() {
     case $1 in
     format) clang-format --dry-run --Werror "${c_sources[@]}" "${c_headers[@]}" ;;
     layers) scripts/check-layers.sh pkg ;;
+    headers) configure && cmake --build build/lint --target headers ;;
+    openings) check_openings ;;
     shell) shellcheck "${shell_scripts[@]}" ;;
     python) check_python ;;
     go) check_go ;;
@@ -53,7 +67,7 @@ check() {
     esac
 }
 
-(($# > 0)) || set -- format layers shell python go warnings tidy
+(($# > 0)) || set -- format layers headers shell python go warnings tidy
 failed=()
 for name; do
     echo "== Lint: $name"

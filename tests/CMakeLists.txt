@@ -5,6 +5,16 @@ foreach(source ${unit_tests})
   target_link_libraries(${name} PRIVATE meshpack_library PkgConfig::cmocka)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+target_link_libraries(test_arguments PRIVATE meshpack_commands)
+
+# For `make lint`: every header in one file, so that no name can be defined twice.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cmd/*.h ${PROJECT_SOURCE_DIR}/pkg/*.h)
+list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"\n")
+list(JOIN headers "" includes)
+file(GENERATE OUTPUT headers.c CONTENT "${includes}")
+add_library(headers OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/headers.c)
+target_include_directories(headers SYSTEM PRIVATE ${curl_INCLUDE_DIRS} ${microhttpd_INCLUDE_DIRS})
+target_link_libraries(headers PRIVATE meshpack_commands)
 
 add_subdirectory(fuzz)
 

@@ -36,7 +36,7 @@ struct job {
     struct mp_error failure;
 };
 
-/* From the model, but from the argument where mesheryctl would take it from there. */
+/* The name comes from the model. An argument such as NAME/VERSION decides it instead, as in mesheryctl. */
 static const char *default_name(struct mp_cli *cli, const struct mp_package *package) {
     struct mp_strings words = mp_text_split(&cli->arena, mp_path_clean(&cli->arena, cli->args.items[0]), '/');
     if (package->folder && !mp_cli_given(cli, "all") && mp_text_equal(words.items[0], package->name)) {
@@ -56,10 +56,11 @@ static const char *output_path(struct mp_cli *cli, const struct mp_package *pack
 }
 
 /* Two folders of a catalog may hold one name and version. */
-static const char *unused_path(struct mp_cli *cli, struct build *build, const char *wanted) {
-    const char *path = wanted;
+static const char *unused_path(struct mp_cli *cli, struct build *build, const char *preferred) {
+    const char *path = preferred;
     for (size_t number = 2; mp_map_get(&build->taken_paths, path); number++)
-        path = mp_arena_printf(&cli->arena, "%.*s-%zu.tar", (int)(strlen(wanted) - strlen(".tar")), wanted, number);
+        path =
+            mp_arena_printf(&cli->arena, "%.*s-%zu.tar", (int)(strlen(preferred) - strlen(".tar")), preferred, number);
     mp_map_put(&cli->arena, &build->taken_paths, path, path);
     return path;
 }

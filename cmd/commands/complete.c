@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack complete` tells the completion scripts what may follow on a command line. */
 #include "base/text.h"
 #include "cli.h"
 #include "findings/rule.h"
@@ -29,9 +30,9 @@ static void offer_choices(struct completion *completion, const char *prefix, con
 }
 
 static void offer_rules(struct completion *completion, const char *prefix) {
-    const struct mp_rule *rule;
-    for (size_t i = 0; (rule = mp_rule_at(i)); i++)
-        offer(completion, mp_arena_printf(completion->arena, "%s%s", prefix, rule->id), rule->summary);
+    for (size_t i = 0; mp_rule_at(i); i++)
+        offer(completion, mp_arena_printf(completion->arena, "%s%s", prefix, mp_rule_at(i)->id),
+              mp_rule_at(i)->summary);
 }
 
 /* The next word of each command whose name goes on from `begun`, which is "" or a word and a space. */
@@ -56,7 +57,7 @@ static void offer_values(struct completion *completion, const char *prefix, cons
         offer_choices(completion, prefix, "bash|zsh|fish");
     if (strstr(name, "DIR"))
         completion->kind = "folders";
-    for (size_t i = 0; i < sizeof files / sizeof *files; i++)
+    for (size_t i = 0; i < MP_COUNT(files); i++)
         if (strstr(name, files[i]))
             completion->kind = "files";
 }

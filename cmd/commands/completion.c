@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack completion` prints the completion script for a shell. */
 #include "base/text.h"
 #include "cli.h"
 
@@ -64,7 +65,7 @@ static const struct {
 } scripts[] = {{"bash", bash_script}, {"zsh", zsh_script}, {"fish", fish_script}};
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
-    for (size_t i = 0; i < sizeof scripts / sizeof *scripts; i++) {
+    for (size_t i = 0; i < MP_COUNT(scripts); i++) {
         if (mp_text_equal(cli->args.items[0], scripts[i].shell)) {
             mp_cli_write(cli, scripts[i].script, strlen(scripts[i].script));
             return 0;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack explain` lists the rules, or describes one. */
 #include "base/text.h"
 #include "cli.h"
 #include "rules.h"

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack help` lists the commands, or describes one. */
 #include "help.h"
 
 #include "arguments.h"
 #include "base/text.h"
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
-    size_t skipped = cli->args.count && mp_text_equal(cli->args.items[0], "model"), count = cli->args.count - skipped,
-           used = 0;
+    size_t skipped = cli->args.count && mp_text_equal(cli->args.items[0], "model");
+    size_t count = cli->args.count - skipped;
+    size_t used = 0;
     const char *const *words = count ? cli->args.items + skipped : NULL;
     const struct mp_command *command = mp_command_find(&used, words, count);
     if (command && used < count) {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack manpages` writes the man pages from the command table. */
 #include "base/fs.h"
 #include "base/outfile.h"
 #include "base/text.h"
@@ -20,7 +21,7 @@ static const char overview[] =
     "Flags may follow the other arguments.\n"
     "Every model command is also accepted after the word \\fBmodel\\fR, as in mesheryctl.\n";
 
-static const char surroundings[] =
+static const char environment_and_files[] =
     ".SH ENVIRONMENT\n"
     ".TP\n.B MESHPACK_SERVER\n"
     "The Meshery server, unless \\fB\\-\\-server\\fR names one.\n"
@@ -56,7 +57,7 @@ static void add_text(struct mp_buffer *page, const char *text) {
         size = mp_utf8_decode(&code_point, text, left);
         if (size == 0)
             return;
-        if (code_point >= sizeof escapes / sizeof *escapes)
+        if (code_point >= MP_COUNT(escapes))
             mp_buffer_printf(page, "\\[u%04X]", (unsigned)code_point);
         else if (escapes[code_point])
             mp_buffer_puts(page, escapes[code_point]);
@@ -142,7 +143,7 @@ static void add_main_page(struct mp_buffer *page, struct mp_arena *arena) {
             add(page, "", (*command)->summary, ".\n");
         }
     }
-    mp_buffer_puts(page, surroundings);
+    mp_buffer_puts(page, environment_and_files);
     mp_buffer_puts(page, exit_statuses);
 }
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack validate` checks sources, and repairs them on request. */
 #include "base/text.h"
 #include "checks.h"
 #include "validate/fix.h"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* `meshpack version` prints the version. */
 #include "cli.h"
 
 static int run(struct mp_cli *cli, struct mp_error *err) {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* A growing buffer of bytes. */
 #include "base/buffer.h"
 
 #include <stdio.h>

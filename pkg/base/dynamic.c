@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Loads shared libraries on first use. */
 #include "base/dynamic.h"
 
 #include <dlfcn.h>

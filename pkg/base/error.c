@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Fills error values with a message, its context and advice. */
 #include "base/error.h"
 
 #include <errno.h>

@@ -118,10 +118,14 @@ int mp_fs_list(struct mp_strings *out, struct mp_arena *arena, const char *folde
     DIR *dir = opendir(*folder ? folder : ".");
     if (!dir)
         return mp_error_errno(err, "cannot list %s", folder);
-    const struct dirent *entry;
-    while (errno = 0, (entry = readdir(dir)))
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = readdir(dir);
+        if (!entry)
+            break;
         if (!mp_text_equal(entry->d_name, ".") && !mp_text_equal(entry->d_name, ".."))
             MP_PUSH(arena, out, mp_arena_strdup(arena, entry->d_name));
+    }
     int rc = errno ? mp_error_errno(err, "cannot list %s", folder) : 0;
     closedir(dir);
     mp_strings_sort(out);

@@ -11,3 +11,6 @@ enum {
     MP_LIMIT_VALUES = 10000000, /* in one document or model: two bytes of text make a node of a hundred */
     MP_LIMIT_DEPTH = 512,       /* bounds every recursion over a tree */
 };
+
+/* Enough for a recursion to MP_LIMIT_DEPTH. The default is as little as 128 KiB with musl, and 512 KiB on macOS. */
+enum { MP_THREAD_STACK_BYTES = 8 << 20 };

@@ -13,10 +13,7 @@ const char *mp_pattern_problem(const char *expression);
 
 /* NULL if RE2 cannot read it. The caller calls mp_pattern_free(). */
 struct mp_pattern *mp_pattern_new(const char *expression);
-/*
- * Safe from several threads. A NULL pattern matches nothing, and so does one that would need to follow more than 256
- * alternatives at once.
- */
+/* Safe from several threads. A NULL pattern matches nothing. */
 bool mp_pattern_matches(const struct mp_pattern *pattern, const char *text);
 void mp_pattern_free(struct mp_pattern *pattern);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Compares, splits, decodes and escapes text. */
 #include "base/text.h"
 
 #include <string.h>
@@ -55,8 +56,7 @@ bool mp_strings_contain(const struct mp_strings *strings, const char *text) {
 char *mp_text_lower(struct mp_arena *arena, const char *text) {
     char *copy = mp_arena_strdup(arena, text);
     for (char *c = copy; *c; c++)
-        if (*c >= 'A' && *c <= 'Z')
-            *c += 'a' - 'A';
+        *c = lower(*c);
     return copy;
 }
 
@@ -75,8 +75,10 @@ bool mp_text_to_size(size_t *out, const char *text) {
 
 struct mp_strings mp_text_split(struct mp_arena *arena, const char *text, char separator) {
     struct mp_strings parts = {0};
-    for (const char *end; (end = strchr(text, separator)); text = end + 1)
+    for (const char *end = strchr(text, separator); end; end = strchr(text, separator)) {
         MP_PUSH(arena, &parts, mp_arena_strndup(arena, text, (size_t)(end - text)));
+        text = end + 1;
+    }
     MP_PUSH(arena, &parts, mp_arena_strdup(arena, text));
     return parts;
 }
@@ -147,7 +149,7 @@ size_t mp_utf8_decode(uint32_t *code_point, const char *text, size_t len) {
     *code_point = bytes[0];
     if (bytes[0] < 0x80)
         return 1;
-    size_t size = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
+    size_t size = 2 + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
     if (bytes[0] < 0xC2 || bytes[0] > 0xF4 || size > len)
         return 0;
     uint32_t value = bytes[0] & (0x7FU >> size);
@@ -164,7 +166,7 @@ size_t mp_utf8_decode(uint32_t *code_point, const char *text, size_t len) {
 
 size_t mp_utf8_encode(char out[4], uint32_t code_point) {
     static const unsigned char leads[] = {0, 0x00, 0xC0, 0xE0, 0xF0};
-    size_t size = code_point < 0x80 ? 1 : code_point < 0x800 ? 2 : code_point < 0x10000 ? 3 : 4;
+    size_t size = 1 + (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
     for (size_t i = size - 1; i > 0; i--, code_point >>= 6)
         out[i] = (char)(0x80 | (code_point & 0x3F));
     out[0] = (char)(leads[size] | code_point);
@@ -188,6 +190,7 @@ static size_t workflow_command_at(const struct mp_buffer *out, const char *text,
 }
 
 void mp_text_add_printable(struct mp_buffer *out, const char *text, size_t len) {
+    static const char *const escapes[] = {['\n'] = "\\n", ['\r'] = "\\r", ['\t'] = "\\t"};
     size_t copied = 0, command = workflow_command_at(out, text, len);
     for (size_t i = 0; i < len;) {
         uint32_t c = 0;
@@ -197,21 +200,23 @@ void mp_text_add_printable(struct mp_buffer *out, const char *text, size_t len) 
             continue;
         }
         mp_buffer_add(out, text + copied, i - copied);
-        if (c == '\n' || c == '\r' || c == '\t')
-            mp_buffer_puts(out, c == '\n' ? "\\n" : c == '\r' ? "\\r" : "\\t");
+        if (c < MP_COUNT(escapes) && escapes[c])
+            mp_buffer_puts(out, escapes[c]);
         else
             mp_buffer_printf(out, size > 1 ? "\\u%04x" : "\\x%02x", (unsigned)c);
-        copied = i += size ? size : 1;
+        i += size ? size : 1;
+        copied = i;
     }
     mp_buffer_add(out, text + copied, len - copied);
 }
 
 void mp_text_add_xml(struct mp_buffer *out, const char *text) {
+    static const char *const entities[] = {['<'] = "&lt;", ['>'] = "&gt;", ['&'] = "&amp;", ['"'] = "&quot;"};
     for (size_t len = strlen(text), i = 0; i < len;) {
         uint32_t c = 0;
         size_t size = mp_utf8_decode(&c, text + i, len - i);
-        if (c == '<' || c == '>' || c == '&' || c == '"')
-            mp_buffer_puts(out, c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : "&quot;");
+        if (c < MP_COUNT(entities) && entities[c])
+            mp_buffer_puts(out, entities[c]);
         else if (c == '\'' || c == '\n' || c == '\r' || c == '\t' || (size && c >= 0x7F && mp_text_steers_terminal(c)))
             mp_buffer_printf(out, "&#%u;", (unsigned)c);
         else if (!size || c < 0x20 || c == 0xFFFE || c == 0xFFFF)

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Runs jobs on all cores. */
 #include "base/workers.h"
 
+#include "base/limits.h"
 #include "base/text.h"
 
 #include <pthread.h>
@@ -37,8 +39,18 @@ size_t mp_workers_count(void) {
     return count < MOST_WORKERS ? count : MOST_WORKERS;
 }
 
+static bool start_thread(pthread_t *thread, void *(*run)(void *argument), void *argument) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    bool started = pthread_attr_setstacksize(&attributes, MP_THREAD_STACK_BYTES) == 0 &&
+                   pthread_create(thread, &attributes, run, argument) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
 static void drain(struct batch *batch) {
-    for (size_t index; (index = atomic_fetch_add(&batch->next, 1)) < batch->count;)
+    for (size_t index = batch->next++; index < batch->count; index = batch->next++)
         batch->job(batch->context, index);
 }
 
@@ -56,9 +68,9 @@ void mp_workers_run_if(bool worthwhile, size_t count, void (*job)(void *context,
         return;
     }
     pthread_t threads[MOST_WORKERS];
-    size_t wanted = mp_workers_count(), started = 0;
+    size_t workers = mp_workers_count(), started = 0;
     /* A thread that cannot start only makes the run slower. */
-    while (started + 1 < wanted && started + 1 < count && pthread_create(&threads[started], NULL, work, &batch) == 0)
+    while (started + 1 < workers && started + 1 < count && start_thread(&threads[started], work, &batch))
         started++;
     work(&batch);
     while (started)
@@ -83,7 +95,7 @@ static void *run_aside(void *argument) {
 void mp_workers_run_beside(void (*aside)(void *context), void (*own)(void *context), void *context) {
     pthread_t thread;
     struct aside job = {aside, context};
-    bool started = !inside_job && mp_workers_count() > 1 && pthread_create(&thread, NULL, run_aside, &job) == 0;
+    bool started = !inside_job && mp_workers_count() > 1 && start_thread(&thread, run_aside, &job);
     own(context);
     if (started)
         pthread_join(thread, NULL);

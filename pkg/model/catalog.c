@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Splits the files of a source into models, and loads each on request. */
 #include "model/catalog.h"
 
 #include "base/fs.h"
@@ -44,7 +45,7 @@ static struct listed_model *add_model(struct mp_catalog *catalog, const char *ro
     return model;
 }
 
-/* The folders that a file's place shows to be a model's, each mapped to its own path. */
+/* The folders that a file's path shows to be a model's, each mapped to its own path. */
 static struct mp_map find_roots(struct mp_arena *arena, struct mp_listing listing) {
     struct mp_map roots = {0};
     for (size_t i = 0; i < listing.count; i++) {
@@ -61,9 +62,10 @@ static struct mp_map find_roots(struct mp_arena *arena, struct mp_listing listin
 static const char *topmost_root(const struct mp_map *roots, const char *path) {
     const char *root = mp_map_get(roots, "");
     char *folder = mp_strdup(path);
-    for (char *slash = folder; !root && (slash = strchr(slash, '/')); *slash++ = '/') {
+    for (char *slash = strchr(folder, '/'); slash && !root; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         root = mp_map_get(roots, folder);
+        *slash = '/';
     }
     free(folder);
     return root;
@@ -88,15 +90,13 @@ static struct mp_listing split_into_models(struct mp_catalog *catalog, struct mp
     return strays;
 }
 
-static bool may_belong_to_a_model(const struct mp_catalog *catalog, const struct mp_listed *stray) {
-    return stray->guess == MP_GUESS_DOCUMENT || stray->link || (catalog->contents && stray->guess != MP_GUESS_SKIPPED);
-}
-
 static void arrange(struct mp_catalog *catalog, struct mp_listing listing, bool one_model) {
     struct mp_listing all_strays = split_into_models(catalog, listing), strays = {0};
-    for (size_t i = 0; i < all_strays.count; i++)
-        if (may_belong_to_a_model(catalog, &all_strays.items[i]))
-            MP_PUSH(&catalog->arena, &strays, all_strays.items[i]);
+    for (size_t i = 0; i < all_strays.count; i++) {
+        struct mp_listed stray = all_strays.items[i];
+        if (stray.guess == MP_GUESS_DOCUMENT || stray.link || (catalog->contents && stray.guess != MP_GUESS_SKIPPED))
+            MP_PUSH(&catalog->arena, &strays, stray);
+    }
     /* A server takes all of an archive for one model, whatever its folders. */
     size_t count = catalog->models.count;
     if (count == 0 || (one_model && count > 1) || (catalog->contents && count == 1 && strays.count)) {
@@ -214,21 +214,14 @@ static void load_file(void *context, size_t index) {
     pthread_mutex_unlock(&load->lock);
 }
 
-static size_t bytes_to_read(struct mp_listing listing) {
-    size_t total = 0;
-    for (size_t i = 0; i < listing.count; i++)
-        if (listing.items[i].guess != MP_GUESS_SKIPPED && listing.items[i].size <= MP_LIMIT_FILE_BYTES)
-            total += listing.items[i].size;
-    return total;
-}
-
 static struct mp_package *new_package(const struct mp_catalog *catalog, const struct listed_model *model) {
     struct mp_package *package =
         mp_package_new(catalog->contents && catalog->models.count == 1 ? catalog->source : model->display);
     package->lone_file = catalog->lone_file;
     package->folder = catalog->real_folder ? package->display : NULL;
     package->root = mp_path_join(&package->arena, catalog->real_folder ? catalog->real_folder : "", model->root);
-    if ((package->contents = catalog->contents))
+    package->contents = catalog->contents;
+    if (package->contents)
         atomic_fetch_add(&package->contents->users, 1);
     return package;
 }
@@ -240,18 +233,21 @@ static int fail_past_limit(const struct listed_model *model, const char *limit, 
 
 static int load_files(struct mp_package **out, const struct mp_catalog *catalog, const struct listed_model *model,
                       struct mp_listing listing, struct mp_error *err) {
-    size_t bytes = bytes_to_read(listing);
+    size_t bytes = 0;
+    for (size_t i = 0; i < listing.count; i++)
+        if (listing.items[i].guess != MP_GUESS_SKIPPED && listing.items[i].size <= MP_LIMIT_FILE_BYTES)
+            bytes += listing.items[i].size;
     *out = NULL;
     if (listing.count > MP_LIMIT_FILES || bytes > MP_LIMIT_MODEL_BYTES)
         return fail_past_limit(model, bytes > MP_LIMIT_MODEL_BYTES ? "1 GiB" : "100,000 files", err);
     struct mp_package *package = new_package(catalog, model);
-    struct load load = {catalog,
-                        model,
-                        listing,
-                        mp_arena_alloc(&package->arena, listing.count, sizeof *load.files),
-                        PTHREAD_MUTEX_INITIALIZER,
-                        listing.count,
-                        err};
+    struct load load = {.catalog = catalog,
+                        .model = model,
+                        .listing = listing,
+                        .lock = PTHREAD_MUTEX_INITIALIZER,
+                        .first_failure = listing.count,
+                        .err = err};
+    load.files = mp_arena_alloc(&package->arena, listing.count, sizeof *load.files);
     for (size_t i = 0; i < listing.count; i++) {
         load.files[i].path = mp_arena_strdup(&package->arena, path_in_model(model, listing.items[i].path));
         load.files[i].display = display_of(&package->arena, catalog, listing.items[i].path);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Turns a validated package into the files of its archive. */
 #include "model/entries.h"
 
 #include "base/fs.h"
@@ -31,11 +32,14 @@ static const char *json_path(struct packing *packing, const char *path) {
     int name_len = (int)(ending ? (size_t)(ending - visible) : strlen(visible));
     const char *stem = mp_arena_printf(packing->arena, "%.*s%.*s", (int)(name - path), path, name_len, visible);
     void **slot = mp_map_slot(packing->arena, &packing->next_number, stem);
-    size_t *number = *slot = *slot ? *slot : mp_arena_alloc(packing->arena, 1, sizeof *number);
-    do
-        path = ++*number == 1 ? mp_arena_printf(packing->arena, "%s.json", stem)
-                              : mp_arena_printf(packing->arena, "%s-%zu.json", stem, *number);
-    while (mp_map_get(&packing->taken, path));
+    if (!*slot)
+        *slot = mp_arena_alloc(packing->arena, 1, sizeof(size_t));
+    size_t *number = *slot;
+    do {
+        ++*number;
+        const char *suffix = *number == 1 ? "" : mp_arena_printf(packing->arena, "-%zu", *number);
+        path = mp_arena_printf(packing->arena, "%s%s.json", stem, suffix);
+    } while (mp_map_get(&packing->taken, path));
     mp_map_put(packing->arena, &packing->taken, path, path);
     return path;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Reading one file of a model, and telling definitions from whatever else lies in its folder. */
+/* Reads one file of a model, and tells definitions from whatever else lies in its folder. */
 #include "model/file.h"
 
 #include "base/fs.h"
@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-static int settle(struct mp_file *file, enum mp_file_role role, const char *reason) {
+static int leave_out(struct mp_file *file, enum mp_file_role role, const char *reason) {
     mp_doc_free(file->doc);
     mp_buffer_free(&file->bytes);
     file->doc = NULL;
@@ -18,20 +18,16 @@ static int settle(struct mp_file *file, enum mp_file_role role, const char *reas
     return 0;
 }
 
-static bool may_follow(const struct mp_listed *link, const char *root) {
-    return link->target && !link->target_is_folder && mp_path_within(link->target, root);
-}
-
 /* A link that may hide definitions is an error; any other is left out with a note. */
 static int refuse_link(struct mp_file *file, const struct mp_listed *link, const char *root) {
     bool inside = link->target && mp_path_within(link->target, root);
     if (inside && *link->target != '.' && !strstr(link->target, "/."))
-        return settle(file, MP_FILE_SKIPPED, "it is a symbolic link to a folder that is packed under its own name");
+        return leave_out(file, MP_FILE_SKIPPED, "it is a symbolic link to a folder that is packed under its own name");
     bool may_hide = link->target_is_folder || link->guess == MP_GUESS_DOCUMENT ||
                     mp_text_equal(file->path, "components") || mp_text_equal(file->path, "relationships");
-    return settle(file, may_hide ? MP_FILE_UNSAFE_LINK : MP_FILE_SKIPPED,
-                  inside ? "it is a symbolic link to a hidden folder"
-                         : "it is a symbolic link that is broken or leaves the model");
+    return leave_out(file, may_hide ? MP_FILE_UNSAFE_LINK : MP_FILE_SKIPPED,
+                     inside ? "it is a symbolic link to a hidden folder"
+                            : "it is a symbolic link that is broken or leaves the model");
 }
 
 static bool is_meant_as_definition(const struct mp_node *root) {
@@ -51,27 +47,20 @@ static bool holds_definitions(const struct mp_doc *doc, enum mp_guess guess) {
     return false;
 }
 
-static int read_bytes(struct mp_file *file, const struct mp_listed *listed, struct mp_error *err) {
+int mp_file_load(struct mp_file *file, const struct mp_listed *listed, const char *root, bool named_by_user,
+                 atomic_size_t *values, struct mp_error *err) {
+    file->size = listed->size;
+    if (listed->guess == MP_GUESS_SKIPPED)
+        return leave_out(file, MP_FILE_SKIPPED, listed->reason);
+    if (listed->link && (!listed->target || listed->target_is_folder || !mp_path_within(listed->target, root)))
+        return refuse_link(file, listed, root);
+    if (listed->size > MP_LIMIT_FILE_BYTES)
+        return leave_out(file, listed->guess == MP_GUESS_OTHER ? MP_FILE_SKIPPED : MP_FILE_TOO_LARGE,
+                         "it is larger than the limit of 64 MiB for one file");
     if (file->disk_path && mp_fs_read(&file->bytes, file->disk_path, MP_LIMIT_FILE_BYTES, err) < 0)
         return -1;
     file->data = file->disk_path ? file->bytes.data : listed->data;
     file->size = file->disk_path ? file->bytes.len : listed->size;
-    return 0;
-}
-
-int mp_file_load(struct mp_file *file, const struct mp_listed *listed, const char *root, bool named_by_user,
-                 atomic_size_t *values, struct mp_error *err) {
-    static const char no_definition[] = "it is no definition, and the server would count it as an error";
-    file->size = listed->size;
-    if (listed->guess == MP_GUESS_SKIPPED)
-        return settle(file, MP_FILE_SKIPPED, listed->reason);
-    if (listed->link && !may_follow(listed, root))
-        return refuse_link(file, listed, root);
-    if (listed->size > MP_LIMIT_FILE_BYTES)
-        return settle(file, listed->guess == MP_GUESS_OTHER ? MP_FILE_SKIPPED : MP_FILE_TOO_LARGE,
-                      "it is larger than the limit of 64 MiB for one file");
-    if (read_bytes(file, listed, err) < 0)
-        return -1;
     file->role = listed->guess == MP_GUESS_ASSET ? MP_FILE_ASSET : MP_FILE_DEFINITIONS;
     if (file->role == MP_FILE_ASSET)
         return 0;
@@ -79,5 +68,7 @@ int mp_file_load(struct mp_file *file, const struct mp_listed *listed, const cha
     *values += file->doc->values;
     bool expected =
         named_by_user || (listed->guess == MP_GUESS_DOCUMENT && mp_kind_by_path(file->path) != MP_KIND_UNKNOWN);
-    return expected || holds_definitions(file->doc, listed->guess) ? 0 : settle(file, MP_FILE_SKIPPED, no_definition);
+    if (expected || holds_definitions(file->doc, listed->guess))
+        return 0;
+    return leave_out(file, MP_FILE_SKIPPED, "it is no definition, and the server would count it as an error");
 }

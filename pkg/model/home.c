@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Finds the model folder that a single file belongs to. */
 #include "model/home.h"
 
 #include "base/fs.h"

@@ -4,7 +4,7 @@
 #include "base/buffer.h"
 
 /*
- * The real path of the model that a file is a part of: the folder beside whose model file it lies, in components/,
- * relationships/ or connections/, or whose model file it is. NULL for anything else.
+ * The real path of the model folder that a file belongs to, or NULL. The file is either the model file, or lies in
+ * components/, relationships/ or connections/ beside one.
  */
 const char *mp_model_home(struct mp_arena *arena, const char *path);

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Looks up the components of other models by name, reading each model only when it is needed. */
 #include "model/index.h"
 
 #include "base/fs.h"
 #include "base/map.h"
 #include "base/text.h"
+#include "base/version.h"
 #include "model/views.h"
 
 #include <pthread.h>
@@ -23,8 +25,8 @@ struct kind {
 /* One version of one model. */
 struct indexed_model {
     const struct mp_catalog *catalog;
-    size_t index;
-    size_t order;
+    size_t position; /* in its catalog */
+    size_t order;    /* in which it was added */
     const char *name;
     const char *version;
     bool has_file_names;
@@ -39,7 +41,7 @@ struct indexed_model {
     size_t last_use;
 };
 
-struct model_versions {
+struct model_list {
     struct indexed_model **items;
     size_t count;
 };
@@ -48,115 +50,96 @@ struct mp_model_index {
     pthread_mutex_t lock;
     struct mp_arena arena;
     struct mp_map catalogs; /* those that were added */
-    struct model_versions all;
+    struct model_list all;
     size_t indexed;        /* how many of `all` are in `by_name` */
-    struct mp_map by_name; /* of struct shelf, newest first */
-    struct mp_map by_file; /* of struct shelf: the models with a file of that name */
-    size_t filed;          /* how many of `all` are in `by_file` */
-    struct model_versions cached;
+    struct mp_map by_name; /* of struct model_list, newest first */
+    struct mp_map by_file; /* of struct model_list: the models with a file of that name */
+    size_t file_indexed;   /* how many of `all` are in `by_file` */
+    struct model_list cached;
     size_t clock;
 };
 
 struct mp_model_index *mp_model_index_new(void) {
-    struct mp_model_index *model_index = mp_alloc(1, sizeof *model_index);
-    pthread_mutex_init(&model_index->lock, NULL);
-    return model_index;
+    struct mp_model_index *index = mp_alloc(1, sizeof *index);
+    pthread_mutex_init(&index->lock, NULL);
+    return index;
 }
 
-void mp_model_index_add(struct mp_model_index *model_index, const struct mp_catalog *catalog) {
-    pthread_mutex_lock(&model_index->lock);
-    void **added = mp_map_slot_ptr(&model_index->arena, &model_index->catalogs, catalog);
+void mp_model_index_add(struct mp_model_index *index, const struct mp_catalog *catalog) {
+    pthread_mutex_lock(&index->lock);
+    void **added = mp_map_slot_ptr(&index->arena, &index->catalogs, catalog);
     for (size_t i = 0; !*added && i < mp_catalog_count(catalog); i++) {
-        struct indexed_model *model = mp_arena_alloc(&model_index->arena, 1, sizeof *model);
-        *model = (struct indexed_model){.catalog = catalog, .index = i, .order = model_index->all.count};
-        MP_PUSH(&model_index->arena, &model_index->all, model);
+        struct indexed_model *model = mp_arena_alloc(&index->arena, 1, sizeof *model);
+        *model = (struct indexed_model){.catalog = catalog, .position = i, .order = index->all.count};
+        MP_PUSH(&index->arena, &index->all, model);
     }
     *added = (void *)catalog;
-    pthread_mutex_unlock(&model_index->lock);
+    pthread_mutex_unlock(&index->lock);
 }
 
-void mp_model_index_free(struct mp_model_index *model_index) {
-    if (!model_index)
+void mp_model_index_free(struct mp_model_index *index) {
+    if (!index)
         return;
-    for (size_t i = 0; i < model_index->cached.count; i++)
-        mp_arena_free(&model_index->cached.items[i]->cache);
-    mp_arena_free(&model_index->arena);
-    pthread_mutex_destroy(&model_index->lock);
-    free(model_index);
+    for (size_t i = 0; i < index->cached.count; i++)
+        mp_arena_free(&index->cached.items[i]->cache);
+    mp_arena_free(&index->arena);
+    pthread_mutex_destroy(&index->lock);
+    free(index);
 }
 
-static bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
-}
-
-/* Runs of digits count as numbers, and a pre-release comes before its release. */
-static int compare_versions(const char *a, const char *b) {
-    a += *a == 'v';
-    b += *b == 'v';
-    while (*a && *b) {
-        size_t a_len = strspn(a, "0123456789"), b_len = strspn(b, "0123456789");
-        if (is_digit(*a) && is_digit(*b) && a_len != b_len)
-            return a_len < b_len ? -1 : 1;
-        size_t len = a_len && b_len ? a_len : 1;
-        int order = strncmp(a, b, len);
-        if (order != 0)
-            return order;
-        a += len;
-        b += len;
-    }
-    if (*a)
-        return *a == '-' ? -1 : 1;
-    return *b ? (*b == '-' ? 1 : -1) : 0;
+/* A selector may name a version with or without its v. */
+static bool is_same_version(const char *a, const char *b) {
+    return mp_text_equal(*a == 'v' ? a + 1 : a, *b == 'v' ? b + 1 : b);
 }
 
 static int newest_first(const void *left, const void *right) {
     const struct indexed_model *a = *(struct indexed_model *const *)left, *b = *(struct indexed_model *const *)right;
-    int order = compare_versions(b->version, a->version);
+    int order = mp_semver_compare(b->version, a->version);
     return order ? order : (a->order > b->order) - (a->order < b->order);
 }
 
-static struct model_versions *shelf_at(struct mp_model_index *model_index, struct mp_map *versions_by_name,
-                                       const char *key) {
-    struct model_versions *model_versions = mp_map_get(versions_by_name, key);
-    if (!model_versions) {
-        model_versions = mp_arena_alloc(&model_index->arena, 1, sizeof *model_versions);
-        mp_map_put(&model_index->arena, versions_by_name, mp_arena_strdup(&model_index->arena, key), model_versions);
+static struct model_list *list_at(struct mp_model_index *index, struct mp_map *lists, const char *key) {
+    struct model_list *list = mp_map_get(lists, key);
+    if (!list) {
+        list = mp_arena_alloc(&index->arena, 1, sizeof *list);
+        mp_map_put(&index->arena, lists, mp_arena_strdup(&index->arena, key), list);
     }
-    return model_versions;
+    return list;
 }
 
-static void read_name(struct mp_model_index *model_index, struct indexed_model *model) {
+static void read_name(struct mp_model_index *index, struct indexed_model *model) {
     struct mp_package *package = NULL;
     struct mp_error ignored; /* a fault in another model fails nothing */
-    bool is_named = mp_catalog_peek(&package, model->catalog, model->index, &ignored) == 0;
-    model->name = mp_arena_strdup(&model_index->arena, is_named ? package->name : "");
-    model->version = mp_arena_strdup(&model_index->arena, is_named ? package->version : "");
+    bool is_named = mp_catalog_peek(&package, model->catalog, model->position, &ignored) == 0;
+    model->name = mp_arena_strdup(&index->arena, is_named ? package->name : "");
+    model->version = mp_arena_strdup(&index->arena, is_named ? package->version : "");
     mp_package_free(package);
 }
 
-static void index_names(struct mp_model_index *model_index) {
-    if (model_index->indexed == model_index->all.count)
+static void index_names(struct mp_model_index *index) {
+    if (index->indexed == index->all.count)
         return;
-    for (; model_index->indexed < model_index->all.count; model_index->indexed++)
-        read_name(model_index, model_index->all.items[model_index->indexed]);
-    mp_sort(model_index->all.items, model_index->all.count, sizeof *model_index->all.items, newest_first);
-    model_index->by_name = model_index->by_file = (struct mp_map){0};
-    model_index->filed = 0;
-    for (size_t i = 0; i < model_index->all.count; i++) {
-        struct indexed_model *model = model_index->all.items[i];
-        struct model_versions *model_versions = shelf_at(model_index, &model_index->by_name, model->name);
-        MP_PUSH(&model_index->arena, model_versions, model);
+    for (; index->indexed < index->all.count; index->indexed++)
+        read_name(index, index->all.items[index->indexed]);
+    mp_sort(index->all.items, index->all.count, sizeof *index->all.items, newest_first);
+    index->by_name = (struct mp_map){0};
+    index->by_file = (struct mp_map){0};
+    index->file_indexed = 0;
+    for (size_t i = 0; i < index->all.count; i++) {
+        struct indexed_model *model = index->all.items[i];
+        struct model_list *list = list_at(index, &index->by_name, model->name);
+        MP_PUSH(&index->arena, list, model);
     }
 }
 
-static struct model_versions versions_of(struct mp_model_index *model_index, const char *name) {
-    index_names(model_index);
-    const struct model_versions *model_versions = *name ? mp_map_get(&model_index->by_name, name) : NULL;
-    return model_versions ? *model_versions : (struct model_versions){0};
+static struct model_list versions_of(struct mp_model_index *index, const char *name) {
+    index_names(index);
+    const struct model_list *list = *name ? mp_map_get(&index->by_name, name) : NULL;
+    return list ? *list : (struct model_list){0};
 }
 
 static struct mp_strings file_names_of(struct mp_arena *arena, const struct indexed_model *model) {
-    struct mp_strings names = mp_catalog_paths(arena, model->catalog, model->index);
+    struct mp_strings names = mp_catalog_paths(arena, model->catalog, model->position);
     for (size_t i = 0; i < names.count; i++) {
         const char *base = mp_path_base(names.items[i]);
         const char *extension = strrchr(base, '.');
@@ -165,16 +148,15 @@ static struct mp_strings file_names_of(struct mp_arena *arena, const struct inde
     return names;
 }
 
-/* The same whatever has been read so far, so that answers do not depend on the order of the questions. */
-static bool may_have(struct mp_model_index *model_index, struct indexed_model *model, const char *kind) {
-    if (model_index->all.count <= FEW_MODELS)
+/* Goes by file names even for a model that was read, so that the order of look-ups cannot change an answer. */
+static bool may_have(struct mp_model_index *index, struct indexed_model *model, const char *kind) {
+    if (index->all.count <= FEW_MODELS)
         return true;
     if (!model->has_file_names) {
         struct mp_arena scratch = {0};
         struct mp_strings names = file_names_of(&scratch, model);
         for (size_t i = 0; i < names.count; i++)
-            mp_map_put(&model_index->arena, &model->file_names, mp_arena_strdup(&model_index->arena, names.items[i]),
-                       model);
+            mp_map_put(&index->arena, &model->file_names, mp_arena_strdup(&index->arena, names.items[i]), model);
         mp_arena_free(&scratch);
         model->has_file_names = true;
     }
@@ -182,8 +164,8 @@ static bool may_have(struct mp_model_index *model_index, struct indexed_model *m
 }
 
 /* Drops the schemas of the models that were used longest ago, but never those of the last. */
-static void make_room(struct mp_model_index *model_index) {
-    struct model_versions *cached = &model_index->cached;
+static void make_room(struct mp_model_index *index) {
+    struct model_list *cached = &index->cached;
     while (cached->count > 1) {
         size_t total = 0, oldest = 0;
         for (size_t i = 0; i < cached->count; i++) {
@@ -198,16 +180,15 @@ static void make_room(struct mp_model_index *model_index) {
     }
 }
 
-static void keep_component(struct mp_model_index *model_index, struct indexed_model *model,
-                           const struct mp_node *root) {
+static void keep_component(struct mp_model_index *index, struct indexed_model *model, const struct mp_node *root) {
     struct mp_component_view component = mp_component_view(root);
     struct kind *kind = mp_map_get(&model->kinds, component.kind);
     if (!kind) {
-        const char *name = mp_arena_strdup(&model_index->arena, component.kind);
-        kind = mp_arena_alloc(&model_index->arena, 1, sizeof *kind);
+        const char *name = mp_arena_strdup(&index->arena, component.kind);
+        kind = mp_arena_alloc(&index->arena, 1, sizeof *kind);
         kind->is_annotation = component.is_annotation;
-        mp_map_put(&model_index->arena, &model->kinds, name, kind);
-        MP_PUSH(&model_index->arena, &model->kind_names, name);
+        mp_map_put(&index->arena, &model->kinds, name, kind);
+        MP_PUSH(&index->arena, &model->kind_names, name);
     }
     MP_PUSH(&model->cache, &kind->schemas, mp_arena_strdup(&model->cache, mp_node_text(component.schema, "")));
 }
@@ -230,39 +211,40 @@ bool mp_model_index_is_incomplete(const struct mp_package *package) {
     return false;
 }
 
-static void read_model(struct mp_model_index *model_index, struct indexed_model *model) {
+static void read_model(struct mp_model_index *index, struct indexed_model *model) {
     struct mp_package *package = NULL;
     struct mp_error ignored;
     for (size_t i = 0; i < model->kind_names.count; i++)
         ((struct kind *)mp_map_get(&model->kinds, model->kind_names.items[i]))->schemas = (struct mp_strings){0};
-    bool is_loaded = mp_catalog_load(&package, model->catalog, model->index, &ignored) == 0;
+    bool is_loaded = mp_catalog_load(&package, model->catalog, model->position, &ignored) == 0;
     for (size_t i = 0; is_loaded && i < package->components.count; i++)
-        keep_component(model_index, model, package->components.items[i]->packed);
+        keep_component(index, model, package->components.items[i]->packed);
     model->is_incomplete = is_loaded && mp_model_index_is_incomplete(package);
     mp_package_free(package);
     mp_strings_sort(&model->kind_names);
-    model->is_read = model->is_cached = true;
-    model->last_use = ++model_index->clock;
-    MP_PUSH(&model_index->arena, &model_index->cached, model);
-    make_room(model_index);
+    model->is_read = true;
+    model->is_cached = true;
+    model->last_use = ++index->clock;
+    MP_PUSH(&index->arena, &index->cached, model);
+    make_room(index);
 }
 
-static const struct kind *kind_in(struct mp_model_index *model_index, struct indexed_model *model, const char *name) {
+static const struct kind *kind_in(struct mp_model_index *index, struct indexed_model *model, const char *name) {
     if (!model->is_read)
-        read_model(model_index, model);
+        read_model(index, model);
     return mp_map_get(&model->kinds, name);
 }
 
-static bool ask(struct mp_model_index_component *out, struct mp_arena *arena, struct mp_model_index *model_index,
-                struct indexed_model *model, const char *name) {
-    const struct kind *kind = kind_in(model_index, model, name);
+static bool look_up(struct mp_model_index_component *out, struct mp_arena *arena, struct mp_model_index *index,
+                    struct indexed_model *model, const char *name) {
+    const struct kind *kind = kind_in(index, model, name);
     out->has_model |= model->kinds.count > 0;
     out->is_incomplete |= model->is_incomplete;
     if (!kind)
         return false;
     if (!model->is_cached)
-        read_model(model_index, model);
-    model->last_use = ++model_index->clock;
+        read_model(index, model);
+    model->last_use = ++index->clock;
     out->has_kind = true;
     out->is_annotation = kind->is_annotation;
     out->version = mp_arena_strdup(arena, model->version);
@@ -271,90 +253,90 @@ static bool ask(struct mp_model_index_component *out, struct mp_arena *arena, st
     return true;
 }
 
-struct mp_model_index_component mp_model_index_find(struct mp_arena *arena, struct mp_model_index *model_index,
+struct mp_model_index_component mp_model_index_find(struct mp_arena *arena, struct mp_model_index *index,
                                                     const char *model, const char *version, const char *kind) {
     struct mp_model_index_component found = {.version = ""};
-    if (!model_index)
+    if (!index)
         return found;
-    pthread_mutex_lock(&model_index->lock);
-    struct model_versions versions = versions_of(model_index, model);
+    pthread_mutex_lock(&index->lock);
+    struct model_list versions = versions_of(index, model);
     for (size_t i = 0; version && *version && !found.has_kind && i < versions.count; i++)
-        if (compare_versions(versions.items[i]->version, version) == 0)
-            ask(&found, arena, model_index, versions.items[i], kind);
+        if (is_same_version(versions.items[i]->version, version))
+            look_up(&found, arena, index, versions.items[i], kind);
     for (size_t i = 0; !found.has_kind && i < versions.count; i++)
-        if (!found.has_model || may_have(model_index, versions.items[i], kind))
-            ask(&found, arena, model_index, versions.items[i], kind);
-    pthread_mutex_unlock(&model_index->lock);
+        if (!found.has_model || may_have(index, versions.items[i], kind))
+            look_up(&found, arena, index, versions.items[i], kind);
+    pthread_mutex_unlock(&index->lock);
     return found;
 }
 
-bool mp_model_index_may_have(struct mp_model_index *model_index, const char *model, const char *kind) {
+bool mp_model_index_may_have(struct mp_model_index *index, const char *model, const char *kind) {
     bool possible = false;
-    if (!model_index)
+    if (!index)
         return false;
-    pthread_mutex_lock(&model_index->lock);
-    struct model_versions versions = versions_of(model_index, model);
+    pthread_mutex_lock(&index->lock);
+    struct model_list versions = versions_of(index, model);
     for (size_t i = 0; !possible && i < versions.count; i++)
-        possible = may_have(model_index, versions.items[i], kind);
-    pthread_mutex_unlock(&model_index->lock);
+        possible = may_have(index, versions.items[i], kind);
+    pthread_mutex_unlock(&index->lock);
     return possible;
 }
 
-struct mp_strings mp_model_index_kinds(struct mp_arena *arena, struct mp_model_index *model_index, const char *model) {
+struct mp_strings mp_model_index_kinds(struct mp_arena *arena, struct mp_model_index *index, const char *model) {
     struct mp_strings kinds = {0};
-    if (!model_index)
+    if (!index)
         return kinds;
-    pthread_mutex_lock(&model_index->lock);
-    struct model_versions versions = versions_of(model_index, model);
+    pthread_mutex_lock(&index->lock);
+    struct model_list versions = versions_of(index, model);
     for (size_t i = 0; kinds.count == 0 && i < versions.count; i++) {
         if (!versions.items[i]->is_read)
-            read_model(model_index, versions.items[i]);
+            read_model(index, versions.items[i]);
         const struct mp_strings *names = &versions.items[i]->kind_names;
         for (size_t k = 0; k < names->count; k++)
             MP_PUSH(arena, &kinds, mp_arena_strdup(arena, names->items[k]));
     }
-    pthread_mutex_unlock(&model_index->lock);
+    pthread_mutex_unlock(&index->lock);
     return kinds;
 }
 
-static struct model_versions likely_owners(struct mp_model_index *model_index, const char *kind) {
-    index_names(model_index);
-    if (model_index->all.count <= FEW_MODELS)
-        return model_index->all;
-    for (; model_index->filed < model_index->all.count; model_index->filed++) {
-        struct indexed_model *model = model_index->all.items[model_index->filed];
+static struct model_list owner_candidates(struct mp_model_index *index, const char *kind) {
+    index_names(index);
+    if (index->all.count <= FEW_MODELS)
+        return index->all;
+    for (; index->file_indexed < index->all.count; index->file_indexed++) {
+        struct indexed_model *model = index->all.items[index->file_indexed];
         struct mp_arena scratch = {0};
         struct mp_strings names = file_names_of(&scratch, model);
         for (size_t i = 0; i < names.count; i++) {
-            struct model_versions *model_versions = shelf_at(model_index, &model_index->by_file, names.items[i]);
-            if (model_versions->count < FEW_MODELS)
-                MP_PUSH(&model_index->arena, model_versions, model);
+            struct model_list *list = list_at(index, &index->by_file, names.items[i]);
+            if (list->count < FEW_MODELS)
+                MP_PUSH(&index->arena, list, model);
         }
         mp_arena_free(&scratch);
     }
-    const struct model_versions *model_versions = mp_map_get(&model_index->by_file, kind);
-    return model_versions ? *model_versions : (struct model_versions){0};
+    const struct model_list *list = mp_map_get(&index->by_file, kind);
+    return list ? *list : (struct model_list){0};
 }
 
-const char *mp_model_index_owner(struct mp_arena *arena, struct mp_model_index *model_index, const char *kind) {
+const char *mp_model_index_owner(struct mp_arena *arena, struct mp_model_index *index, const char *kind) {
     const char *owner = NULL;
-    if (!model_index)
+    if (!index)
         return NULL;
-    pthread_mutex_lock(&model_index->lock);
-    struct model_versions candidates = likely_owners(model_index, kind);
+    pthread_mutex_lock(&index->lock);
+    struct model_list candidates = owner_candidates(index, kind);
     for (size_t i = 0; !owner && i < candidates.count; i++)
-        if (*candidates.items[i]->name && kind_in(model_index, candidates.items[i], kind))
+        if (*candidates.items[i]->name && kind_in(index, candidates.items[i], kind))
             owner = mp_arena_strdup(arena, candidates.items[i]->name);
-    pthread_mutex_unlock(&model_index->lock);
+    pthread_mutex_unlock(&index->lock);
     return owner;
 }
 
-void mp_model_index_locate(struct mp_model_locations *out, struct mp_arena *arena, struct mp_model_index *model_index,
+void mp_model_index_locate(struct mp_model_locations *out, struct mp_arena *arena, struct mp_model_index *index,
                            const char *model) {
-    pthread_mutex_lock(&model_index->lock);
-    index_names(model_index);
-    const struct model_versions *versions = mp_map_get(&model_index->by_name, model);
+    pthread_mutex_lock(&index->lock);
+    index_names(index);
+    const struct model_list *versions = mp_map_get(&index->by_name, model);
     for (size_t i = 0; versions && i < versions->count; i++)
-        MP_PUSH(arena, out, (struct mp_model_location){versions->items[i]->catalog, versions->items[i]->index});
-    pthread_mutex_unlock(&model_index->lock);
+        MP_PUSH(arena, out, (struct mp_model_location){versions->items[i]->catalog, versions->items[i]->position});
+    pthread_mutex_unlock(&index->lock);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* What a file's name says about it. */
+/* Tells from a file's name and folder what it probably holds. */
 #include "model/names.h"
 
 #include "base/fs.h"
@@ -8,7 +8,6 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const document_endings[] = {".json", ".yaml", ".yml", NULL};
 static const char *const asset_endings[] = {".rego", ".template", ".svg", ".png", ".md", NULL};
 static const char *const archive_endings[] = {".tar", ".tgz", ".gz", ".zip", NULL};
 static const char *const backup_endings[] = {"~",     "#",    ".bak", ".orig", ".rej", ".old",
@@ -35,9 +34,10 @@ static const char *reason_to_skip(const char *name, bool is_folder) {
 }
 
 enum mp_guess mp_guess_by_name(const char **reason, const char *name, bool is_folder) {
-    if ((*reason = reason_to_skip(name, is_folder)))
+    *reason = reason_to_skip(name, is_folder);
+    if (*reason)
         return MP_GUESS_SKIPPED;
-    if (*name != '.' && ends_with_any(name, document_endings, mp_text_ends_with_nocase))
+    if (*name != '.' && mp_path_names_document(name))
         return MP_GUESS_DOCUMENT;
     /* The server passes over these endings only in lower case. */
     return *name != '.' && ends_with_any(name, asset_endings, mp_text_ends_with) ? MP_GUESS_ASSET : MP_GUESS_OTHER;
@@ -57,6 +57,5 @@ enum mp_kind mp_kind_by_path(const char *path) {
             return kind;
     const char *name = mp_path_base(path), *ending = strrchr(name, '.');
     bool is_model = ending == name + strlen("model") && strncasecmp(name, "model", strlen("model")) == 0;
-    return is_model && ends_with_any(name, document_endings, mp_text_ends_with_nocase) ? MP_KIND_MODEL
-                                                                                       : MP_KIND_UNKNOWN;
+    return is_model && mp_path_names_document(name) ? MP_KIND_MODEL : MP_KIND_UNKNOWN;
 }

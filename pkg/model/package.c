@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Holds one model with its files and definitions. */
 #include "model/package.h"
 
 #include "model/names.h"
@@ -9,7 +10,9 @@
 struct mp_package *mp_package_new(const char *display) {
     struct mp_package *package = mp_alloc(1, sizeof *package);
     package->display = mp_arena_strdup(&package->arena, display);
-    package->root = package->name = package->version = "";
+    package->root = "";
+    package->name = "";
+    package->version = "";
     return package;
 }
 
@@ -77,7 +80,8 @@ static struct mp_definition *add_definition(struct mp_package *package, struct m
         definition->kind = mp_kind_by_path(file->path);
     definition->type = mp_scheme_find(mp_node_text(mp_node_get_nocase(root, "schemaVersion"), ""));
     definition->file = file;
-    definition->root = definition->packed = root;
+    definition->root = root;
+    definition->packed = root;
     file->definition_count++;
     MP_PUSH(&package->arena, &package->definitions, definition);
     if (by_kind[definition->kind])

@@ -28,7 +28,7 @@ struct mp_file {
     size_t definition_count;
 };
 
-/* The one envelope: a definition of any kind, from a folder, an archive or a server. */
+/* A definition of any kind, from a folder, an archive or a server. */
 struct mp_definition {
     enum mp_kind kind;                 /* by schemaVersion's group; failing that by its keys or folder; else unknown */
     const struct mp_scheme_type *type; /* NULL when schemaVersion is missing or unknown */

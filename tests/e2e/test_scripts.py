@@ -55,6 +55,7 @@ def test_setup_installs_what_is_missing_once(meshpack, work):
         ("doc/a.c", '"model/package.h"', "pkg/doc/a.c:2: error: doc may not include model"),
         ("validate/warnings/a.h", "<oci/image.h>", "pkg/validate/warnings/a.h:2: error: validate may not include oci"),
         ("doc/a.c", '"../model/package.h"', "from the top of pkg"),
+        ("model/a.c", '"cli.h"', "model may not include cli.h, which is in no package"),
         ("novel/a.c", '"base/text.h"', "novel has no place in the layers"),
     ],
 )

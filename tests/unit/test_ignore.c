@@ -16,15 +16,85 @@
 
 enum { RANDOM_CASES = 1500 };
 
-static const char *const paths[] = {
-    "a", "b/a", "b/b/a", "b/b/b/ab", "ab/a", "ab/b/ba", "ba", "c/a/b/c", "c/ab/a/b", "c/c", "A", "1", "-", "]", "[a", "!a", "#b", "*", "b ", " b",
-    "a\\b", "a\t", "\xC3\xA9", "components/drafting/App.json", "components/draft-1.json", "draft.json"};
+static const char *const paths[] = {"a",
+                                    "b/a",
+                                    "b/b/a",
+                                    "b/b/b/ab",
+                                    "ab/a",
+                                    "ab/b/ba",
+                                    "ba",
+                                    "c/a/b/c",
+                                    "c/ab/a/b",
+                                    "c/c",
+                                    "A",
+                                    "1",
+                                    "-",
+                                    "]",
+                                    "[a",
+                                    "!a",
+                                    "#b",
+                                    "*",
+                                    "b ",
+                                    " b",
+                                    "a\\b",
+                                    "a\t",
+                                    "\xC3\xA9",
+                                    "components/drafting/App.json",
+                                    "components/draft-1.json",
+                                    "draft.json"};
 
-static const char *const table[] = {
-    "**/draft*.json", "components/**/*.json", "components/*.json", "**/a/**/b", "b/**", "b/**/", "**/b/", "/**/a", "**", "b/**\\/a",
-    "*/a", "/*\n!/b", "*\n!*/\n!a", "b/\n!b/a", "b/*\n!b/a", "a\n!a\na", "./a", "//a", "b//a", "/", "!", "#b", "\\#b", "!a", "\\!a", "\\*",
-    "b  ", "b\\ ", "b\\  ", " b", "a\t", "a\r\nba\r", "a\\", "a\\\\b", "\xEF\xBB\xBF" "a", "?", "??", "b?a", "[a", "[]]", "[!a]", "[^a-b]", "[a-]",
-    "[b-a]", "[--1]", "b[/]a", "[[:upper:][:digit:]]", "[[:nothing:]a]", "[[:a]", "[\\]]", "*a*a*a*a*a*a*a*a*b"};
+static const char *const table[] = {"**/draft*.json",
+                                    "components/**/*.json",
+                                    "components/*.json",
+                                    "**/a/**/b",
+                                    "b/**",
+                                    "b/**/",
+                                    "**/b/",
+                                    "/**/a",
+                                    "**",
+                                    "b/**\\/a",
+                                    "*/a",
+                                    "/*\n!/b",
+                                    "*\n!*/\n!a",
+                                    "b/\n!b/a",
+                                    "b/*\n!b/a",
+                                    "a\n!a\na",
+                                    "./a",
+                                    "//a",
+                                    "b//a",
+                                    "/",
+                                    "!",
+                                    "#b",
+                                    "\\#b",
+                                    "!a",
+                                    "\\!a",
+                                    "\\*",
+                                    "b  ",
+                                    "b\\ ",
+                                    "b\\  ",
+                                    " b",
+                                    "a\t",
+                                    "a\r\nba\r",
+                                    "a\\",
+                                    "a\\\\b",
+                                    "\xEF\xBB\xBF"
+                                    "a",
+                                    "?",
+                                    "??",
+                                    "b?a",
+                                    "[a",
+                                    "[]]",
+                                    "[!a]",
+                                    "[^a-b]",
+                                    "[a-]",
+                                    "[b-a]",
+                                    "[--1]",
+                                    "b[/]a",
+                                    "[[:upper:][:digit:]]",
+                                    "[[:nothing:]a]",
+                                    "[[:a]",
+                                    "[\\]]",
+                                    "*a*a*a*a*a*a*a*a*b"};
 
 static unsigned next_random(unsigned *seed, size_t limit) {
     *seed = *seed * 1103515245U + 12345U;
@@ -33,7 +103,8 @@ static unsigned next_random(unsigned *seed, size_t limit) {
 
 /* Some versions of git, against its manual, let two stars after a letter cross folders. So none is made there. */
 static const char *random_rules(struct mp_arena *arena, unsigned *seed) {
-    static const char *const pieces[] = {"a", "a", "b", "b", "c", "/", "/", "*", "*", "?", "/**/", "/**", "[ab]", "[!a]", "[", "]", "-", "\\", " "};
+    static const char *const pieces[] = {"a",    "a",   "b",    "b",    "c", "/", "/", "*",  "*", "?",
+                                         "/**/", "/**", "[ab]", "[!a]", "[", "]", "-", "\\", " "};
     static const char *const starts[] = {"", "", "", "!", "/", "**/", "!**/"};
     struct mp_buffer text = {0};
     for (unsigned lines = 1 + next_random(seed, 3); lines; lines--) {
@@ -75,9 +146,13 @@ static size_t compare_with_git(struct mp_arena *arena, struct mp_strings cases, 
             mp_buffer_add(&questions, path, strlen(path) + 1);
         }
     }
-    static const char script[] = "unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE XDG_CONFIG_HOME; export HOME=$PWD; git init -q && "
-                                 "git -c core.ignoreCase=false check-ignore --no-index --stdin -z";
-    struct mp_process_options options = {.argv = (const char *[]){"sh", "-c", script, NULL}, .folder = root, .input = questions.data, .input_len = questions.len};
+    static const char script[] =
+        "unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE XDG_CONFIG_HOME; export HOME=$PWD; git init -q && "
+        "git -c core.ignoreCase=false check-ignore --no-index --stdin -z";
+    struct mp_process_options options = {.argv = (const char *[]){"sh", "-c", script, NULL},
+                                         .folder = root,
+                                         .input = questions.data,
+                                         .input_len = questions.len};
     struct mp_process git;
     struct mp_error err;
     int rc = mp_process_run(&git, &options, &err);
@@ -96,7 +171,8 @@ static size_t compare_with_git(struct mp_arena *arena, struct mp_strings cases, 
         const char *path = questions.data + at;
         bool is_kept = mp_map_get(&kept, path) != NULL;
         if (is_kept == (mp_map_get(&ignored_by_git, path) != NULL))
-            fail_msg("unlike git, `%s` %s `%s`", cases.items[strtoul(path, NULL, 10)], is_kept ? "keeps" : "ignores", path);
+            fail_msg("unlike git, `%s` %s `%s`", cases.items[strtoul(path, NULL, 10)], is_kept ? "keeps" : "ignores",
+                     path);
     }
     mp_process_free(&git);
     mp_buffer_free(&questions);

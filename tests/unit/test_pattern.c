@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include <cmocka.h>
 
@@ -92,11 +93,22 @@ static void test_nested_repeats_do_not_backtrack(void **state) {
     assert_true(mp_pattern_search("^(a+)+$|!", text));
 }
 
+static void test_many_alternatives_at_once_still_match(void **state) {
+    char text[302] = {0};
+    (void)state;
+    memset(text, 'a', 300);
+    assert_false(mp_pattern_search("[a-z]{290}b", text));
+    text[300] = 'b';
+    assert_true(mp_pattern_search("[a-z]{290}b", text));
+    assert_true(mp_pattern_search("^(x?){400}ab$", "ab"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_an_expression_matches_anywhere_as_in_re2),
         cmocka_unit_test(test_what_re2_cannot_read_has_a_problem_and_matches_nothing),
         cmocka_unit_test(test_nested_repeats_do_not_backtrack),
+        cmocka_unit_test(test_many_alternatives_at_once_still_match),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The `convert` command: shows or makes a change of schema version or syntax. */
 #include "author/convert.h"
 
 #include "base/text.h"
@@ -46,7 +47,8 @@ static void show_changes(struct mp_cli *cli, struct totals *totals, struct mp_ch
         const struct mp_change *change = &changes.items[i];
         struct mp_node *row = mp_node_append(mp_node_get(cli->result, "changes"), mp_node_new(&cli->arena, MP_OBJECT));
         mp_node_set_string(&cli->arena, row, "file", change->path);
-        mp_node_set_string(&cli->arena, row, "change", !change->text ? "remove" : change->before ? "edit" : "add");
+        const char *action = change->before ? "edit" : "add";
+        mp_node_set_string(&cli->arena, row, "change", change->text ? action : "remove");
     }
 }
 
@@ -71,7 +73,7 @@ static int convert_model(struct mp_cli *cli, struct totals *totals, struct mp_pa
 }
 
 /* On stderr, so that stdout is a patch. */
-static void conclude(struct mp_cli *cli, const struct totals *totals) {
+static void summarise(struct mp_cli *cli, const struct totals *totals) {
     if (totals->files && mp_cli_given(cli, "write"))
         mp_cli_say(cli, "Converted %zu file%s.", totals->files, mp_plural(totals->files));
     else if (totals->files)
@@ -111,7 +113,7 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
     mp_node_set_string(&cli->arena, cli->result, "diff", mp_buffer_text(&totals.diff));
     mp_buffer_free(&totals.diff);
     if (rc == 0 && mp_cli_for_people(cli))
-        conclude(cli, &totals);
+        summarise(cli, &totals);
     return rc;
 }
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* The `generate` command: makes or updates a model from CRDs. */
 #include "generate/generate.h"
 
 #include "base/fs.h"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Plans the move of definitions to another schema version or syntax. */
 #include "author/convert.h"
 
 #include "author/rewrite.h"
@@ -47,7 +48,7 @@ int mp_conversion_add_target(struct mp_conversion *conversion, const char *name,
     return found ? 0 : refuse_target(name, err);
 }
 
-static bool takes_up(const struct mp_conversion *conversion, enum mp_kind kind) {
+static bool covers_kind(const struct mp_conversion *conversion, enum mp_kind kind) {
     bool has_target = false;
     for (size_t i = 0; i < MP_COUNT(conversion->to); i++)
         has_target |= conversion->to[i] != NULL;
@@ -134,7 +135,7 @@ static void convert_file(struct plan *plan, const struct mp_file *file) {
     for (size_t i = 0; i < file->definition_count; i++) {
         const struct mp_definition *definition = rewrite.definitions[i];
         const struct mp_scheme_type *to = conversion->to[definition->kind];
-        plan->result.considered += takes_up(conversion, definition->kind);
+        plan->result.considered += covers_kind(conversion, definition->kind);
         if (to && to != definition->type)
             convert_definition(&rewrite, rewrite.roots[i], to);
     }
@@ -154,12 +155,12 @@ static void convert_file(struct plan *plan, const struct mp_file *file) {
 /* A file that cannot be read concerns the conversion unless its place shows it to be of another kind. */
 static bool concerns(const struct plan *plan, const struct mp_file *file) {
     for (size_t i = 0; i < file->definition_count; i++)
-        if (takes_up(plan->conversion, plan->package->definitions.items[file->first_definition + i]->kind))
+        if (covers_kind(plan->conversion, plan->package->definitions.items[file->first_definition + i]->kind))
             return true;
     if (file->definition_count || file->role == MP_FILE_ASSET || file->role == MP_FILE_SKIPPED)
         return false;
     enum mp_kind kind = mp_kind_by_path(file->path);
-    return kind == MP_KIND_UNKNOWN || takes_up(plan->conversion, kind);
+    return kind == MP_KIND_UNKNOWN || covers_kind(plan->conversion, kind);
 }
 
 static bool is_convertible(const struct plan *plan, const struct mp_file *file) {

@@ -7,7 +7,7 @@
 /* Moves definitions to another version of their kind, and files between JSON and YAML. */
 
 struct mp_conversion {
-    const struct mp_scheme_type *to[MP_KIND_CONNECTION + 1]; /* by kind; with none at all, every kind is taken up */
+    const struct mp_scheme_type *to[MP_KIND_CONNECTION + 1]; /* by kind; with none at all, every kind is covered */
     bool changes_syntax;
     enum mp_syntax syntax;
 };
@@ -21,7 +21,6 @@ struct mp_converted {
     size_t files;      /* that change */
 };
 
-/* Plans the changes to one model. A file that stands in the way adds an error to `findings`, and then there are none.
- */
+/* Plans the changes to one model. If a file stands in the way, it adds an error to `findings` and plans none. */
 struct mp_converted mp_convert(struct mp_arena *arena, struct mp_findings *findings, struct mp_package *package,
                                const struct mp_conversion *conversion);

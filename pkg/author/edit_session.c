@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Adds a definition to a model, and finds the problems that it brings. */
 #include "author/edit_session.h"
 
 #include "base/fs.h"

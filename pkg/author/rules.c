@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Describes the rules that stop an edit. */
 #include "author/rules.h"
 
 const struct mp_rule mp_rule_file_in_the_way = {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Makes new models, components and relationships from templates. */
 #include "author/scaffold.h"
 
 #include "base/pattern.h"
@@ -53,7 +54,7 @@ static const char relationship_template[] =
 
 static struct mp_node *from_template(struct mp_arena *arena, const char *template) {
     char *text = mp_arena_strdup(arena, template);
-    for (char *quote = text; (quote = strchr(quote, '\''));)
+    for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\''))
         *quote = '"';
     return mp_json_parse(arena, text, strlen(text), NULL);
 }

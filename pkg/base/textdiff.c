@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Compares two texts by line and writes a unified diff. */
 #include "base/textdiff.h"
 
 #include "base/map.h"
@@ -90,7 +91,9 @@ static bool step(const struct diff *diff, struct point end, struct point from, l
     if (by_inserting + shift > (long)end.b)
         by_inserting = -1;
     *deleted = by_deleting > by_inserting;
-    long a = edits == 0 ? (long)from.a : *deleted ? by_deleting : by_inserting;
+    long a = *deleted ? by_deleting : by_inserting;
+    if (edits == 0)
+        a = (long)from.a;
     *at = (struct point){(size_t)a, (size_t)(a + shift)};
     return a >= 0;
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Parses and loads a document of either syntax, and finds the line and column of an offset. */
 #include "base/fs.h"
 #include "base/limits.h"
 #include "base/map.h"
@@ -42,7 +43,9 @@ void mp_doc_note_duplicate_keys(struct mp_doc *doc, const struct mp_node *object
         const struct mp_node *from = object->first;
         if (object->count > FEW_MEMBERS) {
             void **first = mp_map_slot(&arena, &first_with_key, mp_node_index_key(&arena, member));
-            from = *first = *first ? *first : member;
+            if (!*first)
+                *first = member;
+            from = *first;
         }
         if (repeats_a_key(member, from))
             mp_doc_add_quirk(doc, MP_QUIRK_DUPLICATE_KEY, member->key_start, member);
@@ -69,8 +72,10 @@ struct mp_doc *mp_doc_parse(const char *data, size_t len, enum mp_syntax syntax)
     doc->syntax = syntax;
     doc->lines = mp_arena_alloc(&doc->arena, 1, sizeof *doc->lines);
     mp_doc_decode(doc, data, len);
-    if (!doc->error.message)
-        (syntax == MP_JSON ? mp_json_read : mp_yaml_read)(doc);
+    if (!doc->error.message && syntax == MP_JSON)
+        mp_json_read(doc);
+    else if (!doc->error.message)
+        mp_yaml_read(doc);
     if (doc->error.message)
         doc->roots.count = doc->quirks.count = 0;
     return doc;
@@ -140,11 +145,13 @@ int mp_doc_load(struct mp_doc **out, const char *path, struct mp_error *err) {
 static size_t skip_lines(const char *text, struct mp_position *at, size_t from, size_t to) {
     if (memchr(text + from, '\r', to - from))
         return from;
-    for (const char *newline; (newline = memchr(text + from, '\n', to - from));) {
+    for (;;) {
+        const char *newline = memchr(text + from, '\n', to - from);
+        if (!newline)
+            return from;
         from = (size_t)(newline + 1 - text);
         *at = (struct mp_position){.line = at->line + 1, .column = 1, .line_start = from};
     }
-    return from;
 }
 
 static struct mp_position walk(const struct mp_doc *doc, struct mp_position at, size_t from, size_t to) {

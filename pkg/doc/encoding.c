@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Byte-order marks and UTF-16, as Windows programs save them. */
+/* Decodes and encodes byte-order marks and UTF-16, as Windows programs save them. */
 #include "doc/readers.h"
 
 #include <iconv.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Says yes quickly. For a no, the reader is asked, since only it knows how to explain one. */
+/* Checks JSON quickly without building a tree, and leaves the explanation of an error to the reader. */
 #include "base/limits.h"
 #include "base/text.h"
 #include "doc/doc.h"
@@ -23,10 +23,12 @@ static const char *skip_special(const char *at, const char *end) {
 }
 
 static inline const char *skip_string(const char *at, const char *end) {
-    for (at++; *(at = mp_json_skip_ordinary(at, end)) != '"';)
-        if (!(at = skip_special(at, end)))
-            return NULL;
-    return at + 1;
+    for (at++; at; at = skip_special(at, end)) {
+        at = mp_json_skip_ordinary(at, end);
+        if (*at == '"')
+            return at + 1;
+    }
+    return NULL;
 }
 
 static inline const char *skip_scalar(const char *at, const char *end) {
@@ -40,7 +42,8 @@ static inline const char *skip_scalar(const char *at, const char *end) {
 }
 
 static inline const char *skip_key(const char *at, const char *end) {
-    if (*at != '"' || !(at = skip_string(at, end)))
+    at = *at == '"' ? skip_string(at, end) : NULL;
+    if (!at)
         return NULL;
     at = mp_json_skip_space(at, end);
     return *at == ':' ? at + 1 : NULL;
@@ -51,7 +54,8 @@ static bool is_json(const char *at, const char *end) {
     for (size_t depth = 0;;) {
         at = mp_json_skip_space(at, end);
         if (closers[depth] == '}') {
-            if (!(at = skip_key(at, end)))
+            at = skip_key(at, end);
+            if (!at)
                 return false;
             at = mp_json_skip_space(at, end);
         }
@@ -62,8 +66,10 @@ static bool is_json(const char *at, const char *end) {
             at = mp_json_skip_space(at + 1, end);
             if (*at != closers[depth])
                 continue;
-        } else if (!(at = skip_scalar(at, end))) {
-            return false;
+        } else {
+            at = skip_scalar(at, end);
+            if (!at)
+                return false;
         }
         for (at = mp_json_skip_space(at, end); depth && *at == closers[depth]; depth--)
             at = mp_json_skip_space(at + 1, end);

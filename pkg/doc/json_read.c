@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Written here because cJSON keeps no positions, rounds large integers and cuts strings at a NUL. */
+/* Parses JSON into a tree, keeping the positions, large integers and NULs that cJSON would lose. */
 #include "base/limits.h"
 #include "base/text.h"
 #include "doc/json_scan.h"
@@ -115,7 +115,8 @@ static bool read_character(struct reader *r, const char *opening) {
 static inline size_t read_plain_escape(char *out, const char *at) {
     if (*at != '\\' || at[1] == '/')
         return 0;
-    if ((*out = mp_json_unescaped(at[1])))
+    *out = mp_json_unescaped(at[1]);
+    if (*out)
         return 2;
     long unit = mp_json_code_unit(at);
     *out = (char)unit;
@@ -130,7 +131,8 @@ static inline bool read_short(struct reader *r) {
     size_t len = special ? mp_json_first_bit(special) : 2 * MP_JSON_STEP;
     memcpy(r->pool, r->at, 2 * MP_JSON_STEP);
     r->pool += len;
-    return *(r->at += len) == '"';
+    r->at += len;
+    return *r->at == '"';
 }
 
 /*
@@ -146,16 +148,16 @@ static inline void read_quickly(struct reader *r) {
         for (size_t i = 0; i < WINDOW; i += MP_JSON_STEP)
             special |= mp_json_special_bits(window + i) << i;
         while (special) {
-            size_t place = mp_json_first_bit(special);
+            size_t bit = mp_json_first_bit(special);
             memcpy(pool, at, WINDOW);
-            pool += window + place - at;
-            at = window + place;
+            pool += window + bit - at;
+            at = window + bit;
             size_t len = read_plain_escape(pool, at);
             if (!len)
                 goto done;
             pool++;
             at += len;
-            special &= ~((uint64_t)3 << place);
+            special &= ~((uint64_t)3 << bit);
         }
         if (at >= window + WINDOW)
             continue; /* an escape ended beyond the window, from where a window's worth may pass the end */
@@ -197,7 +199,9 @@ static bool read_number(struct reader *r, struct mp_node *node) {
 }
 
 static bool read_word(struct reader *r, struct mp_node *node) {
-    const char *word = *r->at == 't' ? "true" : *r->at == 'f' ? "false" : "null";
+    const char *word = *r->at == 't' ? "true" : "null";
+    if (*r->at == 'f')
+        word = "false";
     if (!mp_text_starts_with(r->at, word))
         return fail_expecting(r, "a value is expected here", "write a \"string\", a number, true, false, null, [ or {");
     node->type = *word == 'n' ? MP_NULL : MP_BOOL;
@@ -284,8 +288,10 @@ static bool read_value(struct reader *r, struct mp_node *node) {
         read = read_string(r, &node->text, &node->len);
     } else if (*r->at == '{' || *r->at == '[') {
         read = read_container(r, node);
+    } else if (*r->at == '-' || mp_json_is_digit(*r->at)) {
+        read = read_number(r, node);
     } else {
-        read = *r->at == '-' || mp_json_is_digit(*r->at) ? read_number(r, node) : read_word(r, node);
+        read = read_word(r, node);
     }
     node->end = (uint32_t)(r->at - r->text);
     return read;

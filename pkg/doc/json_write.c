@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Writes a tree as JSON, and a whole file in either syntax. */
 #include "base/outfile.h"
 #include "base/text.h"
 #include "doc/json_scan.h"

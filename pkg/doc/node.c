@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Reads, compares and addresses the nodes of a tree. */
 #include "doc/node.h"
 
 #include "base/map.h"
@@ -35,8 +36,10 @@ struct mp_node *mp_node_get_nocase(const struct mp_node *object, const char *key
 }
 
 struct mp_node *mp_node_find(const struct mp_node *object, const char *path) {
-    for (const char *dot; (dot = strchr(path, '.')); path = dot + 1)
+    for (const char *dot = strchr(path, '.'); dot; dot = strchr(path, '.')) {
         object = member(object, path, (size_t)(dot - path));
+        path = dot + 1;
+    }
     return mp_node_get(object, path);
 }
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Makes, copies and edits the nodes of a tree. */
 #include "doc/node.h"
 
 #include <string.h>
@@ -56,6 +57,13 @@ struct mp_node *mp_node_borrow(struct mp_arena *arena, const struct mp_node *nod
     return node ? duplicate(arena, node, false) : NULL;
 }
 
+static void link_after(struct mp_node *container, struct mp_node *previous, struct mp_node *node) {
+    if (previous)
+        previous->next = node;
+    else
+        container->first = node;
+}
+
 struct mp_node *mp_node_append(struct mp_node *container, struct mp_node *value) {
     if (container->type == MP_ARRAY) {
         value->key = NULL;
@@ -64,8 +72,9 @@ struct mp_node *mp_node_append(struct mp_node *container, struct mp_node *value)
     value->parent = container;
     value->next = NULL;
     value->index = container->count++;
-    *(container->last ? &container->last->next : &container->first) = value;
-    return container->last = value;
+    link_after(container, container->last, value);
+    container->last = value;
+    return value;
 }
 
 void mp_node_rename(struct mp_arena *arena, struct mp_node *member, const char *key) {
@@ -94,7 +103,7 @@ struct mp_node *mp_node_set(struct mp_arena *arena, struct mp_node *object, cons
     value->key_len = old->key_len;
     value->parent = object;
     value->next = old->next;
-    *(previous ? &previous->next : &object->first) = value;
+    link_after(object, previous, value);
     if (object->last == old)
         object->last = value;
     if (old != value)
@@ -135,7 +144,7 @@ void mp_node_remove(struct mp_node *node) {
     if (!node || !node->parent)
         return;
     struct mp_node *parent = node->parent, *previous = previous_of(node);
-    *(previous ? &previous->next : &parent->first) = node->next;
+    link_after(parent, previous, node->next);
     if (parent->last == node)
         parent->last = previous;
     if (parent->type == MP_ARRAY)

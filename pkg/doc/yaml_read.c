@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Builds trees from libyaml's events, with positions, aliases and merges. */
 #include "base/limits.h"
 #include "base/map.h"
 #include "base/text.h"
@@ -135,7 +136,7 @@ static struct mp_node *read_node(struct reader *r, size_t depth);
 
 static bool read_member(struct reader *r, struct mp_node *object, struct mp_node *merges, size_t depth) {
     const struct mp_node *key = read_node(r, depth);
-    r->doc->values--; /* a key is none */
+    r->doc->values--; /* a key does not count as a value */
     if (key && (key->type == MP_ARRAY || key->type == MP_OBJECT))
         return fail(r, key->start, "a key must be plain text", "quote it; {{ }} templates must be rendered first");
     struct mp_node *value = key && advance(r) ? read_node(r, depth) : NULL;
@@ -157,11 +158,14 @@ static struct mp_node *read_container(struct reader *r, size_t depth, size_t sta
     struct mp_node merges = {.type = MP_ARRAY};
     size_t content_end = start;
     while (advance(r) && r->event.type != YAML_MAPPING_END_EVENT && r->event.type != YAML_SEQUENCE_END_EVENT) {
-        struct mp_node *item = node->type == MP_ARRAY ? read_node(r, depth + 1) : NULL;
-        if (node->type == MP_ARRAY ? !item : !read_member(r, node, &merges, depth + 1))
-            return NULL;
-        if (item)
+        if (node->type == MP_ARRAY) {
+            struct mp_node *item = read_node(r, depth + 1);
+            if (!item)
+                return NULL;
             mp_node_append(node, item);
+        } else if (!read_member(r, node, &merges, depth + 1)) {
+            return NULL;
+        }
         content_end = r->offset;
     }
     if (r->doc->error.message || (merges.count && !merge(r, node, &merges)))

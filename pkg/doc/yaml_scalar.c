@@ -57,14 +57,14 @@ void mp_yaml_resolve_plain(struct mp_arena *arena, struct mp_node *node) {
     static const char *const nulls[] = {"", "~", "null", "Null", "NULL", NULL};
     static const char *const trues[] = {"true", "True", "TRUE", NULL};
     static const char *const falses[] = {"false", "False", "FALSE", NULL};
-    const char *number;
     node->plain = node->text;
+    const char *number = number_text(arena, node->plain);
     if (mp_text_in(node->plain, nulls))
         become(node, MP_NULL, "null");
     else if (mp_text_in(node->plain, trues))
         become(node, MP_BOOL, "true");
     else if (mp_text_in(node->plain, falses))
         become(node, MP_BOOL, "false");
-    else if ((number = number_text(arena, node->plain)))
+    else if (number)
         become(node, MP_NUMBER, number);
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Writes a tree as block-style YAML. */
 #include "base/text.h"
 #include "doc/write.h"
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Reads and writes the file of accepted findings, and matches findings against it. */
 #include "findings/baseline.h"
 
 #include "base/fs.h"
@@ -170,16 +171,13 @@ size_t mp_baseline_filter(struct mp_baseline *baseline, struct mp_findings *find
     return before - findings->count;
 }
 
-/* Without the `--with` of the run that wrote it, an entry may well not have been checked. */
-static bool needs_absent_model(const struct mp_baseline *baseline, const struct entry *entry) {
-    static const char *const rules[] = {"unknown-path", "path-wildcard", "type-mismatch", "unknown-component", NULL};
-    return mp_text_in(mp_node_string(entry->node, "rule"), rules) &&
-           mp_map_get(&baseline->lacking_models, mp_node_string(entry->node, "file"));
-}
-
 static bool is_stale(struct mp_baseline *baseline, const struct entry *entry, const struct mp_strings *disabled) {
-    if (entry->matched || mp_strings_contain(disabled, mp_node_string(entry->node, "rule")) ||
-        needs_absent_model(baseline, entry))
+    static const char *const need_models[] = {"unknown-path", "path-wildcard", "type-mismatch", "unknown-component", NULL};
+    const char *rule = mp_node_string(entry->node, "rule");
+    if (entry->matched || mp_strings_contain(disabled, rule))
+        return false;
+    /* Without the `--with` of the run that wrote it, an entry may well not have been checked. */
+    if (mp_text_in(rule, need_models) && mp_map_get(&baseline->lacking_models, mp_node_string(entry->node, "file")))
         return false;
     const char *path = absolute(&baseline->arena, baseline->folder, mp_node_string(entry->node, "file"));
     for (size_t i = 0; i < baseline->covered.count; i++) {

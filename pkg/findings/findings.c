@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Collects findings, each with its place and an excerpt of the source. */
 #include "findings/findings.h"
 
 #include "base/text.h"
@@ -111,17 +112,17 @@ void mp_findings_merge(struct mp_findings *findings, struct mp_findings *from) {
     mp_findings_free(from);
 }
 
-static int compare_sizes(size_t a, size_t b) {
-    return (a > b) - (a < b);
-}
-
 static int compare_findings(const void *left, const void *right) {
     const struct mp_finding *a = *(struct mp_finding *const *)left, *b = *(struct mp_finding *const *)right;
-    int order = strcmp(a->file, b->file);
-    order = order ? order : compare_sizes(a->line, b->line);
-    order = order ? order : compare_sizes(a->column, b->column);
-    order = order ? order : strcmp(a->rule->id, b->rule->id);
-    order = order ? order : strcmp(a->message, b->message);
+    if (strcmp(a->file, b->file) != 0)
+        return strcmp(a->file, b->file);
+    if (a->line != b->line)
+        return a->line < b->line ? -1 : 1;
+    if (a->column != b->column)
+        return a->column < b->column ? -1 : 1;
+    if (a->rule != b->rule)
+        return strcmp(a->rule->id, b->rule->id);
+    int order = strcmp(a->message, b->message);
     return order ? order : strcmp(a->pointer, b->pointer);
 }
 
@@ -130,10 +131,10 @@ void mp_findings_sort(struct mp_findings *findings) {
 }
 
 void mp_findings_drop(struct mp_findings *findings, size_t from,
-                      bool (*unwanted)(const struct mp_finding *, void *context), void *context) {
+                      bool (*should_drop)(const struct mp_finding *, void *context), void *context) {
     size_t kept = from;
     for (size_t i = from; i < findings->count; i++)
-        if (!unwanted(findings->items[i], context))
+        if (!should_drop(findings->items[i], context))
             findings->items[kept++] = findings->items[i];
     findings->count = kept;
 }

@@ -19,7 +19,7 @@ struct mp_finding {
     const char *excerpt;         /* the source line, cut short around the place; or NULL */
     size_t mark_start, mark_len; /* the place, in bytes of the excerpt */
     struct mp_edits edits;       /* the repair, where there is one right answer */
-    bool lacks_model;            /* a note that says: for want of a model, kinds and paths went unchecked */
+    bool lacks_model;            /* it notes that kinds and paths went unchecked because a model is missing */
 };
 
 /* Zeroed, it is empty. One thread adds at a time: parallel work fills a list each, and merges them in order. */
@@ -55,9 +55,9 @@ struct mp_editor mp_findings_repair(struct mp_findings *findings, const struct m
 void mp_findings_merge(struct mp_findings *findings, struct mp_findings *from);
 /* By file, line, column, rule and message. */
 void mp_findings_sort(struct mp_findings *findings);
-/* Removes the findings from `from` on that `unwanted` picks. */
+/* Removes the findings from `from` on that `should_drop` picks. */
 void mp_findings_drop(struct mp_findings *findings, size_t from,
-                      bool (*unwanted)(const struct mp_finding *, void *context), void *context);
+                      bool (*should_drop)(const struct mp_finding *, void *context), void *context);
 size_t mp_findings_count(const struct mp_findings *findings, enum mp_severity severity);
 void mp_findings_free(struct mp_findings *findings);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Which warnings about relationships are the doing of the new CRDs. */
+/* Finds the warnings about relationships that the new CRDs cause. */
 #include "generate/generate.h"
 #include "model/views.h"
 

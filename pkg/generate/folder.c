@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Where a generated model starts from, and how it reaches the disk. */
+/* Finds the model that `generate` starts from, and writes the result. */
 #include "author/scaffold.h"
 #include "base/fs.h"
 #include "base/limits.h"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Plans which components the CRDs add, update and remove. */
 #include "author/scaffold.h"
 #include "base/text.h"
 #include "crd/names.h"
@@ -57,7 +58,7 @@ static void record(struct plan *plan, const struct mp_node *component, const cha
             (struct mp_generated){view.kind, view.api_version, path, change});
 }
 
-/* All else in a component is its author's. */
+/* Sets only the fields that come from the CRD; the rest belongs to the author. */
 static void set_generated_fields(struct plan *plan, struct mp_node *component, const struct mp_crd_type *type) {
     struct mp_arena *arena = plan->arena;
     struct mp_node *identity = mp_node_ensure(arena, component, "component", MP_OBJECT);
@@ -81,7 +82,7 @@ static void update(struct plan *plan, struct existing *existing, const struct mp
 static const char *summary_of(struct mp_arena *arena, const char *description) {
     const char *end = strstr(description, "\n\n");
     char *summary = mp_arena_strndup(arena, description, end ? (size_t)(end - description) : strlen(description));
-    for (char *line_end = summary; (line_end = strchr(line_end, '\n'));)
+    for (char *line_end = strchr(summary, '\n'); line_end; line_end = strchr(line_end, '\n'))
         *line_end = line_end[1] ? ' ' : '\0';
     return summary;
 }
@@ -110,7 +111,7 @@ static void add(struct plan *plan, const struct mp_crd_type *type, const struct 
            MP_COMPONENT_ADDED);
 }
 
-static void place(struct plan *plan, const struct mp_crd_type *type, bool all_versions) {
+static void add_or_update(struct plan *plan, const struct mp_crd_type *type, bool all_versions) {
     struct existing *same = mp_map_get(&plan->by_version, key_of(plan, type->api_version, type->kind));
     struct existing *sibling = mp_map_get(&plan->by_group, key_of(plan, type->group, type->kind));
     mp_map_put(plan->arena, &plan->given, key_of(plan, type->group, type->kind), type);
@@ -123,7 +124,7 @@ static void place(struct plan *plan, const struct mp_crd_type *type, bool all_ve
         add(plan, type, sibling, all_versions);
 }
 
-static void settle_stale(struct plan *plan, struct existing *existing, struct mp_findings *findings) {
+static void prune_or_report(struct plan *plan, struct existing *existing, struct mp_findings *findings) {
     const struct mp_definition *definition = existing->definition;
     if (existing->claimed || !mp_node_find(definition->root, "metadata.crd"))
         return;
@@ -154,8 +155,8 @@ void mp_generation_plan(struct mp_generation *generation, const struct mp_crd_re
         plan.model = model;
     }
     for (size_t i = 0; i < reader->types.count; i++)
-        place(&plan, reader->types.items[i], reader->all_versions);
+        add_or_update(&plan, reader->types.items[i], reader->all_versions);
     for (size_t i = 0; i < plan.existing.count; i++)
-        settle_stale(&plan, plan.existing.items[i], findings);
+        prune_or_report(&plan, plan.existing.items[i], findings);
     mp_working_files_finish(&plan.files);
 }

@@ -4,9 +4,9 @@
 #include "findings/findings.h"
 #include "scheme/shape.h"
 
-/* The steps of the gate, for its own files. */
+/* What the files of the error rules share. */
 
-/* One definition on its way through. */
+/* One definition that is being checked. */
 struct mp_error_check {
     struct mp_findings *findings;
     struct mp_definition *definition;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Converts the keys and values that a server would misread, in the packed copy of a definition. */
 #include "base/text.h"
 #include "scheme/shape_value.h"
 #include "validate/errors/checks.h"

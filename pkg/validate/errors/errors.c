@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Runs the error rules on each file, and those about the package as a whole. */
 #include "validate/errors/errors.h"
 
 #include "base/fs.h"

@@ -8,8 +8,7 @@
 /* Ends with NULL. */
 extern const struct mp_rule *const mp_error_rules[];
 
-/* Called once for each file, from any thread. Sets `packed` (in the file's doc->arena) and `rewrite` of its
- * definitions. */
+/* Called once for each file, from any thread. Sets its definitions' `packed` (in doc->arena) and `rewrite`. */
 void mp_errors_check_file(struct mp_findings *findings, const struct mp_package *package, struct mp_file *file,
                           const struct mp_validate_options *options);
 /* Called after all the files. */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Checks that a definition has the fields that a server needs. */
 #include "base/text.h"
 #include "model/views.h"
 #include "validate/errors/checks.h"
@@ -60,12 +61,12 @@ static void check_required(const struct mp_error_check *check, const struct requ
     if (is_status && field->kind == MP_KIND_COMPONENT ? !mp_node_is_null(value) : !mp_node_is_blank(value))
         return;
 
-    struct mp_location place = value || !parent || parent == root ? mp_at_value(check->definition, value)
-                                                                  : mp_at_key(check->definition, parent);
-    mp_findings_add(check->findings, &mp_rule_missing_field, place, "the %s has no %s%s%s; %s",
-                    mp_kind_name(field->kind), field->parent ? field->parent : "", field->parent ? "." : "", field->key,
-                    field->consequence)
-        ->effect = field->effect;
+    struct mp_location place = mp_at_value(check->definition, value);
+    if (!value && parent && parent != root)
+        place = mp_at_key(check->definition, parent);
+    const char *name = field->parent ? mp_arena_printf(check->scratch, "%s.%s", field->parent, field->key) : field->key;
+    struct mp_finding *finding = mp_findings_add(check->findings, &mp_rule_missing_field, place, "the %s has no %s; %s", mp_kind_name(field->kind), name, field->consequence);
+    finding->effect = field->effect;
     if (field->parent)
         mp_findings_help(check->findings, "give it one, such as \"%s\": {\"%s\": \"%s\"}", field->parent, field->key,
                          field->example);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Describes the error rules, with their examples. */
 #include "validate/errors/rules.h"
 
 #include "validate/errors/errors.h"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Predicts what a Meshery server does with one uploaded file. */
 #include "validate/errors/server_effect.h"
 
 #include "base/text.h"
@@ -53,7 +54,9 @@ static void drop_text_after_value(struct mp_arena *arena, struct mp_doc **doc, c
     if (!mp_json_is_valid(value, len, NULL))
         return;
     mp_doc_free(*doc);
-    *doc = mp_doc_parse(*data = value, *size = len, MP_JSON);
+    *data = value;
+    *size = len;
+    *doc = mp_doc_parse(value, len, MP_JSON);
 }
 
 /* Plain JSON is the same to both parsers, and ours is much the faster. */
@@ -110,45 +113,48 @@ static const char *find_misfit(struct mp_arena *arena, const struct mp_shape *sh
     return NULL;
 }
 
-static struct mp_server_effect verdict(struct mp_server_effect outcome, enum mp_effect effect, const char *reason) {
-    outcome.effect = effect;
-    outcome.reason = reason;
-    return outcome;
+static void set_effect(struct mp_server_effect *outcome, enum mp_effect effect, const char *reason) {
+    outcome->effect = effect;
+    outcome->reason = reason;
 }
 
-static struct mp_server_effect judge_model(struct mp_server_effect outcome) {
-    struct mp_model_view model = mp_model_view(outcome.stored);
+static void judge_model(struct mp_server_effect *outcome) {
+    struct mp_model_view model = mp_model_view(outcome->stored);
     if (mp_text_equal(model.status, "ignored"))
-        return verdict(outcome, MP_EFFECT_SKIPS, "the model's status is ignored");
-    if (!*model.registrant)
-        return verdict(outcome, MP_EFFECT_REFUSES, "the model has no registrant.kind");
-    return *model.name ? outcome : verdict(outcome, MP_EFFECT_REFUSES, "the model has no name");
+        set_effect(outcome, MP_EFFECT_SKIPS, "the model's status is ignored");
+    else if (!*model.registrant)
+        set_effect(outcome, MP_EFFECT_REFUSES, "the model has no registrant.kind");
+    else if (!*model.name)
+        set_effect(outcome, MP_EFFECT_REFUSES, "the model has no name");
 }
 
-static struct mp_server_effect judge_component(struct mp_server_effect outcome) {
-    struct mp_component_view component = mp_component_view(outcome.stored);
-    if (mp_node_is_null(mp_node_get(outcome.stored, "status")))
-        return verdict(outcome, MP_EFFECT_DIES, "the component has no status");
-    if (mp_text_equal(component.status, "ignored"))
-        return verdict(outcome, MP_EFFECT_SKIPS, "the component's status is ignored");
-    if (!component.is_annotation && !(mp_node_is(component.schema, MP_STRING) && component.schema->len))
-        return verdict(outcome, MP_EFFECT_MISCOUNTS, "the component has an empty schema and is no annotation");
-    return outcome;
+static void judge_component(struct mp_server_effect *outcome) {
+    struct mp_component_view component = mp_component_view(outcome->stored);
+    if (mp_node_is_null(mp_node_get(outcome->stored, "status")))
+        set_effect(outcome, MP_EFFECT_DIES, "the component has no status");
+    else if (mp_text_equal(component.status, "ignored"))
+        set_effect(outcome, MP_EFFECT_SKIPS, "the component's status is ignored");
+    else if (!component.is_annotation && !(mp_node_is(component.schema, MP_STRING) && component.schema->len))
+        set_effect(outcome, MP_EFFECT_MISCOUNTS, "the component has an empty schema and is no annotation");
 }
 
 static struct mp_server_effect decode(struct mp_arena *arena, const struct mp_node *root, enum mp_target target) {
-    const char *version = root->type == MP_OBJECT ? mp_node_text(mp_node_get(root, "schemaVersion"), "") : "";
+    const char *version = mp_node_string(root, "schemaVersion");
     const struct mp_scheme_type *type = mp_scheme_find(version);
     struct mp_server_effect outcome = {.kind = mp_scheme_kind_of(version), .reason = ""};
-    if (!type || !mp_scheme_accepts(type, target))
-        return verdict(outcome, MP_EFFECT_DROPS, "schemaVersion is missing, or is not accepted");
-    const char *misfit = find_misfit(arena, mp_shape_of(outcome.kind), root);
-    if (misfit)
-        return verdict(outcome, MP_EFFECT_DROPS, misfit);
+    const char *problem = "schemaVersion is missing, or is not accepted";
+    if (type && mp_scheme_accepts(type, target))
+        problem = find_misfit(arena, mp_shape_of(outcome.kind), root);
+    if (problem) {
+        set_effect(&outcome, MP_EFFECT_DROPS, problem);
+        return outcome;
+    }
     outcome.stored = mp_shape_store(arena, outcome.kind, root);
     if (outcome.kind == MP_KIND_MODEL)
-        return judge_model(outcome);
-    return outcome.kind == MP_KIND_COMPONENT ? judge_component(outcome) : outcome;
+        judge_model(&outcome);
+    else if (outcome.kind == MP_KIND_COMPONENT)
+        judge_component(&outcome);
+    return outcome;
 }
 
 struct mp_server_effect mp_server_effect_of(struct mp_arena *arena, const char *data, size_t size,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Accidents of copying, merging and downloading, which a parser's own message would not name. */
+/* Names the accidents of copying, merging and downloading that lie behind a syntax error. */
 #include "base/text.h"
 #include "validate/errors/checks.h"
 #include "validate/errors/rules.h"
@@ -10,11 +10,11 @@
 #define WEB_PAGE "this is a web page, not a definition", "download the raw file instead"
 
 /* Each is known by how a line starts. */
-static const struct mishap {
+static const struct hint {
     const char *start;
     const char *message;
     const char *help;
-} mishaps[] = {
+} hints[] = {
     {"```", "this is a Markdown code fence", "remove the lines of backticks around the definition"},
     {"<<<<<<< ", "this is an unresolved merge conflict", "keep one side, and remove the conflict's marker lines"},
     {"<!DOCTYPE html", WEB_PAGE},
@@ -41,9 +41,9 @@ static bool is_misread_space(const struct mp_doc *doc, size_t at, size_t line_st
 bool mp_errors_report_syntax_hint(struct mp_findings *findings, const struct mp_file *file) {
     const struct mp_doc *doc = file->doc;
     for (size_t at = 0, line_start = 0; at <= doc->error.offset && at < doc->len; at++) {
-        for (size_t i = 0; at == line_start && i < MP_COUNT(mishaps); i++)
-            if (mp_text_starts_with(doc->text + at, mishaps[i].start))
-                return report(findings, file, at, mishaps[i].message, mishaps[i].help);
+        for (size_t i = 0; at == line_start && i < MP_COUNT(hints); i++)
+            if (mp_text_starts_with(doc->text + at, hints[i].start))
+                return report(findings, file, at, hints[i].message, hints[i].help);
         if (doc->text[at] == '\n')
             line_start = at + 1;
         else if (is_misread_space(doc, at, line_start))

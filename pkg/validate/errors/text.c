@@ -1,16 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Reports syntax errors, and text that a server cannot read as it is. */
 #include "validate/errors/checks.h"
 #include "validate/errors/rules.h"
 
 #include <string.h>
 
 #define JSON_SPACE " \t\r\n"
-
-static struct mp_location at_key(const struct mp_file *file, const struct mp_quirk *quirk) {
-    struct mp_location place = mp_at_offset(file, quirk->offset);
-    place.node = quirk->node;
-    return place;
-}
 
 static void remove_trailing_commas(struct mp_editor editor, const struct mp_node *node) {
     const char *text = editor.doc->text;
@@ -23,41 +18,35 @@ static void remove_trailing_commas(struct mp_editor editor, const struct mp_node
         mp_edit_replace(editor, after, after + 1, "");
 }
 
-/* Returns whether the quirk was an error. */
-static bool report_error(struct mp_findings *findings, const struct mp_file *file, const struct mp_quirk *quirk) {
+static void report_quirk(struct mp_findings *findings, const struct mp_file *file, const struct mp_quirk *quirk) {
+    static const char *const conversions[] = {
+        [MP_QUIRK_ESCAPED_SLASH] = "cannot read the escape \\/, so it is packed as /",
+        [MP_QUIRK_SURROGATE_PAIR] = "cannot read an escaped surrogate pair, so it is packed as the character itself",
+        [MP_QUIRK_RAW_CONTROL] = "cannot read a raw control character, so it is packed as a \\u escape",
+        [MP_QUIRK_RAW_SEPARATOR] = "misreads a raw line or paragraph separator, so it is packed as a \\u escape",
+        [MP_QUIRK_BREAK_BEFORE_COLON] =
+            "needs a key's colon close by and on the same line, so the packed copy is laid out anew",
+    };
+    struct mp_location place = mp_at_offset(file, quirk->offset);
     switch (quirk->kind) {
     case MP_QUIRK_DUPLICATE_KEY:
-        mp_findings_add(findings, &mp_rule_syntax, at_key(file, quirk), "duplicate key \"%.60s\"",
-                        quirk->node ? quirk->node->key : "");
+        place.node = quirk->node;
+        mp_findings_add(findings, &mp_rule_syntax, place, "duplicate key \"%.60s\"", quirk->node->key);
         mp_findings_help(findings, "keep one of the two");
-        return true;
+        break;
     case MP_QUIRK_TRAILING_COMMA:
-        mp_findings_add(findings, &mp_rule_syntax, mp_at_offset(file, quirk->offset), "JSON allows no trailing comma");
+        mp_findings_add(findings, &mp_rule_syntax, place, "JSON allows no trailing comma");
         mp_findings_help(findings, "remove the comma");
         remove_trailing_commas(mp_findings_repair(findings, file), file->doc->roots.items[0]);
-        return true;
+        break;
     case MP_QUIRK_COMMENT:
-        mp_findings_add(findings, &mp_rule_syntax, mp_at_offset(file, quirk->offset),
-                        "JSON allows no comments; the server would drop this file");
+        mp_findings_add(findings, &mp_rule_syntax, place, "JSON allows no comments; the server would drop this file");
         mp_findings_help(findings, "remove every comment, or write the file as YAML, which allows them");
-        return true;
+        break;
+    case MP_QUIRK_LONG_KEY: /* reported with the types */
+        break;
     default:
-        return false;
-    }
-}
-
-static const char *conversion_of(enum mp_quirk_kind kind) {
-    switch (kind) {
-    case MP_QUIRK_ESCAPED_SLASH:
-        return "the server cannot read the escape \\/, so it is packed as /";
-    case MP_QUIRK_SURROGATE_PAIR:
-        return "the server cannot read an escaped surrogate pair, so it is packed as the character itself";
-    case MP_QUIRK_RAW_CONTROL:
-        return "the server cannot read a raw control character, so it is packed as a \\u escape";
-    case MP_QUIRK_RAW_SEPARATOR:
-        return "the server misreads a raw line or paragraph separator, so it is packed as a \\u escape";
-    default:
-        return "the server needs a key's colon close by and on the same line, so the packed copy is laid out anew";
+        mp_findings_add(findings, &mp_rule_converted, place, "the server %s", conversions[quirk->kind]);
     }
 }
 
@@ -112,11 +101,7 @@ bool mp_errors_check_text(struct mp_findings *findings, const struct mp_file *fi
         return false;
     }
     bool converted = note_format(findings, file);
-    for (size_t i = 0; i < doc->quirks.count; i++) {
-        const struct mp_quirk *quirk = &doc->quirks.items[i];
-        if (!report_error(findings, file, quirk) && quirk->kind != MP_QUIRK_LONG_KEY)
-            mp_findings_add(findings, &mp_rule_converted, mp_at_offset(file, quirk->offset), "%s",
-                            conversion_of(quirk->kind));
-    }
+    for (size_t i = 0; i < doc->quirks.count; i++)
+        report_quirk(findings, file, &doc->quirks.items[i]);
     return !converted && !doc->quirks.count;
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Checks each key and value against the type that a server decodes it into. */
 #include "base/text.h"
 #include "doc/write.h"
 #include "validate/errors/checks.h"
@@ -11,19 +12,16 @@ enum {
     LONGEST_ESCAPE = 6,
 };
 
-static const char *loss(const struct mp_error_check *check) {
-    return check->definition->kind == MP_KIND_MODEL ? "the server would store nothing of the model"
-                                                    : "the server would drop this file";
-}
-
 static void add_loss(const struct mp_error_check *check, const struct mp_rule *rule, struct mp_location place,
                      const char *what) {
-    struct mp_finding *finding = mp_findings_add(check->findings, rule, place, "%s; %s", what, loss(check));
-    if (check->definition->kind == MP_KIND_MODEL)
+    bool is_model = check->definition->kind == MP_KIND_MODEL;
+    const char *loss = is_model ? "store nothing of the model" : "drop this file";
+    struct mp_finding *finding = mp_findings_add(check->findings, rule, place, "%s; the server would %s", what, loss);
+    if (is_model)
         finding->effect = MP_EFFECT_REFUSES;
 }
 
-static const char *cure_for_object(const struct mp_error_check *check, const struct mp_shape *shape,
+static const char *help_for_object(const struct mp_error_check *check, const struct mp_shape *shape,
                                    const struct mp_node *node) {
     static const char *const main_keys[] = {"name", "kind", "version"};
     bool registrant = mp_text_equal(node->key, "registrant");
@@ -34,7 +32,7 @@ static const char *cure_for_object(const struct mp_error_check *check, const str
     return "write an object ({...}), or remove it";
 }
 
-static const char *cure(const struct mp_error_check *check, const struct mp_shape *shape, const struct mp_node *node) {
+static const char *help_for(const struct mp_error_check *check, const struct mp_shape *shape, const struct mp_node *node) {
     switch (shape->form) {
     case MP_FORM_STRING:
         return mp_text_equal(node->key, "schema")
@@ -50,7 +48,7 @@ static const char *cure(const struct mp_error_check *check, const struct mp_shap
     case MP_FORM_LIST:
         return shape->item->item ? "write [[...]], or remove it" : "put it in an array ([...]), or remove it";
     case MP_FORM_OBJECT:
-        return cure_for_object(check, shape, node);
+        return help_for_object(check, shape, node);
     default:
         if (node->type == MP_NUMBER)
             return shape->form == MP_FORM_INTEGER ? "write a whole number of at most 18 digits"
@@ -71,17 +69,13 @@ static void report_type(const struct mp_error_check *check, const struct mp_shap
         mp_findings_add(check->findings, &mp_rule_wrong_type, place, "%s; the server cannot keep it", what);
     else
         add_loss(check, &mp_rule_wrong_type, place, what);
-    mp_findings_help(check->findings, "%s", cure(check, shape, node));
-}
-
-static bool is_container(const struct mp_node *node) {
-    return node->type == MP_ARRAY || node->type == MP_OBJECT;
+    mp_findings_help(check->findings, "%s", help_for(check, shape, node));
 }
 
 /* Dotted text could be one path or several, so only plain segments have one reading. */
 static bool is_one_flat_path(const struct mp_node *list) {
     MP_FOR_EACH (segment, list)
-        if (is_container(segment) || segment->type == MP_NULL)
+        if (segment->type == MP_ARRAY || segment->type == MP_OBJECT || segment->type == MP_NULL)
             return false;
     return list->type == MP_ARRAY && !strchr(list->first->text, '.');
 }
@@ -150,13 +144,9 @@ static void check_key_case(const struct mp_error_check *check, const struct mp_s
     mp_findings_help(check->findings, "keep only %s", field->key);
 }
 
-static bool holds_paths(const struct mp_shape *shape, const struct mp_node *node) {
-    static const char *const keys[] = {"mutatorRef", "mutatedRef", "refs", NULL};
-    return shape->item && node->key && mp_text_in(node->key, keys);
-}
-
 static void check_value(const struct mp_error_check *check, const struct mp_shape *shape, const struct mp_node *node) {
-    if (holds_paths(shape, node)) {
+    static const char *const path_lists[] = {"mutatorRef", "mutatedRef", "refs", NULL};
+    if (shape->item && node->key && mp_text_in(node->key, path_lists)) {
         check_paths(check, shape, node);
         return;
     }
@@ -188,8 +178,9 @@ static void check_singular_selector(const struct mp_error_check *check, const st
     }
     bool one_set = singular->type == MP_OBJECT;
     mp_findings_help(check->findings, "rename it to selectors%s", one_set ? ", and put its value in an array" : "");
-    if (!one_set || mp_edit_wrap_in_array(mp_findings_repair(check->findings, check->definition->file), singular))
-        mp_edit_rename_key(mp_findings_repair(check->findings, check->definition->file), singular, "selectors");
+    struct mp_editor editor = mp_findings_repair(check->findings, check->definition->file);
+    if (!one_set || mp_edit_wrap_in_array(editor, singular))
+        mp_edit_rename_key(editor, singular, "selectors");
     const struct mp_shape *sets = mp_shape_field(mp_shape_of(MP_KIND_RELATIONSHIP), "selectors")->shape;
     check_value(check, one_set ? sets->item : sets, singular);
 }

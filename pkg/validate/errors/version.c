@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Checks a definition's schemaVersion. */
 #include "base/text.h"
 #include "validate/errors/checks.h"
 #include "validate/errors/rules.h"
@@ -18,9 +19,9 @@ static void suggest_versions(const struct mp_error_check *check, const char *wri
     enum mp_kind kind = check->definition->kind;
     struct mp_strings known = {0};
     for (const struct mp_scheme_type *type = types; type < types + count; type++) {
-        bool wanted =
+        bool is_offered =
             kind == MP_KIND_UNKNOWN ? type == mp_scheme_preferred(type->kind, check->target) : type->kind == kind;
-        if (wanted && mp_scheme_accepts(type, check->target))
+        if (is_offered && mp_scheme_accepts(type, check->target))
             MP_PUSH(check->scratch, &known, type->schema_version);
     }
     if (!known.count)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+/* Names and quotes values for the messages of the error rules. */
 #include "doc/write.h"
 #include "validate/errors/checks.h"
 

@@ -184,3 +184,15 @@ struct mp_position mp_doc_position(const struct mp_doc *doc, size_t offset) {
     offset = offset < doc->len ? offset : doc->len;
     return walk(doc, steps_of(doc)[offset / INDEX_STEP], offset - offset % INDEX_STEP, offset);
 }
+
+size_t mp_doc_root_at(const struct mp_doc *doc, size_t line) {
+    size_t low = 0, high = doc ? doc->roots.count : 0;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        if (mp_doc_position(doc, doc->roots.items[middle]->start).line <= line)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}

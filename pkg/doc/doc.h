@@ -72,6 +72,8 @@ struct mp_position {
 };
 /* Safe from several threads. */
 struct mp_position mp_doc_position(const struct mp_doc *doc, size_t offset);
+/* The index of the root that a line lies in. */
+size_t mp_doc_root_at(const struct mp_doc *doc, size_t line);
 
 /*
  * Strict JSON (the last of two equal keys is not merged or refused) into the caller's arena: for replies, schema

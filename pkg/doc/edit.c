@@ -206,6 +206,8 @@ bool mp_edit_set(struct mp_editor editor, const struct mp_node *node, const stru
     bool is_found = find_entry(&at, doc, node);
     if ((value->count && !is_found) || (like < node->end && strchr("|>*", doc->text[like])))
         return false;
+    if (value->type != MP_STRING && memchr(doc->text + node->start, '!', like - node->start))
+        return false; /* the tag would give the value another type */
 
     size_t start = like;
     size_t end = like < node->end ? skip_back(doc, node->end, " \r\n") : node->end;

@@ -172,7 +172,8 @@ size_t mp_baseline_filter(struct mp_baseline *baseline, struct mp_findings *find
 }
 
 static bool is_stale(struct mp_baseline *baseline, const struct entry *entry, const struct mp_strings *disabled) {
-    static const char *const need_models[] = {"unknown-path", "path-wildcard", "type-mismatch", "unknown-component", NULL};
+    static const char *const need_models[] = {"unknown-path", "path-wildcard", "type-mismatch", "unknown-component",
+                                              NULL};
     const char *rule = mp_node_string(entry->node, "rule");
     if (entry->matched || mp_strings_contain(disabled, rule))
         return false;

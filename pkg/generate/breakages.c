@@ -10,26 +10,14 @@ static struct mp_map files_by_display(struct mp_arena *arena, const struct mp_pa
     return files;
 }
 
-/* The index in its package of the definition that holds the finding's line. */
-static size_t definition_at(const struct mp_file *file, const struct mp_finding *finding) {
-    size_t low = 0, high = file->definition_count;
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        if (mp_doc_position(file->doc, file->doc->roots.items[middle]->start).line <= finding->line)
-            low = middle;
-        else
-            high = middle;
-    }
-    return file->first_definition + low;
-}
-
 /* The relationship that a warning is about, or NULL. */
 static const struct mp_definition *relationship_of(const struct mp_package *package, const struct mp_map *files,
                                                    const struct mp_finding *finding) {
     const struct mp_file *file = mp_map_get(files, finding->file);
     if (!file || !file->definition_count || finding->severity != MP_SEVERITY_WARNING)
         return NULL;
-    const struct mp_definition *definition = package->definitions.items[definition_at(file, finding)];
+    size_t index = file->first_definition + mp_doc_root_at(file->doc, finding->line);
+    const struct mp_definition *definition = package->definitions.items[index];
     return definition->kind == MP_KIND_RELATIONSHIP ? definition : NULL;
 }
 

@@ -66,19 +66,6 @@ static const char *fault_key(struct mp_arena *arena, const struct mp_file *file,
     return mp_arena_printf(arena, "%zu %zu %s%s", document, strlen(file->display), file->display, scope);
 }
 
-/* Which document of a YAML file a line lies in. */
-static size_t document_at(const struct mp_file *file, size_t line) {
-    size_t low = 0, high = file->definition_count;
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        if (mp_doc_position(file->doc, file->doc->roots.items[middle]->start).line <= line)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static void add_fault(struct builder *builder, const char *key, const char *rule) {
     void **slot = mp_map_slot(builder->arena, &builder->faults, key);
     if (!*slot)
@@ -98,7 +85,7 @@ static void index_faults(struct builder *builder, const struct mp_findings *find
         const struct mp_file *file = mp_map_get(&files, finding->file);
         if (!file || !mp_finding_breaks_relationship(finding))
             continue;
-        size_t document = document_at(file, finding->line);
+        size_t document = mp_doc_root_at(file->doc, finding->line);
         add_fault(builder, fault_key(arena, file, document, scope_of(arena, finding->pointer)), finding->rule->id);
         add_fault(builder, fault_key(arena, file, document, anywhere), finding->rule->id);
     }

@@ -44,6 +44,7 @@ static const struct edit_case {
     {MP_YAML, SET, "- 1\n", "/0", NULL, "{\"a\": 1, \"b\": 2}", "- a: 1\n  b: 2\n"},
     {MP_YAML, SET, "a: 1 # why\n", "/a", NULL, "[\"x\\nz\"]", "a: [\"x\\nz\"] # why\n"},
     {MP_YAML, SET, "a: # why\n  b: 1\n", "/a", NULL, "1", NULL},
+    {MP_YAML, SET, "a: !!str x\n", "/a", NULL, "1", NULL},
     {MP_YAML, SET, "a: |\n  x\n", "/a", NULL, "1", NULL},
     {MP_YAML, SET, "a: &n {b: 1}\nc: *n\n", "/c/b", NULL, "2", NULL},
     {MP_YAML, SET, "a: &n 1\nc: [*n]\n", "/c/0", NULL, "2", NULL},

@@ -65,7 +65,8 @@ static void check_required(const struct mp_error_check *check, const struct requ
     if (!value && parent && parent != root)
         place = mp_at_key(check->definition, parent);
     const char *name = field->parent ? mp_arena_printf(check->scratch, "%s.%s", field->parent, field->key) : field->key;
-    struct mp_finding *finding = mp_findings_add(check->findings, &mp_rule_missing_field, place, "the %s has no %s; %s", mp_kind_name(field->kind), name, field->consequence);
+    struct mp_finding *finding = mp_findings_add(check->findings, &mp_rule_missing_field, place, "the %s has no %s; %s",
+                                                 mp_kind_name(field->kind), name, field->consequence);
     finding->effect = field->effect;
     if (field->parent)
         mp_findings_help(check->findings, "give it one, such as \"%s\": {\"%s\": \"%s\"}", field->parent, field->key,

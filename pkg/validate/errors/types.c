@@ -32,7 +32,8 @@ static const char *help_for_object(const struct mp_error_check *check, const str
     return "write an object ({...}), or remove it";
 }
 
-static const char *help_for(const struct mp_error_check *check, const struct mp_shape *shape, const struct mp_node *node) {
+static const char *help_for(const struct mp_error_check *check, const struct mp_shape *shape,
+                            const struct mp_node *node) {
     switch (shape->form) {
     case MP_FORM_STRING:
         return mp_text_equal(node->key, "schema")

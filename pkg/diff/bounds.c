@@ -99,10 +99,10 @@ void mp_diff_bounds(struct mp_diff_walk *walk, const struct mp_value_schema *bef
         if (mp_node_is(pattern, MP_STRING) && !had_pattern)
             add_break(walk, before, pattern, "must now match");
         const struct mp_node *unique = mp_node_get(schema, "uniqueItems");
-        if (mp_node_is_true(unique) && !was_unique)
+        if (unique && mp_node_is_true(unique) && !was_unique)
             add_break(walk, before, unique, "must now have distinct elements");
         const struct mp_node *step = mp_node_get(schema, "multipleOf");
-        if (mp_node_double(step, 0) > 0 && !was_multiple(walk, before, mp_node_double(step, 0)))
+        if (step && mp_node_double(step, 0) > 0 && !was_multiple(walk, before, mp_node_double(step, 0)))
             add_break(walk, before, step, "must now be a multiple of");
     }
 }

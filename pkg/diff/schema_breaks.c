@@ -231,10 +231,20 @@ static bool was_compared(struct mp_diff_walk *walk, const struct mp_value_schema
     return known;
 }
 
+static bool is_malformed(const struct mp_node *schema) {
+    return schema && schema->type != MP_OBJECT && schema->type != MP_BOOL;
+}
+
 static void compare(struct mp_diff_walk *walk, const struct mp_value_schema *before,
                     const struct mp_value_schema *after) {
     if (walk->depth >= MP_LIMIT_DEPTH)
         walk->work_left = 0;
+    if (is_malformed(before->at) || is_malformed(after->at)) {
+        /* An array is a tuple in `items`, which is named with the other keywords. */
+        if (after->at && after->at->type != MP_ARRAY && !mp_node_equal(before->at, after->at))
+            mp_diff_add_not_compared(walk, "not-a-schema", after->at, "is not described by a schema in both releases");
+        return;
+    }
     /* Nothing breaks where no value fitted before, or where the newer schema takes any. */
     bool takes_any = !after->parts.count && after->types == MP_TYPE_ANY;
     if (!before->types || takes_any || !walk->work_left || was_compared(walk, before, after))

@@ -199,12 +199,14 @@ static void name_unjudged(struct mp_diff_walk *walk, const struct mp_value_schem
             if (is_unjudged(keyword, before->parts.items[i].binding))
                 is_new(walk, &known, keyword_text(walk, keyword));
     bool had_pattern = mp_diff_keyword(before, "pattern") != NULL;
+    bool had_list_keys = mp_diff_keyword(before, MP_KEY_LIST_KEYS) != NULL;
     for (size_t i = 0; i < after->parts.count && walk->work_left; i++) {
         struct mp_subschema part = after->parts.items[i];
         MP_FOR_EACH (keyword, part.node) {
-            bool is_first_pattern = part.binding && !had_pattern && mp_text_equal(keyword->key, "pattern");
-            if (is_first_pattern || !is_unjudged(keyword, part.binding) ||
-                !mp_keyword_applies(keyword->key, before->types))
+            /* A first pattern is a break, and the first keys of a list come with its new list type. */
+            bool is_reported = (part.binding && !had_pattern && mp_text_equal(keyword->key, "pattern")) ||
+                               (!had_list_keys && mp_text_equal(keyword->key, MP_KEY_LIST_KEYS));
+            if (is_reported || !is_unjudged(keyword, part.binding) || !mp_keyword_applies(keyword->key, before->types))
                 continue;
             const char *text = keyword_text(walk, keyword);
             if (is_new(walk, &known, text))

@@ -231,6 +231,13 @@ NOT_JUDGED = {
     "inside an alternative": ({"anyOf": [{}, {}]}, {"anyOf": [{"minimum": 1}, {}]}, ["/anyOf/0/minimum"]),
     "behind a negation": (defining(STRING, a={"not": REF}), defining(INTEGER, a={"not": REF}), ["/properties/a/not"]),
     "the same remote $ref": ({"$ref": "a.json"}, {"$ref": "a.json", "title": "New"}, ["/$ref"]),
+    "a field that had no schema": (fields(a="textarea"), fields(a=STRING), ["/properties/a"]),
+    "a field that lost its schema": (fields(a=STRING), fields(a="textarea"), ["/properties/a"]),
+    "a list that became a map": (
+        {},
+        {"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"]},
+        ["/x-kubernetes-list-type"],
+    ),
     "a rule that is dropped": ({**STRING, **RULE}, STRING, []),
     "a rule that stays": (RULE, {**RULE, "description": "New", "default": 1, "ui:widget": "x"}, []),
 }

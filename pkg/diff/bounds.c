@@ -84,13 +84,15 @@ void mp_diff_bounds(struct mp_diff_walk *walk, const struct mp_value_schema *bef
                     const struct mp_value_schema *after) {
     for (const struct limit *limit = limits; limit < limits + MP_COUNT(limits); limit++) {
         struct bound bound = tightest(limit, after, true);
-        if (is_tighter(limit, bound, tightest(limit, before, false)))
+        if (bound.keyword && is_tighter(limit, bound, tightest(limit, before, false)))
             add_break(walk, before, bound.keyword,
                       mp_arena_printf(&walk->scratch, "now needs %s %s", limit->measure,
                                       comparison_text(limit->direction, bound.excludes)));
     }
     bool had_pattern = mp_diff_keyword(before, "pattern") != NULL;
-    bool was_unique = mp_node_is_true(mp_diff_keyword(before, "uniqueItems"));
+    bool was_unique = false;
+    for (size_t i = 0; i < before->parts.count; i++)
+        was_unique |= mp_node_is_true(mp_node_get(before->parts.items[i].node, "uniqueItems"));
     for (size_t i = 0; i < after->parts.count && walk->work_left; i++) {
         const struct mp_node *schema = after->parts.items[i].node;
         if (!after->parts.items[i].binding)
@@ -99,7 +101,7 @@ void mp_diff_bounds(struct mp_diff_walk *walk, const struct mp_value_schema *bef
         if (mp_node_is(pattern, MP_STRING) && !had_pattern)
             add_break(walk, before, pattern, "must now match");
         const struct mp_node *unique = mp_node_get(schema, "uniqueItems");
-        if (unique && mp_node_is_true(unique) && !was_unique)
+        if (mp_node_is(unique, MP_BOOL) && mp_node_is_true(unique) && !was_unique)
             add_break(walk, before, unique, "must now have distinct elements");
         const struct mp_node *step = mp_node_get(schema, "multipleOf");
         if (step && mp_node_double(step, 0) > 0 && !was_multiple(walk, before, mp_node_double(step, 0)))

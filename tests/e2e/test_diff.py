@@ -7,6 +7,7 @@ import tarfile
 import pytest
 import yaml
 from support.models import component, layer_files, model, model_files, relationship, selector, write_files, write_model
+from support.schemas import random_schema
 
 WIDGET = "components/Widget.json"
 RELATIONSHIP = "relationships/edge-non-binding-reference-target.json"
@@ -261,6 +262,20 @@ def test_every_spelling_of_int_or_string_is_the_same_type(diff):
         assert change["breaks"] == change["notCompared"] == []
         (change,) = diff(with_schema(fields(a=old)), with_schema(fields(a=STRING)))
         assert change["breaks"][0]["message"] == "a changes its type from string or integer to string"
+
+
+def test_a_new_title_breaks_no_random_schema(diff):
+    def release(title):
+        files = {}
+        for seed in range(400):
+            definition = files[f"components/K{seed}.json"] = component(f"K{seed}")
+            schema = {"title": title, **fields(a=random_schema(random.Random(seed), 3))}
+            definition["component"]["schema"] = json.dumps(schema)
+        return files
+
+    changes = diff(release("Old"), release("New"))
+    assert len(changes) == 400
+    assert [change for change in changes if change["breaks"] or change["notCompared"]] == []
 
 
 def test_a_model_that_is_ignored_or_renamed_breaks(diff):

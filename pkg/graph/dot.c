@@ -41,10 +41,10 @@ static void add_node(struct mp_buffer *out, struct mp_arena *arena, const struct
 /* An arrowhead always means values. At a parent it comes on top of the diamond. */
 static const char *head_of(const struct mp_graph_line *line) {
     if (line->class == MP_LINE_ALIAS)
-        return line->flows_forward ? "odiamondvee" : "odiamond";
+        return line->flow == MP_FLOW_FORWARD ? "odiamondvee" : "odiamond";
     if (mp_graph_line_is_hierarchy(line))
-        return line->flows_forward ? "diamondvee" : "diamond";
-    return line->flows_forward ? "vee" : "none";
+        return line->flow == MP_FLOW_FORWARD ? "diamondvee" : "diamond";
+    return line->flow == MP_FLOW_FORWARD ? "vee" : "none";
 }
 
 static void add_line(struct mp_buffer *out, struct mp_arena *arena, const struct mp_graph_line *line,
@@ -53,7 +53,7 @@ static void add_line(struct mp_buffer *out, struct mp_arena *arena, const struct
         mp_graph_line_label(arena, line, mp_graph_line_is_hierarchy(line) ? "" : line->sub_type, options);
     mp_buffer_printf(out, "    n%zu -> n%zu [color=\"%s\", style=%s, arrowhead=%s, arrowtail=%s", line->from->index,
                      line->to->index, mp_graph_line_colour(line), mp_graph_line_styles[line->class].style,
-                     head_of(line), line->flows_back ? "vee" : "none");
+                     head_of(line), line->flow == MP_FLOW_BACKWARD ? "vee" : "none");
     if (label.count) {
         mp_buffer_printf(out, ", fontcolor=\"%s\", ", mp_graph_line_colour(line));
         add_label(out, arena, label, "\\n");
@@ -72,7 +72,7 @@ static void add_legend(struct mp_buffer *out, const struct mp_graph *graph) {
     for (size_t i = 0; i < graph->lines.count; i++) {
         const struct mp_graph_line *line = graph->lines.items[i];
         has_class[line->class] = true;
-        has_values |= line->flows_forward || line->flows_back;
+        has_values |= line->flow != MP_FLOW_NONE;
         has_fault |= line->faults.count > 0;
     }
     mp_buffer_puts(out, "  label=<<table border=\"0\" cellspacing=\"0\">\n");

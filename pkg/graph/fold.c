@@ -27,9 +27,8 @@ static struct fans gather_fans(struct mp_arena *arena, const struct mp_graph *gr
     for (size_t i = 0; i < graph->lines.count; i++) {
         struct mp_graph_line *line = graph->lines.items[i];
         bool stays_apart = line->to->role != MP_GRAPH_OWN || line->to == line->from;
-        const char *key =
-            mp_arena_printf(arena, "%zu %zu %d %d %d %d %s", stays_apart ? i + 1 : 0, line->from->index, line->class,
-                            line->flows_forward, line->flows_back, line->faults.count > 0, line->triple);
+        const char *key = mp_arena_printf(arena, "%zu %zu %d %d %d %s", stays_apart ? i + 1 : 0, line->from->index,
+                                          line->class, line->flow, line->faults.count > 0, line->triple);
         void **slot = mp_map_slot(arena, &by_style, key);
         struct fan *fan = *slot;
         if (!fan || fan->count == MAX_GROUP) {

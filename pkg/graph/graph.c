@@ -189,14 +189,12 @@ static void add_line(struct builder *builder, struct mp_graph_node *from, struct
     struct mp_arena *arena = builder->arena;
     const struct mp_relationship *relationship = builder->relationship;
     struct mp_graph_line line = {from, to, class_of(relationship), relationship->triple, relationship->sub_type};
-    bool flows = false;
     for (size_t i = 0; i < paths.count; i++)
-        flows |= paths.sources[i].count && paths.sinks[i].count;
-    line.flows_forward = flows && !paths.reversed;
-    line.flows_back = flows && paths.reversed;
+        if (paths.sources[i].count && paths.sinks[i].count)
+            line.flow = paths.reversed ? MP_FLOW_BACKWARD : MP_FLOW_FORWARD;
 
-    const char *key = mp_arena_printf(arena, "%zu %zu %d %d %d %d %s", from->index, to->index, line.class,
-                                      line.flows_forward, line.flows_back, faults->count > 0, line.triple);
+    const char *key = mp_arena_printf(arena, "%zu %zu %d %d %d %s", from->index, to->index, line.class, line.flow,
+                                      faults->count > 0, line.triple);
     struct drawn_line *drawn = mp_map_get(&builder->lines, key);
     if (!drawn) {
         drawn = mp_arena_alloc(arena, 1, sizeof *drawn);

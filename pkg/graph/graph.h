@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "findings/findings.h"
+#include "scheme/triple.h"
 
 /* A model as a picture: a node for each kind of component, and a line for each pair that a relationship selects. */
 
@@ -40,8 +41,8 @@ struct mp_graph_line {
     const struct mp_graph_node *from, *to;
     enum mp_graph_line_class class;
     const char *triple, *sub_type;
-    bool flows_forward, flows_back; /* values go from `from` to `to`; and the other way */
-    struct mp_strings copies;       /* each "SOURCE → SINK" */
+    enum mp_flow flow;        /* forward is from `from` to `to`; never MP_FLOW_VIA */
+    struct mp_strings copies; /* each "SOURCE → SINK" */
     struct mp_strings files;
     struct mp_strings faults; /* rule ids; with any, the line is broken */
 };

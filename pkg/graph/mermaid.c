@@ -26,12 +26,13 @@ static void add_label(struct mp_buffer *out, struct mp_arena *arena, struct mp_s
 /* Mermaid has one arrowhead for a line, and that shows where values go. So words say who is the parent. */
 static const char *words_for(struct mp_arena *arena, const struct mp_graph_line *line) {
     if (mp_graph_line_is_hierarchy(line))
-        return mp_arena_printf(arena, "%s of (%s)", line->flows_back ? "parent" : "child", line->sub_type);
+        return mp_arena_printf(arena, "%s of (%s)", line->flow == MP_FLOW_BACKWARD ? "parent" : "child",
+                               line->sub_type);
     return line->class == MP_LINE_BINDING ? mp_arena_printf(arena, "%s binding", line->sub_type) : line->sub_type;
 }
 
 static const char *stroke_of(const struct mp_graph_line *line) {
-    bool flows = line->flows_forward || line->flows_back;
+    bool flows = line->flow != MP_FLOW_NONE;
     if (mp_graph_line_is_hierarchy(line))
         return flows ? "-->" : "---";
     if (line->class == MP_LINE_BINDING)
@@ -41,9 +42,10 @@ static const char *stroke_of(const struct mp_graph_line *line) {
 
 static void add_line(struct mp_buffer *out, struct mp_arena *arena, const struct mp_graph_line *line,
                      const struct mp_graph_options *options) {
-    mp_buffer_printf(out, "  n%zu %s|", (line->flows_back ? line->to : line->from)->index, stroke_of(line));
+    mp_buffer_printf(out, "  n%zu %s|", (line->flow == MP_FLOW_BACKWARD ? line->to : line->from)->index,
+                     stroke_of(line));
     add_label(out, arena, mp_graph_line_label(arena, line, words_for(arena, line), options));
-    mp_buffer_printf(out, "| n%zu\n", (line->flows_back ? line->from : line->to)->index);
+    mp_buffer_printf(out, "| n%zu\n", (line->flow == MP_FLOW_BACKWARD ? line->from : line->to)->index);
 }
 
 static void add_line_colour(struct mp_buffer *out, const struct mp_graph *graph, const char *colour) {

@@ -116,13 +116,9 @@ static void add_strings(struct mp_arena *arena, struct mp_node *object, const ch
         mp_node_append(array, mp_node_new_string(arena, texts->items[i]));
 }
 
-static const char *flow_name(const struct mp_graph_line *line) {
-    if (line->flows_forward)
-        return "forward";
-    return line->flows_back ? "back" : "none";
-}
-
 void mp_graph_describe(struct mp_arena *arena, struct mp_node *object, const struct mp_graph *graph) {
+    static const char *const flow_names[] = {
+        [MP_FLOW_NONE] = "none", [MP_FLOW_FORWARD] = "forward", [MP_FLOW_BACKWARD] = "back"};
     struct mp_node *nodes = mp_node_ensure(arena, object, "nodes", MP_ARRAY);
     struct mp_node *edges = mp_node_ensure(arena, object, "edges", MP_ARRAY);
     for (size_t i = 0; i < graph->nodes.count; i++) {
@@ -140,7 +136,7 @@ void mp_graph_describe(struct mp_arena *arena, struct mp_node *object, const str
         mp_node_set_integer(arena, row, "to", (long long)line->to->index);
         mp_node_set_string(arena, row, "triple", line->triple);
         mp_node_set_string(arena, row, "class", mp_graph_line_styles[line->class].name);
-        mp_node_set_string(arena, row, "values", flow_name(line));
+        mp_node_set_string(arena, row, "values", flow_names[line->flow]);
         add_strings(arena, row, "copies", &line->copies);
         add_strings(arena, row, "broken", &line->faults);
         add_strings(arena, row, "files", &line->files);

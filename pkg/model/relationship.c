@@ -171,7 +171,7 @@ const char *mp_item_kind(const struct mp_item *item) {
     return mp_selector_is_wildcard(item->kind) ? "*" : item->kind;
 }
 
-static bool spend(size_t *steps_left, size_t steps) {
+bool mp_selector_spend(size_t *steps_left, size_t steps) {
     if (!steps_left)
         return true;
     bool is_affordable = steps <= *steps_left;
@@ -184,7 +184,7 @@ bool mp_selector_selects(const char *selector, const char *name, size_t *steps_l
         return true;
     if (mp_selector_is_wildcard(name) || mp_pattern_is_literal(selector))
         return false;
-    return spend(steps_left, strlen(selector) + strlen(name)) && mp_pattern_search(selector, name);
+    return mp_selector_spend(steps_left, strlen(selector) + strlen(name)) && mp_pattern_search(selector, name);
 }
 
 static bool is_pattern(const char *selector) {
@@ -216,7 +216,7 @@ bool mp_deny_selects(const struct mp_deny *deny, const char *model, const char *
         model = deny->own_model;
     if (has_model(mp_map_get(&deny->kinds, "*"), model) || (kind && has_model(mp_map_get(&deny->kinds, kind), model)))
         return true;
-    for (size_t i = 0; i < deny->patterns.count && spend(steps_left, 1); i++) {
+    for (size_t i = 0; i < deny->patterns.count && mp_selector_spend(steps_left, 1); i++) {
         const struct mp_item *item = deny->patterns.items[i];
         if (mp_selector_selects(item->kind, kind, steps_left) && mp_selector_selects(item->model, model, steps_left))
             return true;

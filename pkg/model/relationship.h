@@ -101,6 +101,8 @@ const char *mp_item_kind(const struct mp_item *item);
  * steps are used up; `steps_left` may be NULL. Where an engine differs from this, its traits say so.
  */
 bool mp_selector_selects(const char *selector, const char *name, size_t *steps_left);
+/* Takes steps from such a budget. False, and none are left, if it has too few. */
+bool mp_selector_spend(size_t *steps_left, size_t steps);
 
 /* One side of a `deny`, indexed so that only its patterns are tried one by one. */
 struct mp_deny {

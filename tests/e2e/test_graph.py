@@ -157,6 +157,13 @@ def test_graph_and_validate_agree_on_what_is_denied(meshpack, work, source, allo
     assert list(edges(meshpack, source)) == ([] if is_denied else [("Gadget", "Widget")])
 
 
+def test_a_match_under_deny_is_not_read(meshpack, work):
+    definition = relationship()
+    definition["selectors"][0]["deny"]["from"] = [selector("Gadget", match={"to": [{"kind": "Unknown"}]})]
+    write_model(work, files={FILE: definition})
+    assert edges(meshpack, "acme")["Gadget", "Widget"]["broken"] == []
+
+
 def test_json_has_every_path_of_a_line_and_a_picture_counts_the_rest(meshpack, work):
     def copying(keys):
         definition = relationship()

@@ -2,7 +2,6 @@
 /* Shapes for which a Rego function has two results, so that the server answers a whole evaluation with an error. */
 #include "base/pattern.h"
 #include "validate/warnings/context.h"
-#include "validate/warnings/rules.h"
 
 #include <string.h>
 
@@ -19,12 +18,12 @@ static bool is_read(const struct mp_lint_relationship *relationship) {
 }
 
 /* Whether the set can yield anything in the stage whose results must agree. */
-static bool can_yield(const struct mp_lint_relationship *relationship, const struct mp_lint_set *set) {
+static bool can_yield(const struct mp_lint_set *set) {
     if (!set->from.count || !set->to.count)
         return false;
-    if (relationship->view->policy == MP_POLICY_BINDING)
+    if (set->relationship->view->policy == MP_POLICY_BINDING)
         return set->from.items[0]->third != NULL;
-    return is_read(relationship) && set->has_deny;
+    return is_read(set->relationship) && set->view->has_deny;
 }
 
 static void check_sets(struct mp_lint *lint, const struct mp_lint_relationship *relationship) {
@@ -32,12 +31,12 @@ static void check_sets(struct mp_lint *lint, const struct mp_lint_relationship *
     bool yields = false;
     for (size_t i = 0; i < relationship->sets.count; i++) {
         const struct mp_lint_set *set = relationship->sets.items[i];
-        yields |= can_yield(relationship, set);
-        if (!different && i > 0 && !mp_node_equal(set->node, relationship->sets.items[0]->node))
+        yields |= can_yield(set);
+        if (!different && i > 0 && !mp_node_equal(set->view->node, relationship->sets.items[0]->view->node))
             different = set;
     }
     if (yields && different)
-        report(lint, mp_at_value(relationship->definition, different->node),
+        report(lint, mp_at_value(relationship->definition, different->view->node),
                "a hierarchy or a binding has several selector sets, and one can match without the others",
                "keep one set in each file");
 }
@@ -57,20 +56,14 @@ static bool also_selects(struct mp_lint *lint, const struct mp_lint_end *wide, c
            !mp_node_equal(wide->node, item->node);
 }
 
-/* Whether Rego ever asks which item of the set selects a component. */
-static bool looks_up_items(const struct mp_lint_relationship *relationship, const struct mp_lint_set *set) {
-    if (relationship->view->policy == MP_POLICY_INVENTORY || relationship->view->policy == MP_POLICY_WALLET)
-        return can_yield(relationship, set);
-    return relationship->view->policy == MP_POLICY_ALIAS || relationship->view->policy == MP_POLICY_LABELS;
-}
-
-static bool check_two(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
-                      const struct mp_lint_set *set, const struct mp_lint_end *first, const struct mp_lint_end *second,
-                      bool is_to) {
-    bool is_binding = relationship->view->policy == MP_POLICY_BINDING;
+static bool check_two(struct mp_lint *lint, const struct mp_lint_set *set, const struct mp_lint_end *first,
+                      const struct mp_lint_end *second, bool is_to) {
+    const struct mp_lint_relationship *relationship = set->relationship;
+    enum mp_policy policy = relationship->view->policy;
+    bool is_binding = policy == MP_POLICY_BINDING;
     if ((is_binding || relationship->is_hierarchy) && is_read(relationship) &&
         clash(first, second, is_binding && is_to)) {
-        report(lint, mp_lint_at_kind(relationship, second),
+        report(lint, mp_lint_at_kind(second),
                mp_arena_printf(&lint->arena, "`%s` has two different items of kind %s", is_to ? "to" : "from",
                                second->kind),
                "move one of them to a file of its own");
@@ -78,33 +71,34 @@ static bool check_two(struct mp_lint *lint, const struct mp_lint_relationship *r
     }
     const struct mp_lint_end *wide = also_selects(lint, first, second) ? first : second;
     const struct mp_lint_end *narrow = wide == first ? second : first;
-    if (!looks_up_items(relationship, set) || !also_selects(lint, wide, narrow))
+    /* Only these policies ask which item of the set selects a component. */
+    bool looks_up_items = policy == MP_POLICY_ALIAS || policy == MP_POLICY_LABELS ||
+                          ((policy == MP_POLICY_INVENTORY || policy == MP_POLICY_WALLET) && can_yield(set));
+    if (!looks_up_items || !also_selects(lint, wide, narrow))
         return false;
-    report(lint, mp_lint_at_kind(relationship, second),
+    report(lint, mp_lint_at_kind(second),
            mp_arena_printf(&lint->arena, "kinds match anywhere in a name, so two items, `%s` and `%s`, select a %s",
                            wide->kind, narrow->kind, narrow->kind),
            "move one of them to a file of its own");
     return true;
 }
 
-static void check_list(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
-                       const struct mp_lint_set *set, bool is_to) {
+static void check_list(struct mp_lint *lint, const struct mp_lint_set *set, bool is_to) {
     const struct mp_lint_ends *items = is_to ? &set->to : &set->from;
     for (size_t second = 1; second < items->count; second++)
         for (size_t first = 0; first < second; first++)
-            if (check_two(lint, relationship, set, items->items[first], items->items[second], is_to))
+            if (check_two(lint, set, items->items[first], items->items[second], is_to))
                 break;
 }
 
-static void check_roles(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
-                        struct mp_lint_pair pair) {
+static void check_roles(struct mp_lint *lint, struct mp_lint_pair pair) {
     const struct mp_lint_refs *twice = NULL;
     if (pair.from->sources.count && pair.to->sources.count)
         twice = &pair.to->sources;
     else if (pair.from->sinks.count && pair.to->sinks.count)
         twice = &pair.to->sinks;
     if (twice && mp_lint_first(lint, &mp_rule_never_matches, twice->node))
-        report(lint, mp_at_key(relationship->definition, twice->node),
+        report(lint, mp_at_key(pair.to->relationship->definition, twice->node),
                mp_arena_printf(&lint->arena, "child and parent both have a %s", twice->node->key),
                "give one side only a mutatorRef, and the other only a mutatedRef");
 }
@@ -119,10 +113,10 @@ void mp_lint_conflicts(struct mp_lint *lint, const struct mp_lint_relationship *
         const struct mp_lint_set *set = relationship->sets.items[i];
         if (!set->is_compared)
             continue;
-        check_list(lint, relationship, set, false);
-        check_list(lint, relationship, set, true);
-        bool reads_roles = relationship->is_hierarchy && can_yield(relationship, set);
+        check_list(lint, set, false);
+        check_list(lint, set, true);
+        bool reads_roles = relationship->is_hierarchy && can_yield(set);
         for (size_t k = 0; reads_roles && k < set->pairs.count; k++)
-            check_roles(lint, relationship, set->pairs.items[k]);
+            check_roles(lint, set->pairs.items[k]);
     }
 }

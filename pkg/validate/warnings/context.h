@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "base/map.h"
 #include "jsonschema/schema.h"
 #include "model/relationship.h"
 #include "model/views.h"
 #include "validate/validate.h"
+#include "validate/warnings/rules.h"
 
 /* The work on one package. Everything below lives in its arena. */
 struct mp_lint {
@@ -62,11 +62,12 @@ struct mp_lint_refs {
 
 /* An item of a `from` or `to` list, or of a `match` inside one. */
 struct mp_lint_end {
+    const struct mp_lint_relationship *relationship;
     const struct mp_node *node;
     const struct mp_item *item; /* NULL for an entry of a `match` */
     const char *kind, *model;   /* "" when absent */
-    struct mp_subject *subject;
-    struct mp_refs refs; /* without filler */
+    struct mp_subject *subject; /* NULL for an entry of a `match` under `deny` */
+    struct mp_refs refs;        /* without filler */
     struct mp_lint_refs sources, sinks, labels;
     struct mp_lint_ends {
         struct mp_lint_end **items;
@@ -83,10 +84,10 @@ struct mp_lint_pair {
 };
 
 struct mp_lint_set {
-    const struct mp_node *node;
+    const struct mp_lint_relationship *relationship;
+    const struct mp_selector_set *view;
     struct mp_lint_ends from, to, deny_from, deny_to;
     struct mp_deny from_denials, to_denials;
-    bool has_deny;
     bool is_compared;                  /* false when it has too many items to compare each with the others */
     MP_VEC(struct mp_lint_pair) pairs; /* that `deny` leaves */
 };
@@ -128,7 +129,7 @@ struct mp_lint_relationship *mp_lint_read_relationship(struct mp_lint *lint, con
 /* As the engines choose: forward if that is possible. `source` is NULL if nothing can be copied. */
 struct mp_transfer mp_lint_transfer(struct mp_lint_end *from, struct mp_lint_end *to);
 bool mp_lint_has_paths(const struct mp_lint_end *end);
-struct mp_location mp_lint_at_kind(const struct mp_lint_relationship *relationship, const struct mp_lint_end *end);
+struct mp_location mp_lint_at_kind(const struct mp_lint_end *end);
 
 /* The checks, in the order in which they run. */
 void mp_lint_fields(struct mp_lint *lint, const struct mp_definition *definition);

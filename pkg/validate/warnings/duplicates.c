@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Finds components and relationships that a package defines twice. */
 #include "validate/warnings/context.h"
-#include "validate/warnings/rules.h"
 
 #include <string.h>
 
@@ -33,27 +32,24 @@ static void check_components(struct mp_lint *lint) {
 }
 
 /* Paths have a direction of their own, so the same pair may be restated with `from` and `to` exchanged. */
-static void **pair_slot(struct mp_lint *lint, struct mp_map *seen, const struct mp_lint_relationship *relationship,
-                        struct mp_lint_pair pair) {
+static void **pair_slot(struct mp_lint *lint, struct mp_map *seen, struct mp_lint_pair pair) {
     struct mp_transfer transfer = mp_lint_transfer(pair.from, pair.to);
     if (transfer.source)
         pair = (struct mp_lint_pair){transfer.source, transfer.sink};
     bool says_little =
         !transfer.source && mp_selector_is_wildcard(pair.from->kind) && mp_selector_is_wildcard(pair.to->kind);
-    bool is_apart = says_little || relationship->is_annotation || pair.from->labels.count;
-    const char *key[] = {pair.from->signature, pair.to->signature, is_apart ? relationship->triple : NULL};
+    bool is_apart = says_little || pair.to->relationship->is_annotation || pair.from->labels.count;
+    const char *key[] = {pair.from->signature, pair.to->signature, is_apart ? pair.to->relationship->triple : NULL};
     return mp_map_slot_bytes(&lint->arena, seen, key, sizeof key);
 }
 
-static void check_pairs(struct mp_lint *lint, struct mp_map *seen, const struct mp_lint_relationship *relationship,
-                        const struct mp_lint_set *set) {
+static void check_pairs(struct mp_lint *lint, struct mp_map *seen, const struct mp_lint_set *set) {
     for (size_t i = 0; i < set->pairs.count; i++) {
         struct mp_lint_pair pair = set->pairs.items[i];
-        const struct mp_definition *earlier =
-            earlier_in(pair_slot(lint, seen, relationship, pair), relationship->definition);
+        const struct mp_definition *earlier = earlier_in(pair_slot(lint, seen, pair), set->relationship->definition);
         if (!earlier || !mp_lint_first(lint, &mp_rule_duplicate_definition, pair.to->node))
             continue;
-        mp_findings_add(lint->findings, &mp_rule_duplicate_definition, mp_lint_at_kind(relationship, pair.to),
+        mp_findings_add(lint->findings, &mp_rule_duplicate_definition, mp_lint_at_kind(pair.to),
                         "the pair of %s and %s is already stated with the same paths, as %s in %s",
                         mp_lint_kind_text(pair.from), mp_lint_kind_text(pair.to), earlier->name, earlier->file->path);
         mp_findings_help(lint->findings, "keep one of the two");
@@ -98,6 +94,6 @@ void mp_lint_duplicates(struct mp_lint *lint, const struct mp_lint_relationships
         if (relationship->sets.count == 0)
             check_empty(lint, &empty, relationship->definition);
         for (size_t k = 0; k < relationship->sets.count; k++)
-            check_pairs(lint, &pairs, relationship, relationship->sets.items[k]);
+            check_pairs(lint, &pairs, relationship->sets.items[k]);
     }
 }

@@ -3,7 +3,6 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "validate/warnings/context.h"
-#include "validate/warnings/rules.h"
 
 #include <string.h>
 
@@ -65,7 +64,7 @@ static void need_kinds(struct check *check, enum engines engines, struct mp_lint
         if (!is_exact && !(star_will_do && !strcmp(kind, "*")))
             block(check, engines,
                   (struct obstacle){"kinds are compared letter for letter here", "name each kind in an item of its own",
-                                    mp_lint_at_kind(check->relationship, ends[i]), true});
+                                    mp_lint_at_kind(ends[i]), true});
     }
 }
 
@@ -73,7 +72,7 @@ static void need_model(struct check *check, const struct mp_lint_end *end) {
     if (!end->item->model)
         block(check, REGO,
               (struct obstacle){"an item without a model selects nothing", "give it a model.name, or `*` for any",
-                                mp_lint_at_kind(check->relationship, end), true});
+                                mp_lint_at_kind(end), true});
 }
 
 static void need_known_strategies(struct check *check, const struct mp_lint_end *from) {
@@ -142,8 +141,8 @@ static void check_hierarchy(struct check *check, const struct mp_lint_set *set, 
                             struct mp_transfer transfer) {
     const struct mp_relationship *view = check->relationship->view;
     need_plain_paths(check, GO, transfer);
-    if (!set->has_deny)
-        block_at(check, REGO, mp_node_get_nocase(set->node, "allow"), "the set has no `deny`",
+    if (!set->view->has_deny)
+        block_at(check, REGO, mp_node_get_nocase(set->view->node, "allow"), "the set has no `deny`",
                  "add \"deny\": {\"from\": [], \"to\": []}");
     if (!mp_node_is(view->is_annotation, MP_BOOL))
         block_at(check, REGO, mp_node_get_nocase(view->root, "metadata"), "metadata.isAnnotation is not stated",

@@ -4,7 +4,6 @@
 #include "base/uuid.h"
 #include "scheme/shape.h"
 #include "validate/warnings/context.h"
-#include "validate/warnings/rules.h"
 
 #include <string.h>
 

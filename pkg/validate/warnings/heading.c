@@ -3,30 +3,20 @@
 #include "base/fs.h"
 #include "base/text.h"
 #include "validate/warnings/context.h"
-#include "validate/warnings/rules.h"
 
 #include <string.h>
 
 static const char *const kinds[] = {"edge", "hierarchical", "sibling", NULL};
 
-/* The first part with which no known triple goes on. */
-static const char *first_unknown_part(const struct mp_relationship *view) {
-    size_t count = 0;
-    const struct mp_triple *triples = mp_triples(&count);
-    for (size_t i = 0; i < count; i++)
-        if (!strcmp(triples[i].kind, view->kind) && !strcmp(triples[i].type, view->type))
-            return "subType";
-    return "type";
-}
-
-static const char *known_triples_like(struct mp_lint *lint, const struct mp_relationship *view, bool same_type) {
+/* The subTypes that are known for this kind and type; with `whole`, the triples that are known for this kind. */
+static struct mp_strings known_triples_like(struct mp_lint *lint, const struct mp_relationship *view, bool whole) {
     struct mp_strings names = {0};
     size_t count = 0;
     const struct mp_triple *triples = mp_triples(&count);
     for (size_t i = 0; i < count; i++)
-        if (!strcmp(triples[i].kind, view->kind) && (!same_type || !strcmp(triples[i].type, view->type)))
-            MP_PUSH(&lint->arena, &names, same_type ? triples[i].sub_type : triples[i].name);
-    return mp_text_join(&lint->arena, &names, ", ");
+        if (!strcmp(triples[i].kind, view->kind) && (whole || !strcmp(triples[i].type, view->type)))
+            MP_PUSH(&lint->arena, &names, whole ? triples[i].name : triples[i].sub_type);
+    return names;
 }
 
 static void check_triple(struct mp_lint *lint, const struct mp_lint_relationship *relationship) {
@@ -34,15 +24,18 @@ static void check_triple(struct mp_lint *lint, const struct mp_lint_relationship
     bool has_error = !mp_text_in(view->kind, kinds) || !*view->type || !*view->sub_type;
     if (has_error || mp_triple_find(view->kind, view->type, view->sub_type))
         return;
-    const char *part = first_unknown_part(view);
+    struct mp_strings known = known_triples_like(lint, view, false);
+    const char *part = known.count ? "subType" : "type";
+    if (!known.count)
+        known = known_triples_like(lint, view, true);
     const struct mp_triple *meant = mp_triple_nearest(view->kind, view->type, view->sub_type);
     mp_findings_add(lint->findings, &mp_rule_unknown_triple,
-                    mp_at_value(relationship->definition, mp_node_get(relationship->definition->packed, part)),
-                    "%s/%s/%s is not a kind/type/subType that Meshery knows", view->kind, view->type, view->sub_type);
+                    mp_at_value(relationship->definition, mp_node_get(view->root, part)),
+                    "%s is not a kind/type/subType that Meshery knows", view->triple);
     if (meant)
         mp_findings_help(lint->findings, "use %s; `meshpack relationship triples` lists them all", meant->name);
     else
-        mp_findings_help(lint->findings, "use one of %s", known_triples_like(lint, view, !strcmp(part, "subType")));
+        mp_findings_help(lint->findings, "use one of %s", mp_text_join(&lint->arena, &known, ", "));
 }
 
 static void check_query(struct mp_lint *lint, const struct mp_definition *definition) {

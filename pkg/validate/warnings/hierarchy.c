@@ -2,7 +2,6 @@
 /* Parents and children: which is which, which way values go, and whether one can end up inside itself. */
 #include "base/text.h"
 #include "validate/warnings/context.h"
-#include "validate/warnings/rules.h"
 
 #include <string.h>
 
@@ -16,7 +15,6 @@ struct vertex {
 
 struct containment {
     struct vertex *parent;
-    const struct mp_lint_relationship *relationship;
     struct mp_lint_pair pair;
 };
 
@@ -40,38 +38,28 @@ static bool gives_only_its_name(const struct mp_lint_end *end) {
 }
 
 /* A Namespace may be a child of what groups clusters, or of a parent whose value it takes. */
-static bool is_inverted(const struct mp_lint_relationship *relationship, struct mp_lint_pair pair) {
-    if (!strcmp(pair.from->kind, pair.to->kind) || relationship->is_annotation)
+static bool is_inverted(struct mp_lint_pair pair) {
+    if (!strcmp(pair.from->kind, pair.to->kind) || pair.to->relationship->is_annotation)
         return false;
     if (!strcmp(pair.from->kind, "Namespace"))
         return !pair.from->sinks.count && !mp_text_starts_with(pair.to->model, "meshery-") &&
                !strstr(pair.to->kind, "Cluster");
-    return relationship->view->policy == MP_POLICY_INVENTORY && !mp_selector_is_wildcard(pair.from->kind) &&
+    return pair.to->relationship->view->policy == MP_POLICY_INVENTORY && !mp_selector_is_wildcard(pair.from->kind) &&
            gives_only_its_name(pair.from) &&
            (writes_namespace(pair.to) || (!strcmp(pair.to->kind, "*") && pair.to->sinks.count));
 }
 
-static void report_inverted(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
-                            struct mp_lint_pair pair) {
-    if (!mp_lint_first(lint, &mp_rule_inverted_hierarchy, pair.from->node))
-        return;
-    mp_findings_add(lint->findings, &mp_rule_inverted_hierarchy, mp_lint_at_kind(relationship, pair.from),
-                    "%s is in `from`, which makes it the child of %s", pair.from->kind, mp_lint_kind_text(pair.to));
-    mp_findings_help(lint->findings, "swap `from` and `to`: the parent belongs in `to`");
-}
-
-static void check_flow(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
-                       struct mp_lint_pair pair) {
-    bool goes_down = relationship->view->policy == MP_POLICY_INVENTORY;
+static void check_flow(struct mp_lint *lint, struct mp_lint_pair pair) {
+    const struct mp_lint_relationship *relationship = pair.to->relationship;
+    enum mp_policy policy = relationship->view->policy;
+    bool goes_down = policy == MP_POLICY_INVENTORY;
     struct mp_lint_end *source = goes_down ? pair.to : pair.from, *sink = goes_down ? pair.from : pair.to;
-    if (relationship->view->policy == MP_POLICY_NONE || relationship->is_annotation ||
-        mp_lint_transfer(source, sink).source != sink ||
+    if (policy == MP_POLICY_NONE || relationship->is_annotation || mp_lint_transfer(source, sink).source != sink ||
         !mp_lint_first(lint, &mp_rule_swapped_refs, source->sinks.node))
         return;
     mp_findings_add(lint->findings, &mp_rule_swapped_refs, mp_at_key(relationship->definition, source->sinks.node),
                     "in %s %s the %s gives the values, but here %s (`%s`) takes them from %s",
-                    relationship->view->policy == MP_POLICY_WALLET ? "a" : "an",
-                    mp_policy_name(relationship->view->policy), goes_down ? "parent" : "child",
+                    policy == MP_POLICY_WALLET ? "a" : "an", mp_policy_name(policy), goes_down ? "parent" : "child",
                     mp_lint_kind_text(source), goes_down ? "to" : "from", mp_lint_kind_text(sink));
     mp_findings_help(lint->findings,
                      "use subType %s, or edge/non-binding/reference if neither contains the other; else swap "
@@ -84,8 +72,7 @@ static bool is_denied_in_itself(struct mp_lint *lint, const struct mp_lint_set *
            mp_deny_selects(&set->to_denials, end->model, end->kind, &lint->pattern_steps_left);
 }
 
-static void check_contains_itself(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
-                                  const struct mp_lint_set *set, struct mp_lint_pair pair) {
+static void check_contains_itself(struct mp_lint *lint, const struct mp_lint_set *set, struct mp_lint_pair pair) {
     const struct mp_lint_end *both = !strcmp(pair.to->kind, "*") ? pair.from : pair.to;
     bool is_both = *both->kind && (both == pair.from ||
                                    mp_selector_selects(pair.from->kind, pair.to->kind, &lint->pattern_steps_left));
@@ -95,7 +82,7 @@ static void check_contains_itself(struct mp_lint *lint, const struct mp_lint_rel
         !mp_lint_first(lint, &mp_rule_hierarchy_cycle, pair.to->node))
         return;
     const char *kind = mp_lint_kind_text(both);
-    mp_findings_add(lint->findings, &mp_rule_hierarchy_cycle, mp_lint_at_kind(relationship, pair.to),
+    mp_findings_add(lint->findings, &mp_rule_hierarchy_cycle, mp_lint_at_kind(pair.to),
                     "%s is selected as both child and parent, so it can contain its own kind", kind);
     if (mp_selector_is_wildcard(both->kind) || !strcmp(pair.from->kind, pair.to->kind))
         mp_findings_help(lint->findings, "name a parent in `to` that `from` does not select");
@@ -113,22 +100,21 @@ static struct vertex *vertex_of(struct mp_lint *lint, struct graph *graph, const
     return *slot;
 }
 
-static void add_containment(struct mp_lint *lint, struct graph *graph, const struct mp_lint_relationship *relationship,
-                            struct mp_lint_pair pair) {
+static void add_containment(struct mp_lint *lint, struct graph *graph, struct mp_lint_pair pair) {
     if (mp_selector_is_wildcard(pair.from->kind) || mp_selector_is_wildcard(pair.to->kind))
         return;
     struct vertex *child = vertex_of(lint, graph, pair.from), *parent = vertex_of(lint, graph, pair.to);
     if (child != parent)
-        MP_PUSH(&lint->arena, &child->parents, (struct containment){parent, relationship, pair});
+        MP_PUSH(&lint->arena, &child->parents, (struct containment){parent, pair});
 }
 
 static void report_cycle(struct mp_lint *lint, const struct containment *last) {
     const struct containment *first = &last->parent->parents.items[last->parent->next_parent - 1];
     if (!mp_lint_first(lint, &mp_rule_hierarchy_cycle, last->pair.to->node))
         return;
-    mp_findings_add(lint->findings, &mp_rule_hierarchy_cycle, mp_lint_at_kind(last->relationship, last->pair.to),
+    mp_findings_add(lint->findings, &mp_rule_hierarchy_cycle, mp_lint_at_kind(last->pair.to),
                     "%s contains %s here, and itself lies within it, by way of %s", last->pair.to->kind,
-                    last->pair.from->kind, first->relationship->definition->file->path);
+                    last->pair.from->kind, first->pair.to->relationship->definition->file->path);
     mp_findings_help(lint->findings, "make one of the two an edge, or swap its `from` and `to`");
 }
 
@@ -151,34 +137,34 @@ static void find_cycles_from(struct mp_lint *lint, struct vertex *at) {
     }
 }
 
-/* A frame that someone draws around others may lie in another frame. */
-static bool is_only_drawn(const struct mp_lint_relationship *relationship, struct mp_lint_pair pair) {
-    return relationship->is_annotation ||
-           (pair.to->subject->is_annotation && !mp_lint_has_paths(pair.from) && !mp_lint_has_paths(pair.to));
-}
-
-static void check_set(struct mp_lint *lint, struct graph *graph, const struct mp_lint_relationship *relationship,
-                      const struct mp_lint_set *set) {
-    for (size_t i = 0; i < set->pairs.count; i++) {
-        struct mp_lint_pair pair = set->pairs.items[i];
-        if (is_inverted(relationship, pair)) {
-            report_inverted(lint, relationship, pair);
-            continue;
-        }
-        check_flow(lint, relationship, pair);
-        if (is_only_drawn(relationship, pair))
-            continue;
-        check_contains_itself(lint, relationship, set, pair);
-        add_containment(lint, graph, relationship, pair);
+static void check_pair(struct mp_lint *lint, struct graph *graph, const struct mp_lint_set *set,
+                       struct mp_lint_pair pair) {
+    if (is_inverted(pair)) {
+        if (!mp_lint_first(lint, &mp_rule_inverted_hierarchy, pair.from->node))
+            return;
+        mp_findings_add(lint->findings, &mp_rule_inverted_hierarchy, mp_lint_at_kind(pair.from),
+                        "%s is in `from`, which makes it the child of %s", pair.from->kind, mp_lint_kind_text(pair.to));
+        mp_findings_help(lint->findings, "swap `from` and `to`: the parent belongs in `to`");
+        return;
     }
+    check_flow(lint, pair);
+    /* A frame that someone draws around others may lie in another frame. */
+    bool is_frame = pair.to->subject->is_annotation && !mp_lint_has_paths(pair.from) && !mp_lint_has_paths(pair.to);
+    if (set->relationship->is_annotation || is_frame)
+        return;
+    check_contains_itself(lint, set, pair);
+    add_containment(lint, graph, pair);
 }
 
 void mp_lint_hierarchy(struct mp_lint *lint, const struct mp_lint_relationships *relationships) {
     struct graph graph = {0};
     for (size_t i = 0; i < relationships->count; i++) {
         const struct mp_lint_relationship *relationship = relationships->items[i];
-        for (size_t k = 0; relationship->is_hierarchy && k < relationship->sets.count; k++)
-            check_set(lint, &graph, relationship, relationship->sets.items[k]);
+        for (size_t k = 0; relationship->is_hierarchy && k < relationship->sets.count; k++) {
+            const struct mp_lint_set *set = relationship->sets.items[k];
+            for (size_t n = 0; n < set->pairs.count; n++)
+                check_pair(lint, &graph, set, set->pairs.items[n]);
+        }
     }
     for (size_t i = 0; i < graph.vertices.count; i++)
         find_cycles_from(lint, graph.vertices.items[i]);

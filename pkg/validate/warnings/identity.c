@@ -2,7 +2,6 @@
 /* Checks statuses, and the names and versions by which files and folders say what model they belong to. */
 #include "base/text.h"
 #include "validate/warnings/context.h"
-#include "validate/warnings/rules.h"
 
 #include <string.h>
 

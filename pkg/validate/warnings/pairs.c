@@ -2,7 +2,6 @@
 /* Sources and sinks: whether they pair up, agree in type, and copy the right way. */
 #include "base/text.h"
 #include "validate/warnings/context.h"
-#include "validate/warnings/rules.h"
 
 #include <string.h>
 
@@ -10,38 +9,32 @@ static const char *const identities[] = {"displayName", "component.kind", "compo
                                          "configuration.metadata.name", NULL};
 static const char *const own_names[] = {"configuration.name", "configuration.spec.name", NULL};
 
-struct check {
-    struct mp_lint *lint;
-    const struct mp_lint_relationship *relationship;
-};
-
-static const char *text_of(const struct check *check, const struct mp_lint_ref *ref) {
-    return mp_field_path_format(&check->lint->arena, &ref->segments);
+static const char *text_of(struct mp_lint *lint, const struct mp_lint_ref *ref) {
+    return mp_field_path_format(&lint->arena, &ref->segments);
 }
 
-static void report_unpaired(const struct check *check, const struct mp_lint_refs *refs, const char *problem,
-                            const char *help) {
-    if (!mp_lint_first(check->lint, &mp_rule_unpaired_refs, refs->node))
+static void report_unpaired(struct mp_lint *lint, const struct mp_lint_end *end, const struct mp_lint_refs *refs,
+                            const char *problem, const char *help) {
+    if (!mp_lint_first(lint, &mp_rule_unpaired_refs, refs->node))
         return;
-    mp_findings_add(check->lint->findings, &mp_rule_unpaired_refs,
-                    mp_at_key(check->relationship->definition, refs->node), "%s", problem);
-    mp_findings_help(check->lint->findings, "%s", help);
+    mp_findings_add(lint->findings, &mp_rule_unpaired_refs, mp_at_key(end->relationship->definition, refs->node), "%s",
+                    problem);
+    mp_findings_help(lint->findings, "%s", help);
 }
 
-static void report_no_transfer(const struct check *check, const struct mp_lint_end *from,
-                               const struct mp_lint_end *to) {
-    struct mp_arena *arena = &check->lint->arena;
+static void report_no_transfer(struct mp_lint *lint, const struct mp_lint_end *from, const struct mp_lint_end *to) {
+    struct mp_arena *arena = &lint->arena;
     if (from->sources.count && to->sources.count) {
-        report_unpaired(check, &to->sources, "both sides have a mutatorRef, so nothing receives a value",
+        report_unpaired(lint, to, &to->sources, "both sides have a mutatorRef, so nothing receives a value",
                         "rename it to mutatedRef on the side that is written to");
     } else if (from->sinks.count && to->sinks.count) {
-        report_unpaired(check, &to->sinks, "both sides have a mutatedRef, so nothing gives a value",
+        report_unpaired(lint, to, &to->sinks, "both sides have a mutatedRef, so nothing gives a value",
                         "rename it to mutatorRef on the side that is read from");
     } else {
         const struct mp_lint_end *lone = mp_lint_has_paths(from) ? from : to;
         const char *missing = lone->sources.count ? "mutatedRef" : "mutatorRef";
         const struct mp_lint_refs *refs = lone->sources.count ? &lone->sources : &lone->sinks;
-        report_unpaired(check, refs, mp_arena_printf(arena, "the other side has no %s to pair this with", missing),
+        report_unpaired(lint, lone, refs, mp_arena_printf(arena, "the other side has no %s to pair this with", missing),
                         mp_arena_printf(arena, "give %s a %s of %zu path%s",
                                         mp_lint_kind_text(lone == from ? to : from), missing, refs->count,
                                         mp_plural(refs->count)));
@@ -55,17 +48,17 @@ static bool is_all_paths(const struct mp_lint_refs *refs) {
     return true;
 }
 
-static void check_lengths(const struct check *check, struct mp_transfer transfer) {
+static void check_lengths(struct mp_lint *lint, struct mp_transfer transfer) {
     const struct mp_lint_refs *sources = &transfer.source->sources, *sinks = &transfer.sink->sinks;
     if (sources->count == sinks->count || !is_all_paths(sources) || !is_all_paths(sinks))
         return;
     const struct mp_lint_refs *longer = sources->count > sinks->count ? sources : sinks;
-    report_unpaired(check, longer,
-                    mp_arena_printf(&check->lint->arena,
+    report_unpaired(lint, transfer.sink, longer,
+                    mp_arena_printf(&lint->arena,
                                     "mutatorRef has %zu path%s and mutatedRef has %zu; they pair by position",
                                     sources->count, mp_plural(sources->count), sinks->count),
-                    mp_arena_printf(&check->lint->arena, "give %s a partner, or remove it",
-                                    text_of(check, &longer->items[transfer.count])));
+                    mp_arena_printf(&lint->arena, "give %s a partner, or remove it",
+                                    text_of(lint, &longer->items[transfer.count])));
 }
 
 /* Whether the row of a match strategy matrix lets 80 equal "80". */
@@ -76,72 +69,70 @@ static bool compares_as_text(const struct mp_node *row) {
     return false;
 }
 
-static void check_types(const struct check *check, const struct mp_lint_ref *source, const struct mp_lint_ref *sink,
-                        bool as_text) {
-    struct mp_lint *lint = check->lint;
+static void check_types(struct mp_lint *lint, struct mp_transfer transfer, size_t index, bool as_text) {
+    const struct mp_lint_ref *source = &transfer.source->sources.items[index];
+    const struct mp_lint_ref *sink = &transfer.sink->sinks.items[index];
     bool are_scalars = !((source->types | sink->types) & (MP_TYPE_OBJECT | MP_TYPE_ARRAY));
     bool agree = mp_schema_types_agree(source->types, sink->types) || (as_text && are_scalars);
     if ((agree && sink->types != MP_TYPE_ARRAY) || !mp_lint_first(lint, &mp_rule_type_mismatch, sink->node))
         return;
-    struct mp_location location = mp_at_value(check->relationship->definition, sink->node->last);
+    struct mp_location location = mp_at_value(transfer.sink->relationship->definition, sink->node->last);
     if (agree)
         mp_findings_add(lint->findings, &mp_rule_type_mismatch, location,
-                        "the sink %s is an array, which %s would replace whole", text_of(check, sink),
-                        text_of(check, source));
+                        "the sink %s is an array, which %s would replace whole", text_of(lint, sink),
+                        text_of(lint, source));
     else
         mp_findings_add(lint->findings, &mp_rule_type_mismatch, location,
-                        "the source %s is of type %s, but the sink %s is of type %s", text_of(check, source),
-                        mp_schema_types_text(&lint->arena, source->types), text_of(check, sink),
+                        "the source %s is of type %s, but the sink %s is of type %s", text_of(lint, source),
+                        mp_schema_types_text(&lint->arena, source->types), text_of(lint, sink),
                         mp_schema_types_text(&lint->arena, sink->types));
     if (sink->types == MP_TYPE_ARRAY)
-        mp_findings_help(lint->findings, "go on to one element, or to a field of it: %s.0", text_of(check, sink));
+        mp_findings_help(lint->findings, "go on to one element, or to a field of it: %s.0", text_of(lint, sink));
     else
         mp_findings_help(lint->findings,
                          "pair it with a field of the same type; `meshpack component paths` lists them");
 }
 
-static bool check_identity(const struct check *check, struct mp_transfer transfer, size_t index) {
+static bool check_identity(struct mp_lint *lint, struct mp_transfer transfer, size_t index) {
     const struct mp_lint_ref *source = &transfer.source->sources.items[index];
     const struct mp_lint_ref *sink = &transfer.sink->sinks.items[index];
-    const char *read = text_of(check, source), *written = text_of(check, sink);
+    const char *read = text_of(lint, source), *written = text_of(lint, sink);
     bool is_reference =
         mp_text_starts_with(read, "configuration.") && !mp_text_in(read, identities) && !mp_text_in(read, own_names);
     if (!is_reference || !mp_text_in(written, identities))
         return false;
-    if (!mp_lint_first(check->lint, &mp_rule_swapped_refs, transfer.sink->sinks.node))
+    if (!mp_lint_first(lint, &mp_rule_swapped_refs, transfer.sink->sinks.node))
         return true;
-    mp_findings_add(check->lint->findings, &mp_rule_swapped_refs,
-                    mp_at_value(check->relationship->definition, sink->node),
+    mp_findings_add(lint->findings, &mp_rule_swapped_refs,
+                    mp_at_value(transfer.sink->relationship->definition, sink->node),
                     "%s of %s would overwrite the identity of %s, %s", read, mp_lint_kind_text(transfer.source),
                     mp_lint_kind_text(transfer.sink), written);
-    mp_findings_help(check->lint->findings, "swap them: make %s the mutatorRef, and %s the mutatedRef", written, read);
+    mp_findings_help(lint->findings, "swap them: make %s the mutatorRef, and %s the mutatedRef", written, read);
     return true;
 }
 
-static void check_ends(const struct check *check, struct mp_lint_end *from, struct mp_lint_end *to) {
+static void check_ends(struct mp_lint *lint, struct mp_lint_end *from, struct mp_lint_end *to) {
     struct mp_transfer transfer = mp_lint_transfer(from, to);
     if (!transfer.source) {
         if (mp_lint_has_paths(from) || mp_lint_has_paths(to))
-            report_no_transfer(check, from, to);
+            report_no_transfer(lint, from, to);
         return;
     }
-    check_lengths(check, transfer);
-    if (check->relationship->view->policy ==
-        MP_POLICY_ALIAS) /* its paths say where the child lies; nothing is copied */
+    check_lengths(lint, transfer);
+    /* The paths of an alias say where the child lies; nothing is copied. */
+    if (transfer.sink->relationship->view->policy == MP_POLICY_ALIAS)
         return;
     const struct mp_node *row = mp_node_first(from->item ? from->item->matrix : NULL);
-    for (size_t i = 0; i < transfer.count; i++, row = row ? row->next : NULL) {
-        const struct mp_lint_ref *source = &transfer.source->sources.items[i], *sink = &transfer.sink->sinks.items[i];
-        if (!check_identity(check, transfer, i) && sink->types)
-            check_types(check, source, sink, compares_as_text(row));
-    }
+    for (size_t i = 0; i < transfer.count; i++, row = row ? row->next : NULL)
+        if (!check_identity(lint, transfer, i) && transfer.sink->sinks.items[i].types)
+            check_types(lint, transfer, i, compares_as_text(row));
 }
 
-static void check_matches(const struct check *check, const struct mp_lint_ends *items) {
+static void check_matches(struct mp_lint *lint, const struct mp_lint_ends *items) {
     for (size_t i = 0; i < items->count; i++) {
         const struct mp_lint_end *item = items->items[i];
         struct mp_lint_end absent = {.subject = &(struct mp_subject){.kind = "the other entry of this match"}};
-        check_ends(check, item->match_from.count ? item->match_from.items[0] : &absent,
+        check_ends(lint, item->match_from.count ? item->match_from.items[0] : &absent,
                    item->match_to.count ? item->match_to.items[0] : &absent);
     }
 }
@@ -155,31 +146,30 @@ static const struct mp_node *first_paths(const struct mp_lint_end *item) {
     return NULL;
 }
 
-static void check_annotation(const struct check *check, const struct mp_lint_ends *items) {
+static void check_annotation(struct mp_lint *lint, const struct mp_lint_ends *items) {
     for (size_t i = 0; i < items->count; i++) {
         const struct mp_node *paths = first_paths(items->items[i]);
         if (!paths)
             continue;
-        mp_findings_add(check->lint->findings, &mp_rule_annotation_patch,
-                        mp_at_key(check->relationship->definition, paths),
+        mp_findings_add(lint->findings, &mp_rule_annotation_patch,
+                        mp_at_key(items->items[i]->relationship->definition, paths),
                         "an annotation is only drawn, but this one has a %s", paths->key);
-        mp_findings_help(check->lint->findings,
+        mp_findings_help(lint->findings,
                          "remove the paths; or, to copy values, use another subType with isAnnotation: false");
     }
 }
 
 void mp_lint_pairs(struct mp_lint *lint, const struct mp_lint_relationship *relationship) {
-    const struct check check = {lint, relationship};
     for (size_t i = 0; i < relationship->sets.count; i++) {
         const struct mp_lint_set *set = relationship->sets.items[i];
         if (relationship->is_annotation) {
-            check_annotation(&check, &set->from);
-            check_annotation(&check, &set->to);
+            check_annotation(lint, &set->from);
+            check_annotation(lint, &set->to);
             continue;
         }
-        check_matches(&check, &set->from);
-        check_matches(&check, &set->to);
+        check_matches(lint, &set->from);
+        check_matches(lint, &set->to);
         for (size_t k = 0; k < set->pairs.count; k++)
-            check_ends(&check, set->pairs.items[k].from, set->pairs.items[k].to);
+            check_ends(lint, set->pairs.items[k].from, set->pairs.items[k].to);
     }
 }

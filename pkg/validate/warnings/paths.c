@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Checks each path against the schema of the component that it is read from. */
 #include "validate/warnings/context.h"
-#include "validate/warnings/rules.h"
 
 #include <string.h>
 
@@ -9,14 +8,13 @@ enum { MAX_PARTNERS = 8 }; /* components on the other side that a path is tried 
 
 struct check {
     struct mp_lint *lint;
-    const struct mp_lint_relationship *relationship;
     const struct mp_lint_end *end;
     const struct mp_lint_ends *others;
 };
 
 static struct mp_location at_segment(const struct check *check, const struct mp_lint_ref *ref, size_t index) {
     const struct mp_node *segment = mp_node_at(ref->node, index);
-    return mp_at_value(check->relationship->definition, segment ? segment : ref->node);
+    return mp_at_value(check->end->relationship->definition, segment ? segment : ref->node);
 }
 
 static size_t partner_count(const struct check *check) {
@@ -25,7 +23,7 @@ static size_t partner_count(const struct check *check) {
 
 /* A certain suggestion differs from the path by a root before it, and by case. */
 static void add_edits(const struct check *check, const struct mp_lint_ref *ref, const struct mp_strings *corrected) {
-    const struct mp_definition *definition = check->relationship->definition;
+    const struct mp_definition *definition = check->end->relationship->definition;
     size_t index = corrected->count - ref->segments.count;
     if (index > 0 && !mp_edit_insert(mp_findings_repair(check->lint->findings, definition->file), ref->node->first,
                                      NULL, mp_node_new_string(&check->lint->findings->arena, corrected->items[0])))
@@ -83,7 +81,7 @@ static bool check_wildcards(const struct check *check, const struct mp_lint_ref 
     for (size_t i = 0; i < ref->segments.count; i++) {
         const char *segment = ref->segments.items[i];
         bool is_wildcard = !strcmp(segment, "_");
-        bool lists_aliases = check->relationship->view->policy == MP_POLICY_ALIAS && i + 1 == ref->segments.count;
+        bool lists_aliases = check->end->relationship->view->policy == MP_POLICY_ALIAS && i + 1 == ref->segments.count;
         if (is_wildcard && i == stray && i > 0)
             return report_wildcard(check, ref, i, "`_` stands for an element of an array, and this is no array",
                                    "name a field here");
@@ -204,7 +202,7 @@ void mp_lint_paths(struct mp_lint *lint, const struct mp_lint_relationship *rela
     for (size_t i = 0; i < relationship->sets.count; i++) {
         const struct mp_lint_set *set = relationship->sets.items[i];
         bool are_aliases = relationship->view->policy == MP_POLICY_ALIAS && set->to.count > 0;
-        check_items((struct check){lint, relationship, NULL, &set->to}, &set->from, are_aliases);
-        check_items((struct check){lint, relationship, NULL, &set->from}, &set->to, false);
+        check_items((struct check){lint, NULL, &set->to}, &set->from, are_aliases);
+        check_items((struct check){lint, NULL, &set->from}, &set->to, false);
     }
 }

@@ -2,7 +2,6 @@
 /* Adds what the rules need to the view of a relationship: components, marks on paths, and the pairs to check. */
 #include "base/text.h"
 #include "validate/warnings/context.h"
-#include "validate/warnings/rules.h"
 
 #include <string.h>
 
@@ -52,9 +51,9 @@ struct mp_transfer mp_lint_transfer(struct mp_lint_end *from, struct mp_lint_end
     return pairs.reversed ? (struct mp_transfer){to, from, pairs.count} : (struct mp_transfer){from, to, pairs.count};
 }
 
-struct mp_location mp_lint_at_kind(const struct mp_lint_relationship *relationship, const struct mp_lint_end *end) {
+struct mp_location mp_lint_at_kind(const struct mp_lint_end *end) {
     const struct mp_node *kind = mp_node_get_nocase(end->node, "kind");
-    return mp_at_value(relationship->definition, kind ? kind : end->node);
+    return mp_at_value(end->relationship->definition, kind ? kind : end->node);
 }
 
 /* Leaves out entries that say nothing, and sets the owner's `third`. */
@@ -67,6 +66,7 @@ static struct mp_lint_ends mark_entries(struct mp_lint *lint, struct mp_lint_end
         struct mp_lint_end *end = new_end(lint, entry->node, entry->kind, &entry->refs);
         if (!*end->kind && !mp_lint_has_paths(end))
             continue;
+        end->relationship = owner->relationship;
         end->is_self = mp_match_entry_is_self(entry, true);
         if (third && third->node == entry->node)
             owner->third = end;
@@ -108,11 +108,13 @@ static const char *signature_of(struct mp_lint *lint, const struct mp_lint_end *
     return intern(lint, mp_buffer_finish(&text, &lint->arena));
 }
 
-static struct mp_lint_ends mark_items(struct mp_lint *lint, const struct mp_items *items) {
+static struct mp_lint_ends mark_items(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
+                                      const struct mp_items *items) {
     struct mp_lint_ends ends = {0};
     for (size_t i = 0; i < items->count; i++) {
         const struct mp_item *item = &items->items[i];
         struct mp_lint_end *end = new_end(lint, item->node, item->kind, &item->patch);
+        end->relationship = relationship;
         end->item = item;
         end->model = item->model ? item->model : "";
         end->subject = mp_lint_subject(lint, end->model, item->model_version, end->kind);
@@ -186,15 +188,15 @@ static void make_pairs(struct mp_lint *lint, struct mp_lint_set *set) {
                 MP_PUSH(&lint->arena, &set->pairs, (struct mp_lint_pair){set->from.items[i], set->to.items[k]});
 }
 
-static struct mp_lint_set *mark_set(struct mp_lint *lint, const struct mp_definition *definition,
+static struct mp_lint_set *mark_set(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
                                     const struct mp_selector_set *view) {
     struct mp_lint_set *set = mp_arena_alloc(&lint->arena, 1, sizeof *set);
-    set->node = view->node;
-    set->has_deny = view->has_deny;
-    set->from = mark_items(lint, &view->from);
-    set->to = mark_items(lint, &view->to);
-    set->deny_from = mark_items(lint, &view->deny_from);
-    set->deny_to = mark_items(lint, &view->deny_to);
+    set->relationship = relationship;
+    set->view = view;
+    set->from = mark_items(lint, relationship, &view->from);
+    set->to = mark_items(lint, relationship, &view->to);
+    set->deny_from = mark_items(lint, relationship, &view->deny_from);
+    set->deny_to = mark_items(lint, relationship, &view->deny_to);
     set->from_denials = mp_deny_index(&lint->arena, &view->deny_from, lint->home->name);
     set->to_denials = mp_deny_index(&lint->arena, &view->deny_to, lint->home->name);
     find_entry_subjects(lint, &set->from, &set->to);
@@ -204,7 +206,7 @@ static struct mp_lint_set *mark_set(struct mp_lint *lint, const struct mp_defini
         make_pairs(lint, set);
         return set;
     }
-    mp_findings_add(lint->findings, &mp_rule_not_checked, mp_at_value(definition, set->node),
+    mp_findings_add(lint->findings, &mp_rule_not_checked, mp_at_value(relationship->definition, view->node),
                     "this set has too many items to check each of its %zu by %zu pairs", set->from.count,
                     set->to.count);
     mp_findings_help(lint->findings, "select the kinds with `*` or a pattern");
@@ -220,7 +222,7 @@ struct mp_lint_relationship *mp_lint_read_relationship(struct mp_lint *lint, con
     relationship->is_hierarchy = mp_text_starts_with(view->lower_triple, "hierarchical/parent/");
     relationship->is_annotation = mp_relationship_is_only_drawn(view);
     for (size_t i = 0; i < view->sets.count; i++) {
-        struct mp_lint_set *set = mark_set(lint, definition, &view->sets.items[i]);
+        struct mp_lint_set *set = mark_set(lint, relationship, &view->sets.items[i]);
         MP_PUSH(&lint->arena, &relationship->sets, set);
     }
     return relationship;

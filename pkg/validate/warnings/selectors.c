@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "model/index.h"
 #include "validate/warnings/context.h"
-#include "validate/warnings/rules.h"
 
 #include <string.h>
 
@@ -36,13 +35,12 @@ static const char *owner_of(struct mp_lint *lint, const char *kind) {
     return mp_model_index_owner(&lint->arena, lint->options->model_index, kind);
 }
 
-static void report_missing(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
-                           const struct mp_lint_end *end) {
+static void report_missing(struct mp_lint *lint, const struct mp_lint_end *end) {
     const struct mp_subject *subject = end->subject;
     const char *near = nearest_kind(lint, subject);
     const char *owner = mp_text_equal_nocase(near, subject->kind) ? NULL : owner_of(lint, subject->kind);
     const char *problem = mp_pattern_problem(subject->kind);
-    mp_findings_add(lint->findings, &mp_rule_unknown_component, mp_lint_at_kind(relationship, end),
+    mp_findings_add(lint->findings, &mp_rule_unknown_component, mp_lint_at_kind(end),
                     "model %s has no component of kind `%s`%s", subject->model, subject->kind,
                     owner ? mp_arena_printf(&lint->arena, "; %s has", owner) : "");
     if (owner)
@@ -57,15 +55,14 @@ static void report_missing(struct mp_lint *lint, const struct mp_lint_relationsh
 }
 
 /* One note for each model that a relationship names. */
-static void report_not_loaded(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
-                              const struct mp_lint_end *end) {
+static void report_not_loaded(struct mp_lint *lint, const struct mp_lint_end *end) {
     const struct mp_subject *subject = end->subject;
     if (mp_map_get(&lint->unloaded_models, subject->model))
         return;
     mp_map_put(&lint->arena, &lint->unloaded_models, subject->model, end);
     bool is_own = !strcmp(subject->model, lint->home->name);
     struct mp_finding *note =
-        mp_findings_add(lint->findings, &mp_rule_not_checked, mp_lint_at_kind(relationship, end),
+        mp_findings_add(lint->findings, &mp_rule_not_checked, mp_lint_at_kind(end),
                         is_own ? "the components of model %s are not loaded, so `%s` and its paths are not checked"
                                : "model %s is not loaded, so `%s` and its paths are not checked",
                         subject->model, subject->kind);
@@ -77,81 +74,72 @@ static void report_not_loaded(struct mp_lint *lint, const struct mp_lint_relatio
         mp_findings_help(lint->findings, "load it with --with SOURCE");
 }
 
-static void report_unreadable(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
-                              const struct mp_lint_end *end) {
+static void report_unreadable(struct mp_lint *lint, const struct mp_lint_end *end) {
     struct mp_finding *note =
-        mp_findings_add(lint->findings, &mp_rule_not_checked, mp_lint_at_kind(relationship, end),
+        mp_findings_add(lint->findings, &mp_rule_not_checked, mp_lint_at_kind(end),
                         "`%s` and its paths are not checked: it may be a component of model %s that cannot be read",
                         end->subject->kind, end->subject->model);
     note->lacks_model = true;
     mp_findings_help(lint->findings, "correct the errors that `meshpack validate` finds in that model");
 }
 
-static void check_subject(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
-                          const struct mp_lint_end *end) {
+static void check_subject(struct mp_lint *lint, const struct mp_lint_end *end) {
     if (!end->subject)
         return;
     if (end->subject->presence == MP_SUBJECT_MISSING)
-        report_missing(lint, relationship, end);
+        report_missing(lint, end);
     else if (end->subject->presence == MP_SUBJECT_NOT_LOADED)
-        report_not_loaded(lint, relationship, end);
+        report_not_loaded(lint, end);
     else if (end->subject->presence == MP_SUBJECT_UNREADABLE)
-        report_unreadable(lint, relationship, end);
+        report_unreadable(lint, end);
 }
 
-static void check_strategy(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
-                           const struct mp_lint_end *end) {
+static void check_strategy(struct mp_lint *lint, const struct mp_lint_end *end) {
     const struct mp_node *strategy = end->item->patch_strategy;
     struct mp_nearest nearest = {.word = mp_node_text(strategy, "")};
     if (!*nearest.word || mp_text_in(nearest.word, strategies))
         return;
     for (const char *const *known = strategies; *known; known++)
         mp_nearest_offer(&nearest, *known);
-    mp_findings_add(lint->findings, &mp_rule_patch_strategy, mp_at_value(relationship->definition, strategy),
+    mp_findings_add(lint->findings, &mp_rule_patch_strategy, mp_at_value(end->relationship->definition, strategy),
                     "`%s` is not a patch strategy", nearest.word);
     mp_findings_help(lint->findings, "use %s",
                      nearest.best ? nearest.best
                                   : "replace, or one of merge, strategic, add, remove, copy, move, test");
 }
 
-static void check_items(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
-                        const struct mp_lint_ends *items) {
+static void check_items(struct mp_lint *lint, const struct mp_lint_ends *items) {
     for (size_t i = 0; i < items->count; i++) {
         const struct mp_lint_end *item = items->items[i];
         const struct mp_lint_ends *lists[] = {&item->match_from, &item->match_to};
-        check_subject(lint, relationship, item);
-        check_strategy(lint, relationship, item);
+        check_subject(lint, item);
+        check_strategy(lint, item);
         for (size_t side = 0; side < MP_COUNT(lists); side++)
             for (size_t k = 0; k < lists[side]->count; k++)
                 if (!lists[side]->items[k]->is_self)
-                    check_subject(lint, relationship, lists[side]->items[k]);
+                    check_subject(lint, lists[side]->items[k]);
     }
 }
 
-static bool all_denied(const struct mp_lint_ends *items) {
-    for (size_t i = 0; i < items->count; i++)
-        if (!items->items[i]->is_denied)
-            return false;
-    return items->count > 0;
-}
-
-static const struct mp_lint_end *first_denied(const struct mp_lint_ends *items) {
-    for (size_t i = 0; i < items->count; i++)
-        if (items->items[i]->is_denied)
-            return items->items[i];
-    return NULL;
+/* Counts the denied items, and gives the first. */
+static size_t count_denied(const struct mp_lint_end **first, const struct mp_lint_ends *items) {
+    size_t count = 0;
+    for (size_t i = 0; i < items->count; i++) {
+        if (items->items[i]->is_denied && !count)
+            *first = items->items[i];
+        count += items->items[i]->is_denied;
+    }
+    return count;
 }
 
 /* Taking one pair out of several is what `deny` is for; the fault is an item that is left with no partner. */
-static void check_overlap(struct mp_lint *lint, const struct mp_lint_relationship *relationship,
-                          const struct mp_lint_set *set) {
-    if (!all_denied(&set->from) && !all_denied(&set->to))
-        return;
-    const struct mp_lint_end *from = first_denied(&set->from), *to = first_denied(&set->to);
-    if (!from || !to)
+static void check_overlap(struct mp_lint *lint, const struct mp_lint_set *set) {
+    const struct mp_lint_end *from = NULL, *to = NULL;
+    size_t denied_from = count_denied(&from, &set->from), denied_to = count_denied(&to, &set->to);
+    if (!from || !to || (denied_from < set->from.count && denied_to < set->to.count))
         return;
     mp_findings_add(lint->findings, &mp_rule_allow_deny_overlap,
-                    mp_at_key(relationship->definition, mp_node_get_nocase(set->node, "deny")),
+                    mp_at_key(set->relationship->definition, mp_node_get_nocase(set->view->node, "deny")),
                     "deny takes back the pair from %s to %s, which allow names", mp_lint_kind_text(from),
                     mp_lint_kind_text(to));
     mp_findings_help(lint->findings, "remove the pair from one of them");
@@ -161,10 +149,10 @@ void mp_lint_selectors(struct mp_lint *lint, const struct mp_lint_relationship *
     lint->unloaded_models = (struct mp_map){0};
     for (size_t i = 0; i < relationship->sets.count; i++) {
         const struct mp_lint_set *set = relationship->sets.items[i];
-        check_items(lint, relationship, &set->from);
-        check_items(lint, relationship, &set->to);
-        check_items(lint, relationship, &set->deny_from);
-        check_items(lint, relationship, &set->deny_to);
-        check_overlap(lint, relationship, set);
+        check_items(lint, &set->from);
+        check_items(lint, &set->to);
+        check_items(lint, &set->deny_from);
+        check_items(lint, &set->deny_to);
+        check_overlap(lint, set);
     }
 }

@@ -25,12 +25,6 @@ const char *mp_lint_kind_text(const struct mp_lint_end *end) {
     return mp_selector_is_wildcard(end->subject->kind) ? "any component" : end->subject->kind;
 }
 
-static bool afford(struct mp_lint *lint, size_t steps) {
-    bool affordable = steps <= lint->pattern_steps_left;
-    lint->pattern_steps_left = affordable ? lint->pattern_steps_left - steps : 0;
-    return affordable;
-}
-
 static bool take_own(struct mp_lint *lint, struct mp_subject *subject) {
     const struct mp_definitions *own = mp_map_get(&lint->own_kinds, subject->kind);
     for (size_t i = 0; own && i < own->count; i++) {
@@ -45,7 +39,7 @@ static bool take_own(struct mp_lint *lint, struct mp_subject *subject) {
 static bool matches_some_kind(struct mp_lint *lint, const struct mp_subject *subject, bool is_own) {
     if (mp_pattern_is_literal(subject->kind))
         return false;
-    if (!afford(lint, strlen(subject->kind)))
+    if (!mp_selector_spend(&lint->pattern_steps_left, strlen(subject->kind)))
         return true;
     struct mp_strings kinds = {0};
     for (size_t i = 0; is_own && i < lint->home->components.count; i++)
@@ -55,7 +49,8 @@ static bool matches_some_kind(struct mp_lint *lint, const struct mp_subject *sub
     struct mp_pattern *pattern = mp_pattern_new(subject->kind);
     bool matches = false;
     for (size_t i = 0; !matches && i < kinds.count; i++)
-        matches = !afford(lint, 1 + strlen(kinds.items[i])) || mp_pattern_matches(pattern, kinds.items[i]);
+        matches = !mp_selector_spend(&lint->pattern_steps_left, 1 + strlen(kinds.items[i])) ||
+                  mp_pattern_matches(pattern, kinds.items[i]);
     mp_pattern_free(pattern);
     return matches;
 }

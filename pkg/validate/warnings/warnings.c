@@ -3,7 +3,6 @@
 #include "validate/warnings/warnings.h"
 
 #include "validate/warnings/context.h"
-#include "validate/warnings/rules.h"
 
 const struct mp_rule *const mp_warning_rules[] = {
     &mp_rule_unknown_path,       &mp_rule_path_root,

@@ -102,6 +102,13 @@ def test_the_newest_version_answers_unless_the_selector_names_a_loaded_one(meshp
     assert passes(uses("key", "Safe"))
 
 
+def test_a_release_with_build_metadata_is_newer_than_its_candidate(meshpack, work):
+    write_other(work / "models", "v1.0.0-rc.1", field="early")
+    write_other(work / "models", "v1.0.0+b1", field="new")
+    assert lint(meshpack, uses("new"), "--with", "models")["findings"] == []
+    assert rules(lint(meshpack, uses("early"), "--with", "models")) == ["unknown-path"]
+
+
 def test_a_part_of_a_model_is_checked_against_the_whole(meshpack, work):
     whole = models.write_model(work / "whole")
     part = models.write_files(work / "part", {"model.json": models.model(), FILE: uses("taget", "Widget", "acme")})

@@ -15,8 +15,8 @@
 enum {
     MAX_REPEAT = 1000, /* RE2's own limit, which also holds for the product of nested counts */
     MAX_GROUPS = 250,  /* within each other; PCRE2's own limit */
-    /* PCRE2's DFA matcher keeps two lists of three integers a state. Few expressions need more than 256 states. */
-    WORKSPACE_INTS = 256 * 2 * 3 + 2,
+    /* PCRE2's DFA matcher keeps two lists of three integers a state. Its time grows with the square of their number. */
+    WORKSPACE_INTS = 1024 * 2 * 3 + 2,
 };
 
 struct mp_pattern {
@@ -276,14 +276,8 @@ bool mp_pattern_matches(const struct mp_pattern *pattern, const char *text) {
         mp_memory_exhausted();
     int status = pcre2_dfa_match(pattern->code, (PCRE2_SPTR)text, strlen(text), 0, PCRE2_DFA_SHORTEST, data, NULL,
                                  workspace, MP_COUNT(workspace));
-    for (size_t ints = 2 * MP_COUNT(workspace); status == PCRE2_ERROR_DFA_WSSIZE; ints *= 2) {
-        int *larger = mp_alloc(ints, sizeof *larger);
-        status = pcre2_dfa_match(pattern->code, (PCRE2_SPTR)text, strlen(text), 0, PCRE2_DFA_SHORTEST, data, NULL,
-                                 larger, ints);
-        free(larger);
-    }
     pcre2_match_data_free(data);
-    return status >= 0;
+    return status >= 0 || status == PCRE2_ERROR_DFA_WSSIZE;
 }
 
 void mp_pattern_free(struct mp_pattern *pattern) {

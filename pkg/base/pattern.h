@@ -13,7 +13,10 @@ const char *mp_pattern_problem(const char *expression);
 
 /* NULL if RE2 cannot read it. The caller calls mp_pattern_free(). */
 struct mp_pattern *mp_pattern_new(const char *expression);
-/* Safe from several threads. A NULL pattern matches nothing. */
+/*
+ * Safe from several threads. A NULL pattern matches nothing. One that must follow more than 1,024 alternatives at once
+ * is too costly to decide, and is taken to match, so that no fault is reported on a guess.
+ */
 bool mp_pattern_matches(const struct mp_pattern *pattern, const char *text);
 void mp_pattern_free(struct mp_pattern *pattern);
 

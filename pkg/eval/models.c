@@ -134,7 +134,7 @@ static const struct mp_finding *find_fatal(const struct mp_package *package, con
 static void add_package(struct mp_eval_models *models, struct mp_package *package) {
     struct mp_findings findings = {0};
     MP_PUSH(&models->arena, &models->packages, package);
-    mp_validate(&findings, package, &(struct mp_validate_options){.errors_only = true});
+    mp_validate_errors(&findings, package, &(struct mp_validate_options){0});
     const char *status = package->model ? mp_model_view(package->model->packed).status : "enabled";
     const struct mp_finding *fatal = find_fatal(package, &findings);
     if (fatal) {

@@ -42,8 +42,7 @@ static bool is_hidden(const struct mp_finding *finding, void *context) {
 
 void mp_validate_warnings(struct mp_findings *findings, const struct mp_package *package,
                           const struct mp_validate_options *options) {
-    if (!options->errors_only)
-        mp_lint_package(findings, package, options);
+    mp_lint_package(findings, package, options);
     mp_findings_drop(findings, 0, is_hidden, (void *)options);
     mp_findings_sort(findings);
 }

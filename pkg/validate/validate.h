@@ -9,7 +9,6 @@ struct mp_model_index;
 struct mp_validate_options {
     enum mp_target target;
     bool verbose;                       /* also the rules that are only shown on request */
-    bool errors_only;                   /* only errors and conversions, for a model that is merely read */
     struct mp_strings disabled;         /* ids of warnings and notes */
     struct mp_model_index *model_index; /* the other models that selectors may name, or NULL */
     /* For a lone file, the model that it lies in, whose components then count as its own; else NULL. */
@@ -23,8 +22,9 @@ struct mp_validate_options {
 void mp_validate(struct mp_findings *findings, struct mp_package *package, const struct mp_validate_options *options);
 
 /*
- * The two steps of mp_validate(), on a list that starts empty. The first sets `packed` and `rewrite`. The second only
- * reads the package, so other readers may run beside it; it also drops the disabled findings and sorts the list.
+ * The two steps of mp_validate(), on a list that starts empty. The first sets `packed` and `rewrite`, and is enough
+ * for a model that is merely read. The second only reads the package, so other readers may run beside it; it also drops
+ * the disabled findings and sorts the list.
  */
 void mp_validate_errors(struct mp_findings *findings, struct mp_package *package,
                         const struct mp_validate_options *options);

@@ -100,7 +100,9 @@ static void test_many_alternatives_at_once_still_match(void **state) {
     assert_false(mp_pattern_search("[a-z]{290}b", text));
     text[300] = 'b';
     assert_true(mp_pattern_search("[a-z]{290}b", text));
-    assert_true(mp_pattern_search("^(x?){400}ab$", "ab"));
+    assert_true(mp_pattern_search("^(x?){200}ab$", "ab"));
+    assert_false(mp_pattern_search("^(x?){200}ab$", "abb"));
+    assert_true(mp_pattern_search("(.?){1000}x$", "too costly to decide: x?"));
 }
 
 int main(void) {

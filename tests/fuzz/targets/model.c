@@ -45,7 +45,7 @@ static void check_packed(const struct mp_package *package, const struct mp_valid
     struct mp_error err = {0};
     struct mp_catalog *catalog = mp_catalog_from_entries("packed", mp_package_entries(&arena, package), &arena, true);
     FUZZ_REQUIRE(mp_catalog_load_only(&packed, catalog, &err) == 0);
-    mp_validate(&findings, packed, &(struct mp_validate_options){.target = options->target, .errors_only = true});
+    mp_validate_errors(&findings, packed, &(struct mp_validate_options){.target = options->target});
     FUZZ_REQUIRE(mp_findings_count(&findings, MP_SEVERITY_ERROR) == 0);
     FUZZ_REQUIRE(packed->definitions.count == package->definitions.count);
     struct mp_comparison same = mp_compare(&arena, package, packed, (struct mp_compare_options){.both_files = true});

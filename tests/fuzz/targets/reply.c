@@ -25,7 +25,7 @@ struct talk {
 static int import_into(struct talk *talk, struct mp_import_session *session, struct mp_package *package) {
     struct mp_import_options options = {.policy = {.replace = true, .prune = true}, .apply.backup_folder = "backups"};
     struct mp_import_outcome outcome;
-    mp_validate(session->findings, package, &(struct mp_validate_options){.errors_only = true});
+    mp_validate_errors(session->findings, package, &(struct mp_validate_options){0});
     if (mp_findings_count(session->findings, MP_SEVERITY_ERROR))
         return 0;
     if (mp_import(&outcome, session, package, &options, &talk->err) < 0)

@@ -199,7 +199,7 @@ static const struct mp_node *schema_of(struct mp_evaluation *ev, const struct mp
     return *slot;
 }
 
-/* The engine follows only `properties` and `items`, so a resolver would find defaults that a server never writes. */
+/* The engine follows no $ref or allOf, so the resolver would find defaults that a server never writes. */
 const struct mp_node *mp_eval_default(struct mp_evaluation *ev, const struct mp_design_component *component,
                                       const struct mp_strings *path) {
     const struct mp_node *schema = mp_value_in_configuration(path) ? schema_of(ev, component) : NULL;

@@ -30,7 +30,30 @@ struct mp_item_index {
     struct mp_map uses;        /* every kind and key, to how many items could be filed under it */
     struct mp_map sets_by_key; /* to the positions of sets */
     struct indexed_set *sets;
+    bool uses_paths; /* only for edges, and only if no instance can write a value that the design lacks */
 };
+
+/* Whether a pair of values may match though they differ, so that an instance overwrites its sink. */
+static bool may_overwrite(const struct mp_relationship *relationship) {
+    for (size_t i = 0; i < relationship->sets.count; i++) {
+        const struct mp_items *items = &relationship->sets.items[i].from;
+        for (size_t j = 0; j < items->count; j++) {
+            MP_FOR_EACH (row, items->items[j].matrix) {
+                if (!(mp_match_tests_of(mp_engine_traits_of(MP_ENGINE_GO), row) & (MP_TEST_EQUAL | MP_TEST_PRINTED)))
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool mp_excerpt_is_possible(const struct mp_relationship *relationship) {
+    /* An inventory adds parents of any of its kinds, and they can pass an overwritten value on. */
+    if (relationship->policy == MP_POLICY_INVENTORY)
+        return !may_overwrite(relationship);
+    /* The children of aliases are not in the design, and every one is tried on every parent. */
+    return relationship->policy != MP_POLICY_ALIAS && relationship->policy != MP_POLICY_NONE;
+}
 
 static const struct mp_items *side_of(const struct mp_selector_set *set, int side) {
     return side == FROM ? &set->from : &set->to;
@@ -65,9 +88,9 @@ struct column {
     bool is_name[SIDES]; /* displayName, which every component of a trial has */
 };
 
-/* How many positions all items have. Only an edge is known to do nothing unless its pairs of paths match. */
-static size_t column_count(const struct mp_relationship *relationship, const struct mp_selector_set *set) {
-    size_t count = relationship->policy == MP_POLICY_EDGE && set->from.count ? SIZE_MAX : 0;
+/* How many positions all items have; 0 if one of them has both sources and sinks. */
+static size_t column_count(const struct mp_selector_set *set) {
+    size_t count = set->from.count ? SIZE_MAX : 0;
     for (int side = 0; side < SIDES; side++) {
         for (size_t i = 0; i < side_of(set, side)->count; i++) {
             const struct mp_item *item = &side_of(set, side)->items[i];
@@ -109,7 +132,7 @@ static size_t *uses_of(struct mp_arena *arena, struct mp_item_index *index, cons
 /* For each item of one side, the keys that it could be filed under. They are counted in the index. */
 static struct mp_strings *list_keys(struct mp_arena *arena, struct mp_item_index *index,
                                     const struct mp_selector_set *set, int side) {
-    size_t count = column_count(index->relationship, set);
+    size_t count = index->uses_paths ? column_count(set) : 0;
     const struct column *columns = read_columns(arena, set, count);
     const struct mp_items *items = side_of(set, side);
     struct mp_strings *keys = mp_arena_alloc(arena, items->count + 1, sizeof *keys);
@@ -169,12 +192,10 @@ static void file_set(struct mp_arena *arena, struct mp_item_index *index, size_t
 }
 
 const struct mp_item_index *mp_item_index_new(struct mp_arena *arena, const struct mp_relationship *relationship) {
-    /* The children of aliases are not in the design, and every one is tried on every parent. */
-    if (relationship->policy == MP_POLICY_ALIAS || relationship->policy == MP_POLICY_NONE)
-        return NULL;
     size_t count = relationship->sets.count;
     struct mp_item_index *index = mp_arena_alloc(arena, 1, sizeof *index);
     index->relationship = relationship;
+    index->uses_paths = relationship->policy == MP_POLICY_EDGE && !may_overwrite(relationship);
     index->sets = mp_arena_alloc(arena, count, sizeof *index->sets);
     struct mp_strings **keys = mp_arena_alloc(arena, count * SIDES, sizeof *keys);
     for (size_t i = 0; i < count; i++) {

@@ -336,7 +336,8 @@ struct mp_proof mp_proof_plan(struct mp_proof_planner *planner, const struct mp_
                              mp_relationship_of_definition(planner->arena, definition->packed, model, "")};
     for (size_t i = 0; i < proof.relationship->sets.count; i++)
         plan_set(&proof, planner, &proof.relationship->sets.items[i]);
-    if (proof.trials.count > 1)
+    proof.has_excerpts = mp_excerpt_is_possible(proof.relationship);
+    if (proof.has_excerpts && proof.trials.count > 1)
         proof.index = mp_item_index_new(planner->arena, proof.relationship);
     if (!proof.relationship->sets.count)
         proof.obstacle = (struct mp_reason){"it has no selectors", "add a set with allow.from and allow.to"};

@@ -159,7 +159,8 @@ static int run_trial(struct mp_verdict *verdict, struct mp_arena *arena, const s
                                 "pair a path under `configuration`, with the strategy `equal`", trial->from->node});
     /* A pair cannot be tried alone where another instance may write its value back, or where only some are compared. */
     bool skips_pairs = trial->third_id && mp_engine_traits_of(evaluator->engine)->link_pairs != SIZE_MAX;
-    bool by_pair = trial->controls.count > FEW_CONTROLS && !evaluator->client && attempt.instances == 1 && !skips_pairs;
+    bool by_pair = proof->has_excerpts && trial->controls.count > FEW_CONTROLS && !evaluator->client &&
+                   attempt.instances == 1 && !skips_pairs;
     for (size_t i = 0; i < trial->controls.count && verdict->kind == MP_VERDICT_PROVEN; i++) {
         const struct mp_control *control = &trial->controls.items[i];
         if (!by_pair || !pair_is_compared(proof, evaluator->engine, trial, control)) {

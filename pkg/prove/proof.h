@@ -42,7 +42,8 @@ struct mp_trial {
 struct mp_proof {
     const struct mp_package *package;
     const struct mp_relationship *relationship;
-    const struct mp_item_index *index; /* NULL when every trial needs the whole definition */
+    bool has_excerpts;                 /* see mp_excerpt_is_possible() */
+    const struct mp_item_index *index; /* NULL when every trial needs all items */
     MP_VEC(struct mp_trial) trials;    /* enough to use every item once */
     struct mp_reason obstacle;         /* why no trial can succeed */
     struct mp_reason fault;            /* set by the caller: what fails even a definition that is never evaluated */

@@ -423,6 +423,15 @@ LARGE = {
         "failed 0",
         "failed 0",
     ),
+    "an added parent writes a value back": (
+        definition(
+            INVENTORY,
+            [item("Pod", dst="cfg.a cfg.b"), item("Plug", dst="cfg.a cfg.b", matrix=[["equal"], []])],
+            [item("Plug", src="displayName cfg.c"), item("Plugin", src="cfg.a cfg.b")],
+        ),
+        "failed 0",
+        "failed 1",
+    ),
     "other sets use up the approvals": (
         with_sets(
             REFERENCE,
@@ -439,7 +448,7 @@ LARGE = {
 @pytest.mark.parametrize("name", LARGE)
 def test_a_large_definition_gets_the_verdict_of_evaluating_all_of_it(meshpack, work, name):
     relationship, *expected = LARGE[name]
-    write_demo(work, [relationship], KINDS)
+    write_demo(work, [relationship], [*KINDS, "Plug"])
     report = prove(meshpack, "demo", status=int(any("failed" in each for each in expected)))
     (proof,) = report["proofs"]
     assert [f"{each['verdict']} {each['controls']}" for each in proof["verdicts"].values()] == expected

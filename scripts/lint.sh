@@ -67,7 +67,7 @@ check() {
     esac
 }
 
-(($# > 0)) || set -- format layers headers shell python go warnings tidy
+(($# > 0)) || set -- format layers headers openings shell python go warnings tidy
 failed=()
 for name; do
     echo "== Lint: $name"

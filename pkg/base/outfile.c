@@ -33,8 +33,8 @@ struct mp_outdir {
     struct mp_arena arena;
     const char *target;
     const char *temporary;
-    bool existed; /* the temporary folder then lies within it */
-    struct mp_strings folders;
+    bool existed;                /* the temporary folder then lies within it */
+    struct mp_strings unflushed; /* flushing them together at the end is much quicker than one by one */
 };
 
 static void remember(const char *path) {
@@ -98,14 +98,12 @@ static int create(const char *path, const char *like, const void *data, size_t l
     if (has_old && (is_failure(fchown(fd, (uid_t)-1, old.st_gid)) || is_failure(fchmod(fd, old.st_mode & 0777)) ||
                     is_failure(fchown(fd, old.st_uid, (gid_t)-1))))
         return close_after(fd, -1);
-    if (write_all(fd, data, len) < 0)
-        return close_after(fd, -1);
-    return close_after(fd, fsync(fd));
+    return close_after(fd, write_all(fd, data, len));
 }
 
-/* Makes the folder's names survive a power cut. A folder that we may write but not read cannot be flushed. */
-static int flush_folder(const char *folder) {
-    int fd = open(*folder ? folder : ".", O_RDONLY | O_CLOEXEC);
+/* Makes a file's bytes or a folder's names survive a power cut. What we may not read cannot be flushed. */
+static int flush(const char *path) {
+    int fd = open(*path ? path : ".", O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return errno == EACCES ? 0 : -1;
     return close_after(fd, is_failure(fsync(fd)) ? -1 : 0);
@@ -117,7 +115,7 @@ static int make_folders(struct mp_arena *arena, const char *folder, struct mp_er
     const char *parent = mp_path_folder(arena, folder);
     if (make_folders(arena, parent, err) < 0 || mp_fs_make_folders(folder, err) < 0)
         return -1;
-    return flush_folder(parent) < 0 ? mp_error_errno(err, "cannot make the folder %s", folder) : 0;
+    return flush(parent) < 0 ? mp_error_errno(err, "cannot make the folder %s", folder) : 0;
 }
 
 /* Whether the path is /dev/fd/N or /proc/PID/fd/N, however its folder is spelt. */
@@ -159,8 +157,8 @@ static int write_file(struct mp_arena *arena, const char *path, const char *like
         return write_stream(arena, target, data, len);
     const char *folder = mp_path_folder(arena, target);
     const char *temporary = temporary_name_in(arena, folder);
-    if (create(temporary, like, data, len) == 0 && rename(temporary, target) == 0)
-        return flush_folder(folder);
+    if (create(temporary, like, data, len) == 0 && flush(temporary) == 0 && rename(temporary, target) == 0)
+        return flush(folder);
     int code = errno;
     unlink(temporary);
     errno = code;
@@ -210,7 +208,7 @@ int mp_outdir_open(struct mp_outdir **out, const char *path, struct mp_error *er
     if (make_folders(&dir->arena, parent, err) < 0)
         return -1;
     dir->temporary = temporary_name_in(&dir->arena, parent);
-    MP_PUSH(&dir->arena, &dir->folders, dir->temporary);
+    MP_PUSH(&dir->arena, &dir->unflushed, dir->temporary);
     return mkdir(dir->temporary, 0777) < 0 ? mp_error_errno(err, "cannot make the folder %s", path) : 0;
 }
 
@@ -224,14 +222,15 @@ int mp_outdir_write(struct mp_outdir *dir, const char *name, const char *like, c
         if (mp_text_in(segments.items[i], unsafe))
             return mp_error_set(err, MP_ERR_INVALID, "%s is no path within %s", name, dir->target);
         path = mp_path_join(&dir->arena, path, segments.items[i]);
-        if (i + 1 == segments.count) {
-            remember(path);
+        bool is_file = i + 1 == segments.count;
+        if (!is_file && mp_fs_is_folder(path))
+            continue;
+        remember(path);
+        MP_PUSH(&dir->arena, &dir->unflushed, path);
+        if (is_file)
             rc = create(path, like, data, len);
-        } else if (!mp_fs_is_folder(path)) {
-            remember(path);
-            MP_PUSH(&dir->arena, &dir->folders, path);
+        else
             rc = mkdir(path, 0777);
-        }
     }
     if (rc < 0 && errno == EEXIST)
         return mp_error_set(err, MP_ERR_INVALID, "%s would overwrite another file in %s", name, dir->target);
@@ -265,8 +264,8 @@ static int fill_existing(struct mp_outdir *dir, struct mp_error *err) {
 }
 
 int mp_outdir_commit(struct mp_outdir *dir, struct mp_error *err) {
-    for (size_t i = 0; i < dir->folders.count; i++)
-        if (flush_folder(dir->folders.items[i]) < 0)
+    for (size_t i = 0; i < dir->unflushed.count; i++)
+        if (flush(dir->unflushed.items[i]) < 0)
             return mp_error_errno(err, "cannot write %s", dir->target);
     const char *parent = mp_path_folder(&dir->arena, dir->temporary);
     if (dir->existed && fill_existing(dir, err) < 0)
@@ -276,7 +275,7 @@ int mp_outdir_commit(struct mp_outdir *dir, struct mp_error *err) {
             return mp_outfile_refuse_existing(dir->target, err);
         return mp_error_errno(err, "cannot make the folder %s", dir->target);
     }
-    return flush_folder(parent) < 0 ? mp_error_errno(err, "cannot write %s", dir->target) : 0;
+    return flush(parent) < 0 ? mp_error_errno(err, "cannot write %s", dir->target) : 0;
 }
 
 void mp_outdir_free(struct mp_outdir *dir) {

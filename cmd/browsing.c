@@ -21,6 +21,11 @@ const struct mp_option mp_page_options[] = {
 const struct mp_option mp_count_options[] = {{.name = "count", .letter = 'c', .help = "Show only how many there are"},
                                              {0}};
 
+const struct mp_option mp_model_version_options[] = {
+    {.name = "version", .value = "VERSION", .help = "The model's version, where several are registered"},
+    {0},
+};
+
 const struct mp_option mp_view_options[] = {
     {.name = "output-format",
      .letter = 'o',
@@ -147,20 +152,16 @@ static int read_positive(size_t *out, const struct mp_cli *cli, const char *name
     return mp_error_help(err, "pages count from 1; --pagesize all shows every row");
 }
 
-static int read_page(struct mp_browse_page *page, const struct mp_cli *cli, struct mp_error *err) {
-    if (read_positive(&page->number, cli, "page", err) < 0)
-        return -1;
-    page->number--;
-    return mp_text_equal(mp_cli_value(cli, "pagesize"), "all") ? 0 : read_positive(&page->size, cli, "pagesize", err);
-}
-
 int mp_cli_list(struct mp_cli *cli, enum mp_kind kind, const struct mp_browse_filter *filter, struct mp_error *err) {
     struct mp_browse_page page = {0};
     struct mp_client *client = NULL;
     struct mp_rows listing;
     bool only_count = mp_cli_given(cli, "count");
-    if (read_page(&page, cli, err) < 0 || mp_cli_connect(&client, cli, err) < 0)
+    bool all_rows = mp_text_equal(mp_cli_value(cli, "pagesize"), "all");
+    if (read_positive(&page.number, cli, "page", err) < 0 ||
+        (!all_rows && read_positive(&page.size, cli, "pagesize", err) < 0) || mp_cli_connect(&client, cli, err) < 0)
         return -1;
+    page.number--;
     int rc =
         mp_browse(&listing, &cli->arena, client, kind, filter, only_count ? (struct mp_browse_page){0, 1} : page, err);
     mp_client_free(client);
@@ -204,16 +205,6 @@ static void show_candidates(struct mp_cli *cli, enum mp_kind kind, const struct 
         mp_cli_say(cli, "  and %zu more, which --format json lists", mp_node_count(reports) - MAX_SHOWN_CANDIDATES);
 }
 
-static int refuse_several(struct mp_cli *cli, enum mp_kind kind, const struct mp_node *rows, struct mp_error *err) {
-    static const char *const narrowing[] = {[MP_KIND_MODEL] = "--version",
-                                            [MP_KIND_COMPONENT] = "--model, --version or --api-version",
-                                            [MP_KIND_RELATIONSHIP] = "--kind, --type, --subtype or --version"};
-    show_candidates(cli, kind, rows);
-    mp_error_format(err, MP_ERR_INVALID, "\"%s\" matches %zu %s", cli->args.items[0], mp_node_count(rows),
-                    mp_kind_plural(kind));
-    return mp_error_help(err, "give the id of one of the candidates, or narrow the choice with %s", narrowing[kind]);
-}
-
 /* Such as " with --version v1", for the flags that were given to narrow the choice. */
 static const char *narrowed_by(struct mp_cli *cli) {
     static const char *const flags[] = {"model", "version", "api-version", "kind", "type", "subtype"};
@@ -247,7 +238,15 @@ int mp_cli_pick(struct mp_node **out, struct mp_cli *cli, struct mp_client *clie
     *out = mp_node_first(found.rows);
     if (found.total == 0)
         return refuse_none(cli, client, kind, filter->name, err);
-    return found.total == 1 ? 0 : refuse_several(cli, kind, found.rows, err);
+    if (found.total == 1)
+        return 0;
+    static const char *const narrowing[] = {[MP_KIND_MODEL] = "--version",
+                                            [MP_KIND_COMPONENT] = "--model, --version or --api-version",
+                                            [MP_KIND_RELATIONSHIP] = "--kind, --type, --subtype or --version"};
+    show_candidates(cli, kind, found.rows);
+    mp_error_format(err, MP_ERR_INVALID, "\"%s\" matches %zu %s", cli->args.items[0], found.total,
+                    mp_kind_plural(kind));
+    return mp_error_help(err, "give the id of one of the candidates, or narrow the choice with %s", narrowing[kind]);
 }
 
 /* The names that mesheryctl gives. */

@@ -6,9 +6,10 @@
 
 /* What the commands that look through a registry share. */
 
-extern const struct mp_option mp_page_options[];  /* -p --page, -s --pagesize */
-extern const struct mp_option mp_count_options[]; /* -c --count */
-extern const struct mp_option mp_view_options[];  /* -o --output-format, -s --save */
+extern const struct mp_option mp_page_options[];          /* -p --page, -s --pagesize */
+extern const struct mp_option mp_count_options[];         /* -c --count */
+extern const struct mp_option mp_view_options[];          /* -o --output-format, -s --save */
+extern const struct mp_option mp_model_version_options[]; /* --version */
 
 /* Sets the filter's id if the argument is a UUID, and else *name, which is a member of the filter. */
 void mp_cli_name_or_id(struct mp_browse_filter *filter, const char **name, const char *argument);

@@ -2,22 +2,6 @@
 /* The delete command: deletes one registered model. */
 #include "browsing.h"
 
-static const struct mp_option options[] = {
-    {.name = "version", .value = "VERSION", .help = "The model's version, where several are registered"},
-    {0},
-};
-
-static void report(struct mp_cli *cli, const struct mp_node *row) {
-    struct mp_node *model = mp_node_add(&cli->arena, cli->result, "model", mp_cli_row_report(cli, MP_KIND_MODEL, row));
-    size_t components = (size_t)mp_node_integer(mp_node_get(model, "components"), 0);
-    size_t relationships = (size_t)mp_node_integer(mp_node_get(model, "relationships"), 0);
-    mp_cli_count(cli, "models", 1);
-    mp_cli_count(cli, "components", components);
-    mp_cli_count(cli, "relationships", relationships);
-    mp_cli_line(cli, "Deleted %s %s (%s) with %s.", mp_node_string(model, "name"), mp_node_string(model, "version"),
-                mp_node_string(model, "id"), mp_cli_contents(cli, components, relationships));
-}
-
 static int run(struct mp_cli *cli, struct mp_error *err) {
     struct mp_browse_filter filter = {.version = mp_cli_value(cli, "version")};
     struct mp_client *client = NULL;
@@ -28,10 +12,18 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
     int rc = mp_cli_pick(&row, cli, client, MP_KIND_MODEL, &filter, err);
     if (rc == 0)
         rc = mp_browse_delete(client, mp_node_string(row, "id"), err);
-    if (rc == 0)
-        report(cli, row);
     mp_client_free(client);
-    return rc;
+    if (rc < 0)
+        return -1;
+    struct mp_node *model = mp_node_add(&cli->arena, cli->result, "model", mp_cli_row_report(cli, MP_KIND_MODEL, row));
+    size_t components = (size_t)mp_node_integer(mp_node_get(model, "components"), 0);
+    size_t relationships = (size_t)mp_node_integer(mp_node_get(model, "relationships"), 0);
+    mp_cli_count(cli, "models", 1);
+    mp_cli_count(cli, "components", components);
+    mp_cli_count(cli, "relationships", relationships);
+    mp_cli_line(cli, "Deleted %s %s (%s) with %s.", mp_node_string(model, "name"), mp_node_string(model, "version"),
+                mp_node_string(model, "id"), mp_cli_contents(cli, components, relationships));
+    return 0;
 }
 
 const struct mp_command mp_command_delete = {
@@ -42,7 +34,7 @@ const struct mp_command mp_command_delete = {
     .description = "NAME is exact. If several models have it, they are listed and none is deleted. The model's "
                    "components and relationships go with it; its orphans stay, since no route removes them.",
     .examples = {{"delete demo", "Delete the only version"}, {"delete demo --version v0.1.0", "Delete one of several"}},
-    .options = {options, mp_server_options},
+    .options = {mp_model_version_options, mp_server_options},
     .min_args = 1,
     .max_args = 1,
     .run = run,

@@ -32,50 +32,47 @@ static const struct mp_option options[] = {
     {0},
 };
 
-static int pack(struct mp_buffer *archive, struct mp_cli *cli, const struct mp_package *package, bool as_image,
-                struct mp_error *err) {
+static int write_archive(struct mp_cli *cli, const struct mp_package *package, struct mp_error *err) {
+    struct mp_arena *arena = &cli->arena;
     struct mp_export_options contents = {.syntax = mp_cli_syntax(cli, "output-format"),
                                          .without_components = mp_cli_given(cli, "discard-components"),
                                          .without_relationships = mp_cli_given(cli, "discard-relationships")};
     struct mp_image_options image;
-    struct mp_digest digest;
     if (mp_cli_image_options(&image, cli, err) < 0)
         return -1;
+    size_t components = contents.without_components ? 0 : package->components.count;
+    size_t relationships = contents.without_relationships ? 0 : package->relationships.count;
     mp_cli_count(cli, "models", 1);
-    mp_cli_count(cli, "components", contents.without_components ? 0 : package->components.count);
-    mp_cli_count(cli, "relationships", contents.without_relationships ? 0 : package->relationships.count);
-    struct mp_entries files = mp_export_files(&cli->arena, package, &contents);
-    if (!as_image)
-        return mp_archive_write_tar_gz(archive, files, image.created, err);
-    if (mp_image_pack_entries(archive, &digest, files, package->name, package->version, &image, err) < 0)
-        return -1;
-    mp_node_set_string(&cli->arena, cli->result, "digest", digest.text);
-    return 0;
-}
+    mp_cli_count(cli, "components", components);
+    mp_cli_count(cli, "relationships", relationships);
 
-static void report(struct mp_cli *cli, const struct mp_package *package, const char *path, size_t size) {
-    size_t components = (size_t)mp_node_integer(mp_node_get(cli->summary, "components"), 0);
-    size_t relationships = (size_t)mp_node_integer(mp_node_get(cli->summary, "relationships"), 0);
-    mp_node_set_string(&cli->arena, cli->result, "file", path);
-    mp_node_set_integer(&cli->arena, cli->result, "size", (long long)size);
-    mp_cli_line(cli, "Exported %s %s to %s (%s): %zu component%s, %zu relationship%s.", package->name, package->version,
-                path, mp_text_size(&cli->arena, size), components, mp_plural(components), relationships,
-                mp_plural(relationships));
-}
-
-static int write_archive(struct mp_cli *cli, const struct mp_package *package, struct mp_error *err) {
     bool as_image = mp_text_equal(mp_cli_value(cli, "output-type"), "oci");
-    const char *name = mp_arena_printf(&cli->arena, "%s.tar%s", mp_export_file_name(&cli->arena, package->name),
-                                       as_image ? "" : ".gz");
-    const char *path = mp_path_join(&cli->arena, mp_cli_value(cli, "output-location"), name);
+    const char *name =
+        mp_arena_printf(arena, "%s.tar%s", mp_export_file_name(arena, package->name), as_image ? "" : ".gz");
+    const char *path = mp_path_join(arena, mp_cli_value(cli, "output-location"), name);
+    struct mp_entries files = mp_export_files(arena, package, &contents);
     struct mp_buffer archive = {0};
-    int rc = pack(&archive, cli, package, as_image, err);
+    struct mp_digest digest;
+    int rc;
+    if (as_image)
+        rc = mp_image_pack_entries(&archive, &digest, files, package->name, package->version, &image, err);
+    else
+        rc = mp_archive_write_tar_gz(&archive, files, image.created, err);
     if (rc == 0)
         rc = mp_outfile_write(path, archive.data, archive.len, err);
-    if (rc == 0)
-        report(cli, package, path, archive.len);
+    size_t size = archive.len;
     mp_buffer_free(&archive);
-    return rc;
+    if (rc < 0)
+        return -1;
+
+    if (as_image)
+        mp_node_set_string(arena, cli->result, "digest", digest.text);
+    mp_node_set_string(arena, cli->result, "file", path);
+    mp_node_set_integer(arena, cli->result, "size", (long long)size);
+    mp_cli_line(cli, "Exported %s %s to %s (%s): %zu component%s, %zu relationship%s.", package->name, package->version,
+                path, mp_text_size(arena, size), components, mp_plural(components), relationships,
+                mp_plural(relationships));
+    return 0;
 }
 
 static int run(struct mp_cli *cli, struct mp_error *err) {

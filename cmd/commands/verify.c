@@ -133,21 +133,17 @@ static int verify_all(struct verify_run *run, struct mp_error *err) {
         mp_cli_open_session(session, &run->options.deadline, cli, err) < 0)
         return -1;
     struct mp_model_filter filter = {mp_cli_value(cli, "model"), mp_cli_value(cli, "version"), session->options.id};
-    bool audit = !catalog && !filter.name && !filter.id;
+    policy.audit = !catalog && !filter.name && !filter.id;
     int rc;
     if (catalog)
         rc = mp_cli_check_each(cli, catalog, verify_model, run, err);
     else
         rc = mp_verify_registered(session, filter, &run->options, err);
-    if (rc == 0 && audit)
-        rc = mp_orphans_audit(session, policy, err);
-    else if (rc == 0)
-        rc = mp_orphans_report(session, policy, err);
-    if (rc < 0)
+    if (rc < 0 || mp_orphans_report(session, policy, err) < 0)
         return -1;
     record_orphans(cli, session);
     if (session->checked_models.count > 0 || !catalog)
-        show_totals(cli, session, audit);
+        show_totals(cli, session, policy.audit);
     return 0;
 }
 

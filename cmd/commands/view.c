@@ -2,11 +2,6 @@
 /* The view command: shows one registered model. */
 #include "browsing.h"
 
-static const struct mp_option options[] = {
-    {.name = "version", .value = "VERSION", .help = "The model's version, where several are registered"},
-    {0},
-};
-
 static int run(struct mp_cli *cli, struct mp_error *err) {
     struct mp_browse_filter filter = {.version = mp_cli_value(cli, "version")};
     mp_cli_name_or_id(&filter, &filter.name, cli->args.items[0]);
@@ -20,7 +15,7 @@ const struct mp_command mp_command_view = {
     .usage = "NAME|ID",
     .description = "NAME is exact. If several models have it, they are listed.",
     .examples = {{"view demo", "Show it as YAML"}, {"view demo --version v0.1.0 -o json", "Show one version as JSON"}},
-    .options = {options, mp_view_options, mp_server_options},
+    .options = {mp_model_version_options, mp_view_options, mp_server_options},
     .min_args = 1,
     .max_args = 1,
     .run = run,

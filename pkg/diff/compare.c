@@ -171,17 +171,6 @@ static void mark_copies(struct mp_arena *arena, struct side expected, struct sid
             mark_copy(&actual.items[i], mp_map_get(&originals, key_of(&actual.items[i], by_content)));
 }
 
-/* A second copy of a relationship that has changed is a duplicate of it, not one that the package lacks. */
-static void mark_copies_of_changed(struct mp_arena *arena, struct side actual) {
-    struct mp_map partners = {0};
-    for (size_t i = 0; i < actual.count; i++)
-        if (actual.items[i].partner)
-            mp_map_put(arena, &partners, actual.items[i].fingerprint, actual.items[i].partner);
-    for (size_t i = 0; i < actual.count; i++)
-        if (!actual.items[i].partner)
-            mark_copy(&actual.items[i], mp_map_get(&partners, actual.items[i].fingerprint));
-}
-
 /* Takes the entry with the fewest differences out of the queue at `head`. */
 static void pair_with_closest(struct mp_arena *arena, struct entry *entry, void **head) {
     struct entry *best = NULL, *before_best = NULL, *previous = NULL, *candidate = *head;
@@ -206,12 +195,18 @@ static void pair_with_closest(struct mp_arena *arena, struct entry *entry, void 
 
 static void pair_changed(struct mp_arena *arena, struct side expected, struct side actual,
                          struct mp_compare_options options) {
-    struct mp_map queues = queue_unpaired(arena, actual, false);
+    struct mp_map queues = queue_unpaired(arena, actual, false), partners = {0};
     for (size_t i = 0; i < expected.count; i++) {
         struct entry *entry = &expected.items[i];
         if (!entry->partner && !(options.partial && entry->definition->kind == MP_KIND_RELATIONSHIP))
             pair_with_closest(arena, entry, mp_map_slot(arena, &queues, entry->identity));
+        if (entry->partner)
+            mp_map_put(arena, &partners, entry->partner->fingerprint, entry);
     }
+    /* A second copy of a relationship that has changed is a duplicate of it, not one that the package lacks. */
+    for (size_t i = 0; i < actual.count; i++)
+        if (!actual.items[i].partner)
+            mark_copy(&actual.items[i], mp_map_get(&partners, actual.items[i].fingerprint));
 }
 
 static void add_pair(struct mp_arena *arena, struct mp_comparison *comparison, enum mp_pair_state state,
@@ -238,7 +233,6 @@ struct mp_comparison mp_compare(struct mp_arena *arena, const struct mp_package 
     pair_equal(arena, expected_side, actual_side);
     mark_copies(arena, expected_side, actual_side, true);
     pair_changed(arena, expected_side, actual_side, options);
-    mark_copies_of_changed(arena, actual_side);
     mark_copies(arena, expected_side, actual_side, false);
 
     struct mp_comparison comparison = {0};

@@ -73,13 +73,6 @@ static void normalize_model(struct mp_arena *arena, struct mp_node *model, struc
     keep_only(mp_node_get(model, "registrant"), (const char *const[]){"kind", "name", "type", "metadata", NULL});
 }
 
-static void lower_schema_version(struct mp_arena *arena, struct mp_node *root) {
-    const struct mp_scheme_type *type = mp_scheme_find(mp_node_string(root, "schemaVersion"));
-    const struct mp_scheme_type *older = type ? mp_scheme_packed_as(type, MP_TARGET_V0_8) : NULL;
-    if (older)
-        mp_node_set_string(arena, root, "schemaVersion", older->schema_version);
-}
-
 struct mp_node *mp_normalize(struct mp_arena *arena, const struct mp_definition *definition,
                              struct mp_compare_options options) {
     struct mp_node *root = mp_shape_store(arena, definition->kind, definition->packed);
@@ -91,8 +84,12 @@ struct mp_node *mp_normalize(struct mp_arena *arena, const struct mp_definition 
         mp_node_remove(mp_node_get(root, "modelReference"));
         mp_node_remove(mp_node_find(root, "metadata.hasInvalidSchema"));
     }
-    if (options.old_server)
-        lower_schema_version(arena, root);
+    if (options.old_server) {
+        const struct mp_scheme_type *type = mp_scheme_find(mp_node_string(root, "schemaVersion"));
+        const struct mp_scheme_type *older = type ? mp_scheme_packed_as(type, MP_TARGET_V0_8) : NULL;
+        if (older)
+            mp_node_set_string(arena, root, "schemaVersion", older->schema_version);
+    }
     trim(&(struct trimming){arena, options.both_files}, mp_shape_of(definition->kind), root);
     return root;
 }

@@ -48,28 +48,25 @@ static int save(const char *path, struct mp_client *client, const char *id, cons
     return rc;
 }
 
-static int read_back(struct mp_package **out, const char *path, struct mp_error *err) {
+/* Reads the file back, and compares it with what the registry holds. */
+static int check(struct mp_backup *backup, const struct mp_package *actual, struct mp_error *err) {
     struct mp_catalog *catalog;
-    if (mp_source_open(&catalog, path, &(struct mp_source_options){0}, err) < 0)
+    if (mp_source_open(&catalog, backup->path, &(struct mp_source_options){0}, err) < 0)
         return -1;
-    int rc = mp_catalog_load_only(out, catalog, err);
+    int rc = mp_catalog_load_only(&backup->package, catalog, err);
     mp_catalog_free(catalog);
-    return rc;
-}
-
-static bool was_enabled(const struct mp_pair *pair) {
-    return pair->kind == MP_KIND_MODEL && pair->differences.count == 1 && mp_definition_is_ignored(pair->actual) &&
-           mp_text_equal(pair->differences.items[0].pointer, "/status");
-}
-
-static int check(const struct mp_backup *backup, const struct mp_package *actual, struct mp_error *err) {
+    if (rc < 0)
+        return -1;
     struct mp_arena arena = {0};
     struct mp_comparison comparison = mp_compare(&arena, backup->package, actual, (struct mp_compare_options){0});
-    int rc = 0;
-    for (size_t i = 0; i < comparison.pairs.count && rc == 0; i++)
-        if (comparison.pairs.items[i].state != MP_PAIR_EQUAL && !was_enabled(&comparison.pairs.items[i]))
+    for (size_t i = 0; i < comparison.pairs.count && rc == 0; i++) {
+        const struct mp_pair *pair = &comparison.pairs.items[i];
+        bool only_enabled = backup->enabled && pair->kind == MP_KIND_MODEL && pair->differences.count == 1 &&
+                            mp_text_equal(pair->differences.items[0].pointer, "/status");
+        if (pair->state != MP_PAIR_EQUAL && !only_enabled)
             rc = mp_error_set(err, MP_ERR_INVALID, "the backup %s and the registry disagree about %s", backup->path,
-                              comparison.pairs.items[i].label);
+                              pair->label);
+    }
     mp_arena_free(&arena);
     return rc < 0 ? mp_error_help(err, "someone may be changing the model; run the command again") : 0;
 }
@@ -79,7 +76,7 @@ int mp_backup_make(struct mp_backup *out, struct mp_import_session *session, con
     *out = (struct mp_backup){.path = new_path(&session->arena, folder, snapshot->package),
                               .enabled = mp_definition_is_ignored(snapshot->actual->model)};
     if (save(out->path, session->client, snapshot->model->id, options, err) == 0 &&
-        read_back(&out->package, out->path, err) == 0 && check(out, snapshot->actual, err) == 0)
+        check(out, snapshot->actual, err) == 0)
         return 0;
     mp_package_free(out->package);
     out->package = NULL;

@@ -108,18 +108,6 @@ static void add_extras(struct mp_import_session *session, const struct mp_snapsh
     }
 }
 
-/* A warning, since the run cannot show that all of the package is there. */
-static void add_connections(struct mp_findings *findings, const struct mp_package *package) {
-    for (size_t i = 0; i < package->connections.count; i++) {
-        struct mp_finding *finding =
-            mp_findings_add(findings, &mp_rule_not_checked, mp_at_value(package->connections.items[i], NULL),
-                            "this connection definition may not be registered: it is not compared, and is uploaded "
-                            "only with a new or replaced model");
-        finding->severity = MP_SEVERITY_WARNING;
-        mp_findings_help(findings, "when you add or change one, give the model a new version");
-    }
-}
-
 void mp_import_findings_add(struct mp_import_session *session, const struct mp_snapshot *snapshot,
                             struct mp_import_findings_options options) {
     const struct mp_comparison *comparison = &snapshot->comparison;
@@ -138,7 +126,15 @@ void mp_import_findings_add(struct mp_import_session *session, const struct mp_s
             finding->severity = MP_SEVERITY_NOTE;
     }
     add_extras(session, snapshot, options.pruning);
-    add_connections(session->findings, snapshot->package);
+    /* A warning, since the run cannot show that all of the package is there. */
+    for (size_t i = 0; i < snapshot->package->connections.count; i++) {
+        struct mp_finding *finding = mp_findings_add(
+            session->findings, &mp_rule_not_checked, mp_at_value(snapshot->package->connections.items[i], NULL),
+            "this connection definition may not be registered: it is not compared, and is uploaded "
+            "only with a new or replaced model");
+        finding->severity = MP_SEVERITY_WARNING;
+        mp_findings_help(session->findings, "when you add or change one, give the model a new version");
+    }
     session->counts.missing += comparison->missing;
     session->counts.changed += comparison->changed;
     session->counts.duplicated += comparison->duplicated;

@@ -25,15 +25,6 @@ static enum mp_severity tolerated(struct mp_orphan_policy policy) {
     return policy.strict ? MP_SEVERITY_NOTE : MP_SEVERITY_WARNING;
 }
 
-/* The limit is on the whole run, so severities are known only when all have been counted. */
-static void apply_limit(struct mp_import_session *session, size_t first, struct mp_orphan_policy policy) {
-    if (policy.only_made || session->counts.orphaned > policy.allowed)
-        return;
-    for (size_t i = first; i < session->findings->count; i++)
-        if (session->findings->items[i]->rule == &mp_rule_orphaned)
-            session->findings->items[i]->severity = tolerated(policy);
-}
-
 static const char *model_key(struct mp_arena *arena, const char *name, const char *version) {
     return mp_arena_printf(arena, "%zu:%s%s", strlen(name), name, version);
 }
@@ -213,16 +204,6 @@ static int report_counts(struct mp_import_session *session, struct mp_orphan_pol
     return 0;
 }
 
-int mp_orphans_report(struct mp_import_session *session, struct mp_orphan_policy policy, struct mp_error *err) {
-    size_t first = session->findings->count;
-    if (session->database)
-        report_rows(session, false);
-    else if (report_counts(session, policy, err) < 0)
-        return -1;
-    apply_limit(session, first, policy);
-    return 0;
-}
-
 /* *rows is -1 when the table cannot be counted, or keeps changing. */
 static int count_everything(struct mp_orphan_counts *orphan_counts, long long *rows, struct mp_import_session *session,
                             struct mp_error *err) {
@@ -269,12 +250,20 @@ static int audit_counts(struct mp_import_session *session, struct mp_error *err)
     return 0;
 }
 
-int mp_orphans_audit(struct mp_import_session *session, struct mp_orphan_policy policy, struct mp_error *err) {
+int mp_orphans_report(struct mp_import_session *session, struct mp_orphan_policy policy, struct mp_error *err) {
     size_t first = session->findings->count;
+    int rc = 0;
     if (session->database)
-        report_rows(session, true);
-    else if (audit_counts(session, err) < 0)
-        return -1;
-    apply_limit(session, first, policy);
+        report_rows(session, policy.audit);
+    else if (policy.audit)
+        rc = audit_counts(session, err);
+    else
+        rc = report_counts(session, policy, err);
+    /* The limit is on the whole run, so severities are known only when all have been counted. */
+    if (rc < 0 || policy.only_made || session->counts.orphaned > policy.allowed)
+        return rc;
+    for (size_t i = first; i < session->findings->count; i++)
+        if (session->findings->items[i]->rule == &mp_rule_orphaned)
+            session->findings->items[i]->severity = tolerated(policy);
     return 0;
 }

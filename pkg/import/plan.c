@@ -14,7 +14,7 @@ static struct mp_import_plan refuse(enum mp_import_refusal refusal) {
     return (struct mp_import_plan){.action = MP_IMPORT_REFUSE, .refusal = refusal};
 }
 
-static struct mp_import_plan write_by(enum mp_import_action action, const struct mp_snapshot *snapshot) {
+static struct mp_import_plan plan_upload(enum mp_import_action action, const struct mp_snapshot *snapshot) {
     if (snapshot->facts.other_model)
         return refuse(MP_REFUSAL_OTHER_MODEL);
     struct mp_payload payload = mp_payload_planned(snapshot, action != MP_IMPORT_ADD);
@@ -45,11 +45,11 @@ struct mp_import_plan mp_import_plan(const struct mp_snapshot *snapshot, struct 
             return refuse(MP_REFUSAL_LOSES_EXTRAS);
         if (facts->no_delete_route)
             return refuse(MP_REFUSAL_NO_DELETE_ROUTE);
-        return write_by(MP_IMPORT_REPLACE, snapshot);
+        return plan_upload(MP_IMPORT_REPLACE, snapshot);
     }
     if (!snapshot->model)
-        return write_by(MP_IMPORT_UPLOAD, snapshot);
+        return plan_upload(MP_IMPORT_UPLOAD, snapshot);
     if (snapshot->comparison.missing > 0)
-        return write_by(MP_IMPORT_ADD, snapshot);
+        return plan_upload(MP_IMPORT_ADD, snapshot);
     return (struct mp_import_plan){.action = MP_IMPORT_NONE};
 }

@@ -28,22 +28,20 @@ static void remove_servers_own(const struct mp_shape *shape, struct mp_node *obj
     }
 }
 
-static void remove_bookkeeping(const struct mp_definition *definition) {
-    struct mp_node *root = definition->root;
-    remove_servers_own(mp_shape_of(definition->kind), root);
-    mp_node_remove(mp_node_get(root, "duplicates"));
-    if (definition->kind == MP_KIND_COMPONENT) {
-        mp_node_remove(mp_node_get(root, "modelReference"));
-        mp_node_remove(mp_node_find(root, "metadata.hasInvalidSchema"));
-    }
-}
-
 int mp_export_load(struct mp_package **out, struct mp_client *client, const char *id, struct mp_error *err) {
     struct mp_package *package;
     if (mp_registered_load(&package, client, id, err) < 0)
         return -1;
-    for (size_t i = 0; i < package->definitions.count; i++)
-        remove_bookkeeping(package->definitions.items[i]);
+    for (size_t i = 0; i < package->definitions.count; i++) {
+        const struct mp_definition *definition = package->definitions.items[i];
+        struct mp_node *root = definition->root;
+        remove_servers_own(mp_shape_of(definition->kind), root);
+        mp_node_remove(mp_node_get(root, "duplicates"));
+        if (definition->kind == MP_KIND_COMPONENT) {
+            mp_node_remove(mp_node_get(root, "modelReference"));
+            mp_node_remove(mp_node_find(root, "metadata.hasInvalidSchema"));
+        }
+    }
     if (mp_icons_fetch(package, client, id, err) < 0) {
         mp_package_free(package);
         return -1;

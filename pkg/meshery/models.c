@@ -16,19 +16,6 @@ enum {
     LOAD_ATTEMPTS = 3, /* a server that is inserting may count a row that it has not embedded */
 };
 
-static struct mp_registered_model model_of(struct mp_node *row) {
-    return (struct mp_registered_model){
-        .id = mp_node_string(row, "id"),
-        .name = mp_node_string(row, "name"),
-        .version = mp_node_string(row, "model.version"),
-        .registrant_id = mp_node_text(mp_reply_get(row, "connection_id"), mp_node_string(row, "registrant.id")),
-        .registrant_kind = mp_node_string(row, "registrant.kind"),
-        .components = mp_reply_count(row, "components_count"),
-        .relationships = mp_reply_count(row, "relationships_count"),
-        .row = row,
-    };
-}
-
 struct mp_registered_models mp_registered_distinct(struct mp_arena *arena, const struct mp_node *rows) {
     struct mp_registered_model *all = mp_arena_alloc(arena, mp_node_count(rows) + 1, sizeof *all);
     struct mp_map seen = {0};
@@ -36,7 +23,16 @@ struct mp_registered_models mp_registered_distinct(struct mp_arena *arena, const
     MP_FOR_EACH (row, rows) {
         void **slot = mp_map_slot(arena, &seen, mp_node_string(row, "id"));
         if (!*slot) {
-            all[count] = model_of(row);
+            all[count] = (struct mp_registered_model){
+                .id = mp_node_string(row, "id"),
+                .name = mp_node_string(row, "name"),
+                .version = mp_node_string(row, "model.version"),
+                .registrant_id = mp_node_text(mp_reply_get(row, "connection_id"), mp_node_string(row, "registrant.id")),
+                .registrant_kind = mp_node_string(row, "registrant.kind"),
+                .components = mp_reply_count(row, "components_count"),
+                .relationships = mp_reply_count(row, "relationships_count"),
+                .row = row,
+            };
             *slot = &all[count];
             count++;
         }

@@ -18,7 +18,8 @@ static int read_registered(struct mp_map *out, struct mp_arena *arena, struct mp
     return 0;
 }
 
-static void group_models(struct mp_orphan_counts *counts, struct mp_arena *arena, struct mp_registered_models models) {
+static void count_orphans(struct mp_orphan_counts *counts, struct mp_arena *arena, const struct mp_map *registered,
+                          struct mp_registered_models models) {
     for (size_t i = 0; i < models.count; i++) {
         const struct mp_registered_model *model = &models.items[i];
         struct mp_registrant *registrant = mp_map_get(&counts->by_id, model->registrant_id);
@@ -31,9 +32,6 @@ static void group_models(struct mp_orphan_counts *counts, struct mp_arena *arena
         MP_PUSH(arena, &registrant->models, *model);
         counts->attached += model->relationships;
     }
-}
-
-static void count_orphans(struct mp_orphan_counts *counts, const struct mp_map *registered) {
     for (size_t i = 0; i < counts->registrants.count; i++) {
         struct mp_registrant *registrant = counts->registrants.items[i];
         long long left = mp_node_integer(mp_map_get(registered, registrant->id), -1);
@@ -65,8 +63,7 @@ int mp_orphan_counts_read(struct mp_orphan_counts *out, struct mp_arena *arena, 
         if (mp_client_list(&models, arena, client, path, "models", err) < 0)
             return -1;
         *out = (struct mp_orphan_counts){0};
-        group_models(out, arena, mp_registered_distinct(arena, models.rows));
-        count_orphans(out, &before);
+        count_orphans(out, arena, &before, mp_registered_distinct(arena, models.rows));
         if (out->orphans == 0 || attempt == COUNT_ATTEMPTS)
             return 0;
         if (read_registered(&after, arena, client, err) < 0)

@@ -71,23 +71,21 @@ static int fail_on_redirect(struct mp_arena *arena, const struct mp_client *clie
     return -1;
 }
 
-/* Meshery answers an unknown path with its web page too. */
-static int fail_on_page(const struct mp_client *client, struct mp_error *err) {
-    const char *path = strchr(strstr(client->settings.url, "://") + strlen("://"), '/');
-    fail_on_sign_in(client, "answered with an HTML page, such as a login page", err);
-    if (!path)
-        return -1;
-    return mp_error_help(err,
-                         "if Meshery does not live under %s, leave that out of the address; else get a token with "
-                         "`mesheryctl system login`",
-                         path);
-}
-
 static int check_reply(struct mp_arena *arena, const struct mp_client *client, const struct mp_http_request *request,
                        const struct mp_http_reply *reply, struct mp_error *err) {
     long status = reply->status;
-    if (status / 100 == 2)
-        return is_page(reply) ? fail_on_page(client, err) : 0;
+    if (status / 100 == 2 && !is_page(reply))
+        return 0;
+    if (status / 100 == 2) { /* Meshery answers an unknown path with its web page too */
+        const char *path = strchr(strstr(client->settings.url, "://") + strlen("://"), '/');
+        fail_on_sign_in(client, "answered with an HTML page, such as a login page", err);
+        if (!path)
+            return -1;
+        return mp_error_help(err,
+                             "if Meshery does not live under %s, leave that out of the address; else get a token with "
+                             "`mesheryctl system login`",
+                             path);
+    }
     if (status / 100 == 3)
         return fail_on_redirect(arena, client, reply, err);
     if (status == 401 || status == 403)

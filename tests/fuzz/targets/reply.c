@@ -61,7 +61,7 @@ static int audit(struct talk *talk) {
     struct mp_verify_options options = {.visit = check_verified};
     int rc = mp_verify_registered(&session, (struct mp_model_filter){0}, &options, &talk->err);
     if (rc == 0)
-        rc = mp_orphans_audit(&session, (struct mp_orphan_policy){0}, &talk->err);
+        rc = mp_orphans_report(&session, (struct mp_orphan_policy){.audit = true}, &talk->err);
     mp_import_session_free(&session);
     mp_findings_free(&findings);
     return rc;

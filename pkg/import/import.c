@@ -31,7 +31,7 @@ static int find_stale_icons(struct mp_stale_icons *out, bool *shared, struct mp_
 static int make_plan(struct mp_import_plan *out, struct mp_import_session *session, struct mp_snapshot *snapshot,
                      const struct mp_import_options *options, struct mp_error *err) {
     *out = mp_import_plan(snapshot, options->policy);
-    if (out->action != MP_IMPORT_REPLACE && out->refusal != MP_REFUSAL_LOSES_EXTRAS)
+    if (!snapshot->model || (out->action != MP_IMPORT_REPLACE && out->refusal != MP_REFUSAL_LOSES_EXTRAS))
         return 0;
     /* Two packages of one catalog would take turns at replacing each other, and only the last would be there. */
     for (size_t i = 0; i < session->checked_models.count; i++)
@@ -103,7 +103,7 @@ static int run(struct mp_import_outcome *out, struct mp_import_session *session,
         out->done = true;
     }
 
-    if (out->done && (plan.action == MP_IMPORT_NONE || plan.action == MP_IMPORT_ADD)) {
+    if (out->done && snapshot->model && (plan.action == MP_IMPORT_NONE || plan.action == MP_IMPORT_ADD)) {
         struct mp_stale_icons stale;
         bool shared;
         if (find_stale_icons(&stale, &shared, session, snapshot, options->in_catalog, err) < 0)

@@ -71,7 +71,8 @@ static bool engine_picks_by_order(const struct mp_node *selectors) {
         root = root->parent;
     const char *type = mp_node_string(root, "type");
     bool picks_one = mp_text_equal_nocase(type, "binding") || mp_text_equal_nocase(type, "sibling");
-    return picks_one && mp_text_equal(selectors->parent->key, "allow") && may_overlap(selectors);
+    bool is_allowed = selectors->parent && mp_text_equal(selectors->parent->key, "allow");
+    return picks_one && is_allowed && may_overlap(selectors);
 }
 
 static bool is_set(const struct mp_node *list, enum role role) {

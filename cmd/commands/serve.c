@@ -18,7 +18,7 @@ static const struct mp_option options[] = {
     {.name = "emulate",
      .value = "PROFILE",
      .help = "The line of Meshery servers to behave as",
-     .choices = "v1|v0.8",
+     .choices = "v1|v0.8|v0.7|next",
      .fallback = "v1"},
     {.name = "engine",
      .value = "ENGINE",
@@ -39,7 +39,7 @@ static int read_config(struct mp_server_config *config, struct mp_cli *cli, stru
     config->db = mp_cli_value(cli, "db");
     if (config->db && !*config->db)
         return mp_error_set(err, MP_ERR_USAGE, "--db is empty");
-    mp_target_parse(&config->emulated, mp_cli_value(cli, "emulate"));
+    config->profile = mp_profile_find(mp_cli_value(cli, "emulate"));
     mp_engine_parse(&config->engine, mp_cli_value(cli, "engine"));
     return mp_token_choose(&config->token, &cli->arena, mp_cli_value(cli, "token"), getenv("MESHPACK_TOKEN"), err);
 }
@@ -48,7 +48,7 @@ static int serve_until_signal(struct mp_cli *cli, const struct mp_supervisor *su
                               const struct mp_server_config *config, const char *url, struct mp_error *err) {
     if (printf("%s\n", url) < 0 || fflush(stdout) != 0)
         return mp_error_errno(err, "cannot write the registry's URL");
-    mp_cli_say(cli, "Serving as Meshery %s from %s%s. Stop with Ctrl-C.", mp_target_name(config->emulated),
+    mp_cli_say(cli, "Serving as Meshery %s from %s%s. Stop with Ctrl-C.", config->profile->name,
                config->db ? config->db : "memory", config->token ? ", with a token" : "");
     mp_supervisor_await_signal(supervisor);
     return 0;

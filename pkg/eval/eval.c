@@ -26,8 +26,8 @@ static void choose_definitions(struct mp_evaluation *ev) {
     ev->in_scope.count = 0;
     for (size_t i = 0; i < ev->scope->definitions.count; i++) {
         const struct mp_eval_definition *given = &ev->scope->definitions.items[i];
-        if (!mp_map_get(&models,
-                        mp_node_string(given->model ? given->model : mp_node_get(given->root, "model"), "name")))
+        const char *owner = mp_node_string(given->model ? given->model : mp_node_get(given->root, "model"), "name");
+        if (!ev->scope->is_unfiltered && !mp_map_get(&models, owner))
             continue;
         if (given->view)
             ev->definitions[i] = given->view;

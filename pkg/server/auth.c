@@ -45,7 +45,7 @@ bool mp_auth_check(struct mp_call *call, enum mp_access access) {
         provider = mp_call_parameter(call, "provider");
     bool is_remote = mp_text_equal(provider, "Meshery") || mp_text_equal(provider, "Layer5");
     bool is_local = mp_text_equal(provider, "None");
-    if (call->emulated == MP_TARGET_V1)
+    if (call->profile->takes_any_local_provider)
         is_local = mp_text_equal_nocase(provider, "None") || mp_text_equal(provider, "Local");
 
     bool signed_in = call->token ? tokens_equal(token, call->token) : is_local || (is_remote && *token);

@@ -3,6 +3,7 @@
 #include "server/call.h"
 
 #include "base/text.h"
+#include "base/uuid.h"
 #include "doc/write.h"
 
 #include <ctype.h>
@@ -72,7 +73,7 @@ const char *mp_call_variable(const struct mp_call *call, const char *name) {
 }
 
 const char *mp_call_parameter_either(const struct mp_call *call, const char *snake, const char *camel) {
-    const char *value = call->emulated == MP_TARGET_V1 ? mp_call_parameter(call, camel) : "";
+    const char *value = call->profile->camel_case ? mp_call_parameter(call, camel) : "";
     return *value ? value : mp_call_parameter(call, snake);
 }
 
@@ -93,6 +94,14 @@ struct mp_node *mp_call_json_body(struct mp_call *call) {
     return NULL;
 }
 
+const char *mp_call_stored_id(struct mp_call *call, const char *what, const char *text) {
+    if (!mp_uuid_is_valid(text)) {
+        mp_call_fail(call, 400, "the %s id \"%s\" is not a UUID", what, text);
+        return NULL;
+    }
+    return mp_text_lower(&call->arena, text);
+}
+
 void mp_call_reply_text(struct mp_call *call, const char *content_type, const char *text, size_t len) {
     mp_server_response_free(call->response);
     call->response->status = 200;
@@ -106,12 +115,17 @@ void mp_call_reply(struct mp_call *call, const struct mp_node *body) {
     mp_buffer_putc(&call->response->body, '\n');
 }
 
+void mp_call_reply_untyped(struct mp_call *call, const struct mp_node *body) {
+    mp_call_reply(call, body);
+    call->response->content_type = "text/plain; charset=utf-8";
+}
+
 void mp_call_fail(struct mp_call *call, unsigned status, const char *format, ...) {
     va_list args;
     va_start(args, format);
     const char *message = mp_arena_vprintf(&call->arena, format, args);
     va_end(args);
-    if (call->emulated == MP_TARGET_V1) {
+    if (call->profile->json_errors) {
         struct mp_node *body = mp_node_new(&call->arena, MP_OBJECT);
         mp_node_set_string(&call->arena, body, "error", message);
         mp_call_reply(call, body);

@@ -15,6 +15,9 @@ void mp_entity_count_attached(struct mp_call *call, struct mp_node *model);
 struct mp_node *mp_entity_component(struct mp_call *call, const char *id);
 struct mp_node *mp_entity_relationship(struct mp_call *call, const char *id);
 
+/* Gives a definition the keys that the profile's structs write, and returns it. The readers above have done so. */
+struct mp_node *mp_entity_shown(struct mp_call *call, enum mp_kind kind, struct mp_node *definition);
+
 /* An array of the entities with these ids, each read by one of the functions above. */
 typedef struct mp_node *mp_entity_reader(struct mp_call *call, const char *id);
 struct mp_node *mp_entity_list(struct mp_call *call, struct mp_strings ids, mp_entity_reader *read);

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/uuid.h"
 #include "scheme/shape.h"
+#include "server/tables.h"
 
 #include <string.h>
 
@@ -18,6 +19,10 @@ struct defaults {
     const char *objects; /* become {} */
     const char *numbers; /* become 0 */
     const char *ids;     /* become the nil UUID */
+    const char *times;   /* become the zero time */
+    const char *dropped; /* are taken out, before any of the above is added */
+    const char *omitted; /* are taken out if they are null or "" */
+    bool is_model;       /* the object is a whole model, to which the table's rows for models apply */
 };
 
 #define CAPABILITY                                                                                                     \
@@ -50,6 +55,41 @@ static const struct defaults defaults[] = {
     {MP_KIND_RELATIONSHIP, ITEM ".model.model", .texts = "version"},
     {MP_KIND_RELATIONSHIP, ITEM ".model.registrant", .texts = "kind"},
     {MP_KIND_RELATIONSHIP, ITEM ".match.*.*", .texts = "kind", .nulls = "id"},
+    {0},
+};
+
+static const struct defaults lost_2024[] = {
+    {MP_KIND_MODEL, "metadata", .dropped = "svgWhite", .texts = "svgWhite"},
+    {MP_KIND_COMPONENT, "styles", .dropped = "x y background-image-containment"},
+    {MP_KIND_COMPONENT, "styles.data", .omitted = "label"},
+    {MP_KIND_RELATIONSHIP, "metadata", .dropped = "isAnnotation"},
+    {MP_KIND_RELATIONSHIP, ITEM, .dropped = "match_strategy_matrix"},
+    {0},
+};
+
+static const struct defaults shown_2024[] = {
+    {MP_KIND_MODEL, "", .dropped = "created_at updated_at", .omitted = "subCategory metadata",
+     .texts = "displayName name schemaVersion status version", .nulls = "components relationships",
+     .objects = "category model registrant", .numbers = "components_count relationships_count",
+     .ids = "id connection_id"},
+    {MP_KIND_MODEL, "model", .texts = "version"},
+    {MP_KIND_MODEL, "category", .dropped = "id", .texts = "name"},
+    {MP_KIND_MODEL, "registrant", .dropped = "schemaVersion", .omitted = "deleted_at",
+     .texts = "kind name status sub_type type", .ids = "id credential_id user_id",
+     .times = "created_at updated_at deleted_at"},
+
+    {MP_KIND_COMPONENT, "", .dropped = "createdAt updatedAt deletedAt", .omitted = "capabilities model",
+     .objects = "model"},
+    {MP_KIND_COMPONENT, "model", .is_model = true},
+    {MP_KIND_COMPONENT, "metadata", .omitted = "configurationUISchema instanceDetails"},
+    {MP_KIND_COMPONENT, "styles", .omitted = "svgComplete"},
+
+    {MP_KIND_RELATIONSHIP, "", .omitted = "model", .objects = "model"},
+    {MP_KIND_RELATIONSHIP, "model", .is_model = true},
+    {MP_KIND_RELATIONSHIP, "metadata", .nulls = "styles"},
+    {MP_KIND_RELATIONSHIP, ITEM, .objects = "match"},
+    {MP_KIND_RELATIONSHIP, ITEM ".model", .is_model = true},
+    {0},
 };
 
 /* A null field is an absent one, and a null item of a list is an empty one. */
@@ -77,25 +117,54 @@ static void add_absent(struct mp_arena *arena, struct mp_node *object, const cha
                         text ? mp_node_new_string(arena, text) : mp_node_new(arena, type));
 }
 
-static void fill_at(struct mp_arena *arena, const struct defaults *row, struct mp_node *node, const char *path) {
+static void take_out(struct mp_arena *arena, struct mp_node *object, const char *keys, bool only_blank) {
+    struct mp_strings names = keys ? mp_text_split(arena, keys, ' ') : (struct mp_strings){0};
+    for (size_t i = 0; i < names.count; i++) {
+        struct mp_node *member = mp_node_get(object, names.items[i]);
+        if (!only_blank || mp_node_is_blank(member))
+            mp_node_remove(member);
+    }
+}
+
+static void apply(struct mp_arena *arena, const struct defaults *table, enum mp_kind kind, struct mp_node *root);
+
+static void fill_at(struct mp_arena *arena, const struct defaults *table, const struct defaults *row,
+                    struct mp_node *node, const char *path) {
     if (*path) {
         size_t len = strcspn(path, ".");
         MP_FOR_EACH (child, node)
             if (*path == '*' || (child->key_len == len && memcmp(child->key, path, len) == 0))
-                fill_at(arena, row, child, path + len + (path[len] == '.'));
+                fill_at(arena, table, row, child, path + len + (path[len] == '.'));
     } else if (node->type == MP_OBJECT) {
+        take_out(arena, node, row->dropped, false);
+        take_out(arena, node, row->omitted, true);
         add_absent(arena, node, row->texts, MP_STRING, NULL);
         add_absent(arena, node, row->nulls, MP_NULL, NULL);
         add_absent(arena, node, row->flags, MP_BOOL, NULL);
         add_absent(arena, node, row->objects, MP_OBJECT, NULL);
         add_absent(arena, node, row->numbers, MP_NUMBER, NULL);
         add_absent(arena, node, row->ids, MP_STRING, MP_NIL_UUID);
+        add_absent(arena, node, row->times, MP_STRING, MP_ZERO_TIME);
+        if (row->is_model)
+            apply(arena, table, MP_KIND_MODEL, node);
     }
+}
+
+static void apply(struct mp_arena *arena, const struct defaults *table, enum mp_kind kind, struct mp_node *root) {
+    for (const struct defaults *row = table; row->path; row++)
+        if (row->kind == kind)
+            fill_at(arena, table, row, root, row->path);
 }
 
 void mp_go_defaults_fill(struct mp_arena *arena, enum mp_kind kind, struct mp_node *root) {
     drop_nulls(arena, mp_shape_of(kind), root);
-    for (size_t i = 0; i < MP_COUNT(defaults); i++)
-        if (defaults[i].kind == kind)
-            fill_at(arena, &defaults[i], root, defaults[i].path);
+    apply(arena, defaults, kind, root);
+}
+
+void mp_go_defaults_lose_2024(struct mp_arena *arena, enum mp_kind kind, struct mp_node *root) {
+    apply(arena, lost_2024, kind, root);
+}
+
+void mp_go_defaults_show_2024(struct mp_arena *arena, enum mp_kind kind, struct mp_node *root) {
+    apply(arena, shown_2024, kind, root);
 }

@@ -120,14 +120,25 @@ static void insert_component(const struct insertion *insertion, const struct mp_
     record(insertion, MP_KIND_COMPONENT, mp_node_string(component, "id"));
 }
 
-/* Meshery's fault, kept on purpose: the id is the uploaded model's, so after the first upload these are orphans. */
+/* A hash of its model and its content, less what a server that merges repeats does not compare. */
+static const char *merged_id(struct mp_arena *arena, const struct mp_node *relationship) {
+    static const char *const ignored[] = {"id", "status", "metadata", "model"};
+    struct mp_node *content = mp_node_borrow(arena, relationship);
+    for (size_t i = 0; i < MP_COUNT(ignored); i++)
+        mp_node_remove(mp_node_get(content, ignored[i]));
+    return content_id(arena, content);
+}
+
 static void insert_relationship(const struct insertion *insertion, struct mp_node *relationship) {
     struct mp_arena *arena = &insertion->call->arena;
-    mp_node_set_string(arena, relationship, MP_KEY_MODEL_ID, mp_node_string(insertion->model, "id"));
-    mp_node_set_string(arena, relationship, "id", random_id(arena));
+    enum mp_repeat repeat = insertion->call->profile->repeat;
+    /* Meshery's fault, kept on purpose: only the first upload gives the uploaded model the id of the stored one. */
+    const char *owner = repeat == MP_REPEAT_ORPHANS ? mp_node_string(insertion->model, "id") : insertion->model_id;
+    mp_node_set_string(arena, relationship, MP_KEY_MODEL_ID, owner);
+    const char *id = repeat == MP_REPEAT_MERGES ? merged_id(arena, relationship) : random_id(arena);
     mp_node_set(arena, relationship, "model", mp_entity_reference(arena, insertion->model));
-    mp_store_put(insertion->call->store, &mp_table_relationships, relationship);
-    record(insertion, MP_KIND_RELATIONSHIP, mp_node_string(relationship, "id"));
+    put_once(insertion->call, &mp_table_relationships, relationship, id);
+    record(insertion, MP_KIND_RELATIONSHIP, id);
 }
 
 bool mp_insert_upload(struct mp_call *call, struct mp_received_upload *upload, struct mp_register_result *result) {
@@ -142,7 +153,7 @@ bool mp_insert_upload(struct mp_call *call, struct mp_received_upload *upload, s
         return true;
     }
     insert_model(&insertion);
-    result->model = insertion.model;
+    result->model = mp_entity_shown(call, MP_KIND_MODEL, mp_node_borrow(&call->arena, insertion.model));
     for (size_t i = 0; i < upload->components.count; i++) {
         const struct mp_server_effect *component = &upload->components.items[i];
         if (component->effect == MP_EFFECT_DIES)
@@ -153,8 +164,9 @@ bool mp_insert_upload(struct mp_call *call, struct mp_received_upload *upload, s
         MP_PUSH(result->arena, &result->components, component->stored);
     }
     for (size_t i = 0; i < upload->relationships.count; i++) {
-        insert_relationship(&insertion, upload->relationships.items[i].stored);
-        MP_PUSH(result->arena, &result->relationships, upload->relationships.items[i].stored);
+        struct mp_node *relationship = upload->relationships.items[i].stored;
+        insert_relationship(&insertion, relationship);
+        MP_PUSH(result->arena, &result->relationships, mp_entity_shown(call, MP_KIND_RELATIONSHIP, relationship));
     }
     for (size_t i = 0; i < upload->connections.count; i++) {
         struct mp_node *connection = upload->connections.items[i].stored;

@@ -77,7 +77,7 @@ void mp_query_reply(const struct mp_query *query, const char *key, struct mp_nod
     long long size = (long long)(page.size ? page.size : query->total), total = (long long)query->total;
     struct mp_node *body = mp_node_new(arena, MP_OBJECT);
     mp_node_set_integer(arena, body, "page", (long long)page.number);
-    if (call->emulated == MP_TARGET_V1) {
+    if (call->profile->camel_case) {
         mp_node_set_integer(arena, body, "pageSize", size);
         mp_node_set_integer(arena, body, "totalCount", total);
     }

@@ -45,7 +45,7 @@ static const char *message(const struct mp_register_result *result, const struct
         }
         mp_buffer_putc(&text, ')');
     }
-    if (!result->model)
+    if (!result->model && total > 0)
         mp_buffer_putc(&text, '.');
     return mp_buffer_finish(&text, result->arena);
 }
@@ -109,8 +109,6 @@ static void add_failure(struct mp_arena *arena, struct mp_node *summary, const s
 
 struct mp_node *mp_register_result_body(struct mp_register_result *result) {
     struct mp_arena *arena = result->arena;
-    if (!result->model && result->failures.count == 0)
-        mp_register_result_fail(result, MP_KIND_UNKNOWN, ".", "meshkit-11303", "the upload holds nothing to register");
     /* The names of the files that failed are listed as if they were models. */
     struct mp_strings names = {0};
     if (result->model)
@@ -138,6 +136,7 @@ struct mp_node *mp_register_result_body(struct mp_register_result *result) {
         add_successes(result, summary);
     for (size_t i = 0; i < result->failures.count; i++)
         add_failure(arena, summary, &result->failures.items[i]);
+    add_tree(arena, body, "model_name", NULL);
     for (size_t i = 0; i < names.count; i++)
         add_list(arena, body, "model_name", names.items[i]);
     return body;

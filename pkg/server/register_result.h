@@ -21,5 +21,4 @@ struct mp_register_failure {
 
 void mp_register_result_fail(struct mp_register_result *result, enum mp_kind kind, const char *name, const char *code,
                              const char *reason);
-/* With neither a model nor a failure, this is Meshery's "empty model" reply. */
 struct mp_node *mp_register_result_body(struct mp_register_result *result);

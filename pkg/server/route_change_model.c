@@ -1,17 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The two routes that change a stored model: deleting it, and setting its status. */
 #include "base/text.h"
-#include "base/uuid.h"
 #include "server/routes.h"
-
-/* A UUID as it is stored; else NULL, with the response set. */
-static const char *stored_id(struct mp_call *call, const char *text) {
-    if (!mp_uuid_is_valid(text)) {
-        mp_call_fail(call, 400, "the model id \"%s\" is not a UUID", text);
-        return NULL;
-    }
-    return mp_text_lower(&call->arena, text);
-}
 
 /* The registrant, the category, the icons and every orphan stay, as on Meshery. */
 void mp_route_delete(struct mp_call *call) {
@@ -23,7 +13,7 @@ void mp_route_delete(struct mp_call *call) {
         "DELETE FROM relationship_definition_dbs WHERE model_id = ?",
         "DELETE FROM model_dbs WHERE id = ?",
     };
-    const char *id = stored_id(call, mp_call_variable(call, "id"));
+    const char *id = mp_call_stored_id(call, "model", mp_call_variable(call, "id"));
     if (!id)
         return;
     mp_store_begin(call->store, MP_STORE_WRITE);
@@ -41,9 +31,13 @@ void mp_route_delete(struct mp_call *call) {
 /* Meshery checks neither the status nor that the model exists, and changes nothing for other types. */
 void mp_route_status(struct mp_call *call) {
     const struct mp_node *body = mp_call_json_body(call);
-    const char *id = body ? stored_id(call, mp_node_text(mp_node_get_nocase(body, "id"), "")) : NULL;
+    const char *id = body ? mp_call_stored_id(call, "model", mp_node_text(mp_node_get_nocase(body, "id"), "")) : NULL;
     if (!id)
         return;
+    if (call->profile->status_route_fails) {
+        mp_call_fail(call, 500, "no such table: models");
+        return;
+    }
     const char *status = mp_node_text(mp_node_get_nocase(body, "status"), "");
     mp_store_begin(call->store, MP_STORE_WRITE);
     if (mp_text_equal(mp_call_variable(call, "type"), "models"))

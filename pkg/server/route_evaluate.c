@@ -2,6 +2,7 @@
 /* The route that evaluates a design against the stored relationships. */
 #include "server/entity.h"
 #include "server/routes.h"
+#include "server/words.h"
 
 /* The engine runs outside the store's lock; each look-up takes it anew. */
 struct lookup {
@@ -24,21 +25,46 @@ static struct mp_eval_registered_component find_component(void *context, const c
     return found;
 }
 
+static void respell_configurations(struct mp_arena *arena, struct mp_node *components,
+                                   void (*respell)(struct mp_arena *arena, struct mp_node *node)) {
+    MP_FOR_EACH (component, components)
+        respell(arena, mp_node_get(component, "configuration"));
+}
+
+static void reply(struct mp_call *call, struct mp_node *response) {
+    struct mp_arena *arena = &call->arena;
+    if (call->profile->splits_keys) {
+        respell_configurations(arena, mp_node_find(response, "design.components"), mp_words_split_keys);
+        respell_configurations(arena, mp_node_find(response, "trace.componentsUpdated"), mp_words_split_keys);
+    }
+    if (call->profile->has_2024_structs) {
+        mp_node_remove(mp_node_get(response, "actions"));
+        mp_call_reply_untyped(call, response);
+    } else {
+        mp_call_reply(call, response);
+    }
+}
+
 void mp_route_evaluate(struct mp_call *call) {
     struct lookup lookup = {call};
-    struct mp_eval_scope registry = {.find_component = find_component, .context = &lookup};
+    struct mp_eval_scope registry = {
+        .find_component = find_component, .context = &lookup, .is_unfiltered = call->profile->evaluates_everything};
     struct mp_eval_result result = {0};
     struct mp_error err = {0};
     struct mp_node *request = mp_call_json_body(call);
+    if (!request && call->profile->blames_itself_for_bad_design)
+        call->response->status = 500;
     if (!request)
         return;
-    const struct mp_node *design = mp_node_get_nocase(request, "design");
+    struct mp_node *design = mp_node_get_nocase(request, "design");
     if (mp_node_is_null(design))
         design = mp_node_new(&call->arena, MP_OBJECT);
     if (mp_eval_check_design(&call->arena, design, &err) < 0) {
         mp_call_fail(call, 400, "%s", err.message);
         return;
     }
+    if (call->profile->splits_keys)
+        respell_configurations(&call->arena, mp_node_get(design, "components"), mp_words_join_keys);
 
     /* Only the relationships that the lists show: neither orphans nor those of a model that is not enabled. */
     static const char sql[] = "SELECT t.id FROM relationship_definition_dbs t JOIN model_dbs m ON m.id = t.model_id "
@@ -56,5 +82,5 @@ void mp_route_evaluate(struct mp_call *call) {
     if (rc < 0)
         mp_call_fail(call, 500, "%s", err.message);
     else
-        mp_call_reply(call, result.response);
+        reply(call, result.response);
 }

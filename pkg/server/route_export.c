@@ -27,6 +27,10 @@ static void add_file(struct bundle *bundle, const char *folder, const char *name
     MP_PUSH(arena, &bundle->files, file);
 }
 
+static bool leaves_out(const struct mp_call *call, const char *definitions) {
+    return mp_text_equal(mp_call_parameter(call, definitions), "false");
+}
+
 static void add_model(struct bundle *bundle) {
     struct mp_call *call = bundle->call;
     struct mp_arena *arena = &call->arena;
@@ -36,7 +40,7 @@ static void add_model(struct bundle *bundle) {
                                      mp_export_file_name(arena, mp_node_string(model, "version")));
     mp_entity_count_attached(call, model);
     mp_icons_inline(call, mp_node_get(model, "metadata"));
-    if (!mp_text_equal(mp_call_parameter(call, "components"), "false")) {
+    if (!leaves_out(call, "components")) {
         /* Meshery names a file by its kind alone, so of the components that share a kind only the first is exported. */
         struct mp_map kinds = {0};
         MP_FOR_EACH (component, mp_entity_attached(call, &mp_table_components, id)) {
@@ -50,7 +54,7 @@ static void add_model(struct bundle *bundle) {
         }
     }
     add_file(bundle, "", "model", model);
-    if (mp_text_equal(mp_call_parameter(call, "relationships"), "false"))
+    if (leaves_out(call, "relationships"))
         return;
     MP_FOR_EACH (relationship, mp_entity_attached(call, &mp_table_relationships, id)) {
         const char *name = mp_arena_printf(arena, "%s-%03u", mp_node_string(relationship, "kind"), relationship->index);
@@ -85,9 +89,11 @@ static void reply_with_archive(const struct bundle *bundle) {
 void mp_route_export(struct mp_call *call) {
     /* The name is a substring, and the first hit by display name wins. */
     static const char sql[] = "SELECT id FROM model_dbs WHERE ?1 IN ('', id) AND instr(lower(name), lower(?2)) "
-                              "AND ?3 IN ('', json_extract(model, '$.version')) ORDER BY display_name, rowid LIMIT 1";
+                              "AND ?3 IN ('', json_extract(model, '$.version')) AND ?4 IN ('', status) "
+                              "ORDER BY display_name, rowid LIMIT 1";
     struct mp_sql search =
-        MP_SQL(sql, mp_call_parameter(call, "id"), mp_call_parameter(call, "name"), mp_call_parameter(call, "version"));
+        MP_SQL(sql, mp_call_parameter(call, "id"), mp_call_parameter(call, "name"), mp_call_parameter(call, "version"),
+               call->profile->lists_enabled_only ? "enabled" : "");
     const char *format = mp_call_parameter_either(call, "output_format", "outputFormat");
     struct bundle bundle = {call, mp_text_equal(format, "yaml") ? MP_YAML : MP_JSON};
     mp_store_begin(call->store, MP_STORE_READ);
@@ -97,9 +103,12 @@ void mp_route_export(struct mp_call *call) {
         add_model(&bundle);
     if (!mp_call_commit(call))
         return;
+    /* Where Meshery crashes, an empty response closes the connection in the same way. */
+    bool is_whole = bundle.model && !leaves_out(call, "components") && !leaves_out(call, "relationships");
+    if (call->profile->export_is_fragile && !is_whole)
+        return;
     if (!bundle.model)
         mp_call_fail(call, 404, "no model matches");
-    /* Meshery crashes on a model without metadata. An empty response closes the connection in the same way. */
     else if (!mp_node_is_null(mp_node_get(bundle.model, "metadata")))
         reply_with_archive(&bundle);
 }

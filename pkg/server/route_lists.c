@@ -2,9 +2,11 @@
 /* The routes that list models, components, relationships, registrants and categories. */
 #include "base/text.h"
 #include "base/uuid.h"
+#include "doc/write.h"
 #include "server/entity.h"
 #include "server/query.h"
 #include "server/routes.h"
+#include "server/words.h"
 
 /* In a route that names a thing, `search=true` makes that name a substring. */
 static void filter_name(struct mp_query *query, const char *expression, const char *name) {
@@ -70,13 +72,16 @@ void mp_route_models(struct mp_call *call) {
     mp_query_parameter(&query, "json_extract(t.model, '$.version')", "version");
     mp_query_equal(&query, "k.name", mp_call_variable(call, "category"));
     filter_annotations(&query);
+    const char *status = *name ? "" : mp_call_parameter(call, "status");
+    mp_query_equal(&query, "t.status", !*status && call->profile->lists_enabled_only ? "enabled" : status);
     if (*name) {
         filter_name(&query, "t.name", name);
     } else {
-        mp_query_contains(&query, "t.name || char(10) || t.display_name", mp_call_parameter(call, "search"));
+        const char *searched =
+            call->profile->searches_display_names ? "t.display_name" : "t.name || char(10) || t.display_name";
+        mp_query_contains(&query, searched, mp_call_parameter(call, "search"));
         mp_query_parameter(&query, "t.id", "id");
         mp_query_parameter(&query, "c.kind", "registrant");
-        mp_query_parameter(&query, "t.status", "status");
     }
     struct mp_node *rows = mp_entity_list(call, mp_query_begin(&query), mp_entity_model);
     MP_FOR_EACH (model, rows) {
@@ -84,6 +89,7 @@ void mp_route_models(struct mp_call *call) {
         mp_entity_count_attached(call, model);
         if (mp_call_flag(call, "trim") && !*name) {
             blank(&call->arena, model, (const char *const[]){"id", "name", "displayName", "metadata", NULL});
+            mp_entity_shown(call, MP_KIND_MODEL, model);
             continue;
         }
         if (mp_call_flag(call, "components"))
@@ -93,6 +99,17 @@ void mp_route_models(struct mp_call *call) {
     }
     count_duplicates(&call->arena, rows, (const char *const[]){"name", "version", NULL});
     mp_query_reply(&query, "models", rows);
+}
+
+/* A schema that is no object comes back as an empty one. */
+static void split_schema_keys(struct mp_arena *arena, struct mp_node *schema) {
+    struct mp_node *root = mp_json_parse(arena, schema->text, schema->len, NULL);
+    if (!mp_node_is(root, MP_OBJECT))
+        root = mp_node_new(arena, MP_OBJECT);
+    mp_words_split_keys(arena, root);
+    struct mp_buffer text = {0};
+    mp_json_write_sorted(&text, root);
+    mp_node_assign(schema, mp_node_new_string(arena, mp_buffer_finish(&text, arena)));
 }
 
 void mp_route_components(struct mp_call *call) {
@@ -119,6 +136,8 @@ void mp_route_components(struct mp_call *call) {
         struct mp_node *schema = mp_node_find(component, "component.schema");
         if (schema && mp_call_flag(call, "trim"))
             mp_node_assign(schema, mp_node_new(&call->arena, MP_STRING));
+        if (schema && call->profile->splits_keys)
+            split_schema_keys(&call->arena, schema);
     }
     count_duplicates(&call->arena, rows,
                      (const char *const[]){"component.kind", "component.version", "model.name", NULL});
@@ -138,7 +157,7 @@ void mp_route_relationships(struct mp_call *call) {
         mp_query_parameter(&query, "t.kind", "kind");
         mp_query_parameter(&query, "t.type", "type");
         mp_query_parameter(&query, "t.sub_type", "subType");
-        if (call->emulated == MP_TARGET_V1)
+        if (call->profile->filters_relationships_by_id)
             mp_query_parameter(&query, "t.id", "id");
     }
     struct mp_node *rows = mp_entity_list(call, mp_query_begin(&query), mp_entity_relationship);

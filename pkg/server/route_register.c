@@ -21,14 +21,15 @@ static bool decode_file(struct mp_buffer *out, const struct mp_node *file) {
 }
 
 static void reply(struct mp_call *call, struct mp_register_result *result) {
-    mp_call_reply(call, mp_register_result_body(result));
-    call->response->content_type = "text/plain; charset=utf-8"; /* Meshery sets none, and Go guesses this one */
+    if (!result->model && result->failures.count == 0 && !call->profile->silent_when_empty)
+        mp_register_result_fail(result, MP_KIND_UNKNOWN, ".", "meshkit-11303", "the upload holds nothing to register");
+    mp_call_reply_untyped(call, mp_register_result_body(result));
 }
 
 static void register_file(struct mp_call *call, const char *name, const struct mp_buffer *file) {
     struct mp_register_result result = {.arena = &call->arena};
     struct mp_received_upload upload = {0};
-    mp_received_upload_read(&upload, &result, call->emulated, name, mp_buffer_text(file), file->len);
+    mp_received_upload_read(&upload, &result, call->profile, name, mp_buffer_text(file), file->len);
     if (upload.past_limit) {
         mp_call_fail(call, 413, "the upload is past the limit of %s", upload.past_limit);
         return;

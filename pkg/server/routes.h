@@ -26,4 +26,7 @@ void mp_route_status(struct mp_call *call);
 void mp_route_version(struct mp_call *call);
 void mp_route_health(struct mp_call *call);
 void mp_route_database(struct mp_call *call);
+void mp_route_providers(struct mp_call *call);
+void mp_route_token(struct mp_call *call);
 void mp_route_sign_in_page(struct mp_call *call);
+void mp_route_unknown(struct mp_call *call);

@@ -13,7 +13,7 @@
 
 struct mp_server {
     struct mp_store *store;
-    enum mp_target emulated;
+    const struct mp_profile *profile;
     enum mp_engine engine;
     char *token;
 };
@@ -24,14 +24,14 @@ struct route {
     const char *pattern;
     void (*answer)(struct mp_call *call);
     enum mp_access access;
-    bool v1_only;
+    enum mp_routes needs; /* of the profile; 0 where every server has the route */
 };
 
 static const struct route routes[] = {
     {"POST", "register", mp_route_register, MP_ACCESS_SIGNED_IN},
     {"GET", "models", mp_route_models, MP_ACCESS_OPEN},
     {"GET", "models/{model}", mp_route_models, MP_ACCESS_OPEN},
-    {"DELETE", "models/{id}", mp_route_delete, MP_ACCESS_SIGNED_IN, .v1_only = true},
+    {"DELETE", "models/{id}", mp_route_delete, MP_ACCESS_SIGNED_IN, MP_ROUTES_DELETE},
     {"GET", "components", mp_route_components, MP_ACCESS_OPEN},
     {"GET", "components/{kind}", mp_route_components, MP_ACCESS_OPEN},
     {"GET", "models/{model}/components", mp_route_components, MP_ACCESS_OPEN},
@@ -49,13 +49,14 @@ static const struct route routes[] = {
     {"POST", "{type}/status", mp_route_status, MP_ACCESS_SIGNED_IN},
     {"GET", "/api/system/version", mp_route_version, MP_ACCESS_ANYONE},
     {"GET", "/api/system/database", mp_route_database, MP_ACCESS_SIGNED_IN},
-    {"GET", "/healthz/live", mp_route_health, MP_ACCESS_ANYONE},
-    {"GET", "/healthz/ready", mp_route_health, MP_ACCESS_ANYONE},
+    {"GET", "/api/providers", mp_route_providers, MP_ACCESS_ANYONE},
+    {"GET", "/api/token", mp_route_token, MP_ACCESS_SIGNED_IN},
+    {"GET", "/healthz/live", mp_route_health, MP_ACCESS_ANYONE, MP_ROUTES_HEALTH},
+    {"GET", "/healthz/ready", mp_route_health, MP_ACCESS_ANYONE, MP_ROUTES_HEALTH},
     {"GET", "/provider", mp_route_sign_in_page, MP_ACCESS_ANYONE},
     {"GET", "/auth/login", mp_route_sign_in_page, MP_ACCESS_ANYONE},
     {"GET", "/" MP_ICON_FOLDER "/*", mp_route_icon, MP_ACCESS_OPEN},
-    /* On Meshery, any other GET falls to the web interface. */
-    {"GET", "/*", mp_route_sign_in_page, MP_ACCESS_SIGNED_IN},
+    {"GET", "/*", mp_route_unknown, MP_ACCESS_SIGNED_IN},
 };
 
 /* Fills the call's variables on the way. */
@@ -64,7 +65,8 @@ static bool matches(struct mp_call *call, const char *pattern) {
     if (prefixed) {
         if (call->segments.count <= 2 || !mp_text_equal(call->segments.items[0], "api"))
             return false;
-        bool is_new_prefix = call->emulated == MP_TARGET_V1 && mp_text_equal(call->segments.items[1], "registry");
+        bool is_new_prefix =
+            (call->profile->routes & MP_ROUTES_REGISTRY_PREFIX) && mp_text_equal(call->segments.items[1], "registry");
         if (!is_new_prefix && !mp_text_equal(call->segments.items[1], "meshmodels"))
             return false;
     }
@@ -99,7 +101,7 @@ static const struct route *admit(struct mp_call *call) {
     const char *method = mp_text_equal(call->request->method, "HEAD") ? "GET" : call->request->method;
     const struct route *route = NULL;
     for (size_t i = 0; !route && i < MP_COUNT(routes); i++) {
-        bool served = !routes[i].v1_only || call->emulated == MP_TARGET_V1;
+        bool served = (call->profile->routes & routes[i].needs) == routes[i].needs;
         if (served && mp_text_equal(routes[i].method, method) && matches(call, routes[i].pattern))
             route = &routes[i];
     }
@@ -120,7 +122,7 @@ static const struct route *admit(struct mp_call *call) {
 static struct mp_call new_call(const struct mp_server *server, const struct mp_server_request *request,
                                struct mp_server_response *response) {
     return (struct mp_call){.store = server->store,
-                            .emulated = server->emulated,
+                            .profile = server->profile,
                             .engine = server->engine,
                             .token = server->token,
                             .request = request,
@@ -151,14 +153,26 @@ void mp_server_response_free(struct mp_server_response *response) {
     *response = (struct mp_server_response){0};
 }
 
+/* The ids stay, so a model's id goes on hashing the registrant as it was uploaded. */
+static int rewrite_registrants(struct mp_store *store, struct mp_error *err) {
+    static const char sql[] = "UPDATE connections SET name = ?, type = ?, sub_type = ? WHERE kind = ?";
+    mp_store_begin(store, MP_STORE_WRITE);
+    mp_store_run(store, MP_SQL(sql, "GitHub", "source", "git", "github"));
+    mp_store_run(store, MP_SQL(sql, "Artifact Hub", "source", "registry", "artifacthub"));
+    return mp_store_end(store, err);
+}
+
 int mp_server_open(struct mp_server **out, const struct mp_server_config *config, struct mp_error *err) {
     struct mp_store *store = NULL;
     *out = NULL;
     if (mp_store_open(&store, config->db, err) < 0)
         return -1;
+    if (config->profile->rewrites_registrants && rewrite_registrants(store, err) < 0) {
+        mp_store_close(store);
+        return -1;
+    }
     *out = mp_alloc(1, sizeof **out);
-    **out =
-        (struct mp_server){store, config->emulated, config->engine, config->token ? mp_strdup(config->token) : NULL};
+    **out = (struct mp_server){store, config->profile, config->engine, config->token ? mp_strdup(config->token) : NULL};
     return 0;
 }
 

@@ -4,16 +4,16 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "eval/eval.h"
-#include "scheme/scheme.h"
+#include "server/profile.h"
 
 /* The embedded registry: Meshery's registry routes and behaviour, faults included. It knows nothing of sockets. */
 struct mp_server;
 
 struct mp_server_config {
-    const char *db;          /* NULL keeps everything in memory */
-    enum mp_target emulated; /* the line of Meshery servers to behave as */
-    enum mp_engine engine;   /* evaluates relationships */
-    const char *token;       /* required of every client; NULL for none */
+    const char *db; /* NULL keeps everything in memory */
+    const struct mp_profile *profile;
+    enum mp_engine engine; /* evaluates relationships */
+    const char *token;     /* required of every client; NULL for none */
 };
 
 /* Everything is borrowed. An absent header is NULL. */

@@ -4,6 +4,7 @@
 
 #include "base/fs.h"
 #include "base/limits.h"
+#include "base/text.h"
 #include "oci/archive.h"
 #include "oci/layout.h"
 #include "oci/unpack.h"
@@ -14,13 +15,14 @@ enum { MAX_NESTING = 8 }; /* of archives in archives; real uploads have one leve
 struct walk {
     struct mp_received_upload *upload;
     struct mp_register_result *result;
-    enum mp_target emulated;
+    const struct mp_profile *profile;
 };
 
 static void read_definition(const struct walk *walk, const struct mp_entry *file) {
     struct mp_arena *arena = walk->result->arena;
     struct mp_received_upload *upload = walk->upload;
-    struct mp_server_effect effect = mp_server_effect_of(arena, file->data, file->size, walk->emulated);
+    struct mp_server_effect effect =
+        mp_server_effect_of(arena, file->data, file->size, walk->profile->target, walk->profile->accepts_v1beta3);
     upload->values += effect.values;
     if (upload->values > MP_LIMIT_VALUES) {
         upload->past_limit = "10 million values";
@@ -32,6 +34,8 @@ static void read_definition(const struct walk *walk, const struct mp_entry *file
     if (!effect.stored)
         return;
     mp_go_defaults_fill(arena, effect.kind, effect.stored);
+    if (walk->profile->has_2024_structs)
+        mp_go_defaults_lose_2024(arena, effect.kind, effect.stored);
     if (effect.kind == MP_KIND_MODEL)
         upload->model = effect;
     else if (effect.kind == MP_KIND_COMPONENT)
@@ -74,9 +78,17 @@ static int unpack(struct mp_entries *out, struct mp_arena *arena, const struct m
     return 0;
 }
 
+static bool is_document(const char *path) {
+    static const char *const extensions[] = {".md", ".template", ".rego", ".svg", ".png"};
+    for (size_t i = 0; i < MP_COUNT(extensions); i++)
+        if (mp_text_ends_with_nocase(path, extensions[i]))
+            return true;
+    return false;
+}
+
 static void visit(const struct walk *walk, const struct mp_entry *file, size_t depth) {
     struct mp_received_upload *upload = walk->upload;
-    if (file->link)
+    if (file->link || (depth > 0 && walk->profile->skips_documents && is_document(file->path)))
         return;
     bool is_archive = !file->too_large && mp_archive_sniff(file->data, file->size) != MP_ARCHIVE_NONE;
     if (depth > 0) {
@@ -110,8 +122,8 @@ static void visit(const struct walk *walk, const struct mp_entry *file, size_t d
 }
 
 void mp_received_upload_read(struct mp_received_upload *upload, struct mp_register_result *result,
-                             enum mp_target emulated, const char *name, const char *data, size_t size) {
-    struct walk walk = {upload, result, emulated};
+                             const struct mp_profile *profile, const char *name, const char *data, size_t size) {
+    struct walk walk = {upload, result, profile};
     visit(&walk, &(struct mp_entry){.path = name, .data = data, .size = size}, 0);
     if (!upload->model.stored)
         mp_register_result_fail(result, MP_KIND_MODEL, name, NULL, "");

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "server/profile.h"
 #include "server/register_result.h"
 #include "validate/errors/server_effect.h"
 
@@ -14,4 +15,4 @@ struct mp_received_upload {
 
 /* Files that fail are noted in `result`, in whose arena all of this lives. data[size] must be a NUL. */
 void mp_received_upload_read(struct mp_received_upload *upload, struct mp_register_result *result,
-                             enum mp_target emulated, const char *name, const char *data, size_t size);
+                             const struct mp_profile *profile, const char *name, const char *data, size_t size);

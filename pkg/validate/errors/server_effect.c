@@ -138,12 +138,14 @@ static void judge_component(struct mp_server_effect *outcome) {
         set_effect(outcome, MP_EFFECT_MISCOUNTS, "the component has an empty schema and is no annotation");
 }
 
-static struct mp_server_effect decode(struct mp_arena *arena, const struct mp_node *root, enum mp_target target) {
+static struct mp_server_effect decode(struct mp_arena *arena, const struct mp_node *root, enum mp_target target,
+                                      bool accepts_v1beta3) {
     const char *version = mp_node_string(root, "schemaVersion");
     const struct mp_scheme_type *type = mp_scheme_find(version);
     struct mp_server_effect outcome = {.kind = mp_scheme_kind_of(version), .reason = ""};
     const char *problem = "schemaVersion is missing, or is not accepted";
-    if (type && mp_scheme_accepts(type, target))
+    bool is_widened = accepts_v1beta3 && type && type->kind != MP_KIND_MODEL && mp_text_equal(type->version, "v1beta3");
+    if (is_widened || mp_scheme_accepts(type, target))
         problem = find_misfit(arena, mp_shape_of(outcome.kind), root);
     if (problem) {
         set_effect(&outcome, MP_EFFECT_DROPS, problem);
@@ -158,7 +160,7 @@ static struct mp_server_effect decode(struct mp_arena *arena, const struct mp_no
 }
 
 struct mp_server_effect mp_server_effect_of(struct mp_arena *arena, const char *data, size_t size,
-                                            enum mp_target target) {
+                                            enum mp_target target, bool accepts_v1beta3) {
     struct mp_doc *doc = mp_doc_parse(data, size, MP_JSON);
     bool through_yaml = sniffs_as_text(data, size);
     if (through_yaml)
@@ -171,7 +173,7 @@ struct mp_server_effect mp_server_effect_of(struct mp_arena *arena, const char *
         struct mp_node *root = mp_node_copy(arena, doc->roots.items[0]);
         if (through_yaml)
             respell_scalars(arena, root);
-        outcome = decode(arena, root, target);
+        outcome = decode(arena, root, target, accepts_v1beta3);
     }
     outcome.values = doc->values;
     mp_doc_free(doc);

@@ -23,6 +23,7 @@ struct mp_server_effect {
 /*
  * data[size] must be a NUL. The result lives in `arena` and borrows nothing. The caller unpacks nested archives, and
  * applies what holds for a whole upload: the last model wins, and one with no components or relationships is skipped.
+ * `accepts_v1beta3` widens the target's gate for components and relationships.
  */
 struct mp_server_effect mp_server_effect_of(struct mp_arena *arena, const char *data, size_t size,
-                                            enum mp_target target);
+                                            enum mp_target target, bool accepts_v1beta3);

@@ -31,9 +31,12 @@ static void send_request(struct mp_server *server, const struct mp_strings *word
 /* A name such as `serve v0.8 go token` starts the registry with other than its defaults. */
 static struct mp_server *open_server(struct mp_arena *arena, struct mp_entries parts) {
     struct mp_strings options = mp_text_split(arena, parts.items[0].path, ' ');
-    struct mp_server_config config = {.emulated = mp_strings_contain(&options, "v0.8") ? MP_TARGET_V0_8 : MP_TARGET_V1,
+    struct mp_server_config config = {.profile = mp_profile_find("v1"),
                                       .engine = mp_strings_contain(&options, "go") ? MP_ENGINE_GO : MP_ENGINE_REGO,
                                       .token = mp_strings_contain(&options, "token") ? "secret" : NULL};
+    for (size_t i = 0; i < options.count; i++)
+        if (mp_profile_find(options.items[i]))
+            config.profile = mp_profile_find(options.items[i]);
     struct mp_server *server;
     struct mp_error err = {0};
     FUZZ_REQUIRE(mp_server_open(&server, &config, &err) == 0);

@@ -34,7 +34,19 @@ func openStore(file string) (*store, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := rewriteRegistrants(db.DB); err != nil {
+		return nil, err
+	}
 	return &store{db: &db, manager: manager}, nil
+}
+
+// rewriteRegistrants does what Meshery's server does at each start to the registrants of its own catalog.
+func rewriteRegistrants(db *gorm.DB) error {
+	const statement = "UPDATE connections SET name = ?, type = ?, sub_type = ? WHERE kind = ?"
+	if err := db.Exec(statement, "GitHub", "source", "git", "github").Error; err != nil {
+		return err
+	}
+	return db.Exec(statement, "Artifact Hub", "source", "registry", "artifacthub").Error
 }
 
 func (s *store) close() error {

@@ -7,6 +7,8 @@
 #include "base/workers.h"
 #include "checks.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct mp_option options[] = {
@@ -21,6 +23,7 @@ struct build {
     const char *source;
     struct mp_image_options image;
     struct mp_map taken_paths;
+    struct mp_map source_archives; /* from the real path of each, to its path as shown */
     size_t refused;
 };
 
@@ -90,6 +93,27 @@ static void find_warnings(void *context) {
     mp_validate_warnings(&job->findings, job->package, job->checks);
 }
 
+static void find_source_archives(struct mp_cli *cli, struct build *build, const struct mp_catalog *catalog) {
+    char real[PATH_MAX];
+    for (size_t i = 0; i < mp_catalog_count(catalog); i++) {
+        const char *display = mp_catalog_display(catalog, i);
+        if (mp_catalog_is_archive(catalog, i) && realpath(display, real))
+            mp_map_put(&cli->arena, &build->source_archives, mp_arena_strdup(&cli->arena, real), display);
+    }
+}
+
+/* An archive may be built anew in its place, but not over another model of the source. */
+static int check_output(const struct build *build, const char *path, const struct mp_package *package,
+                        struct mp_error *err) {
+    char real[PATH_MAX];
+    const char *source = realpath(path, real) ? mp_map_get(&build->source_archives, real) : NULL;
+    if (!source || mp_text_equal(source, package->display))
+        return 0;
+    mp_error_format(err, MP_ERR_USAGE, "the archive of %s would replace %s, which is another model of the source",
+                    package->display, source);
+    return mp_error_help(err, "name another folder with --output; if this file is an earlier output, remove it first");
+}
+
 static int save(struct mp_cli *cli, struct build *build, const struct job *job, bool passed, struct mp_error *err) {
     const struct mp_package *package = job->package;
     if (package->lone_file)
@@ -103,7 +127,8 @@ static int save(struct mp_cli *cli, struct build *build, const struct job *job, 
         *err = job->failure;
         return -1;
     }
-    if (mp_outfile_write(path, job->archive.data, job->archive.len, err) < 0)
+    if (check_output(build, path, package, err) < 0 ||
+        mp_outfile_write(path, job->archive.data, job->archive.len, err) < 0)
         return -1;
     describe(cli, package, path, job->archive.len, &job->digest);
     return 0;
@@ -148,6 +173,7 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
     const struct mp_catalog *catalog = NULL;
     if (mp_cli_image_options(&build.image, cli, err) < 0 || mp_cli_open(&catalog, cli, build.source, err) < 0)
         return -1;
+    find_source_archives(cli, &build, catalog);
     if (mp_cli_given(cli, "all")) {
         mp_node_ensure(&cli->arena, cli->result, "archives", MP_ARRAY);
     } else if (mp_catalog_count(catalog) > 1) {

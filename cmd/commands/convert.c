@@ -98,6 +98,10 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
     mp_node_ensure(&cli->arena, cli->result, "changes", MP_ARRAY);
     for (size_t i = 0; rc == 0 && i < mp_catalog_count(catalog); i++) {
         struct mp_package *package = NULL;
+        if (mp_catalog_count(catalog) > 1 && mp_catalog_is_archive(catalog, i)) {
+            mp_cli_say(cli, "Left out %s: it is an archive, which cannot be edited.", mp_catalog_display(catalog, i));
+            continue;
+        }
         if (mp_catalog_load(&package, catalog, i, err) == 0) {
             rc = convert_model(cli, &totals, package, &conversion, err);
         } else if (mp_catalog_count(catalog) > 1) {

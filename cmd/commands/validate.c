@@ -39,6 +39,8 @@ static int fix(struct mp_cli *cli, const struct mp_catalog *catalog, struct mp_e
         return -1;
     for (size_t i = 0; i < mp_catalog_count(catalog); i++) {
         mp_progress_update(&cli->progress, "Fixing models", MP_PROGRESS_ITEMS, i, mp_catalog_count(catalog));
+        if (mp_catalog_count(catalog) > 1 && mp_catalog_is_archive(catalog, i))
+            continue;
         for (size_t round = 0, repairs = 1; repairs && round < MOST_FIX_ROUNDS; round++) {
             repairs = 0;
             if (fix_once(&repairs, catalog, i, checks, err) < 0)

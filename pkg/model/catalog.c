@@ -8,6 +8,7 @@
 #include "base/workers.h"
 #include "model/file.h"
 #include "model/ignore.h"
+#include "model/nested.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -19,6 +20,12 @@ struct listed_model {
     const char *root; /* within the source */
     const char *display;
     struct mp_listing files;
+    const struct mp_nested_model *nested; /* in place of `root` and `files`; else NULL */
+};
+
+struct listed_models {
+    struct listed_model **items;
+    size_t count;
 };
 
 struct mp_catalog {
@@ -27,7 +34,11 @@ struct mp_catalog {
     const char *real_folder;          /* of a folder */
     struct mp_shared_arena *contents; /* of an archive */
     bool lone_file;
-    MP_VEC(struct listed_model *) models;
+    struct listed_models models;
+    struct listed_models folders; /* the models that their paths show, even where the source is taken as one */
+    struct mp_listing strays;     /* the files outside those */
+    struct mp_listing left_out;   /* the strays that deserve a note, which comes with the first model */
+    struct mp_nested_sources nested;
 };
 
 static const char *display_of(struct mp_arena *arena, const struct mp_catalog *catalog, const char *path) {
@@ -90,26 +101,130 @@ static struct mp_listing split_into_models(struct mp_catalog *catalog, struct mp
     return strays;
 }
 
+static void leave_out(struct mp_catalog *catalog, const char *path, const char *reason) {
+    MP_PUSH(&catalog->arena, &catalog->left_out,
+            (struct mp_listed){.path = path, .guess = MP_GUESS_SKIPPED, .reason = reason});
+}
+
+/* Whether a file outside every model's folder deserves a note. */
+static bool is_notable(const struct mp_catalog *catalog, const struct mp_listed *stray) {
+    return stray->guess == MP_GUESS_DOCUMENT || stray->link || (catalog->contents && stray->guess != MP_GUESS_SKIPPED);
+}
+
+static void note_stray(struct mp_catalog *catalog, const struct mp_listed *stray) {
+    if (is_notable(catalog, stray))
+        leave_out(catalog, stray->path,
+                  stray->link ? "it is a symbolic link outside any model's folder"
+                              : "it lies outside any model's folder");
+}
+
 static void arrange(struct mp_catalog *catalog, struct mp_listing listing, bool one_model) {
-    struct mp_listing all_strays = split_into_models(catalog, listing), strays = {0};
-    for (size_t i = 0; i < all_strays.count; i++) {
-        struct mp_listed stray = all_strays.items[i];
-        if (stray.guess == MP_GUESS_DOCUMENT || stray.link || (catalog->contents && stray.guess != MP_GUESS_SKIPPED))
-            MP_PUSH(&catalog->arena, &strays, stray);
+    struct mp_listing strays = split_into_models(catalog, listing);
+    for (size_t i = 0; i < strays.count; i++)
+        note_stray(catalog, &strays.items[i]);
+    if (!one_model) {
+        catalog->strays = strays;
+        catalog->folders = catalog->models;
     }
     /* A server takes all of an archive for one model, whatever its folders. */
     size_t count = catalog->models.count;
-    if (count == 0 || (one_model && count > 1) || (catalog->contents && count == 1 && strays.count)) {
-        catalog->models.count = 0;
+    if (count == 0 || (one_model && count > 1) || (catalog->contents && count == 1 && catalog->left_out.count)) {
+        catalog->models = (struct listed_models){0};
+        catalog->left_out = (struct mp_listing){0};
         add_model(catalog, "")->files = listing;
+    }
+}
+
+/* Whether a link is only another name for something that is listed, such as `latest` for a version's folder. */
+static bool is_alias(struct mp_catalog *catalog, const struct mp_listed *stray, const struct mp_map *archives) {
+    struct mp_arena *arena = &catalog->arena;
+    char real[PATH_MAX];
+    if (!stray->link)
+        return false;
+    if (!catalog->contents && realpath(display_of(arena, catalog, stray->path), real) &&
+        mp_path_within(catalog->real_folder, real))
+        return true;
+    const char *target = stray->target;
+    if (!target && catalog->contents)
+        target = mp_path_clean(arena, mp_path_join(arena, mp_path_folder(arena, stray->path), stray->link));
+    for (size_t i = 0; target && i < catalog->folders.count; i++) {
+        const char *root = catalog->folders.items[i]->root;
+        if (mp_path_within(root, target) || mp_path_within(target, root))
+            return true;
+    }
+    return target && mp_map_get(archives, target);
+}
+
+/* Gives the strays that are no such source. */
+static struct mp_listing find_nested_sources(struct mp_catalog *catalog, mp_archive_reader *read_archive,
+                                             size_t depth) {
+    struct mp_arena *arena = &catalog->arena;
+    struct mp_listing others = {0};
+    struct mp_map archives = {0}; /* with the folders that they lie in */
+    for (size_t i = 0; i < catalog->strays.count; i++) {
+        const struct mp_listed *stray = &catalog->strays.items[i];
+        const char *path = stray->is_archive && !stray->link ? stray->path : "";
+        for (; *path; path = mp_path_folder(arena, path))
+            mp_map_put(arena, &archives, path, stray);
+    }
+    for (size_t i = 0; i < catalog->strays.count; i++) {
+        struct mp_listed stray = catalog->strays.items[i];
+        /* An OCI layout is an archive in the form of a folder. */
+        if (!catalog->contents && mp_text_ends_with(stray.path, "/oci-layout"))
+            stray = (struct mp_listed){.path = mp_path_folder(arena, stray.path), .is_archive = true};
+        if (!mp_nested_may_hold_models(&stray) || is_alias(catalog, &stray, &archives)) {
+            MP_PUSH(arena, &others, stray);
+            continue;
+        }
+        MP_PUSH(arena, &catalog->nested,
+                (struct mp_nested_source){.listed = stray,
+                                          .display = display_of(arena, catalog, stray.path),
+                                          .read_archive = read_archive,
+                                          .depth = depth + 1,
+                                          .in_archive = catalog->contents != NULL});
+    }
+    return others;
+}
+
+/* Whether the source is one model whose files have no usual names. */
+static bool is_flat_model(const struct mp_catalog *catalog) {
+    struct mp_package *package = NULL;
+    struct mp_error ignored; /* loading the model reports it */
+    bool is_flat =
+        catalog->folders.count == 0 && mp_catalog_load(&package, catalog, 0, &ignored) == 0 && package->model;
+    mp_package_free(package);
+    return is_flat;
+}
+
+static int compare_models(const void *left, const void *right) {
+    const struct listed_model *a = *(struct listed_model *const *)left, *b = *(struct listed_model *const *)right;
+    return strcmp(a->display, b->display);
+}
+
+void mp_catalog_add_nested(struct mp_catalog *catalog, mp_archive_reader *read_archive, size_t depth) {
+    struct mp_listing others = find_nested_sources(catalog, read_archive, depth);
+    if (catalog->nested.count == 0 || is_flat_model(catalog))
+        return;
+    struct listed_models without_nested = catalog->models;
+    catalog->models = catalog->folders;
+    struct mp_nested_models found = mp_nested_find(&catalog->arena, catalog->nested, catalog);
+    if (found.count == 0 && without_nested.items != catalog->folders.items) {
+        catalog->models = without_nested;
         return;
     }
-    for (size_t i = 0; i < strays.count; i++) {
-        struct mp_listed skipped = {.path = strays.items[i].path, .guess = MP_GUESS_SKIPPED};
-        skipped.reason = strays.items[i].link ? "it is a symbolic link outside any model's folder"
-                                              : "it lies outside any model's folder";
-        MP_PUSH(&catalog->arena, &catalog->models.items[0]->files, skipped);
+    for (size_t i = 0; i < found.count; i++) {
+        struct listed_model *model = add_model(catalog, "");
+        model->display = found.items[i].display;
+        model->nested = &found.items[i];
     }
+    if (found.count > 0)
+        mp_sort(catalog->models.items, catalog->models.count, sizeof *catalog->models.items, compare_models);
+    catalog->left_out = (struct mp_listing){0};
+    for (size_t i = 0; i < others.count; i++)
+        note_stray(catalog, &others.items[i]);
+    for (size_t i = 0; i < catalog->nested.count; i++)
+        if (catalog->nested.items[i].listed.reason)
+            leave_out(catalog, catalog->nested.items[i].listed.path, catalog->nested.items[i].listed.reason);
 }
 
 static struct mp_catalog *new_catalog(const char *source) {
@@ -161,6 +276,8 @@ struct mp_catalog *mp_catalog_from_entries(const char *display, struct mp_entrie
 void mp_catalog_free(struct mp_catalog *catalog) {
     if (!catalog)
         return;
+    for (size_t i = 0; i < catalog->nested.count; i++)
+        mp_catalog_free(catalog->nested.items[i].kept);
     mp_shared_arena_release(catalog->contents);
     mp_arena_free(&catalog->arena);
     free(catalog);
@@ -174,6 +291,11 @@ const char *mp_catalog_display(const struct mp_catalog *catalog, size_t index) {
     return catalog->models.items[index]->display;
 }
 
+bool mp_catalog_is_archive(const struct mp_catalog *catalog, size_t index) {
+    const struct mp_nested_model *nested = catalog->models.items[index]->nested;
+    return nested && nested->is_archive;
+}
+
 static const char *path_in_model(const struct listed_model *model, const char *path) {
     return *model->root && mp_path_within(path, model->root) ? path + strlen(model->root) + 1 : path;
 }
@@ -181,6 +303,8 @@ static const char *path_in_model(const struct listed_model *model, const char *p
 struct mp_strings mp_catalog_paths(struct mp_arena *arena, const struct mp_catalog *catalog, size_t index) {
     const struct listed_model *model = catalog->models.items[index];
     struct mp_strings paths = {0};
+    for (size_t i = 0; model->nested && i < model->nested->paths.count; i++)
+        MP_PUSH(arena, &paths, model->nested->paths.items[i]);
     for (size_t i = 0; i < model->files.count; i++)
         if (model->files.items[i].guess != MP_GUESS_SKIPPED)
             MP_PUSH(arena, &paths, path_in_model(model, model->files.items[i].path));
@@ -265,11 +389,26 @@ static int load_files(struct mp_package **out, const struct mp_catalog *catalog,
 }
 
 int mp_catalog_load(struct mp_package **out, const struct mp_catalog *catalog, size_t index, struct mp_error *err) {
-    return load_files(out, catalog, catalog->models.items[index], catalog->models.items[index]->files, err);
+    const struct listed_model *model = catalog->models.items[index];
+    int rc = model->nested ? mp_nested_load(out, model->nested, mp_catalog_load, err)
+                           : load_files(out, catalog, model, model->files, err);
+    for (size_t i = 0; rc == 0 && index == 0 && i < catalog->left_out.count; i++) {
+        struct mp_arena *arena = &(*out)->arena;
+        const struct mp_listed *stray = &catalog->left_out.items[i];
+        struct mp_file *file = mp_arena_alloc(arena, 1, sizeof *file);
+        *file = (struct mp_file){.path = mp_arena_strdup(arena, stray->path),
+                                 .display = display_of(arena, catalog, stray->path),
+                                 .role = MP_FILE_SKIPPED,
+                                 .reason = stray->reason};
+        mp_package_add_file(*out, file);
+    }
+    return rc;
 }
 
 int mp_catalog_peek(struct mp_package **out, const struct mp_catalog *catalog, size_t index, struct mp_error *err) {
     const struct listed_model *model = catalog->models.items[index];
+    if (model->nested)
+        return mp_nested_load(out, model->nested, mp_catalog_peek, err);
     for (size_t i = 0; i < model->files.count; i++) {
         struct mp_listed *listed = &model->files.items[i];
         if (listed->guess == MP_GUESS_DOCUMENT && mp_kind_by_path(listed->path) == MP_KIND_MODEL)

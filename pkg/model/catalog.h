@@ -18,14 +18,27 @@ int mp_catalog_open_path(struct mp_catalog **out, const char *path, struct mp_er
  */
 MP_NEVER_NULL struct mp_catalog *mp_catalog_from_entries(const char *display, struct mp_entries entries,
                                                          struct mp_arena *arena, bool one_model);
+
+/* Opens the archive in `data`; or if that is NULL, the archive or folder at the path `display`. */
+typedef int mp_archive_reader(struct mp_catalog **out, const char *display, const char *data, size_t size,
+                              struct mp_error *err);
+/*
+ * Adds the models in the archives and linked folders that lie outside every model's folder, except for earlier builds
+ * of a model that is there too. Call it once, before any other use. `depth` is 0 for a SOURCE itself.
+ */
+void mp_catalog_add_nested(struct mp_catalog *catalog, mp_archive_reader *read_archive, size_t depth);
 void mp_catalog_free(struct mp_catalog *catalog);
 
 /* Models are in the order of their paths. */
 size_t mp_catalog_count(const struct mp_catalog *catalog);
 const char *mp_catalog_display(const struct mp_catalog *catalog, size_t index);
+/* Whether the model comes from an archive that lies in the source. */
+bool mp_catalog_is_archive(const struct mp_catalog *catalog, size_t index);
 /* The paths of a model's files, for a guess at what it holds without reading it. */
 struct mp_strings mp_catalog_paths(struct mp_arena *arena, const struct mp_catalog *catalog, size_t index);
 
+typedef int mp_catalog_loader(struct mp_package **out, const struct mp_catalog *catalog, size_t index,
+                              struct mp_error *err);
 /* Reads and parses a model on all cores. The caller frees the package, which may outlive the catalog. */
 int mp_catalog_load(struct mp_package **out, const struct mp_catalog *catalog, size_t index, struct mp_error *err);
 /* The same with only its model file, where that has the usual name: a cheap way to its name and version. */

@@ -23,8 +23,10 @@ struct walk {
 
 static struct mp_listed guess(const struct walk *walk, const char *path, bool is_folder) {
     struct mp_listed listed = {.path = path, .guess = MP_GUESS_SKIPPED, .reason = MP_IGNORE_FILE " names it"};
-    if (!mp_ignore_matches(&walk->ignore_rules, path, is_folder))
-        listed.guess = mp_guess_by_name(&listed.reason, mp_path_base(path), is_folder);
+    if (mp_ignore_matches(&walk->ignore_rules, path, is_folder))
+        return listed;
+    listed.guess = mp_guess_by_name(&listed.reason, mp_path_base(path), is_folder);
+    listed.is_archive = !is_folder && mp_name_is_archive(mp_path_base(path));
     return listed;
 }
 
@@ -46,7 +48,8 @@ static void resolve_disk_link(struct walk *walk, struct mp_listed *listed, const
         return;
     listed->target_is_folder = S_ISDIR(target.st_mode);
     listed->size = (size_t)target.st_size;
-    if (mp_path_within(text, walk->real_folder) && (listed->target_is_folder || S_ISREG(target.st_mode))) {
+    listed->link_resolves = listed->target_is_folder || S_ISREG(target.st_mode);
+    if (mp_path_within(text, walk->real_folder) && listed->link_resolves) {
         const char *within = text + strlen(walk->real_folder);
         listed->target = mp_arena_strdup(walk->arena, within + (*within == '/'));
     }
@@ -73,7 +76,7 @@ static int visit(void *context, const struct mp_fs_entry *entry, struct mp_error
     const char *path = mp_arena_strdup(walk->arena, entry->path);
     struct mp_listed listed = guess(walk, path, S_ISDIR(mode));
     listed.size = (size_t)entry->status.st_size;
-    if (listed.guess != MP_GUESS_SKIPPED) {
+    if (listed.guess != MP_GUESS_SKIPPED || listed.is_archive) {
         if (S_ISDIR(mode))
             return read_ignore_file(walk, path, entry->disk_path, err);
         if (S_ISLNK(mode))
@@ -104,6 +107,7 @@ static void resolve_entry(struct mp_arena *arena, struct mp_listed *listed, cons
     if (!entry)
         return;
     listed->target = listed->link ? entry->path : NULL;
+    listed->link_resolves = listed->link != NULL;
     listed->data = entry->data ? entry->data : "";
     listed->size = entry->too_large ? MP_LIMIT_FILE_BYTES + 1 : entry->size;
 }
@@ -139,7 +143,7 @@ struct mp_listing mp_listing_of_entries(struct mp_arena *arena, struct mp_entrie
         struct mp_listed listed = guess_entry(&walk, entries.items[i].path);
         if (mp_text_equal(mp_path_base(listed.path), MP_IGNORE_FILE) || mp_map_get(&skipped, listed.path))
             continue;
-        if (listed.guess == MP_GUESS_SKIPPED)
+        if (listed.guess == MP_GUESS_SKIPPED && !listed.is_archive)
             mp_map_put(arena, &skipped, listed.path, listed.path);
         else
             resolve_entry(arena, &listed, &entries.items[i], &by_path);

@@ -14,6 +14,8 @@ struct mp_listed {
     const char *link;   /* what a symbolic link says; else NULL */
     const char *target; /* where it leads, within the source; NULL if that is nowhere or outside */
     bool target_is_folder;
+    bool link_resolves; /* it leads to a file or a folder, wherever that is */
+    bool is_archive;    /* by its name; a model leaves it out, and a catalog looks into it */
 };
 
 struct mp_listing {

@@ -43,6 +43,11 @@ enum mp_guess mp_guess_by_name(const char **reason, const char *name, bool is_fo
     return *name != '.' && ends_with_any(name, asset_endings, mp_text_ends_with) ? MP_GUESS_ASSET : MP_GUESS_OTHER;
 }
 
+bool mp_name_is_archive(const char *name) {
+    static const char *const endings[] = {".tar", ".tgz", ".zip", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", NULL};
+    return *name != '.' && ends_with_any(name, endings, mp_text_ends_with_nocase);
+}
+
 static bool folder_is(const char *path, const char *name) {
     size_t end = (size_t)(mp_path_base(path) - path), len = strlen(name);
     if (end <= len)

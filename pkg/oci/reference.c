@@ -40,6 +40,19 @@ static bool is_repository(const char *text) {
     }
 }
 
+const char *mp_repository_name(struct mp_arena *arena, const char *name) {
+    const char *lower = mp_text_lower(arena, name);
+    if (is_repository(lower) && !strchr(lower, '/'))
+        return lower;
+    struct mp_strings words = {0};
+    for (lower += strcspn(lower, LOWER_AND_DIGITS); *lower; lower += strcspn(lower, LOWER_AND_DIGITS)) {
+        size_t len = strspn(lower, LOWER_AND_DIGITS);
+        MP_PUSH(arena, &words, mp_arena_strndup(arena, lower, len));
+        lower += len;
+    }
+    return words.count ? mp_text_join(arena, &words, "-") : "model";
+}
+
 /* Ends `text` at `separator`, and gives what followed or NULL. */
 static char *cut(char *text, char separator) {
     char *rest = strchr(text, separator);

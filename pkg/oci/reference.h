@@ -21,5 +21,7 @@ const char *mp_reference_text(struct mp_arena *arena, const struct mp_reference 
 /* HOST/REPOSITORY@DIGEST, as signing tools take it. */
 const char *mp_reference_pinned(struct mp_arena *arena, const struct mp_reference *reference,
                                 const struct mp_digest *digest);
+/* A model's name as one segment of a repository: in lower case, with dashes for what a segment cannot hold. */
+const char *mp_repository_name(struct mp_arena *arena, const char *name);
 /* Docker Hub answers, and keeps its credentials, under other names than the one people use. */
 bool mp_host_is_docker_hub(const char *host);

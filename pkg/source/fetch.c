@@ -80,6 +80,11 @@ int mp_source_fetch(struct mp_fetched *out, const char *source, const struct mp_
         return pull(out, source, &remote, err);
     if (mp_url_is_http(source))
         return download(out, source, &remote, err);
+    return mp_source_fetch_path(out, source, err);
+}
+
+int mp_source_fetch_path(struct mp_fetched *out, const char *source, struct mp_error *err) {
+    *out = (struct mp_fetched){.display = source};
     if (!mp_fs_is_folder(source))
         return mp_fs_read(&out->bytes, source, MP_LIMIT_MODEL_BYTES, err);
     if (!mp_fs_exists(mp_path_join(&out->arena, source, "oci-layout")))

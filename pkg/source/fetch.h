@@ -37,6 +37,8 @@ bool mp_source_is_remote(const char *source);
  */
 int mp_source_fetch(struct mp_fetched *out, const char *source, const struct mp_source_options *options,
                     struct mp_error *err);
+/* The same for a path, whatever it looks like. */
+int mp_source_fetch_path(struct mp_fetched *out, const char *source, struct mp_error *err);
 /* Turns `bytes` into `archive`. Bytes that mp_archive_sniff() does not know, or that are damaged, are MP_ERR_INVALID.
  */
 int mp_fetched_unpack(struct mp_fetched *fetched, struct mp_error *err);

@@ -24,6 +24,22 @@ static int interpret(struct mp_source *out, struct mp_fetched *fetched, struct m
     return 0;
 }
 
+static int read_nested(struct mp_catalog **out, const char *display, const char *data, size_t size,
+                       struct mp_error *err) {
+    struct mp_source source = {0};
+    struct mp_fetched fetched = {.display = display};
+    int rc = 0;
+    if (data)
+        mp_buffer_add(&fetched.bytes, data, size);
+    else
+        rc = mp_source_fetch_path(&fetched, display, err);
+    if (rc == 0)
+        rc = interpret(&source, &fetched, err);
+    mp_fetched_free(&fetched);
+    *out = source.catalog;
+    return rc;
+}
+
 int mp_source_read(struct mp_source *out, const char *source, const struct mp_source_options *options,
                    struct mp_error *err) {
     *out = (struct mp_source){.display = source};
@@ -35,6 +51,8 @@ int mp_source_read(struct mp_source *out, const char *source, const struct mp_so
     if (rc == 0)
         rc = interpret(out, &fetched, err);
     mp_fetched_free(&fetched);
+    if (rc == 0)
+        mp_catalog_add_nested(out->catalog, read_nested, 0);
     return rc;
 }
 

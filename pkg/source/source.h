@@ -5,8 +5,8 @@
 #include "source/fetch.h"
 
 /*
- * Opens a SOURCE: a folder, one JSON or YAML file, an archive in any form, an http or https URL of one, or
- * oci://HOST/REPOSITORY:TAG. One that does not exist is MP_ERR_USAGE; a damaged one is MP_ERR_INVALID.
+ * Opens a SOURCE: a folder of models or archives, one JSON or YAML file, an archive in any form, an http or https URL
+ * of one, or oci://HOST/REPOSITORY:TAG. One that does not exist is MP_ERR_USAGE; a damaged one is MP_ERR_INVALID.
  */
 int mp_source_open(struct mp_catalog **out, const char *source, const struct mp_source_options *options,
                    struct mp_error *err);

@@ -118,7 +118,7 @@ class OciRegistry(Server):
             bearer = f'Bearer service="a, \\"b\\"", realm="{self.realm}",scope=ignored'
             challenge = bearer if self.auth == "bearer" else 'Basic realm="test"'
             return request.refuse(401, "UNAUTHORIZED", {"WWW-Authenticate": challenge})
-        collection, name = re.fullmatch("/v2/team/acme/(manifests|blobs|tags)/(.*)", request.route).groups()
+        collection, name = re.fullmatch("/v2/team/[a-z-]+/(manifests|blobs|tags)/(.*)", request.route).groups()
         return getattr(self, f"answer_{collection}")(request, name)
 
     def admits(self, authorization):

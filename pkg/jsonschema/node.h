@@ -27,13 +27,30 @@ struct mp_schema_node {
     struct mp_map fields_by_name;
     struct mp_schema_step element; /* of an array */
     struct mp_schema_step other;   /* under any other key */
-    bool is_being_listed;
+    bool is_being_visited;
 };
 
 /* The node of `configuration`. */
 struct mp_schema_node *mp_schema_top(struct mp_schema *schema);
 /* NULL when nothing describes it. */
 struct mp_schema_node *mp_schema_follow(struct mp_schema *schema, struct mp_schema_step *step);
+
+/* A declared field, or an array's element. It is valid only during its visit. */
+struct mp_schema_field {
+    const struct mp_schema_field *parent; /* NULL for `configuration` */
+    const char *name;                     /* NULL for an element */
+    struct mp_schema_node *position;
+};
+
+/* Returns whether to visit what lies below the field. */
+typedef bool mp_schema_visitor(void *context, const struct mp_schema_field *field);
+/*
+ * Visits the fields below `configuration` in the schema's order, each before those inside it, and without the top-level
+ * `metadata`. A $ref cycle ends a path. False if it stopped at the limit of work.
+ */
+bool mp_schema_visit(struct mp_schema *schema, mp_schema_visitor *visitor, void *context);
+/* The field's segments from `configuration` on, with `index` for each element. */
+struct mp_strings mp_schema_field_path(struct mp_arena *arena, const struct mp_schema_field *field, const char *index);
 
 /* How far a path gets. */
 struct mp_schema_walk {

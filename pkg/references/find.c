@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: Apache-2.0
+/* Walks a component's schema, and puts each field that may be a reference to the judge. */
+#include "base/text.h"
+#include "model/views.h"
+#include "references/candidate.h"
+
+#include <string.h>
+
+struct search {
+    struct mp_arena *arena;
+    struct mp_arena scratch;
+    struct mp_schema *schema;
+    struct mp_candidate blank; /* what all candidates share */
+    struct mp_references found;
+    bool is_managed;        /* the component stands for a resource outside the cluster */
+    MP_VEC(size_t) strings; /* the positions in `found` of the references that are plain strings */
+};
+
+static struct mp_schema_node *member(const struct search *search, const struct mp_schema_node *object,
+                                     const char *name) {
+    struct mp_schema_step *step = mp_map_get(&object->fields_by_name, name);
+    return step ? mp_schema_follow(search->schema, step) : NULL;
+}
+
+static struct mp_schema_node *string_member(const struct search *search, const struct mp_schema_node *object,
+                                            const char *name) {
+    struct mp_schema_node *found = member(search, object, name);
+    return found && found->types == MP_TYPE_STRING ? found : NULL;
+}
+
+static const char *description_of(const struct mp_schema_node *position) {
+    return position && position->description ? position->description : "";
+}
+
+/* An element goes by its array's name. */
+static const struct mp_schema_field *named(const struct mp_schema_field *field) {
+    while (!field->name)
+        field = field->parent;
+    return field;
+}
+
+static bool is_below(const struct mp_schema_field *field, const char *const *names) {
+    for (field = field->parent; field; field = field->parent)
+        if (field->name && mp_text_in(field->name, names))
+            return true;
+    return false;
+}
+
+static size_t count_members(const struct mp_schema_node *object, const char *const *names) {
+    size_t count = 0;
+    for (; *names; names++)
+        count += mp_map_get(&object->fields_by_name, *names) != NULL;
+    return count;
+}
+
+static bool is_volume(const struct mp_schema_node *object) {
+    return !mp_conventions.volume_members[count_members(object, mp_conventions.volume_members)];
+}
+
+static bool is_rare(const struct mp_schema_field *field) {
+    for (const struct mp_schema_field *at = field; at->parent; at = at->parent)
+        if (at->name && is_volume(at->parent->position) && !mp_text_in(at->name, mp_conventions.common_volumes))
+            return true;
+    return is_below(field, mp_conventions.rare_containers);
+}
+
+static bool is_required(const struct mp_schema_node *object, const char *name) {
+    MP_FOR_EACH (required, mp_node_get(object->first_schema, "required"))
+        if (!strcmp(required->text, name))
+            return true;
+    return false;
+}
+
+/* The sibling that starts with the stem and is no reference itself, as subnetID is beside subnetRef. */
+static const char *describe_outside_field(const struct search *search, const struct mp_candidate *candidate) {
+    const char *stem = mp_words_key(candidate->arena, &candidate->stem, 0, candidate->stem.count);
+    for (size_t i = 0; *stem && i < candidate->parent->fields.count; i++) {
+        struct mp_schema_step *step = candidate->parent->fields.items[i];
+        if (strncasecmp(step->name, stem, strlen(stem)) != 0 || !strcmp(step->name, candidate->name))
+            continue;
+        struct mp_strings rest = mp_words_of_name(candidate->arena, step->name + strlen(stem));
+        if (!rest.count || (rest.count == 1 && mp_text_in(rest.items[0], mp_conventions.filler_endings)))
+            return description_of(mp_schema_follow(search->schema, step));
+    }
+    return "";
+}
+
+/* Fills in what an object says. Gives the member that wraps its name, "" if there is none, or NULL if it has no name.
+ */
+static const char *read_object(const struct search *search, struct mp_candidate *candidate,
+                               const struct mp_schema_node *object) {
+    const char *wrapper = "";
+    if (object->fields.count == 1 && mp_text_in(object->fields.items[0]->name, mp_conventions.wrappers) &&
+        candidate->form == MP_FIELD_STATED) {
+        wrapper = object->fields.items[0]->name;
+        object = member(search, object, wrapper);
+        candidate->description = ""; /* it describes the wrapper, alike for every kind */
+    }
+    const struct mp_schema_node *name = object ? string_member(search, object, "name") : NULL;
+    if (!name || mp_node_get(name->first_schema, "enum"))
+        return NULL;
+    candidate->is_object = true;
+    candidate->name_description = description_of(name);
+    candidate->has_key = string_member(search, object, "key") != NULL;
+    candidate->key_description = description_of(member(search, object, "key"));
+    candidate->kind = string_member(search, object, "kind");
+    candidate->kind_optional = !is_required(object, "kind");
+    bool is_shaped = count_members(object, mp_conventions.members) == object->fields.count;
+    if (mp_find_phrase(candidate->name_description, mp_conventions.referent_phrases))
+        candidate->form = MP_FIELD_STATED;
+    else if (candidate->form != MP_FIELD_STATED)
+        candidate->form = is_shaped ? MP_FIELD_SHAPED : MP_FIELD_NAMED;
+    candidate->is_managed =
+        *wrapper || (candidate->form >= MP_FIELD_SHAPED && count_members(object, mp_conventions.managed_members));
+    if (candidate->is_managed)
+        candidate->outside_description = member(search, object, "external")
+                                             ? description_of(member(search, object, "external"))
+                                             : describe_outside_field(search, candidate);
+    return wrapper;
+}
+
+/* A string with a reference beside it, as roleName has roleRef, holds the outside name of the same thing. */
+static bool has_reference_beside(const struct mp_candidate *candidate) {
+    const char *stem = mp_words_key(candidate->arena, &candidate->stem, 0, candidate->stem.count);
+    for (size_t i = 0; i < candidate->parent->fields.count; i++) {
+        const char *other = candidate->parent->fields.items[i]->name;
+        size_t shared = mp_text_starts_with(other, candidate->name) ? strlen(candidate->name) : strlen(stem);
+        if (strcmp(other, candidate->name) != 0 && !strncasecmp(other, stem, strlen(stem)) &&
+            mp_text_in(mp_text_lower(candidate->arena, other + shared), mp_conventions.reference_endings))
+            return true;
+    }
+    return false;
+}
+
+static bool is_free_text(const struct mp_schema_field *field) {
+    const struct mp_schema_node *position = field->position;
+    const char *name = named(field)->name;
+    return position->types == MP_TYPE_STRING && !mp_node_get(position->first_schema, "enum") &&
+           !mp_text_in(name, mp_conventions.members) && !mp_text_ends_with(name, "Namespace");
+}
+
+static struct mp_candidate candidate_at(const struct search *search, const struct mp_schema_field *field) {
+    struct mp_candidate candidate = search->blank;
+    const struct mp_schema_field *owner = named(field);
+    candidate.name = owner->name;
+    candidate.is_list = owner != field;
+    candidate.parent = owner->parent->position;
+    candidate.parent_name = named(owner->parent)->name;
+    candidate.description = description_of(owner->position->description ? owner->position : field->position);
+    candidate.stem = mp_words_of_name(candidate.arena, candidate.name);
+    const char *ending = candidate.stem.count ? candidate.stem.items[candidate.stem.count - 1] : "";
+    if (mp_text_in(ending, mp_conventions.reference_endings))
+        candidate.form = MP_FIELD_STATED;
+    else if (mp_text_in(ending, mp_conventions.name_endings))
+        candidate.form = MP_FIELD_NAME;
+    if (candidate.form != MP_FIELD_TEXT)
+        candidate.stem.count--;
+    if (candidate.form == MP_FIELD_STATED && !candidate.stem.count)
+        candidate.form = MP_FIELD_TEXT; /* a bare `ref` is as often a revision */
+    return candidate;
+}
+
+static struct mp_strings path_to(struct mp_arena *arena, const struct mp_schema_field *field, const char *wrapper,
+                                 const char *last) {
+    struct mp_strings path = mp_schema_field_path(arena, field, "_");
+    for (size_t i = 0; i < path.count; i++)
+        path.items[i] = mp_arena_strdup(arena, path.items[i]);
+    if (wrapper && *wrapper)
+        MP_PUSH(arena, &path, mp_arena_strdup(arena, wrapper));
+    if (wrapper)
+        MP_PUSH(arena, &path, last);
+    return path;
+}
+
+static void keep(struct search *search, const struct mp_schema_field *field, const struct mp_candidate *candidate,
+                 const char *wrapper) {
+    struct mp_arena *arena = search->arena;
+    struct mp_verdict verdict = mp_candidate_judge(candidate);
+    if (!verdict.evidence)
+        return;
+    struct mp_reference reference = {.path = path_to(arena, field, wrapper, "name"),
+                                     .evidence = verdict.evidence,
+                                     .is_sure = verdict.is_sure,
+                                     .is_rare = is_rare(field)};
+    if (candidate->kind)
+        reference.kind_path = path_to(arena, field, wrapper, "kind");
+    if (verdict.default_kind)
+        reference.default_kind = mp_arena_strdup(arena, verdict.default_kind);
+    for (size_t i = 0; i < verdict.targets.count; i++)
+        MP_PUSH(arena, &reference.targets, verdict.targets.items[i]);
+    if (!wrapper)
+        MP_PUSH(&search->scratch, &search->strings, search->found.count);
+    MP_PUSH(arena, &search->found, reference);
+}
+
+static bool visit(void *context, const struct mp_schema_field *field) {
+    struct search *search = context;
+    /* A key that reads as an index cannot be told from one in a path. */
+    if (field->name && (mp_text_in(field->name, mp_conventions.skipped) || mp_field_path_is_index(field->name)))
+        return false;
+    bool is_text = is_free_text(field);
+    if (!named(field)->parent || (!is_text && !field->position->fields.count))
+        return true;
+    search->is_managed |= mp_text_in(named(field)->name, mp_conventions.managed_parents);
+    struct mp_candidate candidate = candidate_at(search, field);
+    if (is_text) {
+        if (!has_reference_beside(&candidate))
+            keep(search, field, &candidate, NULL);
+        return false;
+    }
+    const char *wrapper = strcmp(candidate.name, "spec") ? read_object(search, &candidate, field->position) : NULL;
+    search->is_managed |= candidate.is_managed;
+    if (wrapper)
+        keep(search, field, &candidate, wrapper);
+    return !wrapper || !*wrapper;
+}
+
+struct mp_references mp_references_find(struct mp_arena *arena, const struct mp_referents *referents,
+                                        const struct mp_node *component) {
+    struct mp_component_view view = mp_component_view(component);
+    struct search search = {arena};
+    search.schema = mp_schema_of(&search.scratch, component);
+    search.blank = (struct mp_candidate){
+        .arena = &search.scratch,
+        .referents = referents,
+        .holder = view.kind,
+        .group = mp_arena_strndup(&search.scratch, view.api_version, strcspn(view.api_version, "/")),
+        .name_description = "",
+        .key_description = "",
+        .outside_description = "",
+    };
+    if (search.schema)
+        search.found.cut_short = !mp_schema_visit(search.schema, visit, &search);
+    /* Such a resource names its neighbours by the names that they have outside. */
+    for (size_t i = 0; search.is_managed && i < search.strings.count; i++)
+        search.found.items[search.strings.items[i]].is_sure = false;
+    mp_arena_free(&search.scratch);
+    return search.found;
+}

@@ -1,0 +1,7 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#define MP_KUBERNETES "kubernetes" /* the name of Meshery's model of Kubernetes' own kinds */
+
+/* The kinds of that model, from Kubernetes 1.16 to 1.37. The list ends with NULL. */
+extern const char *const mp_kubernetes_kinds[];

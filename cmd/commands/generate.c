@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "checks.h"
 #include "crd/names.h"
+#include "generate/input.h"
 
 static const struct mp_option options[] = {
     {.name = "from",
@@ -59,7 +60,7 @@ static int check_coverage(const struct mp_crd_reader *reader, struct mp_cli *cli
             return mp_error_help(err, "leave it out of --group");
         return mp_error_help(err, "those left out are of %s", mp_text_join(&cli->arena, &reader->other_groups, ", "));
     }
-    if (reader->crds)
+    if (reader->types.count)
         return 0;
     mp_error_format(err, MP_ERR_INVALID, "found no CRD, and %zu other document%s", reader->skipped,
                     mp_plural(reader->skipped));
@@ -67,7 +68,8 @@ static int check_coverage(const struct mp_crd_reader *reader, struct mp_cli *cli
                               "writes them");
 }
 
-static int read_crds(struct mp_crd_reader *reader, struct mp_cli *cli, struct mp_error *err) {
+static int read_crds(struct mp_generate_input *input, struct mp_cli *cli, struct mp_error *err) {
+    struct mp_crd_reader *reader = &input->reader;
     struct mp_strings paths = mp_cli_values(cli, "from");
     if (paths.count == 0) {
         mp_error_format(err, MP_ERR_USAGE, "generate needs --from PATH");
@@ -78,9 +80,8 @@ static int read_crds(struct mp_crd_reader *reader, struct mp_cli *cli, struct mp
     if (read_list(&reader->preferred, cli, "prefer", mp_crd_label_problem, err) < 0 ||
         read_list(&reader->groups, cli, "group", mp_crd_group_problem, err) < 0)
         return -1;
-    for (size_t i = 0; i < paths.count; i++)
-        if (mp_crd_read_path(reader, paths.items[i], err) < 0)
-            return -1;
+    if (mp_cli_source_options(&input->source, cli, err) < 0 || mp_generate_read(input, paths, err) < 0)
+        return -1;
     mp_cli_count(cli, "crds", reader->crds);
     mp_cli_count(cli, "filtered", reader->filtered);
     mp_cli_count(cli, "skipped", reader->skipped);
@@ -176,9 +177,10 @@ static void report_outcome(struct mp_cli *cli, const struct mp_generation *gener
         mp_cli_line(cli, "%s %s: %s.", is_dry ? "Would create" : "Created", folder, contents);
 }
 
-static int generate(struct mp_generation *generation, struct mp_crd_reader *reader, struct mp_cli *cli,
+static int generate(struct mp_generation *generation, struct mp_generate_input *input, struct mp_cli *cli,
                     struct mp_error *err) {
-    if (mp_generation_open(generation, err) < 0 || read_crds(reader, cli, err) < 0)
+    const struct mp_crd_reader *reader = &input->reader;
+    if (mp_generation_open(generation, err) < 0 || read_crds(input, cli, err) < 0)
         return -1;
     if (mp_cli_fails(cli, &cli->findings)) {
         mp_cli_line(cli, "Wrote nothing: %s.", mp_cli_finding_counts(cli));
@@ -201,15 +203,16 @@ static int generate(struct mp_generation *generation, struct mp_crd_reader *read
 }
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
-    struct mp_crd_reader reader = {.all_versions = mp_cli_given(cli, "all-versions"), .findings = &cli->findings};
+    struct mp_generate_input input = {
+        .reader = {.all_versions = mp_cli_given(cli, "all-versions"), .findings = &cli->findings}};
     struct mp_generation generation = {.parent = mp_cli_value(cli, "path"),
                                        .name = cli->args.items[0],
                                        .version = mp_cli_value(cli, "version"),
                                        .syntax = mp_cli_syntax(cli, "output-format"),
                                        .prune = mp_cli_given(cli, "prune")};
-    int rc = generate(&generation, &reader, cli, err);
+    int rc = generate(&generation, &input, cli, err);
     mp_generation_free(&generation);
-    mp_crd_reader_free(&reader);
+    mp_generate_input_free(&input);
     return rc;
 }
 
@@ -224,7 +227,7 @@ const struct mp_command mp_command_generate = {
         "A new VERSION starts as a copy of the one before it.",
     .examples = {{"generate acme --from config/crd", "Make or update acme/v0.1.0"},
                  {"generate acme --from crds.yaml --version v0.2.0", "Carry it over to newer CRDs"}},
-    .options = {options},
+    .options = {options, mp_source_options},
     .min_args = 1,
     .max_args = MP_ANY_NUMBER,
     .run = run,

@@ -6,14 +6,26 @@
 #include "jsonschema/keywords.h"
 #include "jsonschema/types.h"
 
-/* The marker stays and says all that `anyOf: [{type: integer}, {type: string}]` did. */
-static void type_as_string(struct mp_arena *arena, struct mp_node *node) {
-    mp_node_set_string(arena, node, "type", "string");
+/* Meshery's forms draw a oneOf of the two types, which is what Kubernetes' own schemas have. */
+static void offer_both_types(struct mp_arena *arena, struct mp_node *node) {
+    mp_node_remove(mp_node_get(node, "type"));
     if (mp_types_of_bare_union(mp_node_get(node, "anyOf")))
         mp_node_remove(mp_node_get(node, "anyOf"));
     struct mp_node *all = mp_node_get(node, "allOf"), *first = mp_node_first(all);
     if (mp_node_count(first) == 1 && mp_types_of_bare_union(mp_node_get(first, "anyOf")))
         mp_node_remove(all->count == 1 ? all : first);
+    struct mp_node *choice = mp_node_get(node, "oneOf");
+    if (mp_types_of_bare_union(choice))
+        return;
+    /* A oneOf that only constrains makes room. */
+    if (choice) {
+        struct mp_node *holder = mp_node_new(arena, MP_OBJECT);
+        mp_node_append(holder, mp_node_borrow(arena, choice));
+        mp_node_append(mp_node_ensure(arena, node, "allOf", MP_ARRAY), holder);
+    }
+    choice = mp_node_set(arena, node, "oneOf", mp_node_new(arena, MP_ARRAY));
+    mp_node_set_string(arena, mp_node_append(choice, mp_node_new(arena, MP_OBJECT)), "type", "integer");
+    mp_node_set_string(arena, mp_node_append(choice, mp_node_new(arena, MP_OBJECT)), "type", "string");
 }
 
 static bool is_free_form(const struct mp_node *node) {
@@ -37,11 +49,14 @@ static void rewrite_for_form(struct mp_arena *arena, struct mp_node *node) {
     if (!mp_node_is(node, MP_OBJECT))
         return;
     if (mp_node_is_true(mp_node_get(node, MP_KEY_INT_OR_STRING)))
-        type_as_string(arena, node);
+        offer_both_types(arena, node);
     else if (node->parent && is_free_form(node))
         make_textarea(arena, node);
     MP_FOR_EACH (field, mp_node_get(node, "properties"))
         rewrite_for_form(arena, field);
+    /* OpenAPI documents wrap a described reference in an allOf. */
+    if (!mp_node_get(node, "type") && mp_node_count(mp_node_get(node, "allOf")) == 1)
+        rewrite_for_form(arena, mp_node_first(mp_node_get(node, "allOf")));
     rewrite_for_form(arena, mp_node_get(node, "items"));
     rewrite_for_form(arena, mp_node_get(node, "additionalProperties"));
 }

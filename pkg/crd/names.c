@@ -88,12 +88,28 @@ const char *mp_crd_display_name(struct mp_arena *arena, const char *kind) {
     return mp_buffer_finish(&out, arena);
 }
 
-enum stability { OTHER, ALPHA, BETA, STABLE };
+enum stability { STORAGE_TWIN, OTHER, DATED_PREVIEW, ALPHA, BETA, DATED, STABLE };
 
 struct rank {
     enum stability stability;
     unsigned long long major, minor;
 };
+
+/* Azure's operator names versions by a date, as v1api20240601, with "preview" or "storage" after it. */
+static struct rank rank_of_dated(const char *version) {
+    enum { DATE_DIGITS = 8 };
+    size_t end = strlen(version);
+    while (end && !isdigit((unsigned char)version[end - 1]))
+        end--;
+    if (end < DATE_DIGITS || strspn(version + end - DATE_DIGITS, DIGITS) != DATE_DIGITS)
+        return (struct rank){OTHER};
+    struct rank rank = {DATED, strtoull(version + end - DATE_DIGITS, NULL, 10)};
+    if (mp_text_ends_with(version, "storage"))
+        rank.stability = STORAGE_TWIN;
+    else if (version[end] || strstr(version, "alpha") || strstr(version, "beta"))
+        rank.stability = DATED_PREVIEW;
+    return rank;
+}
 
 static struct rank rank_of(const char *version) {
     if (version[0] != 'v' || !isdigit((unsigned char)version[1]))
@@ -105,9 +121,9 @@ static struct rank rank_of(const char *version) {
     rank.stability = *rest == 'a' ? ALPHA : BETA;
     const char *word = rank.stability == ALPHA ? "alpha" : "beta";
     if (!mp_text_starts_with(rest, word) || !isdigit((unsigned char)rest[strlen(word)]))
-        return (struct rank){OTHER};
+        return rank_of_dated(version);
     rank.minor = strtoull(rest + strlen(word), &rest, 10);
-    return *rest ? (struct rank){OTHER} : rank;
+    return *rest ? rank_of_dated(version) : rank;
 }
 
 int mp_crd_version_compare(const char *a, const char *b, const struct mp_strings *preferred) {

@@ -23,7 +23,8 @@ const char *mp_crd_display_name(struct mp_arena *arena, const char *kind);
 
 /*
  * Negative if version `a` has the higher priority. Those in `preferred` (which may be NULL) come first, in its order;
- * then stable, beta and alpha, higher numbers first; then any other name, alphabetically.
+ * then stable, beta and alpha, higher numbers first; then any other name, alphabetically. A dated name such as
+ * v1api20240601 follows the stable ones, its preview follows alpha, and its storage twin comes last.
  */
 int mp_crd_version_compare(const char *a, const char *b, const struct mp_strings *preferred);
 

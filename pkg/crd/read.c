@@ -1,18 +1,21 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Checks each CRD in a document, and extracts the versions that become components. */
-#include "crd/read.h"
+#include "crd/reader.h"
 
 #include "base/digest.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "crd/form.h"
 #include "crd/names.h"
 #include "crd/rules.h"
 #include "doc/write.h"
+#include "jsonschema/inline.h"
+
+#include <string.h>
 
 struct crd {
     struct mp_crd_reader *reader;
-    const char *file;
-    const struct mp_doc *doc;
+    const struct mp_document *document;
     const struct mp_node *root, *spec;
     const char *group, *kind;
     bool is_legacy; /* apiextensions.k8s.io/v1beta1 */
@@ -39,8 +42,7 @@ static bool refuse(const struct crd *crd, const struct mp_node *node, const char
     if (!node)
         node = crd->spec ? crd->spec : crd->root;
     const char *name = mp_node_string(crd->root, "metadata.name");
-    mp_findings_add(crd->reader->findings, &mp_rule_invalid_crd,
-                    (struct mp_location){crd->file, crd->doc, node, node->start, node->end}, "%s%.253s %s",
+    mp_findings_add(crd->reader->findings, &mp_rule_invalid_crd, mp_at_document(crd->document, node), "%s%.253s %s",
                     *name ? "CRD " : "this CRD", name, problem);
     mp_findings_help(crd->reader->findings, "%s", help);
     return false;
@@ -144,75 +146,114 @@ static struct mp_node *record_of(const struct crd *crd) {
     return record;
 }
 
-static void add_type(const struct crd *crd, const struct version *version, const char *origin) {
+struct mp_crd_type *mp_crd_type_new(struct mp_crd_reader *reader, const struct mp_document *document,
+                                    struct mp_crd_type names, const struct mp_node *schema,
+                                    struct mp_ref_resolver *resolver) {
+    struct mp_arena *arena = &reader->arena, scratch = {0};
+    size_t left = MP_LIMIT_MODEL_BYTES - reader->grown;
+    size_t allowed = left < MP_LIMIT_FILE_BYTES ? left : MP_LIMIT_FILE_BYTES, growth = allowed;
+    const struct mp_node *inlined = schema ? mp_schema_inline(&scratch, schema, resolver, &growth) : NULL;
+    reader->grown += allowed - growth;
+    struct mp_crd_type *type = NULL;
+    if (schema && !inlined) {
+        mp_findings_add(reader->findings, &mp_rule_invalid_crd, mp_at_document(document, schema),
+                        "with its $refs inlined, the schema of %s is past the limit on size or depth", names.kind);
+        mp_findings_help(reader->findings, "refer to fewer schemas, or leave this kind out");
+    } else {
+        type = mp_arena_alloc(arena, 1, sizeof *type);
+        *type = names;
+        type->api_version = mp_arena_printf(arena, "%s%s%s", names.group, *names.group ? "/" : "", names.version);
+        type->display_name = mp_crd_display_name(arena, names.kind);
+        type->schema = mp_crd_form_schema(arena, inlined, type->display_name);
+    }
+    mp_arena_free(&scratch);
+    return type;
+}
+
+static void add_type(const struct crd *crd, const struct version *version) {
     struct mp_arena *arena = &crd->reader->arena;
-    struct mp_crd_type *type = mp_arena_alloc(arena, 1, sizeof *type);
-    *type = (struct mp_crd_type){
-        .group = mp_arena_strdup(arena, crd->group),
-        .version = version->name,
-        .kind = mp_arena_strdup(arena, crd->kind),
-        .api_version = mp_arena_printf(arena, "%s/%s", crd->group, version->name),
-        .display_name = mp_crd_display_name(arena, crd->kind),
-        .is_namespaced = !mp_text_equal(mp_node_string(crd->spec, "scope"), "Cluster"),
-        .record = record_of(crd),
-        .origin = origin,
-    };
-    type->schema = mp_crd_form_schema(arena, version->schema, type->display_name);
-    MP_PUSH(arena, &crd->reader->types, type);
+    struct mp_crd_type names = {.group = crd->group,
+                                .version = version->name,
+                                .kind = crd->kind,
+                                .is_namespaced = !mp_text_equal(mp_node_string(crd->spec, "scope"), "Cluster"),
+                                .record = record_of(crd)};
+    struct mp_ref_resolver resolver = {.arena = arena, .root = crd->root};
+    struct mp_crd_type *type = mp_crd_type_new(crd->reader, crd->document, names, version->schema, &resolver);
+    if (type)
+        MP_PUSH(arena, &crd->reader->types, type);
 }
 
-static void leave_out(struct mp_crd_reader *reader, const char *group) {
+bool mp_crd_reader_takes(struct mp_crd_reader *reader, const char *group) {
+    if (reader->groups.count == 0 || mp_strings_contain(&reader->groups, group))
+        return true;
     reader->filtered++;
-    if (mp_crd_group_problem(group) || mp_map_get(&reader->first_seen, group))
-        return;
-    group = mp_arena_strdup(&reader->arena, group);
-    mp_map_put(&reader->arena, &reader->first_seen, group, group);
-    MP_PUSH(&reader->arena, &reader->other_groups, group);
+    if (!mp_crd_group_problem(group) && !mp_map_get(&reader->first_seen, group)) {
+        mp_map_put(&reader->arena, &reader->first_seen, group, group);
+        MP_PUSH(&reader->arena, &reader->other_groups, group);
+    }
+    return false;
 }
 
-static void read_crd(struct mp_crd_reader *reader, const char *file, const struct mp_doc *doc,
-                     const struct mp_node *root, const char *api_version) {
-    const struct mp_node *spec = mp_node_get(root, "spec");
+static void read_crd(struct mp_crd_reader *reader, const struct mp_document *document) {
+    const struct mp_node *root = document->root, *spec = mp_node_get(root, "spec");
     struct crd crd = {reader,
-                      file,
-                      doc,
+                      document,
                       root,
                       spec,
                       mp_node_string(spec, "group"),
                       mp_node_string(spec, "names.kind"),
-                      mp_text_equal(api_version, "apiextensions.k8s.io/v1beta1")};
-    if (reader->groups.count && *crd.group && !mp_strings_contain(&reader->groups, crd.group)) {
-        leave_out(reader, crd.group);
+                      mp_text_equal(document->api_version, "apiextensions.k8s.io/v1beta1")};
+    if (*crd.group && !mp_crd_reader_takes(reader, crd.group))
         return;
-    }
-    if (!crd.is_legacy && !mp_text_equal(api_version, "apiextensions.k8s.io/v1")) {
+    if (!crd.is_legacy && !mp_text_equal(document->api_version, "apiextensions.k8s.io/v1")) {
         refuse(&crd, mp_node_get(root, "apiVersion"), "has an unknown apiVersion", "use apiextensions.k8s.io/v1");
         return;
     }
     struct versions versions = {0};
-    const char *origin = mp_arena_printf(&reader->arena, "%s:%zu", file, mp_doc_position(doc, root->start).line);
+    const char *origin =
+        mp_arena_printf(&reader->arena, "%s:%zu", document->file, mp_doc_position(document->doc, root->start).line);
     if (!check_names(&crd) || !list_versions(&crd, &versions) || !is_first_occurrence(&crd, origin))
         return;
+    mp_crd_check_yaml(reader->findings, document);
     reader->crds++;
     for (size_t i = 0; i < versions.count && (i == 0 || reader->all_versions); i++)
-        add_type(&crd, &versions.items[i], origin);
+        add_type(&crd, &versions.items[i]);
 }
 
-void mp_crd_read_document(struct mp_crd_reader *reader, const char *name, const struct mp_doc *doc,
-                          const struct mp_node *root) {
-    const char *kind = mp_node_string(root, "kind"), *api_version = mp_node_string(root, "apiVersion");
-    const struct mp_node *items = root->type == MP_ARRAY ? root : mp_node_get(root, "items");
-    if (mp_text_equal(kind, "CustomResourceDefinition")) {
-        read_crd(reader, name, doc, root, api_version);
-    } else if (mp_text_equal(kind, "CustomResourceDefinitionList")) {
-        /* The API server gives these items no kind or apiVersion of their own. */
-        MP_FOR_EACH (item, items)
-            read_crd(reader, name, doc, item, mp_node_text(mp_node_get(item, "apiVersion"), api_version));
-    } else if (mp_node_is(items, MP_ARRAY) && (items == root || mp_text_ends_with(kind, "List"))) {
-        MP_FOR_EACH (item, items)
-            mp_crd_read_document(reader, name, doc, item);
-    } else {
-        reader->skipped++;
+static bool may_hold_crd(const struct mp_unreadable *file) {
+    if (!file->joined)
+        return file->was_named || strstr(file->doc->text, MP_KIND_CRD);
+    MP_FOR_EACH (member, file->joined)
+        if (mp_text_equal(member->key, "items") ||
+            (mp_text_equal(member->key, "kind") && mp_text_equal(member->text, MP_KIND_CRD)))
+            return true;
+    return false;
+}
+
+static void report_unreadable(struct mp_findings *findings, const struct mp_unreadable *file) {
+    struct mp_syntax_error error = file->error;
+    mp_findings_add(findings, &mp_rule_invalid_crd,
+                    (struct mp_location){file->file, file->doc, NULL, error.offset, error.offset + 1}, "%s",
+                    error.message);
+    if (!file->joined && strstr(file->doc->text, "{{"))
+        error.help = "if this is a Helm template, give --from the folder with Chart.yaml, or pipe `helm template "
+                     "--include-crds CHART` into --from -";
+    mp_findings_help(findings, "%s", error.help ? error.help : "");
+}
+
+void mp_crd_read(struct mp_crd_reader *reader, const struct mp_documents *documents) {
+    for (size_t i = 0; i < documents->unreadable.count; i++) {
+        if (may_hold_crd(&documents->unreadable.items[i]))
+            report_unreadable(reader->findings, &documents->unreadable.items[i]);
+        else
+            reader->skipped++;
+    }
+    for (size_t i = 0; i < documents->items.count; i++) {
+        const struct mp_document *document = &documents->items.items[i];
+        if (mp_text_equal(document->kind, MP_KIND_CRD))
+            read_crd(reader, document);
+        else if (!mp_crd_read_openapi(reader, document))
+            reader->skipped++;
     }
 }
 

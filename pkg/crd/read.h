@@ -2,11 +2,13 @@
 #pragma once
 
 #include "base/map.h"
-#include "findings/findings.h"
+#include "source/documents.h"
 
-/* Reads CRDs into what components are made of. */
+/* Reads CRDs and Kubernetes OpenAPI documents into what components are made of. */
 
-/* One version of one CRD. */
+#define MP_KIND_CRD "CustomResourceDefinition"
+
+/* One version of one kind. */
 struct mp_crd_type {
     const char *group, *version, *kind;
     const char *api_version;
@@ -14,7 +16,6 @@ struct mp_crd_type {
     bool is_namespaced;
     struct mp_node *schema; /* as a component holds it */
     struct mp_node *record; /* what `crd` needs to rebuild the CRD; it becomes the component's metadata.crd */
-    const char *origin;     /* FILE:LINE */
 };
 
 /* Set the options and `findings`, leave the rest zeroed, and call mp_crd_reader_free() at the end. */
@@ -29,16 +30,12 @@ struct mp_crd_reader {
     size_t crds;
     size_t filtered; /* CRDs of other groups */
     struct mp_strings other_groups;
-    size_t skipped; /* other documents */
-    size_t values;
-    struct mp_map first_seen; /* by GROUP/KIND; a group that was left out is in it by its name */
+    size_t skipped;              /* other documents */
+    size_t grown;                /* bytes that inlined $refs have added */
+    struct mp_map openapi_types; /* the kinds of OpenAPI documents, which are among `types` too */
+    struct mp_map first_seen;    /* by GROUP/KIND; a group that was left out is in it by its name */
 };
 
-/* A file, a folder, an archive, or "-" for standard input. */
-int mp_crd_read_path(struct mp_crd_reader *reader, const char *path, struct mp_error *err);
-/* A JSON or YAML text; data[len] must be a NUL. */
-void mp_crd_read_text(struct mp_crd_reader *reader, const char *name, const char *data, size_t len);
-/* One document: a CRD, a list of documents, or something to skip. */
-void mp_crd_read_document(struct mp_crd_reader *reader, const char *name, const struct mp_doc *doc,
-                          const struct mp_node *root);
+/* The types borrow from the documents. An unreadable file is an error if the user named it, or it may hold a CRD. */
+void mp_crd_read(struct mp_crd_reader *reader, const struct mp_documents *documents);
 void mp_crd_reader_free(struct mp_crd_reader *reader);

@@ -51,12 +51,15 @@ const struct mp_rule mp_rule_stale_component = {
               "CRD is gone for good.",
 };
 
+const struct mp_rule mp_rule_ambiguous_yaml = {
+    .id = "ambiguous-yaml",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "Kubernetes reads a CRD's YAML otherwise than it looks",
+    .reason = "Of two equal keys it takes the last, and it reads an unquoted `on`, `no` or `1_000` as a boolean or a "
+              "number, even as a key or where text belongs. `generate` reads the CRD in the same way.",
+};
+
 const struct mp_rule *const mp_crd_rules[] = {
-    &mp_rule_invalid_crd,
-    &mp_rule_crd_refused,
-    &mp_rule_schema_loosened,
-    &mp_rule_crd_too_large,
-    &mp_rule_schema_adapted,
-    &mp_rule_stale_component,
-    NULL,
+    &mp_rule_invalid_crd,    &mp_rule_crd_refused,     &mp_rule_schema_loosened, &mp_rule_crd_too_large,
+    &mp_rule_schema_adapted, &mp_rule_stale_component, &mp_rule_ambiguous_yaml,  NULL,
 };

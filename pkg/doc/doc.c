@@ -104,7 +104,7 @@ struct mp_doc *mp_doc_parse_named(const char *name, const char *data, size_t len
     return keep_json ? json : yaml;
 }
 
-static int fail_at(const struct mp_doc *doc, const char *name, struct mp_syntax_error error, struct mp_error *err) {
+int mp_doc_fail_at(const struct mp_doc *doc, const char *name, struct mp_syntax_error error, struct mp_error *err) {
     struct mp_position at = mp_doc_position(doc, error.offset);
     mp_error_format(err, MP_ERR_INVALID, "%s:%zu:%zu: %s", name, at.line, at.column, error.message);
     return mp_error_help(err, "%s", error.help);
@@ -112,10 +112,10 @@ static int fail_at(const struct mp_doc *doc, const char *name, struct mp_syntax_
 
 int mp_doc_check(const struct mp_doc *doc, const char *name, struct mp_error *err) {
     if (doc->error.message)
-        return fail_at(doc, name, doc->error, err);
+        return mp_doc_fail_at(doc, name, doc->error, err);
     for (size_t i = 0; i < doc->quirks.count; i++)
         if (doc->quirks.items[i].kind == MP_QUIRK_DUPLICATE_KEY)
-            return fail_at(
+            return mp_doc_fail_at(
                 doc, name,
                 (struct mp_syntax_error){"this key is given twice", "keep one of them", doc->quirks.items[i].offset},
                 err);

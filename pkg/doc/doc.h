@@ -60,10 +60,17 @@ void mp_doc_free(struct mp_doc *doc);
 MP_NEVER_NULL struct mp_doc *mp_doc_parse_named(const char *name, const char *data, size_t len);
 /* Fails with "NAME:LINE:COLUMN: cause" (MP_ERR_INVALID) on a syntax error or a duplicate key. */
 int mp_doc_check(const struct mp_doc *doc, const char *name, struct mp_error *err);
+/* The same for any error in its text. */
+int mp_doc_fail_at(const struct mp_doc *doc, const char *name, struct mp_syntax_error error, struct mp_error *err);
 /* Reads a file ("-" is standard input) within the file limit, parses it by its name and checks it. */
 int mp_doc_load(struct mp_doc **out, const char *path, struct mp_error *err);
 /* Appends `text`, an edited doc->text, in the document's encoding. */
 void mp_doc_encode(struct mp_buffer *out, const struct mp_doc *doc, const char *text, size_t len);
+
+/* Reads an unquoted scalar again as Kubernetes and Helm do, by YAML 1.1: `yes`, `off`, 1_000 and 0b11 are no text. */
+void mp_yaml_11_value(struct mp_arena *arena, struct mp_node *node);
+/* The same for the key of a member of `doc`, so that `on` becomes "true". Says whether that changed the key. */
+bool mp_yaml_11_key(struct mp_arena *arena, const struct mp_doc *doc, struct mp_node *member);
 
 struct mp_position {
     size_t line;   /* from 1 */

@@ -93,11 +93,12 @@ static struct mp_node *read_alias(struct reader *r, size_t depth, size_t start) 
 
 static struct mp_node *read_scalar(struct reader *r, size_t start) {
     static const char *const typed_tags[] = {YAML_NULL_TAG, YAML_BOOL_TAG, YAML_INT_TAG, YAML_FLOAT_TAG, NULL};
-    static const char *const text_tags[] = {YAML_STR_TAG, YAML_TIMESTAMP_TAG, "!", NULL};
+    static const char *const text_tags[] = {YAML_STR_TAG, YAML_TIMESTAMP_TAG, "tag:yaml.org,2002:value", "!", NULL};
     const char *tag = (const char *)r->event.data.scalar.tag;
     struct mp_node *node =
         mp_node_new_text(r->arena, MP_STRING, (const char *)r->event.data.scalar.value, r->event.data.scalar.length);
-    if (tag ? mp_text_in(tag, typed_tags) : r->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
+    bool is_merge = mp_text_equal(tag, "tag:yaml.org,2002:merge") && mp_text_equal(node->text, "<<");
+    if (tag ? is_merge || mp_text_in(tag, typed_tags) : r->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
         mp_yaml_resolve_plain(r->arena, node);
     else if (tag && !mp_text_in(tag, text_tags))
         return fail(r, start, mp_arena_printf(r->arena, "the tag %s has no meaning in JSON", tag),

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* What an unquoted YAML scalar means: the 1.2 core schema, but 0644 is octal, as Kubernetes and Meshery read it. */
+/* Says what an unquoted YAML scalar means: by the 1.2 core schema with 0644 as octal, or as Kubernetes reads 1.1. */
 #include "base/text.h"
 #include "doc/json_scan.h"
 #include "doc/readers.h"
@@ -67,4 +67,50 @@ void mp_yaml_resolve_plain(struct mp_arena *arena, struct mp_node *node) {
         become(node, MP_BOOL, "false");
     else if (number)
         become(node, MP_NUMBER, number);
+}
+
+/* Kubernetes leaves YAML 1.1's base 60, such as 1:30, as text. */
+static const char *number_text_11(struct mp_arena *arena, const char *text) {
+    if (!mp_json_is_digit(*text) && *text != '-' && *text != '+')
+        return NULL;
+    char *bare = mp_text_lower(arena, text);
+    size_t len = 0;
+    for (const char *at = bare; *at; at++)
+        if (*at != '_')
+            bare[len++] = *at;
+    bare[len] = '\0';
+    const char *digits = bare + (*bare == '-' || *bare == '+');
+    if (!mp_text_starts_with(digits, "0b") || !consists_of(digits + 2, "01"))
+        return number_text(arena, bare);
+    errno = 0;
+    unsigned long long value = strtoull(digits + 2, NULL, 2);
+    return errno ? NULL : mp_arena_printf(arena, "%s%llu", *bare == '-' ? "-" : "", value);
+}
+
+void mp_yaml_11_value(struct mp_arena *arena, struct mp_node *node) {
+    static const char *const trues[] = {"y", "Y", "yes", "Yes", "YES", "on", "On", "ON", NULL};
+    static const char *const falses[] = {"n", "N", "no", "No", "NO", "off", "Off", "OFF", NULL};
+    if (node->type != MP_STRING || !node->plain)
+        return;
+    const char *number = number_text_11(arena, node->plain);
+    if (mp_text_in(node->plain, trues))
+        become(node, MP_BOOL, "true");
+    else if (mp_text_in(node->plain, falses))
+        become(node, MP_BOOL, "false");
+    else if (number)
+        become(node, MP_NUMBER, number);
+}
+
+bool mp_yaml_11_key(struct mp_arena *arena, const struct mp_doc *doc, struct mp_node *member) {
+    bool is_plain = doc->syntax == MP_YAML && member->key_len && doc->text[member->key_start] == *member->key;
+    if (!is_plain)
+        return false;
+    struct mp_node key = {.type = MP_STRING, .text = member->key};
+    mp_yaml_resolve_plain(arena, &key);
+    mp_yaml_11_value(arena, &key);
+    if ((key.type != MP_BOOL && key.type != MP_NUMBER) || mp_text_equal(key.text, member->key))
+        return false;
+    member->key = key.text;
+    member->key_len = key.len;
+    return true;
 }

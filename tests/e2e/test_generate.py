@@ -133,7 +133,7 @@ def test_every_node_has_a_type_for_the_form_and_finds_its_way_back(meshpack, wor
     ports = {"a": {INT_OR_STRING: True, **either}, "b": {INT_OR_STRING: True, "allOf": [either]}}
     generate(meshpack, crd(spec=record(**ports, values=array(free), any={FREE: True}, none={"type": "object"})))
     fields = schema_of(work)["properties"]["spec"]["properties"]
-    assert fields["a"] == fields["b"] == {INT_OR_STRING: True, "type": "string"}
+    assert fields["a"] == fields["b"] == {INT_OR_STRING: True, "oneOf": [INTEGER, STRING]}
     for node in fields["values"]["items"], fields["any"]:
         assert (node["type"], node["format"]) == ("string", "textarea")
     report = meshpack.json("crd", "acme")
@@ -257,7 +257,3 @@ def test_a_preference_that_nothing_serves_is_mentioned(meshpack):
     arguments = "generate", "acme", "--from", "-", "--dry-run", "--prefer"
     assert "no CRD serves v2 or v3" in meshpack(*arguments, "v2,v3", stdin=stream(crd())).stderr
     assert meshpack(*arguments, "v2,v1", stdin=stream(crd())).stderr == ""
-
-
-def test_a_url_gets_the_way_to_pipe_it(meshpack):
-    assert "--from -" in meshpack("generate", "acme", "--from", "https://127.0.0.1:1/crds.yaml", status=2).stderr

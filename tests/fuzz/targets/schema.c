@@ -41,10 +41,14 @@ static void check_adapted(struct mp_arena *arena, const struct mp_node *source, 
 static void check_crds(struct mp_arena *arena, const struct mp_entry *part) {
     struct mp_findings findings = {0};
     struct mp_crd_reader reader = {.all_versions = true, .findings = &findings};
-    mp_crd_read_text(&reader, "input", part->data, part->size);
+    struct mp_documents documents = {0};
+    struct mp_error err = {0};
+    if (fuzz_ok(mp_documents_add_text(&documents, "input", part->data, part->size, true, &err), &err))
+        mp_crd_read(&reader, &documents);
     for (size_t i = 0; i < reader.types.count; i++)
         check_adapted(arena, reader.types.items[i]->schema, MP_ORIGIN_CRD);
     mp_crd_reader_free(&reader);
+    mp_documents_free(&documents);
     mp_findings_free(&findings);
 }
 

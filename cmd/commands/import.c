@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The import command: imports each model of a source, and says what became of it. */
-#include "import/import.h"
 #include "base/fs.h"
 #include "checks.h"
 #include "connect.h"
+#include "import/catalog_plan.h"
 #include "import/orphans.h"
 #include "import_common.h"
 
@@ -20,12 +20,6 @@ static const struct mp_option options[] = {
      .help = "After a cut-off upload, how long the server's counts must be still",
      .fallback = "2s"},
     {NULL},
-};
-
-struct import_run {
-    struct mp_import_session session;
-    struct mp_import_options options;
-    size_t done, unchanged; /* models */
 };
 
 static const char *backup_folder(struct mp_cli *cli) {
@@ -53,9 +47,10 @@ static int read_options(struct mp_import_options *out, struct mp_cli *cli, struc
     return mp_cli_image_options(&out->apply.image, cli, err);
 }
 
-static void record(struct mp_cli *cli, const struct mp_package *package, const struct mp_import_outcome *outcome) {
+static void record(struct mp_cli *cli, const struct mp_import_step *step) {
+    const struct mp_import_outcome *outcome = &step->outcome;
     struct mp_arena *arena = &cli->arena;
-    struct mp_node *model = mp_cli_add_model(cli, package->name, package->version, outcome->id);
+    struct mp_node *model = mp_cli_add_model(cli, step->name, step->version, outcome->id);
     mp_node_set_string(arena, model, "action", mp_import_action_name(outcome->plan.action));
     mp_node_set_bool(arena, model, "ok", outcome->done);
     struct mp_node *uploaded = mp_node_ensure(arena, model, "upload", MP_OBJECT);
@@ -67,14 +62,16 @@ static void record(struct mp_cli *cli, const struct mp_package *package, const s
     }
 }
 
-static void announce(struct mp_cli *cli, const struct import_run *run, const struct mp_package *package,
-                     const struct mp_import_outcome *outcome) {
-    const char *model = mp_arena_printf(&cli->arena, "%s %s", package->name, package->version);
+static void announce(struct mp_cli *cli, const struct mp_catalog_plan *plan, const struct mp_import_step *step) {
+    const struct mp_import_outcome *outcome = &step->outcome;
+    const char *model = mp_arena_printf(&cli->arena, "%s %s", step->name, step->version);
     const char *what = mp_cli_contents(cli, outcome->plan.components, outcome->plan.relationships);
-    const char *server = mp_import_session_origin(&run->session);
-    bool planned = run->options.dry_run;
+    const char *server = mp_import_session_origin(plan->session);
+    bool planned = plan->options.dry_run;
     const char *proof = planned ? "" : ", verified";
-    if (outcome->plan.action == MP_IMPORT_REFUSE)
+    if (step->invalid)
+        mp_cli_line(cli, "Did not import %s: it failed validation", step->display);
+    else if (outcome->plan.action == MP_IMPORT_REFUSE)
         mp_cli_line(cli, "%s %s: the registry is unchanged", planned ? "Would refuse" : "Refused", model);
     else if (!outcome->done)
         mp_cli_line(cli, "Failed to import %s into %s%s", model, server,
@@ -90,42 +87,44 @@ static void announce(struct mp_cli *cli, const struct import_run *run, const str
                     what, proof);
 }
 
-static int import_model(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,
-                        struct mp_error *err) {
-    struct import_run *run = context;
-    struct mp_import_outcome outcome = {0};
-    int rc = passed ? mp_cli_require_model(package, err) : 0;
-    if (passed && rc == 0)
-        rc = mp_import(&outcome, &run->session, package, &run->options, err);
-    record(cli, package, &outcome);
-    run->done += outcome.done;
-    run->unchanged += outcome.plan.action == MP_IMPORT_NONE;
-    if (!passed)
-        mp_cli_line(cli, "Did not import %s: it failed validation", package->display);
-    else if (rc == 0)
-        announce(cli, run, package, &outcome);
-    if (rc == 0 && !outcome.done)
-        cli->status = MP_ERR_INVALID;
-    return rc;
+static int plan_model(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,
+                      struct mp_error *err) {
+    (void)cli;
+    if (passed)
+        return mp_cli_require_model(package, err) < 0 ? -1 : mp_catalog_plan_add(context, package, err);
+    mp_catalog_plan_add_invalid(context, package);
+    return 0;
 }
 
-static int import_all(struct mp_cli *cli, struct import_run *run, const char *source, struct mp_error *err) {
-    const struct mp_catalog *catalog;
+static int import_all(struct mp_cli *cli, struct mp_catalog_plan *plan, const char *source, struct mp_error *err) {
     long long deadline;
-    mp_node_set_bool(&cli->arena, cli->result, "dryRun", run->options.dry_run);
-    if (mp_cli_open(&catalog, cli, source, err) < 0 || mp_cli_open_session(&run->session, &deadline, cli, err) < 0)
+    mp_node_set_bool(&cli->arena, cli->result, "dryRun", plan->options.dry_run);
+    if (mp_cli_open(&plan->catalog, cli, source, err) < 0 ||
+        mp_cli_open_session(plan->session, &deadline, cli, err) < 0 ||
+        mp_cli_validate_options(&plan->validate, cli, err) < 0)
         return -1;
-    run->options.in_catalog = mp_catalog_count(catalog) > 1;
-    if (run->session.options.id && run->options.in_catalog)
-        return mp_error_set(err, MP_ERR_USAGE, "--id names one model, and the source holds %zu",
-                            mp_catalog_count(catalog));
-    if (mp_cli_check_each(cli, catalog, import_model, run, err) < 0 ||
-        mp_orphans_report(&run->session, (struct mp_orphan_policy){.only_made = true, .strict = cli->strict}, err) < 0)
+    size_t total = mp_catalog_count(plan->catalog), done = 0, unchanged = 0;
+    plan->options.in_catalog = total > 1;
+    plan->options.defer = total > 1; /* one package is the whole source, and need not be read twice */
+    if (plan->session->options.id && total > 1)
+        return mp_error_set(err, MP_ERR_USAGE, "--id names one model, and the source holds %zu", total);
+    if (mp_cli_check_each(cli, plan->catalog, plan_model, plan, err) < 0)
         return -1;
-    size_t total = mp_catalog_count(catalog);
+    for (size_t i = 0; i < plan->steps.count; i++) {
+        struct mp_import_step *step = plan->steps.items[i];
+        if (mp_catalog_plan_apply(plan, step, err) < 0)
+            return -1;
+        announce(cli, plan, step);
+        done += step->outcome.done;
+        unchanged += step->outcome.done && step->outcome.plan.action == MP_IMPORT_NONE;
+    }
+    if (done < total)
+        cli->status = MP_ERR_INVALID;
+    if (mp_orphans_report(plan->session, (struct mp_orphan_policy){.only_made = true, .strict = cli->strict}, err) < 0)
+        return -1;
     if (total > 1)
-        mp_cli_line(cli, "%zu models: %zu %s, %zu unchanged, %zu failed", total, run->done - run->unchanged,
-                    run->options.dry_run ? "to import" : "imported", run->unchanged, total - run->done);
+        mp_cli_line(cli, "%zu models: %zu %s, %zu unchanged, %zu failed", total, done - unchanged,
+                    plan->options.dry_run ? "to import" : "imported", unchanged, total - done);
     return 0;
 }
 
@@ -141,11 +140,14 @@ static int run_import(struct mp_cli *cli, struct mp_error *err) {
                             sources.count);
         return mp_error_help(err, "give a model's folder, archive or URL, or a folder of models");
     }
-    struct import_run run = {0};
-    if (read_options(&run.options, cli, err) < 0)
+    struct mp_import_session session = {0};
+    struct mp_catalog_plan plan = {.session = &session};
+    if (read_options(&plan.options, cli, err) < 0)
         return -1;
-    int rc = import_all(cli, &run, sources.items[0], err);
-    mp_cli_close_session(&run.session, cli);
+    int rc = import_all(cli, &plan, sources.items[0], err);
+    for (size_t i = 0; i < plan.steps.count; i++)
+        record(cli, plan.steps.items[i]);
+    mp_cli_close_session(&session, cli);
     return rc;
 }
 

@@ -14,6 +14,7 @@ struct mp_apply_options {
 struct mp_import_outcome {
     struct mp_import_plan plan;
     bool done;          /* the registry was seen to match the package; in a dry run, the plan can be applied */
+    bool pending;       /* the plan writes, and was deferred */
     bool outdated;      /* a new fact stopped the plan: no definition was changed, and it must be made again */
     const char *id;     /* of the registered model, or NULL */
     size_t orphans;     /* that the upload seems to have made */

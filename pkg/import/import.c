@@ -85,6 +85,10 @@ static int run(struct mp_import_outcome *out, struct mp_import_session *session,
     struct mp_import_plan plan;
     if (mp_import_prepare(&plan, session, snapshot, options, err) < 0)
         return -1;
+    if (options->defer && !options->dry_run && plan.action != MP_IMPORT_REFUSE && plan.action != MP_IMPORT_NONE) {
+        *out = (struct mp_import_outcome){.plan = plan, .pending = true};
+        return 0;
+    }
     /* This ends: a plan is outdated by a new fact, and the next plan avoids the step that found it. */
     while (plan.action != MP_IMPORT_REFUSE && !options->dry_run) {
         if (mp_import_apply(out, session, snapshot, plan, &options->apply, err) < 0)
@@ -125,7 +129,8 @@ int mp_import(struct mp_import_outcome *out, struct mp_import_session *session, 
     }
     if (rc == 0 && snapshot.model && !out->restored) {
         out->id = mp_arena_strdup(&session->arena, snapshot.model->id);
-        mp_import_session_add_checked(session, package->name, package->version, snapshot.model, out->orphans);
+        if (!out->pending)
+            mp_import_session_add_checked(session, package->name, package->version, snapshot.model, out->orphans);
     }
     mp_snapshot_clear(&snapshot);
     return rc;

@@ -7,6 +7,7 @@ struct mp_import_options {
     struct mp_import_policy policy;
     struct mp_apply_options apply;
     bool dry_run;    /* the plan is not applied */
+    bool defer;      /* a plan that writes is neither applied nor reported, and its outcome is `pending` */
     bool in_catalog; /* the source has other models too */
 };
 

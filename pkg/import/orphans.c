@@ -6,8 +6,6 @@
 #include "import/rules.h"
 #include "meshery/orphan_counts.h"
 
-#include <string.h>
-
 enum {
     AUDIT_ATTEMPTS = 3, /* the table may grow between two reads */
     NAMED_MODELS = 5,   /* as likely owners of a shared registrant's orphans */
@@ -23,10 +21,6 @@ static struct mp_location at_registry(const struct mp_import_session *session) {
 
 static enum mp_severity tolerated(struct mp_orphan_policy policy) {
     return policy.strict ? MP_SEVERITY_NOTE : MP_SEVERITY_WARNING;
-}
-
-static const char *model_key(struct mp_arena *arena, const char *name, const char *version) {
-    return mp_arena_printf(arena, "%zu:%s%s", strlen(name), name, version);
 }
 
 static void add_row(struct mp_import_session *session, const struct mp_orphan *row) {
@@ -48,10 +42,10 @@ static void report_rows(struct mp_import_session *session, bool all) {
     size_t unnamed = 0;
     for (size_t i = 0; i < session->checked_models.count; i++) {
         const struct mp_checked_model *checked = &session->checked_models.items[i];
-        mp_map_put(arena, &checked_models, model_key(arena, checked->name, checked->version), checked);
+        mp_map_put(arena, &checked_models, mp_import_model_key(arena, checked->name, checked->version), checked);
     }
     for (size_t i = 0; i < rows.count; i++) {
-        if (all || mp_map_get(&checked_models, model_key(arena, rows.items[i].model, rows.items[i].version)))
+        if (all || mp_map_get(&checked_models, mp_import_model_key(arena, rows.items[i].model, rows.items[i].version)))
             add_row(session, &rows.items[i]);
         else
             unnamed += !*rows.items[i].model;

@@ -2,6 +2,8 @@
 /* Keeps what one run of import or verify has seen, and reads from its server or database alike. */
 #include "import/session.h"
 
+#include <string.h>
+
 struct mp_import_session mp_import_session_start(struct mp_client *client, struct mp_database *database,
                                                  const struct mp_progress *progress, struct mp_findings *findings,
                                                  struct mp_import_session_options options) {
@@ -43,4 +45,8 @@ void mp_import_session_add_checked(struct mp_import_session *session, const char
         .made = made,
     };
     MP_PUSH(arena, &session->checked_models, checked);
+}
+
+const char *mp_import_model_key(struct mp_arena *arena, const char *name, const char *version) {
+    return mp_arena_printf(arena, "%zu:%s%s", strlen(name), name, version);
 }

@@ -54,3 +54,5 @@ int mp_import_session_load(struct mp_package **out, struct mp_import_session *se
 /* `model` is NULL when it is not registered. */
 void mp_import_session_add_checked(struct mp_import_session *session, const char *name, const char *version,
                                    const struct mp_registered_model *model, size_t made);
+/* A name and version as one key of a map. */
+const char *mp_import_model_key(struct mp_arena *arena, const char *name, const char *version);

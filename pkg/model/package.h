@@ -61,6 +61,7 @@ struct mp_package {
     const char *display;            /* its folder or archive */
     const char *folder;             /* where it is on disk; NULL for an archive, a lone file or a server */
     const char *root;               /* the path of its folder as far as it is known, also inside an archive; else "" */
+    size_t catalog_index;           /* its place in the catalog, if mp_checker_run() loaded it */
     bool lone_file;                 /* one file named by the user, and so no whole model */
     const char *name;               /* of the first model definition, or "" */
     const char *version;            /* its model.version, or "" */

@@ -139,6 +139,7 @@ static void check_model(void *context, size_t index) {
             *batch->failure = err;
         return;
     }
+    package->catalog_index = batch->first + index;
     mp_validate(&model->findings, package, &batch->options->validate);
     model->models = package->models.count;
     model->components = package->components.count;

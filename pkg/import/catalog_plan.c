@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: Apache-2.0
+/* Plans the import of every package of a source, holds the packages against each other, and applies the plans. */
+#include "import/catalog_plan.h"
+
+#include "import/rules.h"
+#include "model/views.h"
+
+#include <string.h>
+
+static struct mp_import_step *add_step(struct mp_catalog_plan *plan, const struct mp_package *package) {
+    struct mp_arena *arena = &plan->session->arena;
+    struct mp_import_step *step = mp_arena_alloc(arena, 1, sizeof *step);
+    *step = (struct mp_import_step){.index = package->catalog_index,
+                                    .display = mp_arena_strdup(arena, package->display),
+                                    .name = mp_arena_strdup(arena, package->name),
+                                    .version = mp_arena_strdup(arena, package->version)};
+    MP_PUSH(arena, &plan->steps, step);
+    return step;
+}
+
+void mp_catalog_plan_add_invalid(struct mp_catalog_plan *plan, const struct mp_package *package) {
+    add_step(plan, package)->invalid = true;
+}
+
+/* *out is NULL, and the step refused, if the package is no longer the valid model that was planned. */
+static void load_again(struct mp_package **out, struct mp_catalog_plan *plan, struct mp_import_step *step) {
+    struct mp_findings findings = {0};
+    struct mp_error failure;
+    *out = NULL;
+    if (mp_catalog_load(out, plan->catalog, step->index, &failure) == 0)
+        mp_validate_errors(&findings, *out, plan->validate);
+    bool intact = *out && mp_findings_count(&findings, MP_SEVERITY_ERROR) == 0 &&
+                  strcmp((*out)->name, step->name) == 0 && strcmp((*out)->version, step->version) == 0;
+    mp_findings_free(&findings);
+    if (intact)
+        return;
+    mp_package_free(*out);
+    *out = NULL;
+    step->outcome = (struct mp_import_outcome){0};
+    mp_findings_add(plan->session->findings, &mp_rule_refused, mp_at_name(step->display),
+                    "the files of %s %s changed during this run", step->name, step->version);
+    mp_findings_help(plan->session->findings, "run the command again");
+}
+
+static void refuse_rival(struct mp_catalog_plan *plan, struct mp_import_step *step, const struct mp_import_step *rival,
+                         const char *label) {
+    step->outcome = (struct mp_import_outcome){.plan = {MP_IMPORT_REFUSE, MP_REFUSAL_ALREADY_IMPORTED}};
+    mp_findings_add(plan->session->findings, &mp_rule_refused, mp_at_name(step->display),
+                    "%s package of this source, %s, is also %s %s, and the two disagree about %s",
+                    rival->index < step->index ? "an earlier" : "a later", rival->display, step->name, step->version,
+                    label);
+    mp_findings_help(plan->session->findings, "keep one of the two, or give each its own model.version");
+}
+
+/* Packages may add to each other, unless each is to remove what it lacks. */
+static const struct mp_pair *find_disagreement(const struct mp_comparison *comparison, bool prune) {
+    for (size_t i = 0; i < comparison->pairs.count; i++) {
+        const struct mp_pair *pair = &comparison->pairs.items[i];
+        if (pair->state == MP_PAIR_CHANGED ||
+            (prune && (pair->state == MP_PAIR_MISSING || pair->state == MP_PAIR_EXTRA)))
+            return pair;
+    }
+    return NULL;
+}
+
+/*
+ * Holds a package against an earlier one of the same model, and says whether that has decided its step. After an
+ * upload or a replacement the registry will hold just the earlier package, so the plan is made from that.
+ */
+static bool plan_after(struct mp_catalog_plan *plan, struct mp_import_step *step, const struct mp_package *package,
+                       struct mp_import_step *earlier) {
+    struct mp_snapshot future = mp_snapshot_of(package, NULL);
+    enum mp_import_action before = earlier->outcome.plan.action;
+    if (before != MP_IMPORT_REFUSE)
+        load_again(&future.actual, plan, earlier);
+    if (!future.actual)
+        return false;
+    struct mp_compare_options options = {.partial = plan->session->options.partial};
+    future.comparison = mp_compare(&future.arena, package, future.actual, options);
+    const struct mp_pair *disagreement = find_disagreement(&future.comparison, plan->options.policy.prune);
+    bool renewed = before == MP_IMPORT_UPLOAD || before == MP_IMPORT_REPLACE;
+    if (disagreement) {
+        if (before == MP_IMPORT_REPLACE)
+            refuse_rival(plan, earlier, step, disagreement->label);
+        refuse_rival(plan, step, earlier, disagreement->label);
+    } else if (renewed) {
+        future.model = &(struct mp_registered_model){0};
+        future.comparison.duplicated = 0; /* a repeat that the earlier package holds is no fault of this one */
+        step->outcome.plan = mp_import_plan(&future, plan->options.policy);
+        step->outcome.done = plan->options.dry_run;
+        step->outcome.pending = !plan->options.dry_run;
+    }
+    mp_snapshot_clear(&future);
+    return disagreement || renewed;
+}
+
+int mp_catalog_plan_add(struct mp_catalog_plan *plan, const struct mp_package *package, struct mp_error *err) {
+    struct mp_arena *arena = &plan->session->arena;
+    struct mp_import_step *step = add_step(plan, package);
+    if (!mp_definition_is_ignored(package->model)) {
+        void **latest = mp_map_slot(arena, &plan->latest, mp_import_model_key(arena, step->name, step->version));
+        step->earlier = *latest;
+        *latest = step;
+    }
+    bool decided = false;
+    for (struct mp_import_step *earlier = step->earlier; earlier; earlier = earlier->earlier) {
+        if (plan_after(plan, step, package, earlier))
+            decided = true;
+        if (decided && step->outcome.plan.action == MP_IMPORT_REFUSE)
+            break;
+    }
+    return decided ? 0 : mp_import(&step->outcome, plan->session, package, &plan->options, err);
+}
+
+int mp_catalog_plan_apply(struct mp_catalog_plan *plan, struct mp_import_step *step, struct mp_error *err) {
+    struct mp_package *package = NULL;
+    if (step->outcome.pending)
+        load_again(&package, plan, step);
+    if (!package)
+        return 0;
+    struct mp_import_options options = plan->options;
+    options.defer = false;
+    int rc = mp_import(&step->outcome, plan->session, package, &options, err);
+    mp_package_free(package);
+    return rc;
+}

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "import/import.h"
+#include "model/catalog.h"
+#include "validate/validate.h"
+
+/*
+ * The import of a whole source in two passes: every package is planned, and only then is any written. No package is
+ * kept between the two, so a catalog of any size takes little memory.
+ */
+
+/* One package of the source. It lives in the session's arena. */
+struct mp_import_step {
+    size_t index; /* in the catalog */
+    const char *display;
+    const char *name;
+    const char *version;
+    bool invalid;
+    /* While it is `pending`, nothing has been reported of it. Otherwise its findings are in the session. */
+    struct mp_import_outcome outcome;
+    struct mp_import_step *earlier; /* the last package before it of the same name and version, or NULL */
+};
+
+/* The caller fills the first four, and the plan borrows them. */
+struct mp_catalog_plan {
+    struct mp_import_session *session;
+    const struct mp_catalog *catalog;
+    const struct mp_validate_options *validate;
+    struct mp_import_options options; /* without `defer`, each package is written as soon as it is added */
+    MP_VEC(struct mp_import_step *) steps;
+    struct mp_map latest; /* from a name and version to its last step */
+};
+
+/*
+ * Adds the step of a package from mp_checker_run() that passed validation. If it contradicts an earlier package it is
+ * refused, and so is that one if it would delete anything. So a step is final only when all have been added.
+ */
+int mp_catalog_plan_add(struct mp_catalog_plan *plan, const struct mp_package *package, struct mp_error *err);
+/* Adds a refused step with no finding, for a package that failed validation. */
+void mp_catalog_plan_add_invalid(struct mp_catalog_plan *plan, const struct mp_package *package);
+
+/*
+ * Carries out a pending step, and leaves any other alone. Apply steps in their order. The package and the registry are
+ * read again, so the outcome may be another than was planned if either has changed.
+ */
+int mp_catalog_plan_apply(struct mp_catalog_plan *plan, struct mp_import_step *step, struct mp_error *err);

@@ -1,0 +1,66 @@
+"""A source of several packages is planned whole before anything is written."""
+
+import pytest
+
+from support import models
+from support.cli import findings
+from support.importing import CHANGED, ONE_MORE, expected, raw, stored
+from support.relay import REGISTER
+
+pytest_plugins = ["support.importing"]
+
+PART = {"model.json": models.model()} | ONE_MORE
+
+
+def catalog(work, **packages):
+    for name, files in packages.items():
+        models.write_files(work / "models" / name, files)
+    return "models"
+
+
+def actions(report):
+    return [model["action"] for model in report["models"]]
+
+
+@pytest.mark.parametrize("flags", [[], ["--dry-run"]])
+def test_pruning_spares_what_a_later_package_holds(meshpack, work, relay, flags):
+    relay.registry.upload_raw(raw(ONE_MORE))
+    source = catalog(work, first=models.model_files(), second=PART)
+    report = meshpack.json("import", source, "--replace", "--prune", *flags, status=1)
+    assert actions(report) == ["refuse", "refuse"] and len(findings(report, "refused")) == 2
+    assert stored(relay.registry) == expected(models.model_files() | ONE_MORE) and relay.uploads == []
+
+
+def test_a_model_that_packages_disagree_about_is_not_replaced_and_the_rest_goes_on(meshpack, work, registry):
+    registry.upload_raw(raw(CHANGED))
+    other = models.model_files("other")
+    source = catalog(work, a=models.model_files(), b=other, c=models.model_files() | CHANGED)
+    report = meshpack.json("import", source, "--replace", status=1)
+    assert actions(report) == ["refuse", "upload", "refuse"]
+    assert all("disagree about component Gadget" in each["message"] for each in findings(report, "refused"))
+    assert stored(registry) == sorted(expected(models.model_files() | CHANGED) + expected(other))
+
+
+def test_packages_of_one_model_add_to_each_other_as_the_dry_run_says(meshpack, work, registry):
+    registry.upload_raw(raw(CHANGED))
+    source = catalog(work, a=models.model_files(), b=models.model_files(), c=PART)
+    for flags in (["--dry-run"], []):
+        assert actions(meshpack.json("import", source, "--replace", *flags)) == ["replace", "none", "add"]
+    assert stored(registry) == expected(models.model_files() | ONE_MORE)
+
+
+def test_nothing_is_written_if_a_later_model_cannot_be_planned(meshpack, work, relay):
+    relay.on("GET .*/models/other", lambda request: request.reply(500, b"down"))
+    meshpack("import", catalog(work, a=models.model_files(), b=models.model_files("other")), status=3)
+    assert relay.writes() == []
+
+
+def test_a_package_that_breaks_after_its_plan_is_not_uploaded(meshpack, work, relay):
+    def break_the_second(request):
+        (work / "models/b/components/Gadget.json").write_text("{")
+        relay.answer(request)
+
+    relay.on(REGISTER, break_the_second)
+    report = meshpack.json("import", catalog(work, a=models.model_files(), b=models.model_files("other")), status=1)
+    assert "changed during this run" in findings(report, "refused")[0]["message"]
+    assert stored(relay.registry) == expected(models.model_files())

@@ -33,8 +33,8 @@ struct mp_outdir {
     struct mp_arena arena;
     const char *target;
     const char *temporary;
-    bool existed;                /* the temporary folder then lies within it */
-    struct mp_strings unflushed; /* flushing them together at the end is much quicker than one by one */
+    bool existed;           /* the temporary folder then lies within it */
+    struct mp_strings made; /* every path; flushing them together at the end is much quicker than one by one */
 };
 
 static void remember(const char *path) {
@@ -208,7 +208,7 @@ int mp_outdir_open(struct mp_outdir **out, const char *path, struct mp_error *er
     if (make_folders(&dir->arena, parent, err) < 0)
         return -1;
     dir->temporary = temporary_name_in(&dir->arena, parent);
-    MP_PUSH(&dir->arena, &dir->unflushed, dir->temporary);
+    MP_PUSH(&dir->arena, &dir->made, dir->temporary);
     return mkdir(dir->temporary, 0777) < 0 ? mp_error_errno(err, "cannot make the folder %s", path) : 0;
 }
 
@@ -226,7 +226,7 @@ int mp_outdir_write(struct mp_outdir *dir, const char *name, const char *like, c
         if (!is_file && mp_fs_is_folder(path))
             continue;
         remember(path);
-        MP_PUSH(&dir->arena, &dir->unflushed, path);
+        MP_PUSH(&dir->arena, &dir->made, path);
         if (is_file)
             rc = create(path, like, data, len);
         else
@@ -264,8 +264,8 @@ static int fill_existing(struct mp_outdir *dir, struct mp_error *err) {
 }
 
 int mp_outdir_commit(struct mp_outdir *dir, struct mp_error *err) {
-    for (size_t i = 0; i < dir->unflushed.count; i++)
-        if (flush(dir->unflushed.items[i]) < 0)
+    for (size_t i = 0; i < dir->made.count; i++)
+        if (flush(dir->made.items[i]) < 0)
             return mp_error_errno(err, "cannot write %s", dir->target);
     const char *parent = mp_path_folder(&dir->arena, dir->temporary);
     if (dir->existed && fill_existing(dir, err) < 0)
@@ -281,8 +281,9 @@ int mp_outdir_commit(struct mp_outdir *dir, struct mp_error *err) {
 void mp_outdir_free(struct mp_outdir *dir) {
     if (!dir)
         return;
-    if (dir->temporary)
-        mp_fs_remove_tree(dir->temporary);
+    /* By the list and not by a walk, which needs memory. What was committed has another name by now. */
+    for (size_t i = dir->made.count; i > 0; i--)
+        (void)remove(dir->made.items[i - 1]);
     mp_arena_free(&dir->arena);
     free(dir);
 }

@@ -209,6 +209,25 @@ static const struct mp_shape relationship = {
     HARMLESS("modelId", "model_id"),
 };
 
+static const struct mp_shape transition = {
+    .name = "a transition",
+    FIELDS({"nextState", &string}, {"description", &string}),
+};
+static const struct mp_shape transitions = {MP_FORM_LIST, "an array of transitions", &transition};
+static const struct mp_shape transition_map = {MP_FORM_OBJECT, "an object", &transitions, no_fields, .open = true};
+
+static const struct mp_shape connection = {
+    .name = "a connection definition",
+    FIELDS({"id", &uuid, .servers_own = true}, {"schemaVersion", &string}, {"name", &string}, {"description", &string},
+           {"url", &string}, {"kind", &string}, {"type", &string}, {"subType", &string}, {"status", &string},
+           {"modelReference", &model_reference, .servers_own = true}, {"connectionSchema", &map},
+           {"credentialSchema", &map}, {"transitionMap", &transition_map}, {"metadata", &map},
+           {"styles", &component_styles}, {"credentialId", &uuid}, {"owner", &uuid},
+           {"createdAt", &instant, .servers_own = true}, {"updatedAt", &instant, .servers_own = true},
+           {"deletedAt", &deletion, .servers_own = true}),
+    HARMLESS("created_at", "updated_at", "deleted_at", "environments"),
+};
+
 const struct mp_shape *mp_shape_of(enum mp_kind kind) {
     switch (kind) {
     case MP_KIND_MODEL:
@@ -217,6 +236,8 @@ const struct mp_shape *mp_shape_of(enum mp_kind kind) {
         return &component;
     case MP_KIND_RELATIONSHIP:
         return &relationship;
+    case MP_KIND_CONNECTION:
+        return &connection;
     default:
         return &map;
     }

@@ -22,7 +22,7 @@ enum mp_form {
 struct mp_shape {
     enum mp_form form;
     const char *name;              /* for messages, such as "a selector item" */
-    const struct mp_shape *item;   /* of a list */
+    const struct mp_shape *item;   /* of a list, or of each member of a map */
     const struct mp_field *fields; /* of an object, or of a time that may be one; ends with a NULL key */
     bool open;                     /* an object that keeps other keys too, and so matches its own by exact case */
     /* Bookkeeping keys that other Meshery releases write, and whose loss means nothing. NULL, or ends with NULL. */

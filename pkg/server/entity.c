@@ -2,7 +2,7 @@
 /* Reads stored rows as the entities that the routes show, with their joined members. */
 #include "server/entity.h"
 
-#include "base/uuid.h"
+#include "model/views.h"
 #include "server/go_defaults.h"
 
 static struct mp_node *or_null(struct mp_arena *arena, struct mp_node *node) {
@@ -84,7 +84,7 @@ static struct mp_node *read_component(struct mp_call *call, const char *id, bool
     struct mp_node *model = with_model ? mp_entity_model(call, model_id) : NULL;
     mp_node_add(arena, component, "model", or_null(arena, model));
     if (call->profile->has_model_references)
-        mp_node_add(arena, component, "modelReference", mp_entity_reference(arena, model));
+        mp_node_add(arena, component, "modelReference", mp_model_listed_reference(arena, model));
     return mp_entity_shown(call, MP_KIND_COMPONENT, component);
 }
 
@@ -118,6 +118,14 @@ static struct mp_node *relationship_without_model(struct mp_call *call, const ch
     return read_relationship(call, id, false);
 }
 
+/* Meshery has no column for its schemaVersion. */
+struct mp_node *mp_entity_connection(struct mp_call *call, const char *id) {
+    struct mp_node *connection = mp_store_get(call->store, &call->arena, &mp_table_connection_definitions, id);
+    if (connection)
+        mp_node_set_string(&call->arena, connection, "schemaVersion", "");
+    return connection;
+}
+
 struct mp_node *mp_entity_list(struct mp_call *call, struct mp_strings ids, mp_entity_reader *read) {
     struct mp_node *list = mp_node_new(&call->arena, MP_ARRAY);
     for (size_t i = 0; i < ids.count; i++) {
@@ -135,17 +143,4 @@ struct mp_node *mp_entity_attached(struct mp_call *call, const struct mp_table *
         return mp_node_new(&call->arena, MP_NULL);
     return mp_entity_list(call, ids,
                           table == &mp_table_components ? component_without_model : relationship_without_model);
-}
-
-struct mp_node *mp_entity_reference(struct mp_arena *arena, const struct mp_node *model) {
-    struct mp_node *reference = mp_node_new(arena, MP_OBJECT);
-    mp_node_set_string(arena, reference, "displayName", mp_node_string(model, "displayName"));
-    mp_node_set_string(arena, reference, "id", MP_NIL_UUID);
-    mp_node_set_string(arena, mp_node_ensure(arena, reference, "model", MP_OBJECT), "version",
-                       mp_node_string(model, "model.version"));
-    mp_node_set_string(arena, reference, "name", mp_node_string(model, "name"));
-    mp_node_set_string(arena, mp_node_ensure(arena, reference, "registrant", MP_OBJECT), "kind",
-                       mp_node_string(model, "registrant.kind"));
-    mp_node_set_string(arena, reference, "version", mp_node_string(model, "version"));
-    return reference;
 }

@@ -55,6 +55,8 @@ static const struct defaults defaults[] = {
     {MP_KIND_RELATIONSHIP, ITEM ".model.model", .texts = "version"},
     {MP_KIND_RELATIONSHIP, ITEM ".model.registrant", .texts = "kind"},
     {MP_KIND_RELATIONSHIP, ITEM ".match.*.*", .texts = "kind", .nulls = "id"},
+
+    {MP_KIND_CONNECTION, "styles", .texts = "primaryColor svgColor svgComplete svgWhite"},
     {0},
 };
 

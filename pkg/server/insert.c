@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/uuid.h"
 #include "doc/write.h"
+#include "model/views.h"
 #include "server/entity.h"
 #include "server/icons.h"
 
@@ -136,9 +137,16 @@ static void insert_relationship(const struct insertion *insertion, struct mp_nod
     const char *owner = repeat == MP_REPEAT_ORPHANS ? mp_node_string(insertion->model, "id") : insertion->model_id;
     mp_node_set_string(arena, relationship, MP_KEY_MODEL_ID, owner);
     const char *id = repeat == MP_REPEAT_MERGES ? merged_id(arena, relationship) : random_id(arena);
-    mp_node_set(arena, relationship, "model", mp_entity_reference(arena, insertion->model));
+    mp_node_set(arena, relationship, "model", mp_model_listed_reference(arena, insertion->model));
     put_once(insertion->call, &mp_table_relationships, relationship, id);
     record(insertion, MP_KIND_RELATIONSHIP, id);
+}
+
+const char *mp_insert_connection(struct mp_call *call, const char *registrant_id, struct mp_node *connection) {
+    const char *id = random_id(&call->arena);
+    put_once(call, &mp_table_connection_definitions, connection, id);
+    record(&(struct insertion){.call = call, .registrant_id = registrant_id}, MP_KIND_CONNECTION, id);
+    return id;
 }
 
 bool mp_insert_upload(struct mp_call *call, struct mp_received_upload *upload, struct mp_register_result *result) {
@@ -170,9 +178,8 @@ bool mp_insert_upload(struct mp_call *call, struct mp_received_upload *upload, s
     }
     for (size_t i = 0; i < upload->connections.count; i++) {
         struct mp_node *connection = upload->connections.items[i].stored;
-        mp_node_set_string(&call->arena, connection, "id", random_id(&call->arena));
-        mp_node_set(&call->arena, connection, "modelReference", mp_entity_reference(&call->arena, insertion.model));
-        mp_store_put(call->store, &mp_table_connection_definitions, connection);
+        mp_node_set(&call->arena, connection, "modelReference", mp_model_listed_reference(&call->arena, insertion.model));
+        mp_insert_connection(call, insertion.registrant_id, connection);
     }
     return true;
 }

@@ -9,3 +9,5 @@
  * False where Meshery's handler dies; what was stored until then is meant to stay.
  */
 bool mp_insert_upload(struct mp_call *call, struct mp_received_upload *upload, struct mp_register_result *result);
+/* Stores one connection definition under a new id, which it gives. Call it inside a transaction. */
+const char *mp_insert_connection(struct mp_call *call, const char *registrant_id, struct mp_node *connection);

@@ -81,9 +81,13 @@ void mp_query_reply(const struct mp_query *query, const char *key, struct mp_nod
         mp_node_set_integer(arena, body, "pageSize", size);
         mp_node_set_integer(arena, body, "totalCount", total);
     }
-    mp_node_set_integer(arena, body, "page_size", size);
-    mp_node_set_integer(arena, body, "total_count", total);
-    bool is_null = mp_node_count(rows) == 0 && query->table != &mp_table_relationships;
+    /* This list is younger than the change to camel case. */
+    bool is_of_connections = query->table == &mp_table_connection_definitions;
+    if (!is_of_connections) {
+        mp_node_set_integer(arena, body, "page_size", size);
+        mp_node_set_integer(arena, body, "total_count", total);
+    }
+    bool is_null = mp_node_count(rows) == 0 && query->table != &mp_table_relationships && !is_of_connections;
     mp_node_add(arena, body, key, is_null ? mp_node_new(arena, MP_NULL) : rows);
     mp_call_reply(call, body);
 }

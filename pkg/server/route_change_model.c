@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "server/routes.h"
 
-/* The registrant, the category, the icons and every orphan stay, as on Meshery. */
+/* The registrant, the category, the icons, connection definitions and every orphan stay, as on Meshery. */
 void mp_route_delete(struct mp_call *call) {
     static const char *const statements[] = {
         "DELETE FROM registries WHERE entity IN (SELECT id FROM component_definition_dbs WHERE model_id = ?)",

@@ -22,6 +22,13 @@ void mp_route_icon(struct mp_call *call);
 void mp_route_delete(struct mp_call *call);
 void mp_route_status(struct mp_call *call);
 
+/* route_connections.c */
+void mp_route_connections(struct mp_call *call);
+void mp_route_connection(struct mp_call *call);
+void mp_route_connection_add(struct mp_call *call);
+void mp_route_connection_replace(struct mp_call *call);
+void mp_route_connection_delete(struct mp_call *call);
+
 /* route_system.c */
 void mp_route_version(struct mp_call *call);
 void mp_route_health(struct mp_call *call);

@@ -101,12 +101,12 @@ static void respell_scalars(struct mp_arena *arena, struct mp_node *node) {
         respell_scalars(arena, child);
 }
 
-static const char *find_misfit(struct mp_arena *arena, const struct mp_shape *shape, const struct mp_node *node) {
+const char *mp_server_find_misfit(struct mp_arena *arena, const struct mp_shape *shape, const struct mp_node *node) {
     if (mp_shape_fit(shape, node) == MP_FITS_NOT)
         return mp_arena_printf(arena, "%s is %s, not %s", mp_errors_name(arena, node), mp_errors_quote(arena, node),
                                shape->name);
     MP_FOR_EACH (child, node) {
-        const char *misfit = find_misfit(arena, mp_shape_of_child(shape, child), child);
+        const char *misfit = mp_server_find_misfit(arena, mp_shape_of_child(shape, child), child);
         if (misfit)
             return misfit;
     }
@@ -146,7 +146,7 @@ static struct mp_server_effect decode(struct mp_arena *arena, const struct mp_no
     const char *problem = "schemaVersion is missing, or is not accepted";
     bool is_widened = accepts_v1beta3 && type && type->kind != MP_KIND_MODEL && mp_text_equal(type->version, "v1beta3");
     if (is_widened || mp_scheme_accepts(type, target))
-        problem = find_misfit(arena, mp_shape_of(outcome.kind), root);
+        problem = mp_server_find_misfit(arena, mp_shape_of(outcome.kind), root);
     if (problem) {
         set_effect(&outcome, MP_EFFECT_DROPS, problem);
         return outcome;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "findings/findings.h"
+#include "scheme/shape.h"
 
 /* What Meshery makes of one file of an upload that nobody validated or converted. */
 struct mp_server_effect {
@@ -27,3 +28,6 @@ struct mp_server_effect {
  */
 struct mp_server_effect mp_server_effect_of(struct mp_arena *arena, const char *data, size_t size,
                                             enum mp_target target, bool accepts_v1beta3);
+
+/* Why a server cannot decode this value, as one line; NULL if it can. */
+const char *mp_server_find_misfit(struct mp_arena *arena, const struct mp_shape *shape, const struct mp_node *node);

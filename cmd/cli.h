@@ -55,6 +55,9 @@ enum mp_syntax mp_cli_syntax(const struct mp_cli *cli, const char *name);
 void mp_cli_count(struct mp_cli *cli, const char *key, size_t amount);
 /* Such as "2 components and 1 relationship". */
 const char *mp_cli_contents(struct mp_cli *cli, size_t components, size_t relationships);
+/* The same, followed by ", and 1 connection definition" if there are any. */
+const char *mp_cli_contents_and_connections(struct mp_cli *cli, size_t components, size_t relationships,
+                                            size_t connections);
 /* Such as "1 error, 0 warnings". */
 const char *mp_cli_finding_counts(struct mp_cli *cli);
 /* Adds the package to "models", "components" and "relationships". */

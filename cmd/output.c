@@ -25,6 +25,15 @@ const char *mp_cli_contents(struct mp_cli *cli, size_t components, size_t relati
                            relationships, mp_plural(relationships));
 }
 
+const char *mp_cli_contents_and_connections(struct mp_cli *cli, size_t components, size_t relationships,
+                                            size_t connections) {
+    const char *contents = mp_cli_contents(cli, components, relationships);
+    if (connections == 0)
+        return contents;
+    return mp_arena_printf(&cli->arena, "%s, and %zu connection definition%s", contents, connections,
+                           mp_plural(connections));
+}
+
 const char *mp_cli_finding_counts(struct mp_cli *cli) {
     size_t errors = mp_findings_count(&cli->findings, MP_SEVERITY_ERROR);
     size_t warnings = mp_findings_count(&cli->findings, MP_SEVERITY_WARNING);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The delete command: deletes one registered model. */
 #include "browsing.h"
+#include "meshery/connections.h"
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
     struct mp_browse_filter filter = {.version = mp_cli_value(cli, "version")};
@@ -12,6 +13,9 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
     int rc = mp_cli_pick(&row, cli, client, MP_KIND_MODEL, &filter, err);
     if (rc == 0)
         rc = mp_browse_delete(client, mp_node_string(row, "id"), err);
+    size_t connections = 0;
+    if (rc == 0)
+        rc = mp_connections_delete_left(&connections, client, row, err);
     mp_client_free(client);
     if (rc < 0)
         return -1;
@@ -21,8 +25,11 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
     mp_cli_count(cli, "models", 1);
     mp_cli_count(cli, "components", components);
     mp_cli_count(cli, "relationships", relationships);
+    if (connections > 0)
+        mp_cli_count(cli, "connections", connections);
     mp_cli_line(cli, "Deleted %s %s (%s) with %s.", mp_node_string(model, "name"), mp_node_string(model, "version"),
-                mp_node_string(model, "id"), mp_cli_contents(cli, components, relationships));
+                mp_node_string(model, "id"),
+                mp_cli_contents_and_connections(cli, components, relationships, connections));
     return 0;
 }
 
@@ -31,8 +38,9 @@ const struct mp_command mp_command_delete = {
     .group = MP_GROUP_REGISTRY,
     .summary = "Delete a registered model, and confirm that it is gone",
     .usage = "NAME|ID",
-    .description = "NAME is exact. If several models have it, they are listed and none is deleted. The model's "
-                   "components and relationships go with it; its orphans stay, since no route removes them.",
+    .description =
+        "NAME is exact. If several models have it, they are listed and none is deleted. The model's "
+        "components, relationships and connections go with it; its orphans stay, since no route removes them.",
     .examples = {{"delete demo", "Delete the only version"}, {"delete demo --version v0.1.0", "Delete one of several"}},
     .options = {mp_model_version_options, mp_server_options},
     .min_args = 1,

@@ -45,6 +45,8 @@ static int write_archive(struct mp_cli *cli, const struct mp_package *package, s
     mp_cli_count(cli, "models", 1);
     mp_cli_count(cli, "components", components);
     mp_cli_count(cli, "relationships", relationships);
+    if (package->connections.count > 0)
+        mp_cli_count(cli, "connections", package->connections.count);
 
     bool as_image = mp_text_equal(mp_cli_value(cli, "output-type"), "oci");
     const char *name =
@@ -98,7 +100,7 @@ const struct mp_command mp_command_export = {
     .group = MP_GROUP_REGISTRY,
     .summary = "Write a registered model to an archive",
     .usage = "NAME|ID",
-    .description = "NAME is exact. The archive holds every component and relationship, hidden ones and icons included, "
+    .description = "NAME is exact. The archive holds every definition, hidden ones and icons included, "
                    "also where the server's own export would lose some.",
     .examples = {{"export demo", "Write ./demo.tar"},
                  {"export demo -t json -o tar -l backups", "Write backups/demo.tar.gz, of JSON files"}},

@@ -56,6 +56,8 @@ static void record(struct mp_cli *cli, const struct mp_import_step *step) {
     struct mp_node *uploaded = mp_node_ensure(arena, model, "upload", MP_OBJECT);
     mp_node_set_integer(arena, uploaded, "components", (long long)outcome->plan.components);
     mp_node_set_integer(arena, uploaded, "relationships", (long long)outcome->plan.relationships);
+    if (outcome->plan.connections > 0)
+        mp_node_set_integer(arena, uploaded, "connections", (long long)outcome->plan.connections);
     if (outcome->backup) {
         mp_node_set_string(arena, model, "backup", outcome->backup);
         mp_node_set_bool(arena, model, "restored", outcome->restored);
@@ -65,7 +67,8 @@ static void record(struct mp_cli *cli, const struct mp_import_step *step) {
 static void announce(struct mp_cli *cli, const struct mp_catalog_plan *plan, const struct mp_import_step *step) {
     const struct mp_import_outcome *outcome = &step->outcome;
     const char *model = mp_arena_printf(&cli->arena, "%s %s", step->name, step->version);
-    const char *what = mp_cli_contents(cli, outcome->plan.components, outcome->plan.relationships);
+    const char *what = mp_cli_contents_and_connections(cli, outcome->plan.components, outcome->plan.relationships,
+                                                       outcome->plan.connections);
     const char *server = mp_import_session_origin(plan->session);
     bool planned = plan->options.dry_run;
     const char *proof = planned ? "" : ", verified";
@@ -82,6 +85,9 @@ static void announce(struct mp_cli *cli, const struct mp_catalog_plan *plan, con
         mp_cli_line(cli, "%s %s into %s: %s%s", planned ? "Would import" : "Imported", model, server, what, proof);
     else if (outcome->plan.action == MP_IMPORT_ADD)
         mp_cli_line(cli, "%s %s to %s at %s%s", planned ? "Would add" : "Added", what, model, server, proof);
+    else if (outcome->plan.keeps_model)
+        mp_cli_line(cli, "%s %s at %s in place: %s%s", planned ? "Would back up and update" : "Updated", model, server,
+                    what, proof);
     else
         mp_cli_line(cli, "%s %s at %s: %s%s", planned ? "Would back up, delete and replace" : "Replaced", model, server,
                     what, proof);

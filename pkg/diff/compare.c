@@ -86,8 +86,10 @@ static void name_entry(struct mp_arena *arena, struct entry *entry) {
         const char *version = mp_model_view(entry->content).version;
         entry->label = mp_arena_printf(arena, "model %s%s%s", name, *version ? " " : "", version);
     } else {
-        add_identity(&identity, &name, 1);
-        entry->label = mp_arena_printf(arena, "%s %s", mp_kind_name(kind), name);
+        const char *parts[] = {mp_node_string(entry->content, "kind"), mp_node_string(entry->content, "type"),
+                               mp_node_string(entry->content, "subType"), name};
+        add_identity(&identity, parts, MP_COUNT(parts));
+        entry->label = mp_arena_printf(arena, "%s %s", mp_kind_name(kind), *name ? name : parts[0]);
     }
     entry->identity = mp_buffer_finish(&identity, arena);
 }
@@ -112,7 +114,7 @@ static struct side side_of(struct mp_arena *arena, const struct mp_package *pack
             add_entry(arena, &side, package->components.items[i], options);
     for (size_t i = 0; i < package->relationships.count; i++)
         add_entry(arena, &side, package->relationships.items[i], options);
-    for (size_t i = 0; options.both_files && i < package->connections.count; i++)
+    for (size_t i = 0; i < package->connections.count; i++)
         add_entry(arena, &side, package->connections.items[i], options);
     return side;
 }
@@ -164,7 +166,8 @@ static void mark_copy(struct entry *actual, struct entry *original) {
 static void mark_copies(struct mp_arena *arena, struct side expected, struct side actual, bool by_content) {
     struct mp_map originals = {0};
     for (size_t i = expected.count; i-- > 0;)
-        if (by_content || expected.items[i].definition->kind == MP_KIND_COMPONENT)
+        if (by_content || expected.items[i].definition->kind == MP_KIND_COMPONENT ||
+            expected.items[i].definition->kind == MP_KIND_CONNECTION)
             mp_map_put(arena, &originals, key_of(&expected.items[i], by_content), &expected.items[i]);
     for (size_t i = 0; i < actual.count; i++)
         if (!actual.items[i].partner)
@@ -223,6 +226,12 @@ static void add_pair(struct mp_arena *arena, struct mp_comparison *comparison, e
     if (state == MP_PAIR_CHANGED)
         pair.differences = named->differences;
     *counts[state] += 1;
+    if (pair.kind == MP_KIND_CONNECTION) {
+        comparison->connections.changed += state == MP_PAIR_CHANGED;
+        comparison->connections.missing += state == MP_PAIR_MISSING;
+        comparison->connections.extra += state == MP_PAIR_EXTRA;
+        comparison->connections.duplicated += state == MP_PAIR_DUPLICATED;
+    }
     MP_PUSH(arena, &comparison->pairs, pair);
 }
 
@@ -249,7 +258,7 @@ struct mp_comparison mp_compare(struct mp_arena *arena, const struct mp_package 
         if (entry->copy)
             add_pair(arena, &comparison, MP_PAIR_DUPLICATED, entry->partner, entry);
         else if (!entry->partner && options.partial)
-            comparison.set_aside++;
+            comparison.set_aside += entry->definition->kind != MP_KIND_CONNECTION;
         else if (!entry->partner)
             add_pair(arena, &comparison, MP_PAIR_EXTRA, NULL, entry);
     }

@@ -6,7 +6,8 @@
 
 /*
  * Two packages, definition by definition, as a server would store them. A component is its kind and API version; a
- * relationship is its triple and the kinds in its selectors. Equal definitions are paired first.
+ * relationship is its triple and the kinds in its selectors; a connection is its kind, type, subtype and name. Equal
+ * definitions are paired first.
  */
 
 enum mp_pair_state {
@@ -29,14 +30,17 @@ struct mp_pair {
 /* The zero value compares a package with what a server holds. */
 struct mp_compare_options {
     bool partial;    /* no extras, and a relationship that equals none is missing, not changed */
-    bool both_files; /* icons count, and so do ignored components, connections and every repeated copy */
+    bool both_files; /* icons count, and so do ignored components and every repeated copy */
     bool old_server; /* a schemaVersion equals the one that `--target v0.8` packs it as */
 };
 
 struct mp_comparison {
     MP_VEC(struct mp_pair) pairs; /* the model, then in the order of `expected`, then what is left of `actual` */
     size_t equal, changed, missing, extra, duplicated;
-    size_t set_aside; /* the extras that `partial` leaves out */
+    size_t set_aside; /* the extra components and relationships that `partial` leaves out */
+    struct {
+        size_t changed, missing, extra, duplicated;
+    } connections; /* their part of the counts above */
 };
 
 /* `actual` may be NULL: all is then missing. The result lives in `arena` and borrows from both packages. */

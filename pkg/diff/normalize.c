@@ -41,7 +41,7 @@ static bool counts(const struct trimming *state, const struct mp_shape *shape, s
 
 /* An object with no fields of its own is free-form: there, null, false and 0 are content. */
 static void trim(const struct trimming *state, const struct mp_shape *shape, struct mp_node *node) {
-    if (node->type == MP_ARRAY && shape->item) {
+    if (shape->item && node->type == (shape->form == MP_FORM_LIST ? MP_ARRAY : MP_OBJECT)) {
         MP_FOR_EACH (item, node) {
             /* mp_shape_store() has filled the null items of every other form. */
             if (item->type == MP_NULL)
@@ -90,6 +90,8 @@ struct mp_node *mp_normalize(struct mp_arena *arena, const struct mp_definition 
         if (older)
             mp_node_set_string(arena, root, "schemaVersion", older->schema_version);
     }
-    trim(&(struct trimming){arena, options.both_files}, mp_shape_of(definition->kind), root);
+    /* A server lists the icons of a connection definition, and only the paths of any other's. */
+    bool keep_icons = options.both_files || definition->kind == MP_KIND_CONNECTION;
+    trim(&(struct trimming){arena, keep_icons}, mp_shape_of(definition->kind), root);
     return root;
 }

@@ -13,20 +13,37 @@ static void check(struct mp_import_outcome *out, struct mp_import_session *sessi
     mp_import_findings_add(session, snapshot, (struct mp_import_findings_options){.near_orphans = upload->orphans > 0});
 }
 
+/* Uploads what the model lacks, and then writes its connection definitions. */
+static int write_missing(struct mp_upload_result *out, struct mp_import_session *session, struct mp_snapshot *snapshot,
+                         struct mp_connection_changes changes, struct mp_upload_options options, struct mp_error *err) {
+    *out = (struct mp_upload_result){0};
+    if (!mp_snapshot_conflicts(snapshot) && !mp_snapshot_is_uploaded(snapshot) &&
+        mp_upload(out, session, snapshot, options, err) < 0)
+        return -1;
+    /* Another import that is running would write them too. */
+    if (out->second_model || out->concurrent)
+        return 0;
+    size_t before = session->findings->count;
+    int rc = mp_import_connections_write(snapshot, session, changes, options.settle_ms, err);
+    out->rejected |= session->findings->count > before;
+    return rc;
+}
+
 /* Makes the registry match the snapshot's package exactly, whatever a failed replacement left. */
 static int upload_backup(struct mp_import_session *session, struct mp_snapshot *snapshot,
                          struct mp_upload_options options, struct mp_error *err) {
     struct mp_upload_result upload;
+    struct mp_connection_changes all = {.overwrite = true, .prune = true};
     if (mp_snapshot_take(snapshot, session, err) < 0)
         return -1;
-    if (mp_snapshot_matches(snapshot) && mp_snapshot_extras(snapshot) == 0)
-        return 0;
-    for (size_t i = 0; i < snapshot->candidates.count; i++)
+    bool is_intact = mp_snapshot_is_uploaded(snapshot) && mp_snapshot_extras(snapshot) == 0;
+    for (size_t i = 0; !is_intact && i < snapshot->candidates.count; i++)
         if (mp_upload_delete(session, snapshot->candidates.items[i].id, options.settle_ms, err) < 0)
             return -1;
-    if (mp_snapshot_take(snapshot, session, err) < 0 || mp_upload(&upload, session, snapshot, options, err) < 0)
+    if (mp_snapshot_take(snapshot, session, err) < 0 ||
+        write_missing(&upload, session, snapshot, all, options, err) < 0)
         return -1;
-    if (!mp_snapshot_matches(snapshot))
+    if (!mp_snapshot_matches(snapshot) || upload.rejected)
         return mp_error_set(err, MP_ERR_SYSTEM, "the server did not store all of it");
     return 0;
 }
@@ -37,7 +54,11 @@ static int restore(struct mp_import_outcome *out, struct mp_import_session *sess
     struct mp_snapshot snapshot = mp_snapshot_of(package, NULL);
     snapshot.others = others;
     mp_progress_say(session->progress, "The replacement failed; restoring the backup");
+    /* A backup is the whole model, whatever the package was. */
+    bool partial = session->options.partial;
+    session->options.partial = false;
     out->restored = upload_backup(session, &snapshot, options, err) == 0;
+    session->options.partial = partial;
     out->id = out->restored ? mp_arena_strdup(&session->arena, snapshot.model->id) : NULL;
     mp_snapshot_clear(&snapshot);
     if (!out->restored) {
@@ -54,8 +75,9 @@ static int restore(struct mp_import_outcome *out, struct mp_import_session *sess
 static int replace(struct mp_import_outcome *out, struct mp_import_session *session, struct mp_snapshot *snapshot,
                    const struct mp_backup *backup, struct mp_upload_options options, struct mp_error *err) {
     options.former_id = out->id;
-    snapshot->id = NULL;
-    if (mp_upload_delete(session, options.former_id, options.settle_ms, err) < 0) {
+    if (!out->plan.keeps_model)
+        snapshot->id = NULL;
+    if (!out->plan.keeps_model && mp_upload_delete(session, options.former_id, options.settle_ms, err) < 0) {
         mp_error_format_context(err, "cannot delete %s", snapshot->package->name);
         return mp_error_help(err, "run the command again; if the model is gone after all, its backup is %s",
                              backup->path);
@@ -63,12 +85,20 @@ static int replace(struct mp_import_outcome *out, struct mp_import_session *sess
     struct mp_upload_result upload = {0};
     struct mp_error failure;
     int rc = mp_snapshot_take(snapshot, session, &failure);
-    if (rc == 0 && !mp_snapshot_conflicts(snapshot) && !mp_snapshot_matches(snapshot))
-        rc = mp_upload(&upload, session, snapshot, options, &failure);
+    if (rc == 0)
+        rc = write_missing(&upload, session, snapshot, out->plan.connection_changes, options, &failure);
+    if (rc == 0 && out->plan.keeps_model && upload.second_model) {
+        snapshot->facts.makes_second_model = true;
+        out->outdated = true;
+        return 0;
+    }
     if (rc == 0)
         check(out, session, snapshot, &upload);
+    /* The old model had no connection definitions either, if the server has no place for them. */
+    bool is_replaced =
+        rc == 0 && snapshot->facts.no_connection_routes && mp_snapshot_is_uploaded(snapshot) && !upload.rejected;
     /* Restoring would delete the work of whoever else is importing. */
-    if (out->done || upload.concurrent)
+    if (out->done || is_replaced || upload.concurrent)
         return 0;
     if (restore(out, session, backup, snapshot->others, options, err) < 0)
         return -1;
@@ -85,7 +115,8 @@ int mp_import_apply(struct mp_import_outcome *out, struct mp_import_session *ses
     if (snapshot->model)
         out->id = mp_arena_strdup(&session->arena, snapshot->model->id);
 
-    if (plan.action != MP_IMPORT_NONE && snapshot->others.count > 0) {
+    bool uploads = !mp_snapshot_is_uploaded(snapshot) || (plan.action == MP_IMPORT_REPLACE && !plan.keeps_model);
+    if (uploads && snapshot->others.count > 0) {
         if (mp_upload_probe(&snapshot->facts.other_model, session, snapshot, upload_options, err) < 0)
             return -1;
         if (!snapshot->model)
@@ -108,7 +139,8 @@ int mp_import_apply(struct mp_import_outcome *out, struct mp_import_session *ses
     }
 
     struct mp_upload_result upload = {0};
-    if (plan.action != MP_IMPORT_NONE && mp_upload(&upload, session, snapshot, upload_options, err) < 0)
+    if (plan.action != MP_IMPORT_NONE &&
+        write_missing(&upload, session, snapshot, plan.connection_changes, upload_options, err) < 0)
         return -1;
     snapshot->facts.makes_second_model = upload.second_model;
     out->outdated = upload.second_model;

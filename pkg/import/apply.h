@@ -34,6 +34,7 @@ struct mp_import_outcome {
  * probe    Only beside other models of this name and version. If the package would land in one: outdated.
  * back up  Saves the model, and compares the file with the snapshot. Nothing is deleted without it.
  * upload   Is repeated after a broken connection. If an addition made a second model, that is deleted: outdated.
+ *          Connection definitions follow it, one by one. A plan that `keeps_model` replaces only those.
  * check    Compares again. If all is there: done.
  * restore  Uploads the backup if the replacement is not done, unless someone else is importing too.
  */

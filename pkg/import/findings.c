@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "import/rules.h"
-#include "validate/warnings/rules.h"
 
 #include <string.h>
 
@@ -116,7 +115,9 @@ void mp_import_findings_add(struct mp_import_session *session, const struct mp_s
     for (size_t i = 0; i < comparison->pairs.count; i++) {
         const struct mp_pair *pair = &comparison->pairs.items[i];
         struct mp_finding *finding = NULL;
-        if (pair->state == MP_PAIR_MISSING)
+        if (pair->state == MP_PAIR_MISSING && pair->kind == MP_KIND_CONNECTION && snapshot->facts.no_connection_routes)
+            mp_import_connections_add_unserved(session, pair);
+        else if (pair->state == MP_PAIR_MISSING)
             finding = add_missing(session->findings, pair, options);
         else if (pair->state == MP_PAIR_CHANGED)
             finding = add_changed(session->findings, pair, options);
@@ -126,15 +127,6 @@ void mp_import_findings_add(struct mp_import_session *session, const struct mp_s
             finding->severity = MP_SEVERITY_NOTE;
     }
     add_extras(session, snapshot, options.pruning);
-    /* A warning, since the run cannot show that all of the package is there. */
-    for (size_t i = 0; i < snapshot->package->connections.count; i++) {
-        struct mp_finding *finding = mp_findings_add(
-            session->findings, &mp_rule_not_checked, mp_at_value(snapshot->package->connections.items[i], NULL),
-            "this connection definition may not be registered: it is not compared, and is uploaded "
-            "only with a new or replaced model");
-        finding->severity = MP_SEVERITY_WARNING;
-        mp_findings_help(session->findings, "when you add or change one, give the model a new version");
-    }
     session->counts.missing += comparison->missing;
     session->counts.changed += comparison->changed;
     session->counts.duplicated += comparison->duplicated;

@@ -104,7 +104,7 @@ static int run(struct mp_import_outcome *out, struct mp_import_session *session,
     } else if (options->dry_run) {
         struct mp_import_findings_options planned = {.planned = true, .pruning = plan.action == MP_IMPORT_REPLACE};
         mp_import_findings_add(session, snapshot, planned);
-        out->done = true;
+        out->done = !snapshot->facts.no_connection_routes;
     }
 
     if (out->done && snapshot->model && (plan.action == MP_IMPORT_NONE || plan.action == MP_IMPORT_ADD)) {

@@ -73,14 +73,19 @@ static int pack_subset(struct mp_payload *out, struct mp_package *subset, const 
     return rc;
 }
 
+/* Beside the model. Connection definitions go by their own routes. */
+static bool is_uploaded(enum mp_kind kind) {
+    return kind == MP_KIND_COMPONENT || kind == MP_KIND_RELATIONSHIP;
+}
+
 int mp_payload_whole(struct mp_payload *out, const struct mp_package *package, const char *id,
                      const struct mp_image_options *options, struct mp_error *err) {
-    if (!id)
+    if (!id && package->connections.count == 0)
         return pack(out, package, options, err);
     struct mp_package *subset = start_subset(package, id);
     for (size_t i = 0; i < package->definitions.count; i++) {
         const struct mp_definition *definition = package->definitions.items[i];
-        if (definition->kind != MP_KIND_MODEL && definition->kind != MP_KIND_UNKNOWN)
+        if (is_uploaded(definition->kind))
             add_copy(subset, definition);
     }
     return pack_subset(out, subset, options, err);
@@ -91,7 +96,7 @@ int mp_payload_missing(struct mp_payload *out, const struct mp_snapshot *snapsho
     struct mp_package *subset = start_subset(snapshot->package, snapshot->model->id);
     for (size_t i = 0; i < snapshot->comparison.pairs.count; i++) {
         const struct mp_pair *pair = &snapshot->comparison.pairs.items[i];
-        if (pair->state == MP_PAIR_MISSING && pair->kind != MP_KIND_MODEL)
+        if (pair->state == MP_PAIR_MISSING && is_uploaded(pair->kind))
             add_copy(subset, pair->expected);
     }
     return pack_subset(out, subset, options, err);

@@ -11,7 +11,7 @@ struct mp_payload {
     size_t relationships;
 };
 
-/* The package as `build` packs it; with an `id` (or NULL) written into its model file. */
+/* The package as `build` packs it, less its connections; with an `id` (or NULL) written into its model file. */
 int mp_payload_whole(struct mp_payload *out, const struct mp_package *package, const char *id,
                      const struct mp_image_options *options, struct mp_error *err);
 /* The package's own model file with the registered model's id, and the definitions that the snapshot lacks. */

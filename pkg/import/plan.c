@@ -14,17 +14,27 @@ static struct mp_import_plan refuse(enum mp_import_refusal refusal) {
     return (struct mp_import_plan){.action = MP_IMPORT_REFUSE, .refusal = refusal};
 }
 
-static struct mp_import_plan plan_upload(enum mp_import_action action, const struct mp_snapshot *snapshot) {
+static struct mp_import_plan plan_upload(enum mp_import_action action, const struct mp_snapshot *snapshot,
+                                         struct mp_connection_changes changes) {
     if (snapshot->facts.other_model)
         return refuse(MP_REFUSAL_OTHER_MODEL);
     struct mp_payload payload = mp_payload_planned(snapshot, action != MP_IMPORT_ADD);
-    return (struct mp_import_plan){action, MP_REFUSAL_NONE, payload.components, payload.relationships};
+    return (struct mp_import_plan){action,
+                                   MP_REFUSAL_NONE,
+                                   payload.components,
+                                   payload.relationships,
+                                   mp_import_connections_pending(snapshot, changes),
+                                   changes};
 }
 
 struct mp_import_plan mp_import_plan(const struct mp_snapshot *snapshot, struct mp_import_policy policy) {
     const struct mp_import_facts *facts = &snapshot->facts;
     bool may_replace = policy.replace && snapshot->model;
-    bool must_replace = mp_snapshot_conflicts(snapshot) || (policy.prune && snapshot->comparison.extra > 0);
+    bool must_replace = mp_snapshot_conflicts(snapshot) || (policy.prune && mp_snapshot_extras(snapshot) > 0);
+    /* A model that is new finds only the connection definitions that a deleted one left, so it may overwrite them. */
+    struct mp_connection_changes changes = {.overwrite = true, .prune = policy.prune}, additions = {0};
+    size_t connections_to_add = mp_import_connections_pending(snapshot, additions);
+    bool replaces_connections = mp_import_connections_pending(snapshot, changes) > connections_to_add;
     /* Icons are not worth a refusal: where replacing would lose something or cannot work, they are only reported. */
     bool renews_icons =
         may_replace && facts->stale_icons && mp_snapshot_extras(snapshot) == 0 && !facts->no_delete_route;
@@ -35,7 +45,7 @@ struct mp_import_plan mp_import_plan(const struct mp_snapshot *snapshot, struct 
         return refuse(MP_REFUSAL_SECOND_MODEL);
     if (snapshot->id && !snapshot->model)
         return refuse(MP_REFUSAL_UNKNOWN_ID);
-    if (must_replace && !may_replace)
+    if ((must_replace || replaces_connections) && !may_replace)
         return refuse(MP_REFUSAL_CONFLICT);
 
     if (must_replace || renews_icons || facts->makes_second_model) {
@@ -45,11 +55,20 @@ struct mp_import_plan mp_import_plan(const struct mp_snapshot *snapshot, struct 
             return refuse(MP_REFUSAL_LOSES_EXTRAS);
         if (facts->no_delete_route)
             return refuse(MP_REFUSAL_NO_DELETE_ROUTE);
-        return plan_upload(MP_IMPORT_REPLACE, snapshot);
+        return plan_upload(MP_IMPORT_REPLACE, snapshot, changes);
+    }
+    if (replaces_connections) {
+        if (facts->already_imported)
+            return refuse(MP_REFUSAL_ALREADY_IMPORTED);
+        struct mp_import_plan plan = plan_upload(MP_IMPORT_ADD, snapshot, changes);
+        if (plan.action == MP_IMPORT_ADD)
+            plan.action = MP_IMPORT_REPLACE;
+        plan.keeps_model = true;
+        return plan;
     }
     if (!snapshot->model)
-        return plan_upload(MP_IMPORT_UPLOAD, snapshot);
-    if (snapshot->comparison.missing > 0)
-        return plan_upload(MP_IMPORT_ADD, snapshot);
+        return plan_upload(MP_IMPORT_UPLOAD, snapshot, changes);
+    if (!mp_snapshot_is_uploaded(snapshot) || connections_to_add > 0)
+        return plan_upload(MP_IMPORT_ADD, snapshot, additions);
     return (struct mp_import_plan){.action = MP_IMPORT_NONE};
 }

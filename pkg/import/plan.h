@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "import/snapshot.h"
+#include "import/connections.h"
 
 enum mp_import_action {
     MP_IMPORT_REFUSE,  /* nothing of the model is changed */
@@ -35,6 +35,9 @@ struct mp_import_plan {
     enum mp_import_refusal refusal;
     size_t components; /* to upload */
     size_t relationships;
+    size_t connections; /* to add, replace or delete */
+    struct mp_connection_changes connection_changes;
+    bool keeps_model; /* a replacement of connection definitions alone, for which no model is deleted */
 };
 
 /* Decides what to do. It does no I/O and changes nothing. */

@@ -3,6 +3,7 @@
 #include "import/snapshot.h"
 
 #include "base/text.h"
+#include "import/connections.h"
 
 struct mp_snapshot mp_snapshot_of(const struct mp_package *package, const char *id) {
     return (struct mp_snapshot){.package = package, .id = id};
@@ -27,7 +28,7 @@ int mp_snapshot_take(struct mp_snapshot *snapshot, struct mp_import_session *ses
     struct mp_compare_options options = {.partial = session->options.partial,
                                          .old_server = session->client && mp_client_is_old(session->client)};
     snapshot->comparison = mp_compare(&snapshot->arena, snapshot->package, snapshot->actual, options);
-    return 0;
+    return mp_import_connections_probe(snapshot, session, err);
 }
 
 void mp_snapshot_clear(struct mp_snapshot *snapshot) {
@@ -41,13 +42,21 @@ bool mp_snapshot_is_ambiguous(const struct mp_snapshot *snapshot) {
 }
 
 bool mp_snapshot_conflicts(const struct mp_snapshot *snapshot) {
-    return mp_snapshot_is_ambiguous(snapshot) || snapshot->comparison.changed || snapshot->comparison.duplicated;
+    const struct mp_comparison *all = &snapshot->comparison;
+    return mp_snapshot_is_ambiguous(snapshot) || all->changed > all->connections.changed ||
+           all->duplicated > all->connections.duplicated;
+}
+
+bool mp_snapshot_is_uploaded(const struct mp_snapshot *snapshot) {
+    const struct mp_comparison *all = &snapshot->comparison;
+    return snapshot->actual && !mp_snapshot_conflicts(snapshot) && all->missing == all->connections.missing;
 }
 
 bool mp_snapshot_matches(const struct mp_snapshot *snapshot) {
-    return snapshot->actual && !mp_snapshot_conflicts(snapshot) && !snapshot->comparison.missing;
+    const struct mp_comparison *all = &snapshot->comparison;
+    return snapshot->actual && all->changed + all->duplicated + all->missing == 0;
 }
 
 size_t mp_snapshot_extras(const struct mp_snapshot *snapshot) {
-    return snapshot->comparison.extra + snapshot->comparison.set_aside;
+    return snapshot->comparison.extra - snapshot->comparison.connections.extra + snapshot->comparison.set_aside;
 }

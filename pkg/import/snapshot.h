@@ -6,11 +6,12 @@
 
 /* What an import has learnt that a comparison cannot show. Each costs a request, so it is asked only if it matters. */
 struct mp_import_facts {
-    bool stale_icons;        /* an icon on the server is not the package's */
-    bool no_delete_route;    /* in a dry run, guessed from the server's age */
-    bool already_imported;   /* an earlier package of the same source is this model too */
-    bool makes_second_model; /* the server took an addition for a new model */
-    const char *other_model; /* the id that the server would file the package under instead, or NULL */
+    bool stale_icons;          /* an icon on the server is not the package's */
+    bool no_delete_route;      /* in a dry run, guessed from the server's age */
+    bool no_connection_routes; /* the missing connection definitions cannot be registered */
+    bool already_imported;     /* an earlier package of the same source is this model too */
+    bool makes_second_model;   /* the server took an addition for a new model */
+    const char *other_model;   /* the id that the server would file the package under instead, or NULL */
 };
 
 /* What the registry holds of one package at one moment. */
@@ -36,8 +37,13 @@ int mp_snapshot_take(struct mp_snapshot *snapshot, struct mp_import_session *ses
 void mp_snapshot_clear(struct mp_snapshot *snapshot);
 
 bool mp_snapshot_is_ambiguous(const struct mp_snapshot *snapshot);
+bool mp_snapshot_matches(const struct mp_snapshot *snapshot);
+
+/* The rest leave out connection definitions, which neither go with an upload nor are deleted with their model. */
+
 /* Whether an upload alone cannot make the registry match. */
 bool mp_snapshot_conflicts(const struct mp_snapshot *snapshot);
-bool mp_snapshot_matches(const struct mp_snapshot *snapshot);
+/* Whether there is nothing left for an upload to do. */
+bool mp_snapshot_is_uploaded(const struct mp_snapshot *snapshot);
 /* The registered definitions that the package lacks, with or without --partial. */
 size_t mp_snapshot_extras(const struct mp_snapshot *snapshot);

@@ -205,7 +205,7 @@ int mp_upload(struct mp_upload_result *out, struct mp_import_session *session, s
             *err = read_failure;
             return fail_unfinished(err);
         }
-        if (answered || out->second_model || mp_snapshot_conflicts(snapshot) || mp_snapshot_matches(snapshot))
+        if (answered || out->second_model || mp_snapshot_conflicts(snapshot) || mp_snapshot_is_uploaded(snapshot))
             break;
         if (outcome != MP_WRITE_BROKEN || attempt == MAX_UPLOADS)
             return fail_unfinished(err);

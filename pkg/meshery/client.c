@@ -98,7 +98,7 @@ int mp_client_wait(struct mp_client *client, long long deadline, struct mp_error
     }
 }
 
-static struct mp_http_request write_request(const struct mp_client *client, const char *method) {
+struct mp_http_request mp_client_write_request(const struct mp_client *client, const char *method) {
     long wait = client->settings.timeout_ms ? client->settings.timeout_ms : WRITE_WAIT_MS;
     return (struct mp_http_request){.method = method, .reply_wait_ms = wait};
 }
@@ -112,7 +112,7 @@ int mp_client_post(struct mp_node **out, struct mp_arena *arena, struct mp_clien
                    const struct mp_node *body, struct mp_error *err) {
     struct mp_buffer text = {0};
     mp_json_write(&text, body, 0);
-    struct mp_http_request request = write_request(client, "POST");
+    struct mp_http_request request = mp_client_write_request(client, "POST");
     request.body = (struct mp_http_body){.size = text.len, .data = text.data};
     int rc = mp_client_request_json(out, NULL, arena, client, path, request, err);
     mp_buffer_free(&text);
@@ -131,7 +131,7 @@ static int send_delete(enum mp_write_outcome *outcome, struct mp_client *client,
                        struct mp_error *err) {
     struct mp_arena arena = {0};
     struct mp_buffer body = {0};
-    struct mp_http_request request = write_request(client, "DELETE");
+    struct mp_http_request request = mp_client_write_request(client, "DELETE");
     request.repeatable = repeatable;
     int rc =
         mp_client_request(&body, outcome, client, mp_route(&arena, MP_REGISTRY_API "/models/", id, ""), request, err);
@@ -208,7 +208,7 @@ static size_t read_upload(void *context, size_t offset, char *out, size_t room) 
 int mp_client_register(struct mp_node **out, enum mp_write_outcome *outcome, struct mp_arena *arena,
                        struct mp_client *client, const struct mp_buffer *archive, struct mp_error *err) {
     struct mp_buffer view = *archive;
-    struct mp_http_request request = write_request(client, "POST");
+    struct mp_http_request request = mp_client_write_request(client, "POST");
     request.label = "Uploading";
     request.reply_limit = MP_LIMIT_FILE_BYTES; /* the reply only names what was sent */
     request.body = (struct mp_http_body){.size = strlen(upload_head) + encoded_size(archive) + strlen(upload_tail),

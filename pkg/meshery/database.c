@@ -5,6 +5,7 @@
 #include "base/fs.h"
 #include "base/text.h"
 #include "base/uuid.h"
+#include "meshery/connections.h"
 
 #include <ctype.h>
 #include <sqlite3.h>
@@ -45,8 +46,9 @@ static const char *camel_case(struct mp_arena *arena, const char *column) {
 }
 
 static struct mp_node *cell(struct mp_arena *arena, sqlite3_stmt *statement, int column, const char *name) {
-    static const char *const json_columns[] = {"capabilities", "component", "configuration", "metadata",
-                                               "model",        "selectors", "styles",        NULL};
+    static const char *const json_columns[] = {
+        "capabilities", "component",         "configuration",     "metadata",        "model",          "selectors",
+        "styles",       "connection_schema", "credential_schema", "model_reference", "transition_map", NULL};
     const char *text = (const char *)sqlite3_column_text(statement, column);
     size_t len = (size_t)sqlite3_column_bytes(statement, column);
     if (!text)
@@ -175,6 +177,24 @@ struct mp_orphans mp_database_orphans(const struct mp_database *database) {
     return database->orphans;
 }
 
+bool mp_database_has_connections(const struct mp_database *database) {
+    return sqlite3_table_column_metadata(database->handle, NULL, "connection_definition_dbs", NULL, NULL, NULL, NULL,
+                                         NULL, NULL) == SQLITE_OK;
+}
+
+static int read_connections(struct mp_node *model, struct mp_arena *arena, struct mp_database *database,
+                            struct mp_error *err) {
+    struct mp_node *rows = NULL;
+    if (mp_database_has_connections(database) &&
+        query(&rows, arena, database, "SELECT * FROM connection_definition_dbs ORDER BY rowid", NULL, err) < 0)
+        return -1;
+    MP_FOR_EACH (row, rows)
+        if (mp_node_get(row, "connectionType"))
+            mp_node_rename(arena, mp_node_get(row, "connectionType"), "type");
+    mp_connections_embed_rows(model, arena, rows);
+    return 0;
+}
+
 static int read_model(struct mp_node **out, struct mp_arena *arena, struct mp_database *database, const char *id,
                       struct mp_error *err) {
     static const struct {
@@ -199,7 +219,7 @@ static int read_model(struct mp_node **out, struct mp_arena *arena, struct mp_da
         if (rows->first)
             mp_node_set(arena, *out, parts[i].key, parts[i].single ? mp_node_borrow(arena, rows->first) : rows);
     }
-    return 0;
+    return read_connections(*out, arena, database, err);
 }
 
 int mp_database_load(struct mp_package **out, struct mp_database *database, const char *id, struct mp_error *err) {

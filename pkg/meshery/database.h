@@ -13,6 +13,8 @@ const char *mp_database_path(const struct mp_database *database);
 
 /* Every model, without its counts of definitions. The database owns them. */
 struct mp_registered_models mp_database_models(const struct mp_database *database);
+/* Whether it has a table of connection definitions. */
+bool mp_database_has_connections(const struct mp_database *database);
 /* The caller frees the package. */
 int mp_database_load(struct mp_package **out, struct mp_database *database, const char *id, struct mp_error *err);
 

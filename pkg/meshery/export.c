@@ -16,18 +16,6 @@ enum {
     LEAST_YAML_BYTES = 512 /* Meshery takes a shorter file for JSON, and drops it */
 };
 
-static void remove_servers_own(const struct mp_shape *shape, struct mp_node *object) {
-    if (!mp_node_is(object, MP_OBJECT))
-        return;
-    MP_FOR_EACH (member, object) {
-        const struct mp_field *field = mp_shape_field_meant(shape, member->key);
-        if (field && field->servers_own)
-            mp_node_remove(member);
-        else if (field)
-            remove_servers_own(field->shape, member);
-    }
-}
-
 int mp_export_load(struct mp_package **out, struct mp_client *client, const char *id, struct mp_error *err) {
     struct mp_package *package;
     if (mp_registered_load(&package, client, id, err) < 0)
@@ -35,7 +23,7 @@ int mp_export_load(struct mp_package **out, struct mp_client *client, const char
     for (size_t i = 0; i < package->definitions.count; i++) {
         const struct mp_definition *definition = package->definitions.items[i];
         struct mp_node *root = definition->root;
-        remove_servers_own(mp_shape_of(definition->kind), root);
+        mp_shape_remove_servers_own(mp_shape_of(definition->kind), root);
         mp_node_remove(mp_node_get(root, "duplicates"));
         if (definition->kind == MP_KIND_COMPONENT) {
             mp_node_remove(mp_node_get(root, "modelReference"));

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "base/uuid.h"
+#include "meshery/connections.h"
 #include "meshery/paging.h"
 #include "model/views.h"
 
@@ -78,10 +79,10 @@ struct unpacking {
 };
 
 static char *stem_of(struct mp_arena *arena, enum mp_kind kind, const struct mp_node *row) {
-    const char *name = kind == MP_KIND_COMPONENT
-                           ? mp_component_view(row).kind
-                           : mp_arena_printf(arena, "%s-%s-%s", mp_node_string(row, "kind"),
-                                             mp_node_string(row, "type"), mp_node_string(row, "subType"));
+    const char *name = kind == MP_KIND_COMPONENT ? mp_component_view(row).kind : mp_node_string(row, "name");
+    if (kind == MP_KIND_RELATIONSHIP)
+        name = mp_arena_printf(arena, "%s-%s-%s", mp_node_string(row, "kind"), mp_node_string(row, "type"),
+                               mp_node_string(row, "subType"));
     char *stem = mp_arena_printf(arena, "%.*s", LONGEST_STEM, *name ? name : mp_kind_name(kind));
     for (char *letter = stem; *letter; letter++)
         if (!isalnum((unsigned char)*letter) && *letter != '-')
@@ -120,12 +121,15 @@ struct mp_package *mp_registered_unpack(struct mp_arena *arena, const char *orig
     mp_arena_adopt(&package->arena, arena);
     struct unpacking state = {.package = package};
     struct mp_node *components = mp_node_get(row, "components"), *relationships = mp_node_get(row, "relationships");
+    struct mp_node *connections = mp_node_get(row, "connections");
+    mp_node_remove(connections);
     mp_node_remove(components);
     mp_node_remove(relationships);
     row->parent = row->next = NULL;
     mp_package_add_tree(package, "model.json", row);
     unpack_rows(&state, MP_KIND_COMPONENT, components);
     unpack_rows(&state, MP_KIND_RELATIONSHIP, relationships);
+    unpack_rows(&state, MP_KIND_CONNECTION, connections);
     mp_package_refresh_names(package);
     return package;
 }
@@ -152,6 +156,8 @@ int mp_registered_load(struct mp_package **out, struct mp_client *client, const 
         const char *path =
             mp_route_with(&arena, MP_REGISTRY_API "/models?components=true&relationships=true", "id", id);
         int rc = mp_client_page(&page, &arena, client, path, "models", 0, 1, err);
+        if (rc == 0 && page.rows->first)
+            rc = mp_connections_embed(page.rows->first, &arena, client, err);
         if (rc == 0 && check_complete(page.rows->first, client, id, err) == 0) {
             *out = mp_registered_unpack(&arena, mp_client_url(client), page.rows->first);
             return 0;

@@ -38,7 +38,7 @@ struct mp_registered_models mp_registered_filter(struct mp_arena *arena, struct 
 /* The distinct models among the rows of a list. */
 struct mp_registered_models mp_registered_distinct(struct mp_arena *arena, const struct mp_node *rows);
 
-/* The model with every attached definition, hidden ones too, in one request. The caller frees the package. */
+/* The model with every attached definition, hidden ones and connections too. The caller frees the package. */
 int mp_registered_load(struct mp_package **out, struct mp_client *client, const char *id, struct mp_error *err);
 
 /* The package of a model's row that embeds its definitions. It takes over `arena`, which holds the row. */

@@ -11,6 +11,7 @@ struct mp_client {
     const struct mp_progress *progress;
     struct mp_http *http; /* opened by the first request */
     bool old_envelope;
+    bool asked_for_connections, serves_connections;
 };
 
 /*
@@ -23,5 +24,7 @@ int mp_client_request(struct mp_buffer *body, enum mp_write_outcome *outcome, st
 int mp_client_request_json(struct mp_node **out, enum mp_write_outcome *outcome, struct mp_arena *arena,
                            struct mp_client *client, const char *path, struct mp_http_request request,
                            struct mp_error *err);
+/* A request that is not repeated, and whose reply may take as long as an import. */
+struct mp_http_request mp_client_write_request(const struct mp_client *client, const char *method);
 /* Whether a status says that the server, or a gateway before it, is only busy for now. */
 bool mp_status_is_transient(long status);

@@ -3,7 +3,6 @@
 #include "model/views.h"
 
 #include "base/text.h"
-#include "base/uuid.h"
 
 struct mp_model_view mp_model_view(const struct mp_node *root) {
     return (struct mp_model_view){
@@ -35,17 +34,4 @@ bool mp_definition_is_ignored(const struct mp_definition *definition) {
 struct mp_schema *mp_schema_of(struct mp_arena *arena, const struct mp_node *component) {
     const struct mp_node *text = mp_component_view(component).schema;
     return mp_node_is(text, MP_STRING) ? mp_schema_parse(arena, text->text, text->len) : NULL;
-}
-
-struct mp_node *mp_model_listed_reference(struct mp_arena *arena, const struct mp_node *model) {
-    struct mp_node *reference = mp_node_new(arena, MP_OBJECT);
-    mp_node_set_string(arena, reference, "displayName", mp_node_string(model, "displayName"));
-    mp_node_set_string(arena, reference, "id", MP_NIL_UUID);
-    mp_node_set_string(arena, mp_node_ensure(arena, reference, "model", MP_OBJECT), "version",
-                       mp_node_string(model, "model.version"));
-    mp_node_set_string(arena, reference, "name", mp_node_string(model, "name"));
-    mp_node_set_string(arena, mp_node_ensure(arena, reference, "registrant", MP_OBJECT), "kind",
-                       mp_node_string(model, "registrant.kind"));
-    mp_node_set_string(arena, reference, "version", mp_node_string(model, "version"));
-    return reference;
 }

@@ -31,6 +31,3 @@ struct mp_schema *mp_schema_of(struct mp_arena *arena, const struct mp_node *com
 
 /* A model or component that the server skips. */
 bool mp_definition_is_ignored(const struct mp_definition *definition);
-
-/* The reference that a server writes for a model (or NULL, for an empty one). Its id is always nil. */
-struct mp_node *mp_model_listed_reference(struct mp_arena *arena, const struct mp_node *model);

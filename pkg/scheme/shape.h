@@ -60,3 +60,5 @@ enum mp_fit mp_shape_fit(const struct mp_shape *shape, const struct mp_node *val
  * copied as it is.
  */
 MP_NEVER_NULL struct mp_node *mp_shape_store(struct mp_arena *arena, enum mp_kind kind, const struct mp_node *root);
+/* Takes out the values that belong to one server, at any depth and in any spelling. */
+void mp_shape_remove_servers_own(const struct mp_shape *shape, struct mp_node *object);

@@ -127,3 +127,15 @@ struct mp_node *mp_shape_store(struct mp_arena *arena, enum mp_kind kind, const 
     store(arena, mp_shape_of(kind), stored);
     return stored;
 }
+
+void mp_shape_remove_servers_own(const struct mp_shape *shape, struct mp_node *object) {
+    if (!mp_node_is(object, MP_OBJECT))
+        return;
+    MP_FOR_EACH (member, object) {
+        const struct mp_field *field = mp_shape_field_meant(shape, member->key);
+        if (field && field->servers_own)
+            mp_node_remove(member);
+        else if (field)
+            mp_shape_remove_servers_own(field->shape, member);
+    }
+}

@@ -2,7 +2,8 @@
 /* Reads stored rows as the entities that the routes show, with their joined members. */
 #include "server/entity.h"
 
-#include "model/views.h"
+#include "base/uuid.h"
+#include "model/relationship.h"
 #include "server/go_defaults.h"
 
 static struct mp_node *or_null(struct mp_arena *arena, struct mp_node *node) {
@@ -84,7 +85,7 @@ static struct mp_node *read_component(struct mp_call *call, const char *id, bool
     struct mp_node *model = with_model ? mp_entity_model(call, model_id) : NULL;
     mp_node_add(arena, component, "model", or_null(arena, model));
     if (call->profile->has_model_references)
-        mp_node_add(arena, component, "modelReference", mp_model_listed_reference(arena, model));
+        mp_node_add(arena, component, "modelReference", mp_entity_reference(arena, model));
     return mp_entity_shown(call, MP_KIND_COMPONENT, component);
 }
 
@@ -143,4 +144,10 @@ struct mp_node *mp_entity_attached(struct mp_call *call, const struct mp_table *
         return mp_node_new(&call->arena, MP_NULL);
     return mp_entity_list(call, ids,
                           table == &mp_table_components ? component_without_model : relationship_without_model);
+}
+
+struct mp_node *mp_entity_reference(struct mp_arena *arena, const struct mp_node *model) {
+    struct mp_node *reference = mp_model_reference(arena, model);
+    mp_node_set_string(arena, reference, "id", MP_NIL_UUID);
+    return reference;
 }

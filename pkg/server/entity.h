@@ -24,3 +24,6 @@ typedef struct mp_node *mp_entity_reader(struct mp_call *call, const char *id);
 struct mp_node *mp_entity_list(struct mp_call *call, struct mp_strings ids, mp_entity_reader *read);
 /* An array of all of a model's components or relationships, hidden ones too; null if there is none. */
 struct mp_node *mp_entity_attached(struct mp_call *call, const struct mp_table *table, const char *model_id);
+
+/* The reference to a model (or NULL, for an empty one). Its id is always nil, as on Meshery. */
+struct mp_node *mp_entity_reference(struct mp_arena *arena, const struct mp_node *model);

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "base/uuid.h"
 #include "doc/write.h"
-#include "model/views.h"
 #include "server/entity.h"
 #include "server/icons.h"
 
@@ -137,7 +136,7 @@ static void insert_relationship(const struct insertion *insertion, struct mp_nod
     const char *owner = repeat == MP_REPEAT_ORPHANS ? mp_node_string(insertion->model, "id") : insertion->model_id;
     mp_node_set_string(arena, relationship, MP_KEY_MODEL_ID, owner);
     const char *id = repeat == MP_REPEAT_MERGES ? merged_id(arena, relationship) : random_id(arena);
-    mp_node_set(arena, relationship, "model", mp_model_listed_reference(arena, insertion->model));
+    mp_node_set(arena, relationship, "model", mp_entity_reference(arena, insertion->model));
     put_once(insertion->call, &mp_table_relationships, relationship, id);
     record(insertion, MP_KIND_RELATIONSHIP, id);
 }
@@ -178,7 +177,7 @@ bool mp_insert_upload(struct mp_call *call, struct mp_received_upload *upload, s
     }
     for (size_t i = 0; i < upload->connections.count; i++) {
         struct mp_node *connection = upload->connections.items[i].stored;
-        mp_node_set(&call->arena, connection, "modelReference", mp_model_listed_reference(&call->arena, insertion.model));
+        mp_node_set(&call->arena, connection, "modelReference", mp_entity_reference(&call->arena, insertion.model));
         mp_insert_connection(call, insertion.registrant_id, connection);
     }
     return true;

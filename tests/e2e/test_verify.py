@@ -59,14 +59,6 @@ def test_an_id_that_is_not_the_models_is_named(meshpack, work, registry, via):
     assert missing["message"] == f"model acme v1.0.0 with the id {FOREIGN_ID} is not registered"
 
 
-def test_connection_definitions_are_said_to_be_unchecked(meshpack, work, registry):
-    registry.upload_raw(raw())
-    connection = {"connections/link.json": {"schemaVersion": "connections.meshery.io/v1beta3", "kind": "link"}}
-    for command in ("import", "verify"):
-        (note,) = findings(meshpack.json(command, package(work, connection)), "not-checked")
-        assert note["file"].endswith("link.json") and note["severity"] == "warning"
-
-
 def test_equal_relationships_are_paired_first_and_then_the_closest(meshpack, work, registry):
     def variants(*descriptions):
         paths = ["configuration.spec.size", "configuration.spec.target", "configuration.metadata.name"]
@@ -292,7 +284,7 @@ def test_requests_do_not_grow_with_the_models_definitions(meshpack, work, relay)
         meshpack("import", package(work, files, name))
     for args in (["{}"], ["--model", "{}"]):
         small, large = [traffic(meshpack, relay, *[arg.format(name) for arg in args]) for name in ("small", "large")]
-        assert small[0] == large[0] == 4 and large[1] > 20 * small[1]
+        assert small[0] == large[0] == 5 and large[1] > 20 * small[1]
 
 
 def test_bytes_do_not_grow_with_other_models_definitions(meshpack, work, relay):

@@ -147,7 +147,7 @@ static void check_key_case(const struct mp_error_check *check, const struct mp_s
 
 static void check_value(const struct mp_error_check *check, const struct mp_shape *shape, const struct mp_node *node) {
     static const char *const path_lists[] = {"mutatorRef", "mutatedRef", "refs", NULL};
-    if (shape->item && node->key && mp_text_in(node->key, path_lists)) {
+    if (shape->item && shape->item->item && node->key && mp_text_in(node->key, path_lists)) {
         check_paths(check, shape, node);
         return;
     }

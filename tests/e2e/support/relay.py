@@ -42,7 +42,7 @@ class Relay(Server):
     def forward(self, request, path=None):
         """The registry's (status, body, headers)."""
         path = (path or request.path).removeprefix(self.prefix)
-        if request.command == "POST":
+        if request.command == "POST" and path.endswith("/register"):
             self.uploads.append(base64.b64decode(json.loads(request.body)["importBody"]["model_file"]))
         with self.lock, closing(http.client.HTTPConnection(urlsplit(self.registry.url).netloc, timeout=300)) as onward:
             onward.request(request.command, path, request.body or None, {"Cookie": request.headers["Cookie"]})

@@ -7,6 +7,7 @@
 #include "eval/design_file.h"
 #include "prove/files.h"
 #include "prove/proof.h"
+#include "prove/registration.h"
 
 static const struct mp_option options[] = {
     {.name = "engine", .value = "ENGINE", .help = "Prove it for one engine instead of both", .choices = "rego|go"},
@@ -33,6 +34,7 @@ struct session {
     struct mp_client *client;     /* with --remote */
     struct mp_strings evaluators; /* the engines' names, or "server" */
     struct mp_proof_planner planner;
+    struct mp_proof_registration registration; /* of the current model, with --remote */
     struct mp_node *design; /* for --save-design */
     struct mp_strings cells;
     bool is_catalog;
@@ -101,6 +103,9 @@ static int prove_one(struct session *session, const struct mp_proof_candidate *c
     session->planner.arena = &scratch;
     struct mp_proof proof = mp_proof_plan(&session->planner, candidate->definition);
     proof.fault = candidate->fault;
+    proof.engine_fault = candidate->engine_fault;
+    if (session->client)
+        proof.unregistered = mp_proof_registration_check(&scratch, &session->registration, &proof);
     if (session->design)
         mp_proof_add_to_design(&session->cli->arena, session->design, &proof);
     int rc = 0;
@@ -137,10 +142,13 @@ static int prove_model(struct session *session, const struct mp_catalog *catalog
     }
     int rc = mp_proof_files_choose(&files, &cli->findings, package, names, session->checks, err);
     session->planner.package = package;
+    if (rc == 0 && session->client && files.count)
+        rc = mp_proof_registration_load(&session->registration, session->client, package, err);
     for (size_t i = 0; rc == 0 && i < files.count; i++) {
         mp_progress_update(&cli->progress, "Proving relationships", MP_PROGRESS_ITEMS, i, files.count);
         rc = prove_one(session, &files.items[i], err);
     }
+    mp_proof_registration_free(&session->registration);
     mp_proof_files_free(&files);
     mp_package_free(package);
     return rc;

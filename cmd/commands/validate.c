@@ -37,13 +37,15 @@ static int fix(struct mp_cli *cli, const struct mp_catalog *catalog, struct mp_e
     const struct mp_validate_options *checks = NULL;
     if (mp_cli_validate_options(&checks, cli, err) < 0)
         return -1;
+    struct mp_validate_options with_notes = *checks;
+    with_notes.verbose = true; /* engine-mismatch has repairs */
     for (size_t i = 0; i < mp_catalog_count(catalog); i++) {
         mp_progress_update(&cli->progress, "Fixing models", MP_PROGRESS_ITEMS, i, mp_catalog_count(catalog));
         if (mp_catalog_count(catalog) > 1 && mp_catalog_is_archive(catalog, i))
             continue;
         for (size_t round = 0, repairs = 1; repairs && round < MOST_FIX_ROUNDS; round++) {
             repairs = 0;
-            if (fix_once(&repairs, catalog, i, checks, err) < 0)
+            if (fix_once(&repairs, catalog, i, &with_notes, err) < 0)
                 return -1;
             mp_cli_count(cli, "fixed", repairs);
         }
@@ -90,6 +92,10 @@ static void summarise(struct mp_cli *cli) {
         mp_cli_line(cli, "Made %s.", counted(cli, "fixed", "repair"));
     else if (fixable)
         mp_cli_line(cli, "--fix can repair %zu of them.", fixable);
+    mp_cli_count(cli, "unmatchable", cli->findings.unmatchable);
+    if (cli->findings.unmatchable)
+        mp_cli_line(cli, "A stock server cannot match %s%s.", counted(cli, "unmatchable", "relationship"),
+                    cli->verbose ? "" : "; --verbose says why");
 }
 
 /* Sources that are checked together resolve among themselves, as a catalog does. */

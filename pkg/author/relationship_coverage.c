@@ -25,7 +25,7 @@ static const struct mp_item *item_for(const struct mp_items *items, const struct
     const struct mp_item *first = NULL;
     for (size_t i = 0; i < items->count; i++) {
         const struct mp_item *item = &items->items[i];
-        if (!item->kind || !*item->kind || (via && !mp_text_equal(via, mp_item_third_kind(item, true))))
+        if (!item->kind || !*item->kind || (via && !mp_text_equal(via, mp_item_third_kind(item))))
             continue;
         if (!mp_selector_selects(item->kind, endpoint->kind, NULL) ||
             !mp_selector_selects(item->model, endpoint->model, NULL))

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Computes SHA-256 digests. */
+/* Computes SHA-256 and SHA-1 digests. */
 
 /* These calls are deprecated, but the EVP interface first loads providers, which slows a small build by a fifth. */
 #define OPENSSL_API_COMPAT 10101
@@ -26,17 +26,20 @@ void mp_hasher_add(struct mp_hasher *hasher, const void *data, size_t len) {
     SHA256_Update(&hasher->state, data, len);
 }
 
-struct mp_digest mp_hasher_finish(struct mp_hasher *hasher) {
+static void write_hex(char *hex, const unsigned char *bytes, size_t count) {
     static const char digits[] = "0123456789abcdef";
+    for (size_t i = 0; i < count; i++) {
+        hex[2 * i] = digits[bytes[i] >> 4];
+        hex[2 * i + 1] = digits[bytes[i] & 15];
+    }
+}
+
+struct mp_digest mp_hasher_finish(struct mp_hasher *hasher) {
     unsigned char bytes[SHA256_DIGEST_LENGTH];
     SHA256_Final(bytes, &hasher->state);
     free(hasher);
     struct mp_digest digest = {{0}};
-    char *hex = stpcpy(digest.text, digest_prefix);
-    for (size_t i = 0; i < sizeof bytes; i++) {
-        hex[2 * i] = digits[bytes[i] >> 4];
-        hex[2 * i + 1] = digits[bytes[i] & 15];
-    }
+    write_hex(stpcpy(digest.text, digest_prefix), bytes, sizeof bytes);
     return digest;
 }
 
@@ -48,4 +51,15 @@ struct mp_digest mp_digest_of(const void *data, size_t len) {
 
 const char *mp_digest_hex(const struct mp_digest *digest) {
     return digest->text + sizeof digest_prefix - 1;
+}
+
+struct mp_sha1 mp_sha1_of(const void *data, size_t len) {
+    SHA_CTX state;
+    unsigned char bytes[SHA_DIGEST_LENGTH];
+    SHA1_Init(&state);
+    SHA1_Update(&state, data, len);
+    SHA1_Final(bytes, &state);
+    struct mp_sha1 digest = {{0}};
+    write_hex(digest.hex, bytes, sizeof bytes);
+    return digest;
 }

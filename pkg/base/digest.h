@@ -17,3 +17,9 @@ struct mp_hasher;
 struct mp_hasher *mp_hasher_new(void);
 void mp_hasher_add(struct mp_hasher *hasher, const void *data, size_t len);
 struct mp_digest mp_hasher_finish(struct mp_hasher *hasher);
+
+/* Only for formats that prescribe it. */
+struct mp_sha1 {
+    char hex[41];
+};
+struct mp_sha1 mp_sha1_of(const void *data, size_t len);

@@ -31,6 +31,11 @@ static const char *tail_like(const char *text, const char *suffix) {
     return len < suffix_len ? NULL : text + len - suffix_len;
 }
 
+bool mp_text_ends_in_digit(const char *text) {
+    size_t len = strlen(text);
+    return len && text[len - 1] >= '0' && text[len - 1] <= '9';
+}
+
 bool mp_text_ends_with(const char *text, const char *suffix) {
     return mp_text_equal(tail_like(text, suffix), suffix);
 }

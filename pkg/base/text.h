@@ -10,6 +10,7 @@
 bool mp_text_equal(const char *a, const char *b);
 bool mp_text_equal_nocase(const char *a, const char *b);
 bool mp_text_starts_with(const char *text, const char *prefix);
+bool mp_text_ends_in_digit(const char *text);
 bool mp_text_ends_with(const char *text, const char *suffix);
 bool mp_text_ends_with_nocase(const char *text, const char *suffix);
 /* Whether `text` is in a list that ends with NULL. */

@@ -312,3 +312,8 @@ bool mp_edit_wrap_in_array(struct mp_editor editor, const struct mp_node *contai
             mp_edit_replace(editor, at, at, "  ");
     return true;
 }
+
+bool mp_edit_put(struct mp_editor editor, const struct mp_node *object, const char *key, const struct mp_node *value) {
+    const struct mp_node *member = mp_node_get_nocase(object, key);
+    return member ? mp_edit_set(editor, member, value) : mp_edit_append(editor, object, key, value);
+}

@@ -46,5 +46,7 @@ bool mp_edit_insert(struct mp_editor editor, const struct mp_node *sibling, cons
 /* Adds a member at the end of an object; with a NULL key, an item at the end of an array. */
 bool mp_edit_append(struct mp_editor editor, const struct mp_node *container, const char *key,
                     const struct mp_node *value);
+/* Sets a member of an object, or adds it at the end. */
+bool mp_edit_put(struct mp_editor editor, const struct mp_node *object, const char *key, const struct mp_node *value);
 /* Makes an array or object the only item of a new array. */
 bool mp_edit_wrap_in_array(struct mp_editor editor, const struct mp_node *container);

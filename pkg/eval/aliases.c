@@ -21,16 +21,24 @@ static struct mp_strings join_paths(struct mp_arena *arena, struct mp_strings he
     return path;
 }
 
+static struct mp_uuid alias_id(struct mp_evaluation *ev, const char *parent_id, const struct mp_strings *path) {
+    struct mp_arena *scratch = &ev->scratch;
+    struct mp_node *name = mp_node_new(scratch, MP_OBJECT);
+    mp_node_set_string(scratch, name, "c", parent_id);
+    mp_node_set(scratch, name, "s", mp_field_path_node(scratch, path));
+    const char *text = mp_json_text(scratch, name);
+    return ev->traits->derives_alias_ids ? mp_uuid_v5(text) : mp_uuid_of(text, strlen(text));
+}
+
 static void propose_path(struct mp_proposals *out, struct mp_evaluation *ev, struct mp_proposal proposal,
                          struct mp_strings path) {
     struct mp_arena *scratch = &ev->scratch;
-    const char *seed = mp_arena_printf(scratch, "alias %s %s", proposal.to_id,
-                                       mp_json_text(scratch, mp_field_path_node(scratch, &path)));
-    struct mp_uuid id = mp_uuid_of(seed, strlen(seed));
+    struct mp_uuid id = alias_id(ev, proposal.to_id, &path);
     struct mp_strings *kept = mp_arena_alloc(scratch, 1, sizeof *kept);
     *kept = path;
     proposal.from_id = mp_arena_strdup(scratch, id.text);
     proposal.path = kept;
+    proposal.patch_strategy = ev->traits->alias_patch_strategy;
     MP_PUSH(scratch, out, proposal);
 }
 
@@ -55,22 +63,6 @@ static void propose_within(struct mp_proposals *out, struct mp_evaluation *ev, c
     }
 }
 
-static bool is_parent(struct mp_evaluation *ev, const struct mp_relationship *relationship,
-                      const struct mp_design_component_class *class) {
-    const struct mp_item *first = NULL;
-    for (size_t i = 0; i < relationship->sets.count && class->members.count; i++) {
-        const struct mp_items *items = &relationship->sets.items[i].to;
-        for (size_t j = 0; j < items->count; j++) {
-            if (!mp_eval_is_feasible(ev, &items->items[j], class))
-                continue;
-            if (first && strcmp(first->text, items->items[j].text) != 0)
-                mp_eval_report_overlap(ev, relationship, class);
-            first = &items->items[j];
-        }
-    }
-    return first != NULL;
-}
-
 static void propose_for_parent(struct mp_proposals *out, struct mp_evaluation *ev,
                                const struct mp_relationship *relationship, const struct mp_design_component *parent) {
     for (size_t i = 0; i < relationship->sets.count; i++) {
@@ -88,7 +80,7 @@ void mp_eval_find_aliases(struct mp_proposals *out, struct mp_evaluation *ev,
                           const struct mp_relationship *relationship) {
     for (size_t i = 0; i < ev->classes.count; i++) {
         const struct mp_design_component_class *class = ev->classes.items[i];
-        if (!is_parent(ev, relationship, class))
+        if (!class->members.count || !mp_eval_item_for(ev, relationship, class, false))
             continue;
         for (size_t j = 0; j < class->members.count; j++)
             propose_for_parent(out, ev, relationship, class->members.items[j]);
@@ -97,11 +89,11 @@ void mp_eval_find_aliases(struct mp_proposals *out, struct mp_evaluation *ev,
 
 void mp_eval_add_alias_component(struct mp_evaluation *ev, const struct mp_instance *instance) {
     const struct mp_item *from = mp_relationship_from(instance->relationship);
-    if (!*from->id)
+    struct mp_strings name = from->patch.sources.count ? from->patch.sources.items[0] : (struct mp_strings){0};
+    if (!*from->id || (ev->traits->loses_bare_aliases && (!from->model || name.count < 2)))
         return;
     struct mp_arena *arena = &ev->arena;
     struct mp_design_component *component = mp_eval_new_component(ev, from->id, from);
-    struct mp_strings name = from->patch.sources.count ? from->patch.sources.items[0] : (struct mp_strings){0};
     if (name.count > 2)
         name = (struct mp_strings){name.items + name.count - 2, 2};
     mp_node_set_string(arena, component->node, "displayName", mp_text_join(arena, &name, "."));

@@ -75,7 +75,7 @@ static struct item_index index_items(struct mp_evaluation *ev, const struct mp_s
     struct item_index index = {0};
     for (size_t i = 0; i < set->from.count; i++) {
         const struct mp_item *item = &set->from.items[i];
-        const char *third_kind = mp_item_third_kind(item, ev->traits->folds_case);
+        const char *third_kind = mp_item_third_kind(item);
         if (item->kind)
             mp_map_put(&ev->scratch, &index.from, item->kind, item);
         if (third_kind)
@@ -83,7 +83,7 @@ static struct item_index index_items(struct mp_evaluation *ev, const struct mp_s
     }
     for (size_t i = 0; i < set->to.count; i++) {
         const struct mp_item *item = &set->to.items[i];
-        const char *third_kind = mp_item_third_kind(item, ev->traits->folds_case);
+        const char *third_kind = mp_item_third_kind(item);
         if (item->kind && third_kind)
             mp_map_put(&ev->scratch, &index.to, to_key(ev, item, third_kind), item);
     }
@@ -95,7 +95,7 @@ void mp_eval_find_bindings(struct mp_proposals *out, struct mp_evaluation *ev,
     struct item_index index = index_items(ev, set);
     for (size_t i = 0; i < set->to.count; i++) {
         const struct mp_item *to = &set->to.items[i];
-        const char *third_kind = mp_item_third_kind(to, ev->traits->folds_case);
+        const char *third_kind = mp_item_third_kind(to);
         if (!to->kind || !third_kind || !mp_map_get(&index.third_kinds, third_kind) ||
             mp_map_get(&index.to, to_key(ev, to, third_kind)) != to)
             continue;
@@ -108,4 +108,23 @@ void mp_eval_find_bindings(struct mp_proposals *out, struct mp_evaluation *ev,
                                 &ends);
         }
     }
+}
+
+void mp_eval_bind_once(struct mp_proposals *bindings, struct mp_evaluation *ev) {
+    struct mp_map by_components = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < bindings->count; i++) {
+        struct mp_proposal binding = bindings->items[i];
+        void **kept = mp_map_slot(&ev->scratch, &by_components,
+            mp_arena_printf(&ev->scratch, "%s %s %s", binding.from_id, binding.third_id, binding.to_id));
+        /* A server keeps any of them. The one that names the third component's own kind says the most. */
+        const struct mp_design_component *third = mp_eval_find_component(ev, binding.third_id);
+        bool is_exact = third && mp_text_equal(mp_item_third_kind(binding.to), third->class->kind);
+        if (*kept && !is_exact)
+            continue;
+        if (!*kept)
+            *kept = &bindings->items[count++];
+        *(struct mp_proposal *)*kept = binding;
+    }
+    bindings->count = count;
 }

@@ -5,6 +5,7 @@
 #include "base/uuid.h"
 #include "doc/doc.h"
 #include "eval/state.h"
+#include "jsonschema/schema.h"
 
 #include <string.h>
 
@@ -199,14 +200,12 @@ static const struct mp_node *schema_of(struct mp_evaluation *ev, const struct mp
     return *slot;
 }
 
-/* The engine follows no $ref or allOf, so the resolver would find defaults that a server never writes. */
+/* The engine follows nothing but `properties`, so the resolver would find defaults that a server never writes. */
 const struct mp_node *mp_eval_default(struct mp_evaluation *ev, const struct mp_design_component *component,
                                       const struct mp_strings *path) {
     const struct mp_node *schema = mp_value_in_configuration(path) ? schema_of(ev, component) : NULL;
-    for (size_t i = 1; schema && i < path->count; i++) {
-        const struct mp_node *member = mp_node_get(mp_node_get(schema, "properties"), path->items[i]);
-        schema = member ? member : mp_node_get(schema, "items");
-    }
+    for (size_t i = 1; schema && i < path->count; i++)
+        schema = mp_node_get(mp_node_get(schema, "properties"), path->items[i]);
     return mp_node_get(schema, "default");
 }
 
@@ -217,10 +216,12 @@ const struct mp_node *mp_eval_read(struct mp_evaluation *ev, const struct mp_des
     struct mp_strings concrete = *path;
     if (mode != MP_READ_LITERAL && mp_value_wildcards(path))
         concrete = mp_value_resolve(&ev->scratch, &ev->index, component->node, path, mode == MP_READ_FIRST_STAGE);
-    if (component->owner && mode != MP_READ_FIRST_STAGE && mp_value_in_configuration(path))
-        return mp_value_walk(&ev->index, mp_value_walk(&ev->index, component->owner->node, &component->owner_path, 0),
+    if (!component->owner || mode == MP_READ_FIRST_STAGE || !mp_value_in_configuration(path))
+        return mp_value_walk(&ev->index, component->node, &concrete, 0);
+    if (!ev->traits->reads_through_aliases)
+        return NULL;
+    return mp_value_walk(&ev->index, mp_value_walk(&ev->index, component->owner->node, &component->owner_path, 0),
                              &concrete, 1);
-    return mp_value_walk(&ev->index, component->node, &concrete, 0);
 }
 
 void mp_eval_check_wildcards(struct mp_evaluation *ev, const struct mp_relationship *relationship,
@@ -229,7 +230,7 @@ void mp_eval_check_wildcards(struct mp_evaluation *ev, const struct mp_relations
         if (mp_value_wildcards(&paths[i]) > 1)
             mp_eval_conflict(ev, relationship,
                              mp_arena_printf(&ev->scratch, "the path %s has `_` more than once",
-                                             mp_text_join(&ev->scratch, &paths[i], ".")),
+                                             mp_field_path_format(&ev->scratch, &paths[i])),
                              "write an index such as 0 for all but the first `_`");
     }
 }

@@ -16,13 +16,16 @@ static void patch_inventories(struct mp_evaluation *ev) {
         struct mp_instance *instance = ev->instances.items[i];
         const struct mp_relationship *relationship = instance->relationship;
         bool is_live = strcmp(instance->status, "pending") == 0 || strcmp(instance->status, "approved") == 0;
-        if (is_live && mp_text_equal_nocase(relationship->sub_type, "inventory") &&
-            (is_hierarchy(relationship) || relationship->policy == MP_POLICY_EDGE)) {
-            mp_eval_patch_inventory(ev, instance);
+        if (!is_live || !mp_text_equal_nocase(relationship->sub_type, "inventory") ||
+            !(is_hierarchy(relationship) || relationship->policy == MP_POLICY_EDGE))
+            continue;
+        if (mp_eval_patch_inventory(ev, instance))
             mp_eval_set_status(ev, instance, "approved");
-        }
+        else
+            mp_eval_remove_instance(ev, instance);
     }
     mp_eval_apply_writes(ev);
+    mp_eval_index(ev);
 }
 
 /* What an instance must share with one that holds now. */
@@ -78,7 +81,7 @@ static struct mp_proposals find_all(struct mp_evaluation *ev, const struct mp_re
         expected = fingerprint;
     }
     if (relationship->policy == MP_POLICY_INVENTORY || relationship->policy == MP_POLICY_WALLET)
-        mp_eval_check_overlap(ev, relationship, true);
+        mp_eval_check_overlap(ev, relationship, samples);
     return found;
 }
 

@@ -55,6 +55,13 @@ unsigned mp_match_tests_of(const struct mp_engine_traits *traits, const struct m
     return tests;
 }
 
+/* Only the first stage has a default for a missing value, and it does not give it to a null. */
+static bool states_null(struct table *table, const struct mp_design_component *component, const struct mp_strings *path) {
+    struct mp_value_index *index = &table->ev->index;
+    struct mp_strings concrete = mp_value_resolve(&table->arena, index, component->node, path, true);
+    return mp_value_is_stated_null(index, component->node, &concrete);
+}
+
 /* NULL for a component that can pass with no other. */
 static const struct row *read_row(struct table *table, struct mp_design_component *component, bool is_source) {
     const struct mp_match *match = table->match;
@@ -63,7 +70,8 @@ static const struct row *read_row(struct table *table, struct mp_design_componen
     *row = (struct row){component, mp_arena_alloc(&table->arena, match->paths.count, sizeof *row->values), 0};
     for (size_t i = 0; i < match->paths.count; i++) {
         const struct mp_node *value = mp_eval_read(table->ev, component, &paths[i], match->mode);
-        if (!value && (is_source ? match->missing_source_is_empty : match->missing_sink_is_empty))
+        bool missing_is_empty = is_source ? match->missing_source_is_empty : match->missing_sink_is_empty;
+        if (!value && missing_is_empty && !states_null(table, component, &paths[i]))
             value = table->empty;
         if ((table->tests[i] & MP_TEST_NEVER) || (!value && (table->tests[i] & MP_TEST_NOT_NULL)))
             return NULL;

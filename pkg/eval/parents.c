@@ -48,17 +48,29 @@ static bool may_write(const struct mp_engine_traits *traits, const struct mp_str
     return traits->writes_any_field && mp_value_is_field(path->items[0]);
 }
 
+static void make_objects_above(struct mp_evaluation *ev, struct mp_node *component, const struct mp_strings *path) {
+    for (struct mp_strings above = {path->items, 1}; above.count < path->count; above.count++) {
+        if (!mp_value_walk(&ev->index, component, &above, 0) &&
+            !mp_value_write(&ev->arena, &ev->index, component, &above, 0, mp_node_new(&ev->arena, MP_OBJECT)))
+            return;
+    }
+}
+
+/* Both engines write `_` as a key here. */
 static void add_parent_of(const struct search *search, const struct mp_design_component *child) {
     struct mp_evaluation *ev = search->ev;
     struct mp_design_component *parent = mp_eval_new_component(ev, mp_eval_fresh_id(ev), search->parent);
     struct mp_pairs_of_paths paths = mp_refs_pair(&search->parent->patch, &search->child->patch, false);
     for (size_t i = 0; i < paths.count; i++) {
         const struct mp_node *value = mp_eval_read(ev, child, &paths.sinks[i], search->mode);
-        struct mp_strings path = paths.sources[i];
-        if (search->mode != MP_READ_LITERAL)
-            path = mp_value_resolve(&ev->scratch, &ev->index, parent->node, &path, true);
-        if (value && may_write(ev->traits, &path))
-            mp_value_write(&ev->arena, &ev->index, parent->node, &path, 0, mp_node_borrow(&ev->arena, value));
+        const struct mp_strings *path = &paths.sources[i];
+        if (!value || !may_write(ev->traits, path))
+            continue;
+        if (ev->traits->has_first_stage && !mp_value_can_add(&ev->index, parent->node, path))
+            return;
+        if (ev->traits->indexes_are_keys)
+            make_objects_above(ev, parent->node, path);
+        mp_value_write(&ev->arena, &ev->index, parent->node, path, 0, mp_node_borrow(&ev->arena, value));
     }
     MP_PUSH(&ev->arena, search->added, parent);
 }

@@ -41,7 +41,7 @@ static void add_item_keys(struct mp_buffer *key, struct mp_arena *arena, const s
     for (size_t i = 0; i < items->count; i++) {
         const struct mp_item *item = &items->items[i];
         MP_PUSH(arena, &keys,
-                mp_arena_printf(arena, "%s %s %s", item->kind ? item->kind : "", item->id,
+                mp_arena_printf(arena, "%s %s %s %s", item->kind ? item->kind : "", item->id, mp_node_text(item->patch_strategy, ""),
                                 mp_refs_text(arena, &item->patch)));
     }
     mp_strings_sort(&keys);
@@ -79,6 +79,8 @@ static struct mp_proposals propose(struct mp_evaluation *ev, const struct mp_rel
         else if (policy == MP_POLICY_INVENTORY && !traits->has_first_stage)
             mp_eval_find_pairs(&found, ev, relationship, set, &traits->inventory);
     }
+    if (policy == MP_POLICY_BINDING && traits->binds_once)
+        mp_eval_bind_once(&found, ev);
     return found;
 }
 
@@ -88,32 +90,47 @@ struct known {
     struct mp_map live, proposed;
 };
 
-/* The id of a proposal that is new, else NULL. */
-static const char *id_if_new(struct mp_evaluation *ev, struct known *known, size_t definition, enum mp_policy policy,
-                             const struct mp_proposal *proposal) {
+/* Equal for definitions that give one instance between them where their proposals are equal. */
+static uint64_t merge_key(const struct mp_evaluation *ev, size_t definition, enum mp_policy policy) {
     const struct mp_relationship *relationship = ev->in_scope.items[definition];
+    if (policy == MP_POLICY_BINDING)
+        return mp_value_hash_text(definition, relationship->lower_triple);
+    if (ev->traits->merges_by_items)
+        return policy == MP_POLICY_LABELS ? mp_value_hash_text(0, relationship->lower_triple) : 0;
+    if (ev->in_scope.count == 1) /* a proof evaluates one large definition many times */
+        return 0;
+    uint64_t key = mp_value_hash_text(0, mp_node_string(relationship->model, "name"));
+    key = mp_value_hash_text(key, mp_node_string(relationship->model, "model.version"));
+    MP_FOR_EACH (member, relationship->root) {
+        if (strcmp(member->key, "id") != 0 && strcmp(member->key, "model") != 0)
+            key += mp_value_hash_text(mp_value_hash(member), member->key);
+    }
+    return key;
+}
+
+/* The id of a proposal that is new, else NULL. `origin` stands for its policy and its definition. */
+static const char *id_if_new(struct mp_evaluation *ev, struct known *known, const struct mp_relationship *relationship,
+                             const char *origin, const struct mp_proposal *proposal) {
     struct mp_arena *scratch = &ev->scratch;
     struct mp_selector_set set = {.from = mp_items_read(scratch, mp_proposal_items(scratch, proposal, true)),
                                   .to = mp_items_read(scratch, mp_proposal_items(scratch, proposal, false))};
     if (mp_map_get(&known->live, equivalence_key(scratch, ev->traits, relationship, &set)))
         return NULL;
-    bool merges = ev->traits->merges_definitions;
-    bool by_items_alone = policy != MP_POLICY_LABELS && policy != MP_POLICY_BINDING;
-    const char *seed =
-        mp_arena_printf(&known->arena, "%s %zu %s %s", mp_policy_name(policy), merges ? 0 : definition,
-                        by_items_alone ? "" : relationship->lower_triple, mp_proposal_text(scratch, proposal));
+    const char *seed = mp_arena_printf(&known->arena, "%s %s", origin, mp_proposal_text(scratch, proposal));
     if (!mp_eval_first_time(&known->arena, &known->proposed, seed))
         return NULL;
     struct mp_uuid id = mp_uuid_of(seed, strlen(seed));
-    return merges ? mp_arena_strdup(scratch, id.text) : mp_eval_fresh_id(ev);
+    return ev->traits->merges_by_items ? mp_arena_strdup(scratch, id.text) : mp_eval_fresh_id(ev);
 }
 
 static void identify_with(struct mp_evaluation *ev, struct known *known, size_t definition, enum mp_policy policy) {
     const struct mp_relationship *relationship = ev->in_scope.items[definition];
     bool starts_approved = policy == MP_POLICY_BINDING || policy == MP_POLICY_INVENTORY;
     struct mp_proposals found = propose(ev, relationship, policy);
+    unsigned long long key = found.count ? merge_key(ev, definition, policy) : 0;
+    const char *origin = mp_arena_printf(&ev->scratch, "%s %llx", mp_policy_name(policy), key);
     for (size_t i = 0; i < found.count && !ev->failed; i++) {
-        const char *id = id_if_new(ev, known, definition, policy, &found.items[i]);
+        const char *id = id_if_new(ev, known, relationship, origin, &found.items[i]);
         if (id)
             mp_eval_add_instance(ev, relationship, id, starts_approved ? "approved" : "identified",
                                  mp_proposal_items(&ev->arena, &found.items[i], true),

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "eval/policies.h"
 #include "eval/value.h"
+#include "jsonschema/schema.h"
 
 #include <string.h>
 
@@ -37,9 +38,9 @@ static void plan_write(struct mp_evaluation *ev, const struct flow *flow, size_t
     struct mp_write write = {.component = flow->sink, .path = path, .value = mp_node_borrow(arena, value)};
     write.copy = (struct mp_eval_copy){.triple = flow->relationship->triple,
                                        .source_id = flow->source->id,
-                                       .source_path = mp_text_join(arena, &flow->paths.sources[index], "."),
+                                       .source_path = mp_field_path_format(arena, &flow->paths.sources[index]),
                                        .sink_id = flow->sink->id,
-                                       .sink_path = mp_text_join(arena, &path, "."),
+                                       .sink_path = mp_field_path_format(arena, &path),
                                        .value = write.value,
                                        .undone = flow->undone};
     MP_PUSH(arena, &ev->writes, write);
@@ -88,31 +89,61 @@ static bool has_value(const struct mp_node *sink, const struct mp_node *value) {
     return mp_value_equal(sink, value);
 }
 
-void mp_eval_patch_inventory(struct mp_evaluation *ev, const struct mp_instance *instance) {
+bool mp_eval_patch_inventory(struct mp_evaluation *ev, const struct mp_instance *instance) {
     const struct mp_relationship *relationship = instance->relationship;
     const struct mp_item *from = mp_relationship_from(relationship), *to = mp_relationship_to(relationship);
     struct flow flow = flow_between(ev, relationship, from->id, to->id, mp_refs_pair(&from->patch, &to->patch, true),
                                     MP_READ_FIRST_STAGE);
     mp_eval_check_wildcards(ev, relationship, flow.paths.sources, flow.paths.count);
     mp_eval_check_wildcards(ev, relationship, flow.paths.sinks, flow.paths.count);
+    size_t planned = ev->writes.count;
     for (size_t i = 0; i < flow.paths.count; i++) {
         const struct mp_node *source = mp_eval_read(ev, flow.source, &flow.paths.sources[i], flow.mode);
         if (source && !has_value(mp_eval_read(ev, flow.sink, &flow.paths.sinks[i], flow.mode), source))
             plan_write(ev, &flow, i, source);
     }
+    for (size_t i = planned; i < ev->writes.count; i++) {
+        if (!mp_value_can_add(&ev->index, flow.sink->node, &ev->writes.items[i].path)) {
+            ev->writes.count = planned;
+            return false;
+        }
+    }
+    return true;
 }
 
 /* A component's configuration with a phase's writes in it: all of them arrive, or none. */
 struct draft {
     struct mp_node *configuration;
+    struct mp_map inserted; /* the paths of the elements that the first stage has put in */
     bool failed;
 };
 
+/* JSON Patch `add` puts a new element in at the first index of a path, and moves the old ones up. */
+static void insert_element(struct mp_evaluation *ev, struct draft *draft, const struct mp_strings *path) {
+    struct mp_node *array = draft->configuration;
+    size_t at = 1, position = 0;
+    for (; at < path->count && mp_node_is(array, MP_OBJECT); at++)
+        array = (struct mp_node *)mp_value_walk(&ev->index, array, &(struct mp_strings){path->items + at, 1}, 0);
+    if (at == path->count || !mp_text_to_size(&position, path->items[at]))
+        return;
+    const char *element = mp_field_path_format(&ev->arena, &(struct mp_strings){path->items, at + 1});
+    if (!mp_eval_first_time(&ev->arena, &draft->inserted, element) || !mp_node_is(array, MP_ARRAY))
+        return;
+    struct mp_node **elements = mp_node_take_children(&ev->arena, array);
+    for (size_t i = 0; elements[i]; i++) {
+        if (i == position)
+            mp_node_append(array, mp_node_new(&ev->arena, MP_NULL));
+        mp_node_append(array, elements[i]);
+    }
+    mp_value_index_free(&ev->index);
+}
+
 static bool write_configuration(struct mp_evaluation *ev, struct draft *draft, const struct mp_write *write) {
     struct mp_strings path = write->path;
-    /* The server joins the segments with dots and splits them again, so a dot in a key makes two keys. */
-    if (!ev->quiet)
-        path = mp_text_split(&ev->arena, write->copy.sink_path, '.');
+    if (ev->quiet)
+        insert_element(ev, draft, &path);
+    else /* The server joins the segments with dots and splits them again, so a dot in a key makes two keys. */
+        path = mp_text_split(&ev->arena, mp_text_join(&ev->arena, &path, "."), '.');
     if (path.count == 1 && !mp_node_is(write->value, MP_OBJECT))
         return false;
     if (write->value)

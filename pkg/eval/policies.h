@@ -11,6 +11,7 @@ struct mp_proposal {
     const char *from_id, *to_id;
     const char *third_id;          /* of a binding */
     const struct mp_strings *path; /* of an alias: it replaces the items' paths */
+    const char *patch_strategy; /* that goes with that path, or NULL */
     const char *label;             /* of a group, whose members replace the items */
     struct mp_design_components members;
 };
@@ -29,6 +30,8 @@ void mp_eval_find_children(struct mp_proposals *out, struct mp_evaluation *ev,
                            struct mp_design_components samples);
 void mp_eval_find_bindings(struct mp_proposals *out, struct mp_evaluation *ev,
                            const struct mp_relationship *relationship, const struct mp_selector_set *set);
+/* Leaves one binding for each three components. */
+void mp_eval_bind_once(struct mp_proposals *bindings, struct mp_evaluation *ev);
 void mp_eval_find_aliases(struct mp_proposals *out, struct mp_evaluation *ev,
                           const struct mp_relationship *relationship);
 void mp_eval_find_groups(struct mp_proposals *out, struct mp_evaluation *ev,
@@ -42,7 +45,8 @@ struct mp_node *mp_proposal_items(struct mp_arena *arena, const struct mp_propos
 
 /* Side effects. Writes wait for mp_eval_apply_writes(). */
 void mp_eval_patch(struct mp_evaluation *ev, const struct mp_instance *instance);
-void mp_eval_patch_inventory(struct mp_evaluation *ev, const struct mp_instance *instance);
+/* The first stage's. False, with nothing planned, if one of its writes would fail. */
+bool mp_eval_patch_inventory(struct mp_evaluation *ev, const struct mp_instance *instance);
 void mp_eval_apply_writes(struct mp_evaluation *ev);
 void mp_eval_add_alias_component(struct mp_evaluation *ev, const struct mp_instance *instance);
 

@@ -16,9 +16,7 @@ const char *mp_proposal_text(struct mp_arena *arena, const struct mp_proposal *p
 
 static void set_only_path(struct mp_arena *arena, struct mp_node *item, const char *key,
                           const struct mp_strings *path) {
-    struct mp_node *patch = mp_node_get_nocase(item, "patch");
-    if (!mp_node_is(patch, MP_OBJECT))
-        patch = mp_node_ensure(arena, item, "patch", MP_OBJECT);
+    struct mp_node *patch = mp_node_ensure(arena, item, "patch", MP_OBJECT);
     mp_node_append(mp_node_set(arena, patch, key, mp_node_new(arena, MP_ARRAY)), mp_field_path_node(arena, path));
 }
 
@@ -60,6 +58,9 @@ struct mp_node *mp_proposal_items(struct mp_arena *arena, const struct mp_propos
     mp_node_set_string(arena, item, "id", from_side ? proposal->from_id : proposal->to_id);
     respell_matrix(arena, item);
     if (proposal->path) {
+        mp_node_remove(mp_node_get_nocase(item, "patch"));
+        if (proposal->patch_strategy)
+            mp_node_set_string(arena, mp_node_ensure(arena, item, "patch", MP_OBJECT), "patchStrategy", proposal->patch_strategy);
         set_only_path(arena, item, "mutatorRef", proposal->path);
         set_only_path(arena, item, "mutatedRef", proposal->path);
     }

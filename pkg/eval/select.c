@@ -148,42 +148,72 @@ static bool finds_second(struct mp_evaluation *ev, const struct mp_items *items,
             continue;
         if (*first && strcmp((*first)->text, items->items[i].text) != 0)
             return true;
-        *first = &items->items[i];
+        if (!*first)
+            *first = &items->items[i];
     }
     return false;
 }
 
-static void check_pair(struct mp_evaluation *ev, const struct mp_relationship *relationship,
-                       const struct mp_design_component_class *from, const struct mp_design_component_class *to,
-                       bool needs_admission) {
-    const struct mp_item *from_item = NULL, *to_item = NULL;
-    for (size_t i = 0; i < relationship->sets.count && !ev->failed; i++) {
-        const struct mp_selector_set *set = &relationship->sets.items[i];
-        if (!mp_eval_first_feasible(ev, &set->from, from) || !mp_eval_first_feasible(ev, &set->to, to) ||
-            (needs_admission && !set_is_open(ev, set, from, to)))
-            continue;
-        if (finds_second(ev, &set->from, from, &from_item))
-            mp_eval_report_overlap(ev, relationship, from);
-        else if (finds_second(ev, &set->to, to, &to_item))
-            mp_eval_report_overlap(ev, relationship, to);
-    }
-}
-
-void mp_eval_report_overlap(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+static void report_overlap(struct mp_evaluation *ev, const struct mp_relationship *relationship,
                             const struct mp_design_component_class *class) {
     mp_eval_conflict(ev, relationship,
                      mp_arena_printf(&ev->scratch, "two different items fit the kind %s", class->kind),
                      "a kind also fits every kind that contains it; give each item a file of its own");
 }
 
-void mp_eval_check_overlap(struct mp_evaluation *ev, const struct mp_relationship *relationship, bool needs_admission) {
-    if (!ev->traits->fails_on_ambiguity)
-        return;
-    struct mp_design_components samples = mp_eval_samples(ev, relationship);
+const struct mp_item *mp_eval_item_for(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                                       const struct mp_design_component_class *class, bool is_from) {
+    const struct mp_item *first = NULL;
+    for (size_t i = 0; i < relationship->sets.count; i++) {
+        const struct mp_selector_set *set = &relationship->sets.items[i];
+        if (finds_second(ev, is_from ? &set->from : &set->to, class, &first)) {
+            report_overlap(ev, relationship, class);
+            break;
+        }
+    }
+    return first;
+}
+
+static bool lists_kind(struct mp_evaluation *ev, const struct mp_items *items, const char *kind) {
+    for (size_t i = 0; i < items->count; i++) {
+        if (mp_eval_name_fits(ev, ev->traits->inventory.kind, items->items[i].kind, kind))
+            return true;
+    }
+    return false;
+}
+
+/* Admission is only asked about a pair whose kinds a set has chosen. */
+static bool is_chosen(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                      const struct mp_design_component_class *from, const struct mp_design_component_class *to) {
+    for (size_t i = 0; i < relationship->sets.count; i++) {
+        const struct mp_selector_set *set = &relationship->sets.items[i];
+        if (lists_kind(ev, &set->from, from->kind) && lists_kind(ev, &set->to, to->kind))
+            return true;
+    }
+    return false;
+}
+
+static void check_pair(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                       const struct mp_design_component_class *from, const struct mp_design_component_class *to) {
+    const struct mp_item *from_item = NULL, *to_item = NULL;
+    for (size_t i = 0; i < relationship->sets.count && !ev->failed; i++) {
+        const struct mp_selector_set *set = &relationship->sets.items[i];
+        if (!mp_eval_first_feasible(ev, &set->from, from) || !mp_eval_first_feasible(ev, &set->to, to) ||
+            !set_is_open(ev, set, from, to))
+            continue;
+        if (finds_second(ev, &set->from, from, &from_item))
+            report_overlap(ev, relationship, from);
+        else if (finds_second(ev, &set->to, to, &to_item))
+            report_overlap(ev, relationship, to);
+    }
+}
+
+void mp_eval_check_overlap(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                           struct mp_design_components samples) {
     for (size_t i = 0; i < samples.count; i++) {
         for (size_t j = 0; j < samples.count && !ev->failed; j++) {
-            if (i != j)
-                check_pair(ev, relationship, samples.items[i]->class, samples.items[j]->class, needs_admission);
+            if (i != j && is_chosen(ev, relationship, samples.items[i]->class, samples.items[j]->class))
+                check_pair(ev, relationship, samples.items[i]->class, samples.items[j]->class);
         }
     }
 }
@@ -193,7 +223,7 @@ void mp_eval_check_repeats(struct mp_evaluation *ev, const struct mp_relationshi
     struct mp_map by_kind = {0};
     for (size_t i = 0; i < items->count; i++) {
         const struct mp_item *item = &items->items[i];
-        const char *third = with_third_kind ? mp_item_third_kind(item, ev->traits->folds_case) : "";
+        const char *third = with_third_kind ? mp_item_third_kind(item) : "";
         if (!item->kind || !third)
             continue;
         void **earlier =

@@ -21,11 +21,12 @@ bool mp_eval_allows(struct mp_evaluation *ev, const struct mp_pair_policy *pair_
                     const struct mp_relationship *relationship, const struct mp_selector_set *set,
                     const struct mp_design_component_class *from, const struct mp_design_component_class *to);
 
-/* Fails because two different items fit the class. */
-void mp_eval_report_overlap(struct mp_evaluation *ev, const struct mp_relationship *relationship,
-                            const struct mp_design_component_class *class);
-/* Fails where two different pairs of items are feasible for the same two components. */
-void mp_eval_check_overlap(struct mp_evaluation *ev, const struct mp_relationship *relationship, bool needs_admission);
+/* The first feasible item on one side of all sets, or NULL. A second, different one is a conflict. */
+const struct mp_item *mp_eval_item_for(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                                       const struct mp_design_component_class *class, bool is_from);
+/* Fails where a hierarchy admits two of the samples through two different pairs of items. */
+void mp_eval_check_overlap(struct mp_evaluation *ev, const struct mp_relationship *relationship,
+                           struct mp_design_components samples);
 /* Fails where a list has two different items of one kind. */
 void mp_eval_check_repeats(struct mp_evaluation *ev, const struct mp_relationship *relationship,
                            const struct mp_items *items, bool with_third_kind);

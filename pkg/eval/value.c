@@ -66,6 +66,12 @@ const struct mp_node *mp_value_walk(struct mp_value_index *index, const struct m
     return mp_node_is_null(node) ? NULL : node;
 }
 
+bool mp_value_is_stated_null(struct mp_value_index *index, const struct mp_node *node, const struct mp_strings *path) {
+    for (size_t i = 0; node && i < path->count; i++)
+        node = child_at(index, node, path->items[i]);
+    return mp_node_is(node, MP_NULL);
+}
+
 struct mp_strings mp_value_resolve(struct mp_arena *arena, struct mp_value_index *index,
                                    const struct mp_node *component, const struct mp_strings *path,
                                    bool zero_after_index) {
@@ -135,6 +141,23 @@ bool mp_value_write(struct mp_arena *arena, struct mp_value_index *index, struct
     if (node)
         mp_node_assign(node, value);
     return node != NULL;
+}
+
+bool mp_value_can_add(struct mp_value_index *index, const struct mp_node *component, const struct mp_strings *path) {
+    const struct mp_node *node = component;
+    for (size_t i = 0; i < path->count; i++) {
+        const char *segment = path->items[i];
+        if (mp_node_is(node, MP_OBJECT)) {
+            node = child_at(index, node, segment);
+            continue;
+        }
+        size_t position = 0;
+        bool is_array = mp_node_is(node, MP_ARRAY) || mp_text_ends_in_digit(segment);
+        if (is_array && (!mp_text_to_size(&position, segment) || position > mp_node_count(node)))
+            return false;
+        node = NULL; /* what follows is written in a new element */
+    }
+    return true;
 }
 
 bool mp_value_equal(const struct mp_node *a, const struct mp_node *b) {

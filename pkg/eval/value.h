@@ -22,6 +22,8 @@ bool mp_value_is_field(const char *key);
 /* Follows the path's segments from `start` on. */
 const struct mp_node *mp_value_walk(struct mp_value_index *index, const struct mp_node *node,
                                     const struct mp_strings *path, size_t start);
+/* Whether the path leads to a null that is written out. */
+bool mp_value_is_stated_null(struct mp_value_index *index, const struct mp_node *node, const struct mp_strings *path);
 /* The path with its first `_` turned into the index of the last element. */
 struct mp_strings mp_value_resolve(struct mp_arena *arena, struct mp_value_index *index,
                                    const struct mp_node *component, const struct mp_strings *path,
@@ -35,6 +37,12 @@ bool mp_value_in_configuration(const struct mp_strings *path);
  */
 bool mp_value_write(struct mp_arena *arena, struct mp_value_index *index, struct mp_node *root,
                     const struct mp_strings *path, size_t start, struct mp_node *value);
+
+/*
+ * Whether the first stage can write there. It adds by JSON Patch, which cannot pad an array, and it makes a missing
+ * parent an array if the next key ends in a digit.
+ */
+bool mp_value_can_add(struct mp_value_index *index, const struct mp_node *component, const struct mp_strings *path);
 
 bool mp_value_equal(const struct mp_node *a, const struct mp_node *b);
 /* Equal values have equal hashes. */

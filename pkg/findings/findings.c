@@ -107,6 +107,7 @@ struct mp_editor mp_findings_repair(struct mp_findings *findings, const struct m
 void mp_findings_merge(struct mp_findings *findings, struct mp_findings *from) {
     for (size_t i = 0; i < from->count; i++)
         MP_PUSH(&findings->arena, findings, from->items[i]);
+    findings->unmatchable += from->unmatchable;
     if (from->count)
         mp_arena_adopt(&findings->arena, &from->arena);
     mp_findings_free(from);
@@ -154,7 +155,7 @@ void mp_findings_free(struct mp_findings *findings) {
 bool mp_finding_breaks_relationship(const struct mp_finding *finding) {
     static const char *const untidy[] = {
         "duplicate-definition", "evaluation-query", "hierarchy-cycle", "mixed-sibling-encoding",
-        "model-mismatch",       "patch-strategy",   "unknown-field",   NULL};
+        "model-mismatch",       "patch-strategy", "unknown-field", "matches-unset", "name-source",   NULL};
     return finding->severity == MP_SEVERITY_ERROR ||
            (finding->severity == MP_SEVERITY_WARNING && !mp_text_in(finding->rule->id, untidy));
 }

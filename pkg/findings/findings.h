@@ -27,6 +27,7 @@ struct mp_findings {
     struct mp_arena arena;
     struct mp_finding **items;
     size_t count;
+    size_t unmatchable; /* relationships that a stock server cannot match, whether or not their findings are shown */
 };
 
 /* Where a finding points. Make one with the functions below. */

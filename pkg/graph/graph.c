@@ -227,8 +227,8 @@ static bool is_in_focus(const struct builder *builder, const char *kind) {
 }
 
 static void add_pair(struct builder *builder, const struct end *from, const struct end *to) {
-    const struct mp_match_entry *from_third = mp_item_third(from->item, true);
-    const struct mp_match_entry *to_third = mp_item_third(to->item, true);
+    const struct mp_match_entry *from_third = mp_item_third(from->item);
+    const struct mp_match_entry *to_third = mp_item_third(to->item);
     bool has_third = from_third && *from_third->kind && to_third && *to_third->kind;
     bool is_shown = is_in_focus(builder, from->item->kind) || is_in_focus(builder, to->item->kind);
     if (has_third && (is_shown || is_in_focus(builder, from_third->kind))) {

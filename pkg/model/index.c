@@ -318,17 +318,19 @@ static struct model_list owner_candidates(struct mp_model_index *index, const ch
     return list ? *list : (struct model_list){0};
 }
 
-const char *mp_model_index_owner(struct mp_arena *arena, struct mp_model_index *index, const char *kind) {
-    const char *owner = NULL;
+struct mp_strings mp_model_index_owners(struct mp_arena *arena, struct mp_model_index *index, const char *kind) {
+    struct mp_strings owners = {0};
     if (!index)
-        return NULL;
+        return owners;
     pthread_mutex_lock(&index->lock);
     struct model_list candidates = owner_candidates(index, kind);
-    for (size_t i = 0; !owner && i < candidates.count; i++)
-        if (*candidates.items[i]->name && kind_in(index, candidates.items[i], kind))
-            owner = mp_arena_strdup(arena, candidates.items[i]->name);
+    for (size_t i = 0; i < candidates.count; i++) {
+        const char *name = candidates.items[i]->name;
+        if (*name && !mp_strings_contain(&owners, name) && kind_in(index, candidates.items[i], kind))
+            MP_PUSH(arena, &owners, mp_arena_strdup(arena, name));
+    }
     pthread_mutex_unlock(&index->lock);
-    return owner;
+    return owners;
 }
 
 void mp_model_index_locate(struct mp_model_locations *out, struct mp_arena *arena, struct mp_model_index *index,

@@ -32,8 +32,8 @@ struct mp_model_index_component mp_model_index_find(struct mp_arena *arena, stru
                                                     const char *model, const char *version, const char *kind);
 /* The kinds of the newest version of a model, sorted; none if it is not loaded. */
 struct mp_strings mp_model_index_kinds(struct mp_arena *arena, struct mp_model_index *index, const char *model);
-/* The name of a model that has this kind, or NULL. In a large catalog it goes by the names of the files. */
-const char *mp_model_index_owner(struct mp_arena *arena, struct mp_model_index *index, const char *kind);
+/* The names of the models that have this kind. In a large catalog it goes by the names of the files. */
+struct mp_strings mp_model_index_owners(struct mp_arena *arena, struct mp_model_index *index, const char *kind);
 /* False when mp_model_index_find() is not worth asking, as far as can be told without reading a model. */
 bool mp_model_index_may_have(struct mp_model_index *index, const char *model, const char *kind);
 

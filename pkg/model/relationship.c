@@ -224,20 +224,20 @@ bool mp_deny_selects(const struct mp_deny *deny, const char *model, const char *
     return false;
 }
 
-bool mp_match_entry_is_self(const struct mp_match_entry *entry, bool folds_case) {
-    return folds_case ? mp_text_equal_nocase(entry->kind, "self") : mp_text_equal(entry->kind, "self");
+bool mp_match_entry_is_self(const struct mp_match_entry *entry) {
+    return mp_text_equal_nocase(entry->kind, "self");
 }
 
-const struct mp_match_entry *mp_item_third(const struct mp_item *item, bool folds_case) {
-    if (item->match_from.kind && !mp_match_entry_is_self(&item->match_from, folds_case))
+const struct mp_match_entry *mp_item_third(const struct mp_item *item) {
+    if (item->match_from.kind && !mp_match_entry_is_self(&item->match_from))
         return &item->match_from;
-    if (item->match_to.kind && !mp_match_entry_is_self(&item->match_to, folds_case))
+    if (item->match_to.kind && !mp_match_entry_is_self(&item->match_to))
         return &item->match_to;
     return NULL;
 }
 
-const char *mp_item_third_kind(const struct mp_item *item, bool folds_case) {
-    const struct mp_match_entry *third = mp_item_third(item, folds_case);
+const char *mp_item_third_kind(const struct mp_item *item) {
+    const struct mp_match_entry *third = mp_item_third(item);
     return third ? third->kind : NULL;
 }
 
@@ -282,7 +282,7 @@ static void add_item_uses(struct mp_arena *arena, struct mp_path_uses *uses, con
     for (size_t side = 0; side < MP_COUNT(lists); side++)
         for (size_t i = 0; i < lists[side]->count; i++) {
             const struct mp_match_entry *entry = &lists[side]->items[i];
-            const char *kind = mp_match_entry_is_self(entry, true) ? own_kind : entry->kind;
+            const char *kind = mp_match_entry_is_self(entry) ? own_kind : entry->kind;
             add_uses(arena, uses, item, kind, &entry->refs.sources);
             add_uses(arena, uses, item, kind, &entry->refs.sinks);
         }

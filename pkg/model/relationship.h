@@ -117,10 +117,10 @@ struct mp_deny mp_deny_index(struct mp_arena *arena, const struct mp_items *item
  */
 bool mp_deny_selects(const struct mp_deny *deny, const char *model, const char *kind, size_t *steps_left);
 
-bool mp_match_entry_is_self(const struct mp_match_entry *entry, bool folds_case);
+bool mp_match_entry_is_self(const struct mp_match_entry *entry);
 /* Whichever of match_from and match_to is first to name a binding's third component, or NULL; and its kind. */
-const struct mp_match_entry *mp_item_third(const struct mp_item *item, bool folds_case);
-const char *mp_item_third_kind(const struct mp_item *item, bool folds_case);
+const struct mp_match_entry *mp_item_third(const struct mp_item *item);
+const char *mp_item_third_kind(const struct mp_item *item);
 
 /* Paths paired by position. */
 struct mp_pairs_of_paths {

@@ -6,10 +6,16 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "model/catalog.h"
+#include "model/views.h"
 
 #include <stdint.h>
 #include <string.h>
 #include <sys/stat.h>
+
+struct fault_list {
+    const struct mp_finding **items;
+    size_t count;
+};
 
 struct choice {
     struct mp_proof_files *files;
@@ -19,6 +25,8 @@ struct choice {
     struct mp_map by_name; /* the model's files, under every name that a user may give */
     struct mp_map chosen;  /* files, by their display name */
     struct mp_map faults;  /* errors by file, and unknown kinds by position */
+    struct mp_map engine_faults; /* by file, each a fault_list */
+    struct mp_map kinds; /* of the model, each to a component; to one that a server registers, if there is any */
     bool model_has_error;
 };
 
@@ -110,8 +118,11 @@ static bool is_unrelated(const struct mp_finding *finding, void *context) {
     bool is_chosen = mp_map_get(&choice->chosen, finding->file);
     if (finding->severity == MP_SEVERITY_ERROR)
         return !is_chosen && choice->package->model && !stops_model(choice, finding);
-    /* A made-up design satisfies any path and type, so findings about the schemas are shown with the verdict. */
-    static const char *const about_schemas[] = {"unknown-path", "type-mismatch", NULL};
+    /* Its warnings become verdicts. */
+    if (strcmp(finding->rule->id, "engine-fault") == 0)
+        return !is_chosen || finding->severity != MP_SEVERITY_NOTE;
+    /* A made-up design sets any path, with any type, so findings about real values are shown with the verdict. */
+    static const char *const about_schemas[] = {"unknown-path", "type-mismatch", "matches-unset", "name-source", NULL};
     return !is_chosen || !(finding->lacks_model || mp_text_in(finding->rule->id, about_schemas));
 }
 
@@ -119,7 +130,29 @@ static const char *position_key(struct choice *choice, const char *file, size_t 
     return mp_arena_printf(&choice->files->arena, "%s\n%zu %zu", file, line, column);
 }
 
-/* No design can hold a kind that its model lacks. Findings are tied by position, as a file may have many documents. */
+static struct mp_reason reason_of(struct mp_arena *arena, const struct mp_finding *finding, const struct mp_node *node) {
+    return (struct mp_reason){mp_arena_strdup(arena, finding->message), mp_arena_strdup(arena, finding->help), node};
+}
+
+static void index_kinds(struct choice *choice) {
+    for (size_t i = 0; i < choice->package->components.count; i++) {
+        const struct mp_definition *component = choice->package->components.items[i];
+        if (!mp_definition_is_ignored(component) || !mp_map_get(&choice->kinds, component->name))
+            mp_map_put(&choice->files->arena, &choice->kinds, component->name, component);
+    }
+}
+
+static struct mp_reason check_ignored(struct choice *choice, const struct mp_node *kind) {
+    const struct mp_definition *component = mp_map_get(&choice->kinds, kind->text);
+    const char *model = mp_node_string(kind->parent, "model.name");
+    if (!component || !mp_definition_is_ignored(component) || !(mp_text_equal(model, choice->package->name) || !*model))
+        return (struct mp_reason){0};
+    struct mp_arena *arena = &choice->files->arena;
+    return (struct mp_reason){mp_arena_printf(arena, "%s has the status `ignored`, so a server does not register it", kind->text),
+        mp_arena_printf(arena, "set its status to \"enabled\" in %s, or remove this item", component->file->path), kind};
+}
+
+/* No design can hold a kind that its model lacks or ignores. Findings are tied by position, as a file may have many documents. */
 static struct mp_reason find_unknown_kind(struct choice *choice, const struct mp_file *file,
                                           const struct mp_node *node) {
     struct mp_arena *arena = &choice->files->arena;
@@ -128,9 +161,7 @@ static struct mp_reason find_unknown_kind(struct choice *choice, const struct mp
         struct mp_position at = mp_doc_position(file->doc, node->start);
         const struct mp_finding *finding =
             mp_map_get(&choice->faults, position_key(choice, file->display, at.line, at.column));
-        if (finding)
-            reason = (struct mp_reason){mp_arena_strdup(arena, finding->message), mp_arena_strdup(arena, finding->help),
-                                        node};
+        reason = finding ? reason_of(arena, finding, node) : check_ignored(choice, node);
     }
     for (const struct mp_node *child = node->first; child && !reason.text; child = child->next) {
         if (!mp_text_equal(child->key, "deny"))
@@ -147,12 +178,31 @@ static struct mp_reason fault_of(struct choice *choice, const struct mp_definiti
     return find_unknown_kind(choice, definition->file, definition->root);
 }
 
+static struct mp_reason engine_fault_of(struct choice *choice, const struct mp_definition *definition) {
+    const struct mp_doc *doc = definition->file->doc;
+    const struct fault_list *faults = mp_map_get(&choice->engine_faults, definition->file->display);
+    for (size_t i = 0; doc && faults && i < faults->count; i++) {
+        const struct mp_finding *finding = faults->items[i];
+        if (mp_doc_root_at(doc, finding->line) == mp_doc_root_at(doc, mp_doc_position(doc, definition->root->start).line))
+            return reason_of(&choice->files->arena, finding, mp_node_at_pointer(definition->root, finding->pointer));
+    }
+    return (struct mp_reason){0};
+}
+
+static void note_engine_fault(struct choice *choice, const struct mp_finding *finding) {
+    struct mp_arena *arena = &choice->files->arena;
+    void **slot = mp_map_slot(arena, &choice->engine_faults, finding->file);
+    if (!*slot)
+        *slot = mp_arena_alloc(arena, 1, sizeof(struct fault_list));
+    MP_PUSH(arena, (struct fault_list *)*slot, finding);
+}
+
 static void add_chosen(struct choice *choice, const struct mp_package *package) {
     for (size_t i = 0; i < package->relationships.count; i++) {
         const struct mp_definition *definition = package->relationships.items[i];
         if (mp_map_get(&choice->chosen, definition->file->display))
             MP_PUSH(&choice->files->arena, choice->files,
-                    (struct mp_proof_candidate){definition, fault_of(choice, definition)});
+                    (struct mp_proof_candidate){definition, fault_of(choice, definition), engine_fault_of(choice, definition)});
     }
 }
 
@@ -163,6 +213,8 @@ static void note_faults(struct choice *choice) {
         choice->model_has_error |= stops_model(choice, finding);
         if (finding->severity == MP_SEVERITY_ERROR)
             mp_map_put(arena, &choice->faults, finding->file, finding);
+        else if (strcmp(finding->rule->id, "engine-fault") == 0 && finding->severity == MP_SEVERITY_WARNING)
+            note_engine_fault(choice, finding);
         else if (strcmp(finding->rule->id, "unknown-component") == 0)
             mp_map_put(arena, &choice->faults, position_key(choice, finding->file, finding->line, finding->column),
                        finding);
@@ -185,6 +237,7 @@ int mp_proof_files_choose(struct mp_proof_files *files, struct mp_findings *find
         rc = choose_name(&choice, names.items[i], err);
     if (rc == 0) {
         note_faults(&choice);
+        index_kinds(&choice);
         add_chosen(&choice, package);
         for (size_t i = 0; i < files->external.count; i++)
             add_chosen(&choice, files->external.items[i]);

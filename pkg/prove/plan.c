@@ -113,7 +113,7 @@ static const struct mp_node *value_in(const struct builder *builder, const struc
 static void obstruct(const struct builder *builder, const struct slot *slot, const char *problem, const char *help) {
     if (!builder->trial->obstacle.text)
         builder->trial->obstacle = (struct mp_reason){
-            mp_arena_printf(builder->arena, "the path `%s` on %s %s", mp_text_join(builder->arena, &slot->path, "."),
+            mp_arena_printf(builder->arena, "the path `%s` on %s %s", mp_field_path_format(builder->arena, &slot->path),
                             mp_node_string(slot->component, "component.kind"), problem),
             help, slot->written};
 }
@@ -263,7 +263,7 @@ struct mp_trial mp_proof_plan_trial(struct mp_proof_planner *planner, const stru
     }
     struct mp_node *second = add_component(&builder, trial.to->kind, trial.to);
     trial.to_id = mp_node_string(second, "id");
-    const char *third_kind = mp_item_third_kind(trial.from, true);
+    const char *third_kind = mp_item_third_kind(trial.from);
     if (relationship->policy == MP_POLICY_ALIAS) {
         build_alias(&builder, second);
     } else if (relationship->policy == MP_POLICY_LABELS) {
@@ -291,7 +291,7 @@ static bool lists_kind(const struct mp_items *items, const char *kind) {
 
 static bool belong_together(const struct mp_selector_set *set, const struct mp_item *from, const struct mp_item *to) {
     return !(lists_kind(&set->deny_from, from->kind) && lists_kind(&set->deny_to, to->kind)) &&
-           mp_text_equal(mp_item_third_kind(from, true), mp_item_third_kind(to, true));
+           mp_text_equal(mp_item_third_kind(from), mp_item_third_kind(to));
 }
 
 /* The position of an item on the other side that is meant to go with this one, if any is. */

@@ -43,12 +43,28 @@ static bool same_refs(struct mp_arena *arena, const struct mp_refs *a, const str
     return strcmp(mp_refs_text(arena, a), mp_refs_text(arena, b)) == 0;
 }
 
-/* The paths tell an item's instance from those of other items and definitions between the same components. */
+bool mp_proof_same_paths(struct mp_arena *arena, const struct mp_item *a, const struct mp_item *b) {
+    return same_refs(arena, &a->patch, &b->patch) && same_refs(arena, &a->match_from.refs, &b->match_from.refs) &&
+           same_refs(arena, &a->match_to.refs, &b->match_to.refs);
+}
+
 static bool comes_from(struct mp_arena *arena, const struct mp_item *filled, const struct mp_item *item,
                        const char *id) {
-    return strcmp(filled->id, id) == 0 && same_refs(arena, &filled->patch, &item->patch) &&
-           same_refs(arena, &filled->match_from.refs, &item->match_from.refs) &&
-           same_refs(arena, &filled->match_to.refs, &item->match_to.refs);
+    return strcmp(filled->id, id) == 0 && mp_proof_same_paths(arena, filled, item);
+}
+
+/* An engine that merges equal definitions gives their one instance to any version of the model. */
+static bool is_of_model(const struct mp_relationship *instance, const struct mp_node *model, enum mp_engine engine) {
+    const char *name = mp_node_string(model, "name"), *version = mp_node_string(model, "model.version");
+    const char *stated = mp_node_string(instance->model, "model.version");
+    if (*name && strcmp(name, mp_node_string(instance->model, "name")) != 0)
+        return false;
+    return !*version || !*stated || mp_engine_traits_of(engine)->merges_by_items || strcmp(version, stated) == 0;
+}
+
+/* A server does not name its engine, but only one of them reports new instances. */
+static enum mp_engine engine_behind(const struct mp_node *response) {
+    return mp_node_count(mp_node_find(response, "trace.relationshipsAdded")) ? MP_ENGINE_GO : MP_ENGINE_REGO;
 }
 
 static bool is_expected(struct mp_arena *arena, const struct mp_trial *trial, const struct mp_relationship *instance) {
@@ -82,6 +98,7 @@ static void apply_control(struct mp_arena *arena, struct mp_node *design, const 
 struct attempt {
     bool approved; /* the trial's instance */
     size_t instances;
+    enum mp_engine engine; /* that answered */
 };
 
 /* Evaluates the trial's design, changed by `control` unless that is NULL. */
@@ -103,13 +120,15 @@ static int evaluate(struct attempt *out, const struct evaluator *evaluator, cons
     else
         rc = mp_eval_run(&result, &arena, design, &scope, evaluator->engine, err);
     const struct mp_node *instances = rc < 0 ? NULL : mp_node_find(result.response, "design.relationships");
-    *out = (struct attempt){.instances = mp_node_count(instances)};
+    *out = (struct attempt){.instances = mp_node_count(instances), .engine = evaluator->engine};
+    if (evaluator->client)
+        out->engine = engine_behind(result.response);
     MP_FOR_EACH (node, instances) {
         if (out->approved || strcmp(mp_node_string(node, "status"), "approved") != 0)
             continue;
         const struct mp_relationship *instance = mp_relationship_read(&arena, node);
         out->approved =
-            strcmp(instance->lower_triple, relationship->lower_triple) == 0 && is_expected(&arena, trial, instance);
+            strcmp(instance->lower_triple, relationship->lower_triple) == 0 && is_of_model(instance, relationship->model, out->engine) && is_expected(&arena, trial, instance);
     }
     mp_arena_free(&arena);
     return rc;
@@ -153,6 +172,8 @@ static int run_trial(struct mp_verdict *verdict, struct mp_arena *arena, const s
         return -1;
     if (!attempt.approved)
         fail(verdict, mp_proof_explain(arena, proof->relationship, trial, NULL, evaluator->engine));
+    else if (proof->engine_fault.text && mp_engine_traits_of(attempt.engine)->has_known_faults)
+        fail(verdict, proof->engine_fault);
     else if (!trial->controls.count)
         fail(verdict,
              (struct mp_reason){"it matches every such pair, since it compares no value that can differ",
@@ -217,6 +238,8 @@ static int run_proof(struct mp_verdict *out, struct mp_arena *arena, const struc
             {"neither engine evaluates this triple; both evaluate hierarchical/sibling/matchlabels"}};
     else if (proof->obstacle.text)
         fail(out, proof->obstacle);
+    else if (evaluator->client && proof->unregistered.text)
+        fail(out, proof->unregistered);
     for (size_t i = 0; i < proof->trials.count && out->kind == MP_VERDICT_PROVEN; i++) {
         const struct mp_trial *trial = &proof->trials.items[i];
         if (proof->index && !evaluator->client && passes_on_excerpt(proof, evaluator->engine, trial))
@@ -236,7 +259,7 @@ struct mp_verdict mp_proof_offline(struct mp_arena *arena, const struct mp_proof
     return verdict;
 }
 
-/* For a definition that the rego engine proves. A server does not say which engine it runs. */
+/* For a definition that the rego engine proves. A reply without an instance does not show the engine. */
 static struct mp_reason explain_server(struct mp_arena *arena, const struct mp_proof *proof) {
     struct mp_verdict go = mp_proof_offline(arena, proof, MP_ENGINE_GO);
     if (go.kind == MP_VERDICT_FAILED) {
@@ -262,7 +285,7 @@ int mp_proof_remote(struct mp_verdict *out, struct mp_arena *arena, const struct
         fail(out, expected.reason);
     else if (rc < 0)
         return -1;
-    else
+    else if (!proof->unregistered.text)
         out->reason = explain_server(arena, proof);
     return 0;
 }

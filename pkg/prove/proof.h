@@ -47,6 +47,8 @@ struct mp_proof {
     MP_VEC(struct mp_trial) trials;    /* enough to use every item once */
     struct mp_reason obstacle;         /* why no trial can succeed */
     struct mp_reason fault;            /* set by the caller: what fails even a definition that is never evaluated */
+    struct mp_reason engine_fault; /* likewise: what a stock server does wrong beyond the match */
+    struct mp_reason unregistered; /* likewise: why the server's instances cannot be this definition's */
     bool needs_bystander;              /* in every trial */
 };
 
@@ -65,6 +67,9 @@ struct mp_trial mp_proof_plan_trial(struct mp_proof_planner *planner, const stru
 struct mp_node *mp_proof_new_design(struct mp_arena *arena);
 /* Adds copies of the components of all trials. */
 void mp_proof_add_to_design(struct mp_arena *arena, struct mp_node *design, const struct mp_proof *proof);
+
+/* Whether two items have the same paths, which tell an item's instance from those of others. */
+bool mp_proof_same_paths(struct mp_arena *arena, const struct mp_item *a, const struct mp_item *b);
 
 enum mp_verdict_kind { MP_VERDICT_PROVEN, MP_VERDICT_FAILED, MP_VERDICT_ANNOTATION, MP_VERDICT_NOT_EVALUATED };
 /* "proven", "failed", "annotation" or "not-evaluated". */

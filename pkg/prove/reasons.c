@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "eval/match.h"
 #include "eval/value.h"
+#include "jsonschema/schema.h"
 #include "prove/proof.h"
 
 #include <string.h>
@@ -65,7 +66,7 @@ static struct mp_reason check_links(const struct subject *subject) {
         return NO_REASON;
     for (size_t i = 0; i < MP_COUNT(subject->ends); i++) {
         const struct mp_item *item = subject->ends[i];
-        if (!mp_item_third_kind(item, true) || !mp_refs_pair(&item->match_from.refs, &item->match_to.refs, true).count)
+        if (!mp_item_third_kind(item) || !mp_refs_pair(&item->match_from.refs, &item->match_to.refs, true).count)
             return (struct mp_reason){
                 mp_arena_printf(subject->arena, "the item %s has no `match` block that links it to a third component",
                                 mp_item_kind(item)),
@@ -73,12 +74,12 @@ static struct mp_reason check_links(const struct subject *subject) {
                 "`relationship new --via` does; or make it a non-binding edge",
                 item->node};
     }
-    const char *first = mp_item_third_kind(subject->ends[0], subject->traits->folds_case);
-    const char *second = mp_item_third_kind(subject->ends[1], subject->traits->folds_case);
+    const char *first = mp_item_third_kind(subject->ends[0]);
+    const char *second = mp_item_third_kind(subject->ends[1]);
     if (!mp_text_equal(first, second))
         return (struct mp_reason){
             mp_arena_printf(subject->arena, "`from` links through %s and `to` through %s", first, second),
-            "name the same third kind on both sides, and write `self` in lower case", subject->trial->to->node};
+            "name the same third kind on both sides", subject->trial->to->node};
     return NO_REASON;
 }
 
@@ -140,7 +141,7 @@ static struct mp_reason wildcard_in(const struct subject *subject, const struct 
         bool ends_in_one = path->count && strcmp(path->items[path->count - 1], "_") == 0;
         if (mp_value_wildcards(path) > (size_t)(allowed_once || (allowed_last && ends_in_one)))
             return (struct mp_reason){mp_arena_printf(subject->arena, "`_` in %s is read as a key, which no array has",
-                                                      mp_text_join(subject->arena, path, ".")),
+                                                      mp_field_path_format(subject->arena, path)),
                                       "write an index such as 0", paths->nodes[i]};
     }
     return NO_REASON;
@@ -227,7 +228,7 @@ static struct mp_reason why_still_a_match(const struct subject *subject, const s
         cause = (struct mp_reason){"that value is not compared", "check the paths and their match strategies",
                                    subject->trial->from->node};
     cause.text = mp_arena_printf(subject->arena, "it still matches after %s is %s: %s",
-                                 mp_text_join(subject->arena, &control->path, "."),
+                                 mp_field_path_format(subject->arena, &control->path),
                                  control->removes ? "removed" : "changed", cause.text);
     return cause;
 }

@@ -2,10 +2,10 @@
 /* Has a Meshery server evaluate a design, and works out which values it copied. */
 #include "prove/server_evaluation.h"
 
-#include "base/text.h"
 #include "base/uuid.h"
 #include "eval/outcome.h"
 #include "eval/value.h"
+#include "jsonschema/schema.h"
 #include "model/relationship.h"
 
 struct comparison {
@@ -32,8 +32,8 @@ static void find_copies(struct comparison *comparison, const char *triple, const
         if (!copy.value || mp_value_equal(copy.value, mp_value_walk(&comparison->index, sent, &path, 0)) ||
             !mp_value_equal(copy.value, mp_value_walk(&comparison->index, source, &source_path, 0)))
             continue;
-        copy.source_path = mp_text_join(arena, &paths.sources[i], ".");
-        copy.sink_path = mp_text_join(arena, &path, ".");
+        copy.source_path = mp_field_path_format(arena, &paths.sources[i]);
+        copy.sink_path = mp_field_path_format(arena, &path);
         void **seen =
             mp_map_slot(arena, &comparison->seen, mp_arena_printf(arena, "%s %s", copy.sink_id, copy.sink_path));
         if (!*seen)

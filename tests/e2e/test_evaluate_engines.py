@@ -383,15 +383,16 @@ def test_shapes_that_fail_the_whole_design_under_rego_alone(meshpack, problem):
     assert "db>api" in Evaluator(meshpack, "go")(*arguments).approved
 
 
-def test_aliases_nest_and_are_read_through(evaluate):
+def test_aliases_nest_and_are_read_through_under_go_alone(meshpack):
     variables = definition(ALIAS, item("Variable", src="cfg.env._"), item("Container", dst="cfg.env._"))
     edge = definition(REFERENCE, SECRET, item("Variable", dst="cfg.secret"))
-    outcome = evaluate([CONTAINERS, variables, edge], [POD, DB])
+    assert Evaluator(meshpack, "rego")([CONTAINERS, variables, edge], [POD, DB]).approved == ["containers.0>p"]
+    outcome = Evaluator(meshpack, "go")([CONTAINERS, variables, edge], [POD, DB])
     assert outcome.approved == ["containers.0>p", "db>env.0", "env.0>containers.0"]
     record = outcome.design["metadata"]["resolvedAliases"][outcome.component("env.0")["id"]]
     assert record["resolvedParentId"] == id_of("p")
     assert record["resolvedRefFieldPath"] == ["configuration", "spec", "containers", "0", "env", "0"]
-    assert outcome.component("env.0")["metadata"]["isAnnotation"] == evaluate.pick(rego=False, go=True)
+    assert outcome.component("env.0")["metadata"]["isAnnotation"] is True
     assert outcome.configuration("p") == POD["configuration"]
 
 

@@ -65,7 +65,7 @@ WARNINGS = {
             "make displayName the mutatorRef",
         ),
         "a manifest's name": (
-            relation(item("Widget", reads=TARGET), item("Gadget", writes="configuration.metadata.name")),
+            relation(item("Widget", reads=TARGET, match_strategy_matrix=[["equal", "not_null"]]), item("Gadget", writes="configuration.metadata.name")),
             f"{TO}/patch/mutatedRef/0",
             "swap them",
         ),
@@ -195,7 +195,7 @@ WARNINGS = {
             "select a WidgetSet",
         ),
         "both roles twice": (
-            relation(item("Gadget", TARGET, TARGET), item("Widget", TARGET, TARGET), WALLET),
+            relation(item("Gadget", "displayName", TARGET), item("Widget", TARGET, TARGET), WALLET),
             f"{TO}/patch/mutatorRef",
             "both have a mutatorRef",
         ),
@@ -267,7 +267,7 @@ FINE = {
         "relationships/z.json": holds("Grant", "Widget"),
     },
     "a Namespace in a cluster": relation(item("Namespace", writes=TARGET), NAME, INVENTORY),
-    "_ in an inventory": relation(item("Widget", writes=OWNER), NAME, INVENTORY),
+    "Self": relation(matching("Gadget", {**SELF, "kind": "Self"}, GRANT), USER, BINDING),
     "wallet": relation(triple=WALLET),
     "labels": relation(LABELLED, LABELLED, LABELS),
     "tagsets": relation(LABELLED, LABELLED, TAGSETS),
@@ -322,11 +322,10 @@ MISMATCHES = {
     "any kind in an edge": (relation(item("*", reads="displayName")), "Rego", "letter for letter"),
     "an unknown strategy": (relation({**NAME, "match_strategy_matrix": [["same"]]}), "Rego", "strategy is unknown"),
     "a binding by patch": (relation(triple=BINDING), "Go", "needs match blocks"),
-    "Self": (relation(matching("Gadget", {**SELF, "kind": "Self"}, GRANT), USER, BINDING), "Rego", "lower case"),
     "no deny": (relation(CHILD, NAME, INVENTORY, deny=None), "Rego", "no `deny`"),
     "no isAnnotation": (relation(CHILD, NAME, INVENTORY, metadata={}), "Rego", "isAnnotation"),
     "no model": (relation({**CHILD, "model": None}, NAME, INVENTORY), "Rego", "without a model"),
-    "_ in an inventory": (relation(item("Widget", writes=OWNER), NAME, INVENTORY), "Go", "plain key"),
+    "_ in a wallet": (relation(NAME, item("Widget", writes=OWNER), WALLET), "Go", "plain key"),
     "tagsets": (relation(LABELLED, LABELLED, TAGSETS), "either engine", "no policy"),
 }
 

@@ -92,7 +92,8 @@ def test_a_sound_definition_is_proven_with_a_control_for_each_value(meshpack, wo
     assert report["proofs"][0]["verdicts"] == {
         engine: {"verdict": "proven", "controls": controls} for engine in ENGINES
     }
-    assert report["summary"]["proven"] == 1 and set(rules(report)) <= {"not-checked"}
+    unguarded = {"matches-unset"} if name in ("wallet", "a path inside another", "contained") else set()
+    assert report["summary"]["proven"] == 1 and set(rules(report)) - {"not-checked"} == unguarded
 
 
 FOUR_PATHS = link("Role", ("self", "cfg.a cfg.b cfg.c cfg.d", None), ("Grant", None, "cfg.a cfg.b cfg.c cfg.d"))

@@ -196,7 +196,9 @@ def test_another_model_is_checked_once_it_is_loaded(work, new):
         (REFERENCE, ("Disc", "App"), NAME_COPY, "unknown-component", "Disk"),
         (REFERENCE, ("App", "Disk"), f"{SPEC}.diskName=displayName", "swapped-refs", "swap"),
         (REFERENCE, ("*", "App"), NAME_COPY, "engine-mismatch", "kind"),
-        (INVENTORY, ("App", "Disk"), f"displayName={SPEC}.disks._.name", "engine-mismatch", "index"),
+        (WALLET, ("Disk", "App"), f"displayName={SPEC}.disks._.name", "engine-mismatch", "index"),
+        (INVENTORY, ("App", "Disk"), f"displayName={SPEC}.disks.0.name", "engine-fault", "outside arrays"),
+        (INVENTORY, ("App", "Disk"), "displayName=configuration.metadata.labels.ipv4", "engine-fault", "digit"),
     ],
 )
 def test_what_would_not_work_is_not_written(acme, new, triple, ends, copy, rule, hint):

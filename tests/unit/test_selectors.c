@@ -114,8 +114,8 @@ static void test_the_third_kind_is_the_first_that_is_not_self(void **state) {
     for (size_t i = 0; i < MP_COUNT(cases); i++) {
         struct mp_doc *doc = parse(cases[i].item);
         const struct mp_item *item = items_of(doc).items;
-        if (!mp_text_equal(mp_item_third_kind(item, true), cases[i].folded) ||
-            !mp_text_equal(mp_item_third_kind(item, false), cases[i].exact))
+        if (!mp_text_equal(mp_item_third_kind(item), cases[i].folded) ||
+            !mp_text_equal(mp_item_third_kind(item), cases[i].exact))
             fail_msg("case %zu", i);
         mp_doc_free(doc);
     }

@@ -17,6 +17,7 @@ struct mp_lint {
     const struct mp_validate_options *options;
     struct mp_map own_kinds; /* of struct mp_definitions */
     bool is_incomplete;      /* a component of the package cannot be read */
+    struct mp_map alias_kinds; /* to the file that makes such components aliases */
     struct mp_map subjects;
     struct mp_map schemas;
     struct mp_map reported;
@@ -51,6 +52,7 @@ struct mp_lint_ref {
     struct mp_strings segments;
     unsigned types;
     bool is_faulty; /* it has a finding of its own */
+    bool is_rootless; /* it starts at no field of a component, so it reads nothing in any design */
 };
 
 /* A mutatorRef, mutatedRef or match.refs. */
@@ -98,6 +100,8 @@ struct mp_lint_relationship {
     const char *triple; /* equal ones have one address */
     bool is_hierarchy;  /* hierarchical/parent, of any subType */
     bool is_annotation; /* only drawn */
+    bool fails_design;  /* a stock server answers with an error */
+    bool must_stay_unread; /* Rego mishandles it, or would fail on it if it had `deny` and isAnnotation */
     MP_VEC(struct mp_lint_set *) sets;
 };
 
@@ -129,7 +133,20 @@ struct mp_lint_relationship *mp_lint_read_relationship(struct mp_lint *lint, con
 /* As the engines choose: forward if that is possible. `source` is NULL if nothing can be copied. */
 struct mp_transfer mp_lint_transfer(struct mp_lint_end *from, struct mp_lint_end *to);
 bool mp_lint_has_paths(const struct mp_lint_end *end);
+/* Whether it belongs to an inventory or wallet that Rego passes over for want of `deny` or isAnnotation. */
+bool mp_lint_lacks_keys(const struct mp_lint_set *set);
+bool mp_lint_is_in_configuration(const struct mp_lint_ref *ref);
+/* `row` is one of a match strategy matrix, or NULL. */
+bool mp_lint_has_strategy(const struct mp_node *row, const char *strategy);
 struct mp_location mp_lint_at_kind(const struct mp_lint_end *end);
+/* The file's own node for one of the packed tree, which may have members that the file lacks. May be NULL. */
+const struct mp_node *mp_lint_as_written(struct mp_lint *lint, const struct mp_definition *definition, const struct mp_node *node);
+
+/* faults.c */
+void mp_lint_index_aliases(struct mp_lint *lint);
+
+/* unset.c */
+void mp_lint_unset(struct mp_lint *lint, struct mp_lint_pair pair);
 
 /* The checks, in the order in which they run. */
 void mp_lint_fields(struct mp_lint *lint, const struct mp_definition *definition);
@@ -138,7 +155,8 @@ void mp_lint_heading(struct mp_lint *lint, const struct mp_lint_relationship *re
 void mp_lint_selectors(struct mp_lint *lint, const struct mp_lint_relationship *relationship);
 void mp_lint_paths(struct mp_lint *lint, const struct mp_lint_relationship *relationship);
 void mp_lint_pairs(struct mp_lint *lint, const struct mp_lint_relationship *relationship);
+void mp_lint_conflicts(struct mp_lint *lint, struct mp_lint_relationship *relationship);
+void mp_lint_faults(struct mp_lint *lint, struct mp_lint_relationship *relationship);
 void mp_lint_engines(struct mp_lint *lint, const struct mp_lint_relationship *relationship);
-void mp_lint_conflicts(struct mp_lint *lint, const struct mp_lint_relationship *relationship);
 void mp_lint_hierarchy(struct mp_lint *lint, const struct mp_lint_relationships *relationships);
 void mp_lint_duplicates(struct mp_lint *lint, const struct mp_lint_relationships *relationships);

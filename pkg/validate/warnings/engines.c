@@ -13,12 +13,14 @@ struct obstacle {
     const char *help;
     struct mp_location location;
     bool is_wildcard; /* wildcards and absent models are ordinary filler, and never earn a warning */
+    const struct mp_lint_set *lacks_keys; /* the set, if `deny` or isAnnotation is what is missing */
 };
 
 /* The obstacle that each engine meets first in one pair. */
 struct check {
     const struct mp_lint_relationship *relationship;
     struct obstacle go, rego;
+    bool is_unlinked; /* no values can agree, which the rules for paths report */
 };
 
 static const char wildcard_cause[] = "`_` is read as a plain key here, so the path finds nothing";
@@ -32,11 +34,16 @@ static void block(struct check *check, enum engines engines, struct obstacle obs
         check->rego = obstacle;
 }
 
-static void block_at(struct check *check, enum engines engines, const struct mp_node *node, const char *cause,
+static struct obstacle obstacle_at(const struct check *check, const struct mp_node *node, const char *cause,
                      const char *help) {
     const struct mp_definition *definition = check->relationship->definition;
     struct mp_location location = node && node->key ? mp_at_key(definition, node) : mp_at_value(definition, node);
-    block(check, engines, (struct obstacle){cause, help, location, false});
+    return (struct obstacle){cause, help, location};
+}
+
+static void block_at(struct check *check, enum engines engines, const struct mp_node *node, const char *cause,
+                     const char *help) {
+    block(check, engines, obstacle_at(check, node, cause, help));
 }
 
 /* The first `_` among the first `count` paths that have no finding of their own; a final one only if asked. */
@@ -100,9 +107,6 @@ static void need_self_in_place(struct check *check, const struct mp_lint_ends *o
         block_at(check, BOTH, mp_node_get_nocase(third->items[0]->node, "kind"),
                  "a match is read by position, so this entry is read from the third component",
                  "put `self` in match.from of a `from` item, and in match.to of a `to` item");
-    else if (own->count && own->items[0]->is_self && strcmp(own->items[0]->kind, "self") != 0)
-        block_at(check, REGO, mp_node_get_nocase(own->items[0]->node, "kind"), "`self` must be in lower case",
-                 "write self");
 }
 
 static void need_same_third(struct check *check, const struct mp_lint_end *item, const struct mp_lint_ends *others) {
@@ -141,20 +145,41 @@ static void check_hierarchy(struct check *check, const struct mp_lint_set *set, 
                             struct mp_transfer transfer) {
     const struct mp_relationship *view = check->relationship->view;
     need_plain_paths(check, GO, transfer);
+    struct obstacle missing;
     if (!set->view->has_deny)
-        block_at(check, REGO, mp_node_get_nocase(set->view->node, "allow"), "the set has no `deny`",
+        missing = obstacle_at(check, mp_node_get_nocase(set->view->node, "allow"), "the set has no `deny`",
                  "add \"deny\": {\"from\": [], \"to\": []}");
-    if (!mp_node_is(view->is_annotation, MP_BOOL))
-        block_at(check, REGO, mp_node_get_nocase(view->root, "metadata"), "metadata.isAnnotation is not stated",
+    else
+        missing = obstacle_at(check, mp_node_get_nocase(view->root, "metadata"), "metadata.isAnnotation is not stated",
                  "set metadata.isAnnotation to false");
+    missing.lacks_keys = set;
+    if (mp_lint_lacks_keys(set))
+        block(check, REGO, missing);
     need_kinds(check, REGO, pair, true);
     need_model(check, pair.from);
     need_model(check, pair.to);
 }
 
+static bool is_linked(enum mp_policy policy, struct mp_lint_pair pair, struct mp_transfer transfer) {
+    if (policy == MP_POLICY_LABELS)
+        return pair.from->labels.count > 0;
+    if (policy == MP_POLICY_ALIAS)
+        return pair.from->sources.count > 0;
+    if (policy == MP_POLICY_BINDING && pair.from->third && pair.to->third)
+        return true;
+    for (size_t i = 0; i < transfer.count; i++)
+        if (transfer.source->sources.items[i].is_rootless != transfer.sink->sinks.items[i].is_rootless)
+            return false;
+    return transfer.count > 0;
+}
+
 static void check_pair(struct check *check, const struct mp_lint_set *set, struct mp_lint_pair pair) {
     enum mp_policy policy = check->relationship->view->policy;
     struct mp_transfer transfer = mp_lint_transfer(pair.from, pair.to);
+    check->is_unlinked = !is_linked(policy, pair, transfer);
+    if (check->is_unlinked && !mp_lint_has_paths(pair.from) && !mp_lint_has_paths(pair.to))
+        block(check, BOTH, (struct obstacle){"no paths link the two sides", "give it paths, or set metadata.isAnnotation to true if it is only drawn",
+              mp_lint_at_kind(pair.from), true});
     if (policy == MP_POLICY_BINDING) {
         check_binding(check, set, pair);
     } else if (policy == MP_POLICY_EDGE && transfer.source) {
@@ -172,13 +197,43 @@ static void check_pair(struct check *check, const struct mp_lint_set *set, struc
     }
 }
 
+static void add_missing_key(struct mp_lint *lint, const struct mp_lint_set *set) {
+    const struct mp_definition *definition = set->relationship->definition;
+    struct mp_editor editor = mp_findings_repair(lint->findings, definition->file);
+    struct mp_node *value = mp_node_new(editor.arena, MP_OBJECT);
+    const struct mp_node *metadata = mp_node_get_nocase(definition->root, "metadata");
+    if (!set->view->has_deny) {
+        const struct mp_node *written = mp_lint_as_written(lint, definition, set->view->node);
+        mp_node_ensure(editor.arena, value, "from", MP_ARRAY);
+        mp_node_ensure(editor.arena, value, "to", MP_ARRAY);
+        if (written)
+            mp_edit_put(editor, written, "deny", value);
+    } else if (mp_node_is_null(metadata)) {
+        mp_node_set_bool(editor.arena, value, "isAnnotation", false);
+        mp_edit_put(editor, definition->root, "metadata", value);
+    } else if (metadata->type == MP_OBJECT && !set->relationship->view->is_annotation) {
+        mp_edit_put(editor, metadata, "isAnnotation", mp_node_new_bool(editor.arena, false));
+    }
+}
+
+/* Completes the last finding. A hierarchy that Rego passes over is better than one that fails every design. */
+static void advise(struct mp_lint *lint, const struct obstacle *obstacle, const char *help) {
+    const struct mp_lint_set *set = obstacle->lacks_keys;
+    if (set && set->relationship->must_stay_unread)
+        mp_findings_help(lint->findings, "%s; a stock server would then fail on it or mishandle it, so validate again", help);
+    else
+        mp_findings_help(lint->findings, "%s", help);
+    if (set && !set->relationship->must_stay_unread)
+        add_missing_key(lint, set);
+}
+
 static void note_mismatch(struct mp_lint *lint, const char *who_fails, const struct obstacle *obstacle) {
     if (!obstacle->cause || !lint->options->verbose ||
         !mp_lint_first(lint, &mp_rule_engine_mismatch, obstacle->location.node))
         return;
     mp_findings_add(lint->findings, &mp_rule_engine_mismatch, obstacle->location, "%s match this: %s", who_fails,
                     obstacle->cause);
-    mp_findings_help(lint->findings, "%s", obstacle->help);
+    advise(lint, obstacle, obstacle->help);
 }
 
 static void report(struct mp_lint *lint, const struct check *check) {
@@ -199,7 +254,23 @@ static void report(struct mp_lint *lint, const struct check *check) {
     }
     mp_findings_add(lint->findings, &mp_rule_never_matches, go->location,
                     "neither engine can match this: for Go, %s; for Rego, %s", go->cause, rego->cause);
-    mp_findings_help(lint->findings, "for Go, %s; for Rego, %s", go->help, rego->help);
+    advise(lint, rego, mp_arena_printf(&lint->arena, "for Go, %s; for Rego, %s", go->help, rego->help));
+}
+
+/* Returns whether Rego may match one of its pairs. */
+static bool check_sets(struct mp_lint *lint, const struct mp_lint_relationship *relationship) {
+    bool may_match = false;
+    for (size_t i = 0; i < relationship->sets.count; i++) {
+        const struct mp_lint_set *set = relationship->sets.items[i];
+        may_match |= !set->is_compared;
+        for (size_t k = 0; k < set->pairs.count; k++) {
+            struct check check = {.relationship = relationship};
+            check_pair(&check, set, set->pairs.items[k]);
+            report(lint, &check);
+            may_match |= !check.rego.cause && !check.is_unlinked;
+        }
+    }
+    return may_match;
 }
 
 void mp_lint_engines(struct mp_lint *lint, const struct mp_lint_relationship *relationship) {
@@ -209,12 +280,11 @@ void mp_lint_engines(struct mp_lint *lint, const struct mp_lint_relationship *re
                                      mp_at_value(relationship->definition, mp_node_get(view->root, "type"))};
         note_mismatch(lint, "neither engine can", &unclaimed);
     }
-    for (size_t i = 0; !relationship->is_annotation && i < relationship->sets.count; i++) {
-        const struct mp_lint_set *set = relationship->sets.items[i];
-        for (size_t k = 0; k < set->pairs.count; k++) {
-            struct check check = {.relationship = relationship};
-            check_pair(&check, set, set->pairs.items[k]);
-            report(lint, &check);
-        }
-    }
+    if (relationship->is_annotation)
+        return;
+    /* Rego takes up an edge or a hierarchy of any name. */
+    bool is_unknown = view->policy == MP_POLICY_NONE;
+    bool may_match = is_unknown ? relationship->is_hierarchy || !strcmp(view->kind, "edge") : check_sets(lint, relationship);
+    if (!may_match || relationship->fails_design)
+        lint->findings->unmatchable++;
 }

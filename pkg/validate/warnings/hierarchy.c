@@ -108,6 +108,25 @@ static void add_containment(struct mp_lint *lint, struct graph *graph, struct mp
         MP_PUSH(&lint->arena, &child->parents, (struct containment){parent, pair});
 }
 
+static void check_competing_parents(struct mp_lint *lint, const struct vertex *child) {
+    const struct containment *first = NULL;
+    for (size_t i = 0; i < child->parents.count; i++) {
+        const struct containment *next = &child->parents.items[i];
+        if (next->pair.to->relationship->view->policy != MP_POLICY_INVENTORY)
+            continue;
+        if (!first)
+            first = next;
+        if (!strcmp(next->pair.to->kind, first->pair.to->kind))
+            continue;
+        mp_findings_add(lint->findings, &mp_rule_competing_parents, mp_lint_at_kind(next->pair.from),
+                        "%s has two inventory parents, %s here and %s in %s, and can be drawn in only one",
+                        next->pair.from->kind, next->pair.to->kind, first->pair.to->kind,
+                        first->pair.to->relationship->definition->file->path);
+        mp_findings_help(lint->findings, "if one component can name both, keep the closer parent and make the other edge/non-binding/reference");
+        return;
+    }
+}
+
 static void report_cycle(struct mp_lint *lint, const struct containment *last) {
     const struct containment *first = &last->parent->parents.items[last->parent->next_parent - 1];
     if (!mp_lint_first(lint, &mp_rule_hierarchy_cycle, last->pair.to->node))
@@ -166,6 +185,8 @@ void mp_lint_hierarchy(struct mp_lint *lint, const struct mp_lint_relationships 
                 check_pair(lint, &graph, set, set->pairs.items[n]);
         }
     }
-    for (size_t i = 0; i < graph.vertices.count; i++)
+    for (size_t i = 0; i < graph.vertices.count; i++) {
+        check_competing_parents(lint, graph.vertices.items[i]);
         find_cycles_from(lint, graph.vertices.items[i]);
+    }
 }

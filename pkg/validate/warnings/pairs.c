@@ -61,14 +61,6 @@ static void check_lengths(struct mp_lint *lint, struct mp_transfer transfer) {
                                     text_of(lint, &longer->items[transfer.count])));
 }
 
-/* Whether the row of a match strategy matrix lets 80 equal "80". */
-static bool compares_as_text(const struct mp_node *row) {
-    MP_FOR_EACH (strategy, row)
-        if (!strcmp(strategy->text, "equal_as_strings"))
-            return true;
-    return false;
-}
-
 static void check_types(struct mp_lint *lint, struct mp_transfer transfer, size_t index, bool as_text) {
     const struct mp_lint_ref *source = &transfer.source->sources.items[index];
     const struct mp_lint_ref *sink = &transfer.sink->sinks.items[index];
@@ -125,7 +117,7 @@ static void check_ends(struct mp_lint *lint, struct mp_lint_end *from, struct mp
     const struct mp_node *row = mp_node_first(from->item ? from->item->matrix : NULL);
     for (size_t i = 0; i < transfer.count; i++, row = row ? row->next : NULL)
         if (!check_identity(lint, transfer, i) && transfer.sink->sinks.items[i].types)
-            check_types(lint, transfer, i, compares_as_text(row));
+            check_types(lint, transfer, i, mp_lint_has_strategy(row, "equal_as_strings"));
 }
 
 static void check_matches(struct mp_lint *lint, const struct mp_lint_ends *items) {
@@ -169,7 +161,9 @@ void mp_lint_pairs(struct mp_lint *lint, const struct mp_lint_relationship *rela
         }
         check_matches(lint, &set->from);
         check_matches(lint, &set->to);
-        for (size_t k = 0; k < set->pairs.count; k++)
+        for (size_t k = 0; k < set->pairs.count; k++) {
             check_ends(lint, set->pairs.items[k].from, set->pairs.items[k].to);
+            mp_lint_unset(lint, set->pairs.items[k]);
+        }
     }
 }

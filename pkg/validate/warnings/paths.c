@@ -121,6 +121,7 @@ static void report_result(const struct check *check, struct mp_lint_ref *ref, co
     bool fails_at_wildcard =
         result->status == MP_FIELD_PATH_UNKNOWN && result->segment > 0 && result->segment == result->stray_wildcard;
     ref->types = result->types;
+    ref->is_rootless = result->status == MP_FIELD_PATH_BAD_ROOT;
     ref->is_faulty = check_wildcards(check, ref, result->stray_wildcard) || result->status >= MP_FIELD_PATH_UNKNOWN;
     if (result->status == MP_FIELD_PATH_UNCHECKED)
         note_unchecked(check, ref, reader);
@@ -136,6 +137,56 @@ static void check_refs(const struct check *check, const struct mp_lint_refs *ref
         struct mp_field_path_result result = mp_lint_resolve(check->lint, check->end->subject, &ref->segments);
         report_result(check, ref, check->end, &result);
     }
+}
+
+/* Runs before the schema is asked, whose advice for metadata.name would only add the root. */
+static void check_name_source(const struct check *check, struct mp_lint_ref *ref) {
+    struct mp_findings *findings = check->lint->findings;
+    const struct mp_strings *path = &ref->segments;
+    size_t start = mp_lint_is_in_configuration(ref) ? 1 : 0;
+    if (path->count != start + 2 || strcmp(path->items[start], "metadata") != 0 || strcmp(path->items[start + 1], "name") != 0)
+        return;
+    if (start) {
+        mp_findings_add(findings, &mp_rule_name_source, at_segment(check, ref, 0),
+                        "a design keeps the name of %s in displayName, and seldom has this field", mp_lint_kind_text(check->end));
+    } else {
+        mp_findings_add(findings, &mp_rule_path_root, at_segment(check, ref, 0),
+                        "this path finds nothing in %s: a design keeps a component's name in displayName", mp_lint_kind_text(check->end));
+        ref->is_faulty = true;
+        ref->is_rootless = true;
+    }
+    mp_findings_help(findings, "use displayName");
+    const char *name = "displayName";
+    mp_edit_set(mp_findings_repair(findings, check->end->relationship->definition->file), ref->node,
+                mp_field_path_node(&findings->arena, &(struct mp_strings){&name, 1}));
+}
+
+static void check_sources(const struct check *check) {
+    const struct mp_lint_refs *sources = &check->end->sources;
+    for (size_t i = 0; i < sources->count; i++)
+        check_name_source(check, &sources->items[i]);
+    check_refs(check, sources);
+}
+
+static void check_dotted_key(const struct check *check, const struct mp_lint_ref *ref) {
+    for (size_t i = 1; i < ref->segments.count; i++) {
+        if (!strchr(ref->segments.items[i], '.'))
+            continue;
+        mp_findings_add(check->lint->findings, &mp_rule_dotted_key, at_segment(check, ref, i),
+                        "servers up to July 2026 split the key `%s` at its dots when they write it", ref->segments.items[i]);
+        mp_findings_help(check->lint->findings, "if values are to be copied here, use a key without dots");
+        return;
+    }
+}
+
+static void check_sinks(const struct check *check) {
+    const struct mp_lint_refs *sinks = &check->end->sinks;
+    const struct mp_lint_relationship *relationship = check->end->relationship;
+    check_refs(check, sinks);
+    bool writes = relationship->view->policy != MP_POLICY_ALIAS && !relationship->is_annotation;
+    for (size_t i = 0; writes && i < sinks->count; i++)
+        if (!sinks->items[i].is_faulty && mp_lint_is_in_configuration(&sinks->items[i]))
+            check_dotted_key(check, &sinks->items[i]);
 }
 
 static void report_alias_of_nothing(const struct check *check, struct mp_lint_ref *ref,
@@ -177,8 +228,8 @@ static void check_entries(struct check check, const struct mp_lint_ends *entries
     check.others = others;
     for (size_t i = 0; i < entries->count; i++) {
         check.end = entries->items[i];
-        check_refs(&check, &check.end->sources);
-        check_refs(&check, &check.end->sinks);
+        check_sources(&check);
+        check_sinks(&check);
     }
 }
 
@@ -187,11 +238,11 @@ static void check_items(struct check check, const struct mp_lint_ends *items, bo
         const struct mp_lint_end *item = items->items[i];
         check.end = item;
         if (!are_aliases)
-            check_refs(&check, &item->sources);
+            check_sources(&check);
         for (size_t k = 0; are_aliases && k < item->sources.count; k++)
             if (!item->sources.items[k].is_faulty)
                 check_alias_source(&check, &item->sources.items[k]);
-        check_refs(&check, &item->sinks);
+        check_sinks(&check);
         check_refs(&check, &item->labels);
         check_entries(check, &item->match_from, &item->match_to);
         check_entries(check, &item->match_to, &item->match_from);

@@ -44,6 +44,28 @@ bool mp_lint_has_paths(const struct mp_lint_end *end) {
     return end->sources.count > 0 || end->sinks.count > 0;
 }
 
+bool mp_lint_lacks_keys(const struct mp_lint_set *set) {
+    const struct mp_relationship *view = set->relationship->view;
+    return (view->policy == MP_POLICY_INVENTORY || view->policy == MP_POLICY_WALLET) &&
+           (!set->view->has_deny || !mp_node_is(view->is_annotation, MP_BOOL));
+}
+
+bool mp_lint_is_in_configuration(const struct mp_lint_ref *ref) {
+    return ref->segments.count && !strcmp(ref->segments.items[0], "configuration");
+}
+
+bool mp_lint_has_strategy(const struct mp_node *row, const char *strategy) {
+    MP_FOR_EACH (each, row)
+        if (!strcmp(each->text, strategy))
+            return true;
+    return false;
+}
+
+const struct mp_node *mp_lint_as_written(struct mp_lint *lint, const struct mp_definition *definition, const struct mp_node *node) {
+    const struct mp_node *written = mp_node_at_pointer(definition->root, mp_node_pointer(&lint->arena, node));
+    return mp_node_is(written, node->type) ? written : NULL;
+}
+
 struct mp_transfer mp_lint_transfer(struct mp_lint_end *from, struct mp_lint_end *to) {
     struct mp_pairs_of_paths pairs = mp_refs_pair(&from->refs, &to->refs, true);
     if (!pairs.count)
@@ -59,7 +81,7 @@ struct mp_location mp_lint_at_kind(const struct mp_lint_end *end) {
 /* Leaves out entries that say nothing, and sets the owner's `third`. */
 static struct mp_lint_ends mark_entries(struct mp_lint *lint, struct mp_lint_end *owner,
                                         const struct mp_match_entries *entries) {
-    const struct mp_match_entry *third = mp_item_third(owner->item, true);
+    const struct mp_match_entry *third = mp_item_third(owner->item);
     struct mp_lint_ends ends = {0};
     for (size_t i = 0; i < entries->count; i++) {
         const struct mp_match_entry *entry = &entries->items[i];
@@ -67,7 +89,7 @@ static struct mp_lint_ends mark_entries(struct mp_lint *lint, struct mp_lint_end
         if (!*end->kind && !mp_lint_has_paths(end))
             continue;
         end->relationship = owner->relationship;
-        end->is_self = mp_match_entry_is_self(entry, true);
+        end->is_self = mp_match_entry_is_self(entry);
         if (third && third->node == entry->node)
             owner->third = end;
         MP_PUSH(&lint->arena, &ends, end);

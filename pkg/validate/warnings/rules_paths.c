@@ -38,8 +38,9 @@ const struct mp_rule mp_rule_path_wildcard = {
                                 "patch: {mutatedRef: [[configuration, metadata, ownerReferences, _, names, _]]}")
                 TO WIDGETS_NAME NO_DENIAL},
     .good = {RELATIONSHIP_FILE,
-             INVENTORY FROM ITEM("Gadget", "patch: {mutatedRef: [[configuration, metadata, ownerReferences, _, name]]}")
-                 TO WIDGETS_NAME NO_DENIAL},
+             HEADING("hierarchical", "parent", "alias") FROM
+             ITEM("Gadget", "patch: {mutatorRef: [[configuration, metadata, ownerReferences, _]]}")
+                 TO ITEM("Widget", "patch: {mutatedRef: [[configuration, metadata, ownerReferences, _]]}")},
 };
 
 const struct mp_rule mp_rule_type_mismatch = {
@@ -99,4 +100,29 @@ const struct mp_rule mp_rule_patch_strategy = {
     .good = {RELATIONSHIP_FILE,
              REFERENCE FROM ITEM("Widget", "patch: {patchStrategy: replace, mutatorRef: [[displayName]]}")
                  TO GADGETS_TARGET},
+};
+
+#define WIDGETS_TARGET "patch: {mutatorRef: [[configuration, spec, target]]}"
+
+const struct mp_rule mp_rule_matches_unset = {
+    .id = "matches-unset",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "A pair that matches when both components leave the fields unset",
+    .reason = "Two missing values are equal. If every compared path lies under `configuration` and no strategy is "
+              "not_null, the relationship joins every two components that set none of them. --fix adds not_null for "
+              "the first pair of paths.",
+    .bad = {RELATIONSHIP_FILE, REFERENCE FROM ITEM("Widget", WIDGETS_TARGET) TO GADGETS_TARGET},
+    .good = {RELATIONSHIP_FILE, REFERENCE FROM ITEM("Widget", WIDGETS_TARGET)
+             "          match_strategy_matrix: [[equal, not_null]]\n" TO GADGETS_TARGET},
+};
+
+const struct mp_rule mp_rule_name_source = {
+    .id = "name-source",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "A component's name read from configuration.metadata.name",
+    .reason = "A design keeps a component's name in displayName. Few components also have "
+              "configuration.metadata.name, so a relationship that reads it rarely fires. --fix writes displayName.",
+    .bad = {RELATIONSHIP_FILE, REFERENCE FROM ITEM("Widget", "patch: {mutatorRef: [[configuration, metadata, name]]}")
+             "          match_strategy_matrix: [[equal, not_null]]\n" TO GADGETS_TARGET},
+    .good = CLEAN_EXAMPLE,
 };

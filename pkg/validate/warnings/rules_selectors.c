@@ -20,8 +20,8 @@ const struct mp_rule mp_rule_unknown_component = {
     .id = "unknown-component",
     .severity = MP_SEVERITY_WARNING,
     .summary = "A selector kind that its model does not have",
-    .reason = "Kinds are compared with their case, so such a selector finds no component. The finding names a loaded "
-              "model that has the kind, or else the nearest kind.",
+    .reason = "Kinds are compared with their case, so such a selector finds no component. The finding names the loaded "
+              "models that have the kind, or else the nearest kind.",
     .bad = {RELATIONSHIP_FILE, REFERENCE FROM ITEM("widget", "patch: {mutatorRef: [[displayName]]}") TO GADGETS_TARGET},
     .good = CLEAN_EXAMPLE,
 };
@@ -115,6 +115,24 @@ const struct mp_rule mp_rule_never_matches = {
     .bad = {RELATIONSHIP_FILE,
             REFERENCE FROM WIDGETS_NAME TO ITEM(
                 "Gadget", "patch: {mutatedRef: [[configuration, metadata, ownerReferences, _, name]]}")},
+    .good = {RELATIONSHIP_FILE,
+             REFERENCE FROM WIDGETS_NAME TO ITEM(
+                 "Gadget", "patch: {mutatedRef: [[configuration, metadata, ownerReferences, '0', name]]}")},
+};
+
+const struct mp_rule mp_rule_engine_fault = {
+    .id = "engine-fault",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "A shape that a stock server mishandles",
+    .reason = "The Rego engine of a stock server accepts these and then goes wrong. It reads nothing in the "
+              "configuration of an alias. It adds no component for an alias without a model or with a path of one "
+              "segment. In an inventory it inserts an array element instead of replacing it, and takes a key that ends "
+              "in a digit for an index. It fails the whole design on labels that are an array. `relationship prove` "
+              "does not prove such a relationship for that engine. For a kind that is an alias in places but also a manifest of its own, "
+ "such as Pod, this is only a note.",
+    .bad = {RELATIONSHIP_FILE,
+            INVENTORY FROM ITEM("Gadget", "patch: {mutatedRef: [[configuration, metadata, ownerReferences, '0', name]]}")
+                TO WIDGETS_NAME NO_DENIAL},
     .good = {RELATIONSHIP_FILE,
              REFERENCE FROM WIDGETS_NAME TO ITEM(
                  "Gadget", "patch: {mutatedRef: [[configuration, metadata, ownerReferences, '0', name]]}")},

@@ -29,22 +29,28 @@ static const char *nearest_kind(struct mp_lint *lint, const struct mp_subject *s
     return best;
 }
 
-static const char *owner_of(struct mp_lint *lint, const char *kind) {
-    if (mp_map_get(&lint->own_kinds, kind) && *lint->home->name)
-        return lint->home->name;
-    return mp_model_index_owner(&lint->arena, lint->options->model_index, kind);
+static struct mp_strings owners_of(struct mp_lint *lint, const char *kind) {
+    struct mp_strings owners = mp_model_index_owners(&lint->arena, lint->options->model_index, kind);
+    if (mp_map_get(&lint->own_kinds, kind) && *lint->home->name && !mp_strings_contain(&owners, lint->home->name))
+        MP_PUSH(&lint->arena, &owners, lint->home->name);
+    mp_strings_sort(&owners);
+    return owners;
 }
 
 static void report_missing(struct mp_lint *lint, const struct mp_lint_end *end) {
     const struct mp_subject *subject = end->subject;
     const char *near = nearest_kind(lint, subject);
-    const char *owner = mp_text_equal_nocase(near, subject->kind) ? NULL : owner_of(lint, subject->kind);
+    struct mp_strings owners = {0};
+    if (!mp_text_equal_nocase(near, subject->kind))
+        owners = owners_of(lint, subject->kind);
+    const char *elsewhere = "";
+    if (owners.count)
+        elsewhere = mp_arena_printf(&lint->arena, "; %s %s", mp_text_join(&lint->arena, &owners, " and "), owners.count > 1 ? "have" : "has");
     const char *problem = mp_pattern_problem(subject->kind);
     mp_findings_add(lint->findings, &mp_rule_unknown_component, mp_lint_at_kind(end),
-                    "model %s has no component of kind `%s`%s", subject->model, subject->kind,
-                    owner ? mp_arena_printf(&lint->arena, "; %s has", owner) : "");
-    if (owner)
-        mp_findings_help(lint->findings, "set the selector's model.name to %s", owner);
+                    "model %s has no component of kind `%s`%s", subject->model, subject->kind, elsewhere);
+    if (owners.count)
+        mp_findings_help(lint->findings, "set the selector's model.name to %s", mp_text_join(&lint->arena, &owners, " or "));
     else if (near)
         mp_findings_help(lint->findings, "%suse %s", mp_text_equal_nocase(near, subject->kind) ? "case matters: " : "",
                          near);

@@ -13,10 +13,10 @@ const struct mp_rule *const mp_warning_rules[] = {
     &mp_rule_unknown_triple,     &mp_rule_mixed_sibling_encoding,
     &mp_rule_allow_deny_overlap, &mp_rule_evaluation_query,
     &mp_rule_no_selectors,       &mp_rule_hierarchy_cycle,
-    &mp_rule_never_matches,      &mp_rule_duplicate_definition,
+    &mp_rule_never_matches, &mp_rule_engine_fault, &mp_rule_matches_unset, &mp_rule_name_source,      &mp_rule_duplicate_definition,
     &mp_rule_unknown_field,      &mp_rule_ignored_status,
     &mp_rule_hidden_status,      &mp_rule_model_mismatch,
-    &mp_rule_not_checked,        &mp_rule_engine_mismatch,
+    &mp_rule_not_checked, &mp_rule_competing_parents, &mp_rule_dotted_key,        &mp_rule_engine_mismatch,
     &mp_rule_file_name,          NULL,
 };
 
@@ -45,8 +45,9 @@ static void check_relationships(struct mp_lint *lint) {
         mp_lint_selectors(lint, relationship);
         mp_lint_paths(lint, relationship);
         mp_lint_pairs(lint, relationship);
-        mp_lint_engines(lint, relationship);
         mp_lint_conflicts(lint, relationship);
+        mp_lint_faults(lint, relationship);
+        mp_lint_engines(lint, relationship);
         MP_PUSH(&lint->arena, &relationships, relationship);
     }
     mp_lint_hierarchy(lint, &relationships);
@@ -69,6 +70,7 @@ void mp_lint_package(struct mp_findings *findings, const struct mp_package *pack
         mp_lint_fields(&lint, package->definitions.items[i]);
     mp_lint_identity(&lint);
     mp_lint_index_kinds(&lint);
+    mp_lint_index_aliases(&lint);
     check_relationships(&lint);
     mp_arena_free(&lint.arena);
 }

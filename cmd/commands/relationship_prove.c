@@ -35,7 +35,7 @@ struct session {
     struct mp_strings evaluators; /* the engines' names, or "server" */
     struct mp_proof_planner planner;
     struct mp_proof_registration registration; /* of the current model, with --remote */
-    struct mp_node *design; /* for --save-design */
+    struct mp_node *design;                    /* for --save-design */
     struct mp_strings cells;
     bool is_catalog;
 };

@@ -115,8 +115,9 @@ void mp_eval_bind_once(struct mp_proposals *bindings, struct mp_evaluation *ev) 
     size_t count = 0;
     for (size_t i = 0; i < bindings->count; i++) {
         struct mp_proposal binding = bindings->items[i];
-        void **kept = mp_map_slot(&ev->scratch, &by_components,
-            mp_arena_printf(&ev->scratch, "%s %s %s", binding.from_id, binding.third_id, binding.to_id));
+        void **kept =
+            mp_map_slot(&ev->scratch, &by_components,
+                        mp_arena_printf(&ev->scratch, "%s %s %s", binding.from_id, binding.third_id, binding.to_id));
         /* A server keeps any of them. The one that names the third component's own kind says the most. */
         const struct mp_design_component *third = mp_eval_find_component(ev, binding.third_id);
         bool is_exact = third && mp_text_equal(mp_item_third_kind(binding.to), third->class->kind);

@@ -221,7 +221,7 @@ const struct mp_node *mp_eval_read(struct mp_evaluation *ev, const struct mp_des
     if (!ev->traits->reads_through_aliases)
         return NULL;
     return mp_value_walk(&ev->index, mp_value_walk(&ev->index, component->owner->node, &component->owner_path, 0),
-                             &concrete, 1);
+                         &concrete, 1);
 }
 
 void mp_eval_check_wildcards(struct mp_evaluation *ev, const struct mp_relationship *relationship,

@@ -33,7 +33,7 @@ struct mp_engine_traits {
     /* The pass */
     bool has_first_stage;     /* hierarchies and bindings are worked out afresh, unreported, before the rest */
     bool fails_on_ambiguity;  /* a definition with two possible readings fails the request */
-    bool has_known_faults; /* it mishandles the shapes of the rule engine-fault */
+    bool has_known_faults;    /* it mishandles the shapes of the rule engine-fault */
     bool reports_additions;   /* each new instance is an action */
     bool merges_by_items;     /* definitions with the same items give one instance, instead of only identical ones */
     bool folds_case;          /* triples are read in any case */
@@ -57,7 +57,7 @@ struct mp_engine_traits {
     bool link_passes_missing; /* a missing value matches anything, instead of counting as "" */
     size_t link_pairs;        /* how many pairs of paths of a link are compared */
     bool fills_links;         /* values are copied along the links of a binding */
-    bool binds_once; /* a definition binds three components once, however many of its items fit them */
+    bool binds_once;          /* a definition binds three components once, however many of its items fit them */
 
     /* Added parents */
     bool shares_parents;   /* children that name the same missing parent get one, instead of one each */
@@ -66,13 +66,13 @@ struct mp_engine_traits {
     bool indexes_are_keys; /* an index in a new parent's path makes an object with that key, instead of an array */
 
     /* Labels and aliases */
-    bool labels_use_first_ref;    /* the first path of `from` is read on both sides, instead of each item's own */
-    bool labels_by_print;         /* labels that print alike are equal, such as 1 and "1" */
-    bool fails_on_label_arrays; /* two arrays of labels with an equal element at one index fail the request */
-    bool aliases_are_annotations; /* the component of an alias is an annotation, whatever its definition says */
-    bool reads_through_aliases; /* an alias's configuration is its parent's field, instead of being missing */
-    bool loses_bare_aliases; /* an alias with no model, or with a path of one segment, gets no component */
-    bool derives_alias_ids; /* an alias's id follows from its parent and path, instead of being random */
+    bool labels_use_first_ref;        /* the first path of `from` is read on both sides, instead of each item's own */
+    bool labels_by_print;             /* labels that print alike are equal, such as 1 and "1" */
+    bool fails_on_label_arrays;       /* two arrays of labels with an equal element at one index fail the request */
+    bool aliases_are_annotations;     /* the component of an alias is an annotation, whatever its definition says */
+    bool reads_through_aliases;       /* an alias's configuration is its parent's field, instead of being missing */
+    bool loses_bare_aliases;          /* an alias with no model, or with a path of one segment, gets no component */
+    bool derives_alias_ids;           /* an alias's id follows from its parent and path, instead of being random */
     const char *alias_patch_strategy; /* written in the items of an alias, or NULL */
 
     /* Writing */

@@ -23,12 +23,14 @@ struct groups {
     struct mp_map by_label;
 };
 
-static struct group *group_of(struct groups *groups, struct mp_evaluation *ev, const char *key, const struct mp_node *label) {
+static struct group *group_of(struct groups *groups, struct mp_evaluation *ev, const char *key,
+                              const struct mp_node *label) {
     struct mp_arena *scratch = &ev->scratch;
     const char *value = mp_value_print(scratch, ev->traits, label);
     int type = ev->traits->labels_by_print ? 0 : (int)label->type;
-    void **slot = mp_map_slot(scratch, &groups->by_label,
-                              mp_arena_printf(scratch, "%d %d %zu %s%s", label->key != NULL, type, strlen(key), key, value));
+    void **slot =
+        mp_map_slot(scratch, &groups->by_label,
+                    mp_arena_printf(scratch, "%d %d %zu %s%s", label->key != NULL, type, strlen(key), key, value));
     if (!*slot) {
         struct group *group = mp_arena_alloc(scratch, 1, sizeof *group);
         *group = (struct group){.key = key, .value = value};
@@ -127,7 +129,8 @@ void mp_eval_find_groups(struct mp_proposals *out, struct mp_evaluation *ev,
             continue;
         if (group->array)
             mp_eval_conflict(ev, relationship,
-                             mp_arena_printf(&ev->scratch, "the labels at %s are an array, and two components share an element",
+                             mp_arena_printf(&ev->scratch,
+                                             "the labels at %s are an array, and two components share an element",
                                              mp_field_path_format(&ev->scratch, group->array)),
                              "point match.refs at an object, such as configuration.metadata.labels");
         else

@@ -56,7 +56,8 @@ unsigned mp_match_tests_of(const struct mp_engine_traits *traits, const struct m
 }
 
 /* Only the first stage has a default for a missing value, and it does not give it to a null. */
-static bool states_null(struct table *table, const struct mp_design_component *component, const struct mp_strings *path) {
+static bool states_null(struct table *table, const struct mp_design_component *component,
+                        const struct mp_strings *path) {
     struct mp_value_index *index = &table->ev->index;
     struct mp_strings concrete = mp_value_resolve(&table->arena, index, component->node, path, true);
     return mp_value_is_stated_null(index, component->node, &concrete);

@@ -41,8 +41,8 @@ static void add_item_keys(struct mp_buffer *key, struct mp_arena *arena, const s
     for (size_t i = 0; i < items->count; i++) {
         const struct mp_item *item = &items->items[i];
         MP_PUSH(arena, &keys,
-                mp_arena_printf(arena, "%s %s %s %s", item->kind ? item->kind : "", item->id, mp_node_text(item->patch_strategy, ""),
-                                mp_refs_text(arena, &item->patch)));
+                mp_arena_printf(arena, "%s %s %s %s", item->kind ? item->kind : "", item->id,
+                                mp_node_text(item->patch_strategy, ""), mp_refs_text(arena, &item->patch)));
     }
     mp_strings_sort(&keys);
     mp_buffer_printf(key, "\n%s", mp_text_join(arena, &keys, "\t"));

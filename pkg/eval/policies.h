@@ -11,7 +11,7 @@ struct mp_proposal {
     const char *from_id, *to_id;
     const char *third_id;          /* of a binding */
     const struct mp_strings *path; /* of an alias: it replaces the items' paths */
-    const char *patch_strategy; /* that goes with that path, or NULL */
+    const char *patch_strategy;    /* that goes with that path, or NULL */
     const char *label;             /* of a group, whose members replace the items */
     struct mp_design_components members;
 };

@@ -60,7 +60,8 @@ struct mp_node *mp_proposal_items(struct mp_arena *arena, const struct mp_propos
     if (proposal->path) {
         mp_node_remove(mp_node_get_nocase(item, "patch"));
         if (proposal->patch_strategy)
-            mp_node_set_string(arena, mp_node_ensure(arena, item, "patch", MP_OBJECT), "patchStrategy", proposal->patch_strategy);
+            mp_node_set_string(arena, mp_node_ensure(arena, item, "patch", MP_OBJECT), "patchStrategy",
+                               proposal->patch_strategy);
         set_only_path(arena, item, "mutatorRef", proposal->path);
         set_only_path(arena, item, "mutatedRef", proposal->path);
     }

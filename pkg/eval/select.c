@@ -155,7 +155,7 @@ static bool finds_second(struct mp_evaluation *ev, const struct mp_items *items,
 }
 
 static void report_overlap(struct mp_evaluation *ev, const struct mp_relationship *relationship,
-                            const struct mp_design_component_class *class) {
+                           const struct mp_design_component_class *class) {
     mp_eval_conflict(ev, relationship,
                      mp_arena_printf(&ev->scratch, "two different items fit the kind %s", class->kind),
                      "a kind also fits every kind that contains it; give each item a file of its own");

@@ -153,9 +153,11 @@ void mp_findings_free(struct mp_findings *findings) {
 }
 
 bool mp_finding_breaks_relationship(const struct mp_finding *finding) {
-    static const char *const untidy[] = {
-        "duplicate-definition", "evaluation-query", "hierarchy-cycle", "mixed-sibling-encoding",
-        "model-mismatch",       "patch-strategy", "unknown-field", "matches-unset", "name-source",   NULL};
+    static const char *const untidy[] = {"duplicate-definition", "evaluation-query",
+                                         "hierarchy-cycle",      "mixed-sibling-encoding",
+                                         "model-mismatch",       "patch-strategy",
+                                         "unknown-field",        "matches-unset",
+                                         "name-source",          NULL};
     return finding->severity == MP_SEVERITY_ERROR ||
            (finding->severity == MP_SEVERITY_WARNING && !mp_text_in(finding->rule->id, untidy));
 }

@@ -22,9 +22,9 @@ struct choice {
     const struct mp_package *package;
     const struct mp_validate_options *checks;
     struct mp_findings found;
-    struct mp_map by_name; /* the model's files, under every name that a user may give */
-    struct mp_map chosen;  /* files, by their display name */
-    struct mp_map faults;  /* errors by file, and unknown kinds by position */
+    struct mp_map by_name;       /* the model's files, under every name that a user may give */
+    struct mp_map chosen;        /* files, by their display name */
+    struct mp_map faults;        /* errors by file, and unknown kinds by position */
     struct mp_map engine_faults; /* by file, each a fault_list */
     struct mp_map kinds; /* of the model, each to a component; to one that a server registers, if there is any */
     bool model_has_error;
@@ -130,7 +130,8 @@ static const char *position_key(struct choice *choice, const char *file, size_t 
     return mp_arena_printf(&choice->files->arena, "%s\n%zu %zu", file, line, column);
 }
 
-static struct mp_reason reason_of(struct mp_arena *arena, const struct mp_finding *finding, const struct mp_node *node) {
+static struct mp_reason reason_of(struct mp_arena *arena, const struct mp_finding *finding,
+                                  const struct mp_node *node) {
     return (struct mp_reason){mp_arena_strdup(arena, finding->message), mp_arena_strdup(arena, finding->help), node};
 }
 
@@ -148,11 +149,14 @@ static struct mp_reason check_ignored(struct choice *choice, const struct mp_nod
     if (!component || !mp_definition_is_ignored(component) || !(mp_text_equal(model, choice->package->name) || !*model))
         return (struct mp_reason){0};
     struct mp_arena *arena = &choice->files->arena;
-    return (struct mp_reason){mp_arena_printf(arena, "%s has the status `ignored`, so a server does not register it", kind->text),
-        mp_arena_printf(arena, "set its status to \"enabled\" in %s, or remove this item", component->file->path), kind};
+    return (struct mp_reason){
+        mp_arena_printf(arena, "%s has the status `ignored`, so a server does not register it", kind->text),
+        mp_arena_printf(arena, "set its status to \"enabled\" in %s, or remove this item", component->file->path),
+        kind};
 }
 
-/* No design can hold a kind that its model lacks or ignores. Findings are tied by position, as a file may have many documents. */
+/* No design can hold a kind that its model lacks or ignores. Findings are tied by position, as a file may have many
+ * documents. */
 static struct mp_reason find_unknown_kind(struct choice *choice, const struct mp_file *file,
                                           const struct mp_node *node) {
     struct mp_arena *arena = &choice->files->arena;
@@ -183,7 +187,8 @@ static struct mp_reason engine_fault_of(struct choice *choice, const struct mp_d
     const struct fault_list *faults = mp_map_get(&choice->engine_faults, definition->file->display);
     for (size_t i = 0; doc && faults && i < faults->count; i++) {
         const struct mp_finding *finding = faults->items[i];
-        if (mp_doc_root_at(doc, finding->line) == mp_doc_root_at(doc, mp_doc_position(doc, definition->root->start).line))
+        if (mp_doc_root_at(doc, finding->line) ==
+            mp_doc_root_at(doc, mp_doc_position(doc, definition->root->start).line))
             return reason_of(&choice->files->arena, finding, mp_node_at_pointer(definition->root, finding->pointer));
     }
     return (struct mp_reason){0};
@@ -202,7 +207,8 @@ static void add_chosen(struct choice *choice, const struct mp_package *package) 
         const struct mp_definition *definition = package->relationships.items[i];
         if (mp_map_get(&choice->chosen, definition->file->display))
             MP_PUSH(&choice->files->arena, choice->files,
-                    (struct mp_proof_candidate){definition, fault_of(choice, definition), engine_fault_of(choice, definition)});
+                    (struct mp_proof_candidate){definition, fault_of(choice, definition),
+                                                engine_fault_of(choice, definition)});
     }
 }
 

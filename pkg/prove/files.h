@@ -6,7 +6,7 @@
 
 struct mp_proof_candidate {
     const struct mp_definition *definition;
-    struct mp_reason fault; /* from validation, which sees what a made-up design cannot */
+    struct mp_reason fault;        /* from validation, which sees what a made-up design cannot */
     struct mp_reason engine_fault; /* what a stock server does wrong with it */
 };
 

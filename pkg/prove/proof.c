@@ -127,8 +127,8 @@ static int evaluate(struct attempt *out, const struct evaluator *evaluator, cons
         if (out->approved || strcmp(mp_node_string(node, "status"), "approved") != 0)
             continue;
         const struct mp_relationship *instance = mp_relationship_read(&arena, node);
-        out->approved =
-            strcmp(instance->lower_triple, relationship->lower_triple) == 0 && is_of_model(instance, relationship->model, out->engine) && is_expected(&arena, trial, instance);
+        out->approved = strcmp(instance->lower_triple, relationship->lower_triple) == 0 &&
+                        is_of_model(instance, relationship->model, out->engine) && is_expected(&arena, trial, instance);
     }
     mp_arena_free(&arena);
     return rc;

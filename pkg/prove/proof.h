@@ -47,8 +47,8 @@ struct mp_proof {
     MP_VEC(struct mp_trial) trials;    /* enough to use every item once */
     struct mp_reason obstacle;         /* why no trial can succeed */
     struct mp_reason fault;            /* set by the caller: what fails even a definition that is never evaluated */
-    struct mp_reason engine_fault; /* likewise: what a stock server does wrong beyond the match */
-    struct mp_reason unregistered; /* likewise: why the server's instances cannot be this definition's */
+    struct mp_reason engine_fault;     /* likewise: what a stock server does wrong beyond the match */
+    struct mp_reason unregistered;     /* likewise: why the server's instances cannot be this definition's */
     bool needs_bystander;              /* in every trial */
 };
 

@@ -54,14 +54,16 @@ static bool has_first_pair(const struct mp_package *registered, const struct mp_
 
 struct mp_reason mp_proof_registration_check(struct mp_arena *arena, const struct mp_proof_registration *registration,
                                              const struct mp_proof *proof) {
-    static const char help[] = "import the model, check it with `meshpack verify`, and restart a stock server, keeping its database";
+    static const char help[] =
+        "import the model, check it with `meshpack verify`, and restart a stock server, keeping its database";
     if (!proof->package->model)
         return (struct mp_reason){0}; /* a lone file states no version; its instance must still be its model's */
     for (size_t i = 0; i < registration->packages.count; i++)
         if (has_first_pair(registration->packages.items[i], proof->relationship))
             return (struct mp_reason){0};
     struct mp_model_view model = mp_model_view(proof->package->model->packed);
-    const char *problem = registration->packages.count ? "is registered, but the server does not have this relationship as written"
-                                                       : "is not registered";
+    const char *problem = registration->packages.count
+                              ? "is registered, but the server does not have this relationship as written"
+                              : "is not registered";
     return (struct mp_reason){mp_arena_printf(arena, "%s %s %s", model.name, model.version, problem), help};
 }

@@ -38,11 +38,15 @@ class Names(dict):
     """Component ids to the names that the recordings use, in which no generated id appears."""
 
     def __init__(self, sent, returned):
-        plain = {each["id"]: f"{each['component']['kind']}/{each.get('displayName', '')}" for each in sent["components"]}
+        plain = {
+            each["id"]: f"{each['component']['kind']}/{each.get('displayName', '')}" for each in sent["components"]
+        }
         uses = Counter(plain.values())
         super().__init__({key: f"{name}#{key[:8]}" if uses[name] > 1 else name for key, name in plain.items()})
         self.added = {each["id"]: each for each in returned["components"] if each["id"] not in plain}
-        aliases = [each for each in returned["relationships"] if (each["kind"], each["subType"]) == ("hierarchical", "alias")]
+        aliases = [
+            each for each in returned["relationships"] if (each["kind"], each["subType"]) == ("hierarchical", "alias")
+        ]
         self.aliases = {ends(each, "from")[0].get("id"): each for each in aliases}
 
     def __missing__(self, key):
@@ -94,7 +98,11 @@ def contents(design):
 
 def effects(sent, returned):
     names, before, after = Names(sent, returned), contents(sent), contents(returned)
-    result = {"relationships": [instance_row(each, names) for each in returned["relationships"]], "added": [], "changed": []}
+    result = {
+        "relationships": [instance_row(each, names) for each in returned["relationships"]],
+        "added": [],
+        "changed": [],
+    }
     result["removed"] = [names[key] for key in before if key not in after]
     for key, content in after.items():
         row = {"component": names[key]}

@@ -65,7 +65,10 @@ WARNINGS = {
             "make displayName the mutatorRef",
         ),
         "a manifest's name": (
-            relation(item("Widget", reads=TARGET, match_strategy_matrix=[["equal", "not_null"]]), item("Gadget", writes="configuration.metadata.name")),
+            relation(
+                item("Widget", reads=TARGET, match_strategy_matrix=[["equal", "not_null"]]),
+                item("Gadget", writes="configuration.metadata.name"),
+            ),
             f"{TO}/patch/mutatedRef/0",
             "swap them",
         ),

@@ -9,9 +9,40 @@ import yaml
 from support import models
 from support.cli import TESTDATA, findings, rules
 from support.designs import (
-    ADMIN, ALIAS, ANN, APP, BINDING, CHILD, CONTAINERS, DB, EDGE, GRANT, HIERARCHY, IN_PROD, INVENTORY, LABELS, PERMISSION, PROD,
-    REFERENCE, ROLE, SECRET, SPACE, USER, WALLET, WEB, Evaluator, definition, id_of, instance, item, labelled, link, outcome_of, part,
-    selector_set, write_demo,
+    ADMIN,
+    ALIAS,
+    ANN,
+    APP,
+    BINDING,
+    CHILD,
+    CONTAINERS,
+    DB,
+    EDGE,
+    GRANT,
+    HIERARCHY,
+    IN_PROD,
+    INVENTORY,
+    LABELS,
+    PERMISSION,
+    PROD,
+    REFERENCE,
+    ROLE,
+    SECRET,
+    SPACE,
+    USER,
+    WALLET,
+    WEB,
+    Evaluator,
+    definition,
+    id_of,
+    instance,
+    item,
+    labelled,
+    link,
+    outcome_of,
+    part,
+    selector_set,
+    write_demo,
 )
 
 POD = part("Pod", "p", {"spec": {"containers": [{"name": "a"}]}})
@@ -38,11 +69,15 @@ def case(work):
 
 
 def tagged(kind):
-    return definition(LABELS, labelled(kind, "cfg.spec.tags") | {"model": {"name": "demo"}}, labelled("App", "cfg.spec.tags"))
+    return definition(
+        LABELS, labelled(kind, "cfg.spec.tags") | {"model": {"name": "demo"}}, labelled("App", "cfg.spec.tags")
+    )
 
 
 def test_a_renamed_parent_is_inserted_in_an_array(rego, go):
-    design = [part("App", "web", {"spec": {"rooms": [{"name": "old"}]}}), PROD], [instance(IN_ARRAY, "web", "prod", "approved")]
+    design = [part("App", "web", {"spec": {"rooms": [{"name": "old"}]}}), PROD], [
+        instance(IN_ARRAY, "web", "prod", "approved")
+    ]
     assert rego(IN_ARRAY, *design).configuration("web")["spec"]["rooms"] == [{"name": "prod"}, {"name": "old"}]
     assert go(IN_ARRAY, *design).configuration("web")["spec"]["rooms"] == [{"name": "prod"}]
 
@@ -50,7 +85,9 @@ def test_a_renamed_parent_is_inserted_in_an_array(rego, go):
 def test_a_key_that_ends_in_a_digit_needs_its_object(rego):
     drawn = [instance(AT_DIGIT, "web", "prod", "pending")]
     assert rego(AT_DIGIT, [part("App", "web"), PROD], drawn).design["relationships"] == []
-    assert rego(AT_DIGIT, [part("App", "web", {"net": {}}), PROD], drawn).configuration("web") == {"net": {"ipv4": "prod"}}
+    assert rego(AT_DIGIT, [part("App", "web", {"net": {}}), PROD], drawn).configuration("web") == {
+        "net": {"ipv4": "prod"}
+    }
     assert rego(FROM_DIGIT, [IN_PROD]).added == []
 
 
@@ -96,7 +133,9 @@ def test_each_engine_knows_only_its_own_aliases(rego, go):
 
 def test_a_copy_shows_a_dot_in_a_key_escaped(rego):
     dotted = definition(REFERENCE, SECRET, item("App", dst=[["configuration", "a.b"]]))
-    assert rego(dotted, [DB, part("App", "web")], [instance(dotted, "db", "web", "pending")]).copies == [("web", "configuration.a\\.b", "db")]
+    assert rego(dotted, [DB, part("App", "web")], [instance(dotted, "db", "web", "pending")]).copies == [
+        ("web", "configuration.a\\.b", "db")
+    ]
 
 
 def test_a_default_is_only_found_through_properties(go):
@@ -109,13 +148,33 @@ def test_a_default_is_only_found_through_properties(go):
 
 # The definitions, of which the last is at fault; the components; and words of the finding.
 FAULTS = {
-    "a nested alias": ([CONTAINERS, definition(ALIAS, item("Port", src="cfg.ports._"), item("Container", dst="cfg.ports._"))], None, "read through"),
-    "an edge to an alias": ([CONTAINERS, definition(REFERENCE, SECRET, item("Container", dst="cfg.secret"))], None, "read through"),
-    "labels of an alias": ([CONTAINERS, definition(LABELS, labelled("Container", "cfg.env"), labelled("App", "cfg.env"))], None, "read through"),
+    "a nested alias": (
+        [CONTAINERS, definition(ALIAS, item("Port", src="cfg.ports._"), item("Container", dst="cfg.ports._"))],
+        None,
+        "read through",
+    ),
+    "an edge to an alias": (
+        [CONTAINERS, definition(REFERENCE, SECRET, item("Container", dst="cfg.secret"))],
+        None,
+        "read through",
+    ),
+    "labels of an alias": (
+        [CONTAINERS, definition(LABELS, labelled("Container", "cfg.env"), labelled("App", "cfg.env"))],
+        None,
+        "read through",
+    ),
     "one segment": ([definition(ALIAS, item("Container", src="cfg"), IN_POD)], None, "one segment"),
-    "no model": ([definition(ALIAS, item("Container", src="cfg.spec.containers._", model=None), IN_POD)], None, "no model"),
+    "no model": (
+        [definition(ALIAS, item("Container", src="cfg.spec.containers._", model=None), IN_POD)],
+        None,
+        "no model",
+    ),
     "an index": ([IN_ARRAY], None, "inserts an element"),
-    "an index in an edge": ([definition("edge/non-binding/inventory", SECRET, item("App", dst="cfg.env.0"))], None, "inserts"),
+    "an index in an edge": (
+        [definition("edge/non-binding/inventory", SECRET, item("App", dst="cfg.env.0"))],
+        None,
+        "inserts",
+    ),
     "a label array": ([tagged("App")], TAGS, "fails the whole design"),
     "a label array of any kind": ([tagged("*")], TAGS, "fails the whole design"),
     "a digit in the sink": ([AT_DIGIT], None, "drops the relationship"),
@@ -124,7 +183,9 @@ FAULTS = {
 
 
 @pytest.mark.parametrize("definitions, components, words", FAULTS.values(), ids=FAULTS)
-def test_what_a_stock_server_mishandles_is_a_warning_and_is_proven_only_for_go(meshpack, work, definitions, components, words):
+def test_what_a_stock_server_mishandles_is_a_warning_and_is_proven_only_for_go(
+    meshpack, work, definitions, components, words
+):
     write_demo(work, definitions, components)
     (warning,) = findings(meshpack.json("validate", "demo"), "engine-fault")
     assert warning["severity"] == "warning" and words in warning["message"]
@@ -134,14 +195,18 @@ def test_what_a_stock_server_mishandles_is_a_warning_and_is_proven_only_for_go(m
 
 
 def test_a_fault_stays_with_its_document(meshpack, work):
-    models.write_files(write_demo(work, []), {"relationships/all.yaml": yaml.safe_dump_all(json.loads(json.dumps([EDGE, IN_ARRAY])))})
+    models.write_files(
+        write_demo(work, []), {"relationships/all.yaml": yaml.safe_dump_all(json.loads(json.dumps([EDGE, IN_ARRAY])))}
+    )
     proofs = meshpack.json("relationship", "prove", "demo", status=1)["proofs"]
     assert [proof["verdict"] for proof in proofs] == ["proven", "failed"]
 
 
 def test_a_kind_that_is_also_a_manifest_gets_a_note(meshpack, work):
     template = definition(ALIAS, item("Pod", src="cfg.spec.target"), item("App", dst="cfg.spec.target"))
-    write_demo(work, [template, definition(REFERENCE, SECRET, item("Pod", dst="cfg.spec.target"))], ["Pod", "App", "Secret"])
+    write_demo(
+        work, [template, definition(REFERENCE, SECRET, item("Pod", dst="cfg.spec.target"))], ["Pod", "App", "Secret"]
+    )
     for report in (meshpack.json("validate", "demo", "--strict"), meshpack.json("relationship", "prove", "demo")):
         assert [note["severity"] for note in findings(report, "engine-fault")] == ["note"]
 
@@ -155,7 +220,10 @@ def test_the_last_line_counts_what_a_stock_server_cannot_match(meshpack, work):
     ]
     in_part = definition("edge/non-binding/network", SECRET, [APP, {**APP, "kind": "*"}])
     write_demo(work, [*unmatchable, BINDING, in_part, definition("edge/non-binding/annotation", item("*"), item("*"))])
-    assert meshpack("validate", "demo").stdout.splitlines()[-1] == "A stock server cannot match 4 relationships; --verbose says why."
+    assert (
+        meshpack("validate", "demo").stdout.splitlines()[-1]
+        == "A stock server cannot match 4 relationships; --verbose says why."
+    )
     report = meshpack.json("validate", "demo", "--verbose")
     explained = {each["file"] for each in findings(report, "engine-mismatch")}
     assert report["summary"]["unmatchable"] == 4 and explained >= {f"demo/relationships/r{n}.json" for n in range(4)}
@@ -218,7 +286,11 @@ def test_a_name_is_read_from_display_name(meshpack, work, case, root, rule):
 
 def test_unset_fields_stop_matching_after_the_fix(meshpack, case):
     case("fires-when-both-unset")
-    assert rules(meshpack.json("validate", "home")) == rules(meshpack.json("relationship", "prove", "home")) == ["matches-unset"]
+    assert (
+        rules(meshpack.json("validate", "home"))
+        == rules(meshpack.json("relationship", "prove", "home"))
+        == ["matches-unset"]
+    )
     assert outcome_of(meshpack, "evaluate", "design.json", "--with", "home").approved
     assert meshpack.json("validate", "home", "--fix")["findings"] == []
     assert outcome_of(meshpack, "evaluate", "design.json", "--with", "home").approved == []
@@ -234,7 +306,9 @@ def test_unset_fields_stop_matching_after_the_fix(meshpack, case):
     ],
 )
 def test_the_guard_joins_the_strategies_that_are_there(meshpack, work, given, first_row):
-    write_demo(work, [definition(REFERENCE, item("Secret", src="cfg.a cfg.b", **given), item("App", dst="cfg.a cfg.b"))])
+    write_demo(
+        work, [definition(REFERENCE, item("Secret", src="cfg.a cfg.b", **given), item("App", dst="cfg.a cfg.b"))]
+    )
     assert "matches-unset" not in rules(meshpack.json("validate", "demo", "--fix"))
     source = json.loads((work / "demo/relationships/r0.json").read_text())["selectors"][0]["allow"]["from"][0]
     assert {tuple(rows[0]) for key, rows in source.items() if key.lower().endswith("matrix")} == {tuple(first_row)}
@@ -263,7 +337,9 @@ NAMED = definition(REFERENCE, SECRET, item("App", dst="cfg.spec.target"))
 
 
 def test_an_ignored_component_proves_nothing(meshpack, work):
-    models.write_files(write_demo(work, [NAMED], ["Secret"]), {"components/App.json": models.component("App", status="ignored")})
+    models.write_files(
+        write_demo(work, [NAMED], ["Secret"]), {"components/App.json": models.component("App", status="ignored")}
+    )
     (failure,) = findings(meshpack.json("relationship", "prove", "demo", status=1), "not-proven")
     assert "App has the status `ignored`" in failure["message"]
     models.write_files(work / "demo", {"components/App2.json": models.component("App", api_version="v2")})

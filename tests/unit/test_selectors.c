@@ -100,22 +100,21 @@ static void test_a_deny_list_selects_by_kind_and_model(void **state) {
 static void test_the_third_kind_is_the_first_that_is_not_self(void **state) {
     (void)state;
     static const struct {
-        const char *item, *folded, *exact;
+        const char *item, *third;
     } cases[] = {
-        {"[{kind: Pod}]", NULL, NULL},
-        {"[{match: {from: [], to: null}}]", NULL, NULL},
-        {"[{match: {from: [{kind: self}], to: [{kind: Claim}]}}]", "Claim", "Claim"},
-        {"[{match: {from: [{kind: Claim}], to: [{kind: self}]}}]", "Claim", "Claim"},
-        {"[{match: {from: [{kind: A}], to: [{kind: B}]}}]", "A", "A"},
-        {"[{match: {to: [{kind: Claim}]}}]", "Claim", "Claim"},
-        {"[{match: {from: [{kind: Self}], to: [{kind: Claim}]}}]", "Claim", "Self"},
-        {"[{match: {from: [{kind: self}, {kind: Claim}], to: [{kind: self}]}}]", NULL, NULL},
+        {"[{kind: Pod}]", NULL},
+        {"[{match: {from: [], to: null}}]", NULL},
+        {"[{match: {from: [{kind: self}], to: [{kind: Claim}]}}]", "Claim"},
+        {"[{match: {from: [{kind: Claim}], to: [{kind: self}]}}]", "Claim"},
+        {"[{match: {from: [{kind: A}], to: [{kind: B}]}}]", "A"},
+        {"[{match: {to: [{kind: Claim}]}}]", "Claim"},
+        {"[{match: {from: [{kind: Self}], to: [{kind: Claim}]}}]", "Claim"},
+        {"[{match: {from: [{kind: self}, {kind: Claim}], to: [{kind: self}]}}]", NULL},
     };
     for (size_t i = 0; i < MP_COUNT(cases); i++) {
         struct mp_doc *doc = parse(cases[i].item);
         const struct mp_item *item = items_of(doc).items;
-        if (!mp_text_equal(mp_item_third_kind(item), cases[i].folded) ||
-            !mp_text_equal(mp_item_third_kind(item), cases[i].exact))
+        if (!mp_text_equal(mp_item_third_kind(item), cases[i].third))
             fail_msg("case %zu", i);
         mp_doc_free(doc);
     }

@@ -23,7 +23,8 @@ static void report(struct search *search, struct mp_location location, const cha
 /* Rego reads a hierarchy only if it states that it is no annotation. */
 static bool is_read(const struct search *search, const struct mp_lint_relationship *relationship) {
     const struct mp_node *flag = relationship->view->is_annotation;
-    return search->supposes_repair || !relationship->is_hierarchy || (mp_node_is(flag, MP_BOOL) && !mp_node_is_true(flag));
+    return search->supposes_repair || !relationship->is_hierarchy ||
+           (mp_node_is(flag, MP_BOOL) && !mp_node_is_true(flag));
 }
 
 /* Whether the set can yield anything in the stage whose results must agree. */
@@ -60,8 +61,7 @@ static bool clash(const struct mp_lint_end *a, const struct mp_lint_end *b, bool
 static bool also_selects(struct mp_lint *lint, const struct mp_lint_end *wide, const struct mp_lint_end *item) {
     bool takes_kind = !strcmp(wide->kind, "*") ||
                       (*wide->kind && mp_pattern_is_literal(wide->kind) && strstr(item->kind, wide->kind));
-    return takes_kind && *item->kind &&
-           mp_selector_selects(wide->model, item->model, &lint->pattern_steps_left) &&
+    return takes_kind && *item->kind && mp_selector_selects(wide->model, item->model, &lint->pattern_steps_left) &&
            !mp_node_equal(wide->node, item->node);
 }
 
@@ -86,8 +86,9 @@ static bool check_two(struct search *search, const struct mp_lint_set *set, cons
     if (!looks_up_items || !also_selects(search->lint, wide, narrow))
         return false;
     report(search, mp_lint_at_kind(second),
-           mp_arena_printf(&search->lint->arena, "kinds match anywhere in a name, so two items, `%s` and `%s`, select a %s",
-                           wide->kind, narrow->kind, narrow->kind),
+           mp_arena_printf(&search->lint->arena,
+                           "kinds match anywhere in a name, so two items, `%s` and `%s`, select a %s", wide->kind,
+                           narrow->kind, narrow->kind),
            "move one of them to a file of its own");
     return true;
 }
@@ -155,5 +156,6 @@ static bool finds_conflict(struct search *search, const struct mp_lint_relations
 
 void mp_lint_conflicts(struct mp_lint *lint, struct mp_lint_relationship *relationship) {
     relationship->fails_design = finds_conflict(&(struct search){lint}, relationship);
-    relationship->must_stay_unread = relationship->is_hierarchy && finds_conflict(&(struct search){lint, .supposes_repair = true}, relationship);
+    relationship->must_stay_unread =
+        relationship->is_hierarchy && finds_conflict(&(struct search){lint, .supposes_repair = true}, relationship);
 }

@@ -15,8 +15,8 @@ struct mp_lint {
     /* Gives the name and the components of the own model: `package`, or the model around it. */
     const struct mp_package *home;
     const struct mp_validate_options *options;
-    struct mp_map own_kinds; /* of struct mp_definitions */
-    bool is_incomplete;      /* a component of the package cannot be read */
+    struct mp_map own_kinds;   /* of struct mp_definitions */
+    bool is_incomplete;        /* a component of the package cannot be read */
     struct mp_map alias_kinds; /* to the file that makes such components aliases */
     struct mp_map subjects;
     struct mp_map schemas;
@@ -51,7 +51,7 @@ struct mp_lint_ref {
     const struct mp_node *node;
     struct mp_strings segments;
     unsigned types;
-    bool is_faulty; /* it has a finding of its own */
+    bool is_faulty;   /* it has a finding of its own */
     bool is_rootless; /* it starts at no field of a component, so it reads nothing in any design */
 };
 
@@ -97,10 +97,10 @@ struct mp_lint_set {
 struct mp_lint_relationship {
     const struct mp_definition *definition;
     const struct mp_relationship *view;
-    const char *triple; /* equal ones have one address */
-    bool is_hierarchy;  /* hierarchical/parent, of any subType */
-    bool is_annotation; /* only drawn */
-    bool fails_design;  /* a stock server answers with an error */
+    const char *triple;    /* equal ones have one address */
+    bool is_hierarchy;     /* hierarchical/parent, of any subType */
+    bool is_annotation;    /* only drawn */
+    bool fails_design;     /* a stock server answers with an error */
     bool must_stay_unread; /* Rego mishandles it, or would fail on it if it had `deny` and isAnnotation */
     MP_VEC(struct mp_lint_set *) sets;
 };
@@ -140,7 +140,8 @@ bool mp_lint_is_in_configuration(const struct mp_lint_ref *ref);
 bool mp_lint_has_strategy(const struct mp_node *row, const char *strategy);
 struct mp_location mp_lint_at_kind(const struct mp_lint_end *end);
 /* The file's own node for one of the packed tree, which may have members that the file lacks. May be NULL. */
-const struct mp_node *mp_lint_as_written(struct mp_lint *lint, const struct mp_definition *definition, const struct mp_node *node);
+const struct mp_node *mp_lint_as_written(struct mp_lint *lint, const struct mp_definition *definition,
+                                         const struct mp_node *node);
 
 /* faults.c */
 void mp_lint_index_aliases(struct mp_lint *lint);

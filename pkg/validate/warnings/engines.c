@@ -35,7 +35,7 @@ static void block(struct check *check, enum engines engines, struct obstacle obs
 }
 
 static struct obstacle obstacle_at(const struct check *check, const struct mp_node *node, const char *cause,
-                     const char *help) {
+                                   const char *help) {
     const struct mp_definition *definition = check->relationship->definition;
     struct mp_location location = node && node->key ? mp_at_key(definition, node) : mp_at_value(definition, node);
     return (struct obstacle){cause, help, location};
@@ -148,10 +148,10 @@ static void check_hierarchy(struct check *check, const struct mp_lint_set *set, 
     struct obstacle missing;
     if (!set->view->has_deny)
         missing = obstacle_at(check, mp_node_get_nocase(set->view->node, "allow"), "the set has no `deny`",
-                 "add \"deny\": {\"from\": [], \"to\": []}");
+                              "add \"deny\": {\"from\": [], \"to\": []}");
     else
         missing = obstacle_at(check, mp_node_get_nocase(view->root, "metadata"), "metadata.isAnnotation is not stated",
-                 "set metadata.isAnnotation to false");
+                              "set metadata.isAnnotation to false");
     missing.lacks_keys = set;
     if (mp_lint_lacks_keys(set))
         block(check, REGO, missing);
@@ -178,8 +178,10 @@ static void check_pair(struct check *check, const struct mp_lint_set *set, struc
     struct mp_transfer transfer = mp_lint_transfer(pair.from, pair.to);
     check->is_unlinked = !is_linked(policy, pair, transfer);
     if (check->is_unlinked && !mp_lint_has_paths(pair.from) && !mp_lint_has_paths(pair.to))
-        block(check, BOTH, (struct obstacle){"no paths link the two sides", "give it paths, or set metadata.isAnnotation to true if it is only drawn",
-              mp_lint_at_kind(pair.from), true});
+        block(check, BOTH,
+              (struct obstacle){"no paths link the two sides",
+                                "give it paths, or set metadata.isAnnotation to true if it is only drawn",
+                                mp_lint_at_kind(pair.from), true});
     if (policy == MP_POLICY_BINDING) {
         check_binding(check, set, pair);
     } else if (policy == MP_POLICY_EDGE && transfer.source) {
@@ -220,7 +222,8 @@ static void add_missing_key(struct mp_lint *lint, const struct mp_lint_set *set)
 static void advise(struct mp_lint *lint, const struct obstacle *obstacle, const char *help) {
     const struct mp_lint_set *set = obstacle->lacks_keys;
     if (set && set->relationship->must_stay_unread)
-        mp_findings_help(lint->findings, "%s; a stock server would then fail on it or mishandle it, so validate again", help);
+        mp_findings_help(lint->findings, "%s; a stock server would then fail on it or mishandle it, so validate again",
+                         help);
     else
         mp_findings_help(lint->findings, "%s", help);
     if (set && !set->relationship->must_stay_unread)
@@ -284,7 +287,8 @@ void mp_lint_engines(struct mp_lint *lint, const struct mp_lint_relationship *re
         return;
     /* Rego takes up an edge or a hierarchy of any name. */
     bool is_unknown = view->policy == MP_POLICY_NONE;
-    bool may_match = is_unknown ? relationship->is_hierarchy || !strcmp(view->kind, "edge") : check_sets(lint, relationship);
+    bool may_match =
+        is_unknown ? relationship->is_hierarchy || !strcmp(view->kind, "edge") : check_sets(lint, relationship);
     if (!may_match || relationship->fails_design)
         lint->findings->unmatchable++;
 }

@@ -67,12 +67,16 @@ static void check_read_through_alias(const struct check *check, const struct mp_
     if (!alias || !ref)
         return;
     const struct mp_node *place = mp_lint_at_kind(end).node;
-    const char *help = mp_arena_printf(&lint->arena, "select the component that holds the %s, and give the whole path from there", kind);
+    const char *help = mp_arena_printf(
+        &lint->arena, "select the component that holds the %s, and give the whole path from there", kind);
     if (!is_read_as_manifest(end, ref)) {
-        report(check, place, mp_arena_printf(&lint->arena, "cannot read through an alias, and %s makes %s one", alias->path, kind), help);
+        report(check, place,
+               mp_arena_printf(&lint->arena, "cannot read through an alias, and %s makes %s one", alias->path, kind),
+               help);
         return;
     }
-    struct mp_finding *note = mp_findings_add(lint->findings, &mp_rule_engine_fault, mp_lint_at_kind(end),
+    struct mp_finding *note = mp_findings_add(
+        lint->findings, &mp_rule_engine_fault, mp_lint_at_kind(end),
         "a stock server cannot read through an alias, so this misses each %s that %s adds", kind, alias->path);
     note->severity = MP_SEVERITY_NOTE;
     mp_findings_help(lint->findings, "to reach those too, %s", help);
@@ -92,7 +96,8 @@ static void check_alias_child(const struct check *check, const struct mp_lint_en
 
 /* Schemas leave out a manifest's metadata. */
 static bool is_metadata_list(struct mp_lint *lint, const struct mp_lint_ref *ref) {
-    static const char *const lists[] = {"configuration.metadata.finalizers", "configuration.metadata.ownerReferences", NULL};
+    static const char *const lists[] = {"configuration.metadata.finalizers", "configuration.metadata.ownerReferences",
+                                        NULL};
     return mp_text_in(mp_field_path_format(&lint->arena, &ref->segments), lists);
 }
 
@@ -141,7 +146,8 @@ static bool check_inventory_sink(const struct check *check, const struct mp_lint
         }
         if (is_taken_for_index(ref, i)) {
             report(check, mp_node_at(ref->node, i),
-                   "takes a key that ends in a digit for an index, and drops the relationship if it has to create the object around it",
+                   "takes a key that ends in a digit for an index, and drops the relationship if it has to create the "
+                   "object around it",
                    digit_help);
             return true;
         }

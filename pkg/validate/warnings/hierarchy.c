@@ -122,7 +122,9 @@ static void check_competing_parents(struct mp_lint *lint, const struct vertex *c
                         "%s has two inventory parents, %s here and %s in %s, and can be drawn in only one",
                         next->pair.from->kind, next->pair.to->kind, first->pair.to->kind,
                         first->pair.to->relationship->definition->file->path);
-        mp_findings_help(lint->findings, "if one component can name both, keep the closer parent and make the other edge/non-binding/reference");
+        mp_findings_help(
+            lint->findings,
+            "if one component can name both, keep the closer parent and make the other edge/non-binding/reference");
         return;
     }
 }

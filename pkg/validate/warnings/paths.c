@@ -144,14 +144,17 @@ static void check_name_source(const struct check *check, struct mp_lint_ref *ref
     struct mp_findings *findings = check->lint->findings;
     const struct mp_strings *path = &ref->segments;
     size_t start = mp_lint_is_in_configuration(ref) ? 1 : 0;
-    if (path->count != start + 2 || strcmp(path->items[start], "metadata") != 0 || strcmp(path->items[start + 1], "name") != 0)
+    if (path->count != start + 2 || strcmp(path->items[start], "metadata") != 0 ||
+        strcmp(path->items[start + 1], "name") != 0)
         return;
     if (start) {
         mp_findings_add(findings, &mp_rule_name_source, at_segment(check, ref, 0),
-                        "a design keeps the name of %s in displayName, and seldom has this field", mp_lint_kind_text(check->end));
+                        "a design keeps the name of %s in displayName, and seldom has this field",
+                        mp_lint_kind_text(check->end));
     } else {
         mp_findings_add(findings, &mp_rule_path_root, at_segment(check, ref, 0),
-                        "this path finds nothing in %s: a design keeps a component's name in displayName", mp_lint_kind_text(check->end));
+                        "this path finds nothing in %s: a design keeps a component's name in displayName",
+                        mp_lint_kind_text(check->end));
         ref->is_faulty = true;
         ref->is_rootless = true;
     }
@@ -173,7 +176,8 @@ static void check_dotted_key(const struct check *check, const struct mp_lint_ref
         if (!strchr(ref->segments.items[i], '.'))
             continue;
         mp_findings_add(check->lint->findings, &mp_rule_dotted_key, at_segment(check, ref, i),
-                        "servers up to July 2026 split the key `%s` at its dots when they write it", ref->segments.items[i]);
+                        "servers up to July 2026 split the key `%s` at its dots when they write it",
+                        ref->segments.items[i]);
         mp_findings_help(check->lint->findings, "if values are to be copied here, use a key without dots");
         return;
     }

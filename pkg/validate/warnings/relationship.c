@@ -61,7 +61,8 @@ bool mp_lint_has_strategy(const struct mp_node *row, const char *strategy) {
     return false;
 }
 
-const struct mp_node *mp_lint_as_written(struct mp_lint *lint, const struct mp_definition *definition, const struct mp_node *node) {
+const struct mp_node *mp_lint_as_written(struct mp_lint *lint, const struct mp_definition *definition,
+                                         const struct mp_node *node) {
     const struct mp_node *written = mp_node_at_pointer(definition->root, mp_node_pointer(&lint->arena, node));
     return mp_node_is(written, node->type) ? written : NULL;
 }

@@ -16,7 +16,9 @@ const struct mp_rule mp_rule_not_checked = {
     .good = CLEAN_EXAMPLE,
 };
 
-#define GADGET_IN(parent, key) INVENTORY FROM ITEM("Gadget", "patch: {mutatedRef: [[configuration, metadata, annotations, " key "]]}") TO parent NO_DENIAL
+#define GADGET_IN(parent, key)                                                                                         \
+    INVENTORY FROM ITEM("Gadget", "patch: {mutatedRef: [[configuration, metadata, annotations, " key "]]}")            \
+        TO parent NO_DENIAL
 
 const struct mp_rule mp_rule_competing_parents = {
     .id = "competing-parents",
@@ -24,8 +26,9 @@ const struct mp_rule mp_rule_competing_parents = {
     .summary = "A kind with inventory parents of several kinds",
     .reason = "A component is drawn inside one parent. Where it names two, both relationships are approved, and "
               "nothing in them says which one holds it.",
-    .bad = {RELATIONSHIP_FILE, GADGET_IN(WIDGETS_NAME, "widget") "---\n"
-            GADGET_IN("        - {kind: Room, model: {name: home}, patch: {mutatorRef: [[displayName]]}}\n", "room")},
+    .bad = {RELATIONSHIP_FILE,
+            GADGET_IN(WIDGETS_NAME, "widget") "---\n" GADGET_IN(
+                "        - {kind: Room, model: {name: home}, patch: {mutatorRef: [[displayName]]}}\n", "room")},
     .good = {RELATIONSHIP_FILE, GADGET_IN(WIDGETS_NAME, "widget")},
 };
 
@@ -35,8 +38,11 @@ const struct mp_rule mp_rule_dotted_key = {
     .summary = "A sink with a dot in one of its keys",
     .reason = "Servers up to July 2026 split a key at its dots when they write it. The relationship matches, but a "
               "value that is copied lands in nested objects, where it is never read again.",
-    .bad = {RELATIONSHIP_FILE, REFERENCE FROM WIDGETS_NAME TO ITEM("Gadget", "patch: {mutatedRef: [[configuration, metadata, annotations, example.com/widget]]}")},
-    .good = {RELATIONSHIP_FILE, REFERENCE FROM WIDGETS_NAME TO ITEM("Gadget", "patch: {mutatedRef: [[configuration, metadata, annotations, widget]]}")},
+    .bad = {RELATIONSHIP_FILE,
+            REFERENCE FROM WIDGETS_NAME TO ITEM(
+                "Gadget", "patch: {mutatedRef: [[configuration, metadata, annotations, example.com/widget]]}")},
+    .good = {RELATIONSHIP_FILE, REFERENCE FROM WIDGETS_NAME TO ITEM(
+                                    "Gadget", "patch: {mutatedRef: [[configuration, metadata, annotations, widget]]}")},
 };
 
 const struct mp_rule mp_rule_engine_mismatch = {
@@ -47,7 +53,7 @@ const struct mp_rule mp_rule_engine_mismatch = {
     .reason = "A stock server evaluates with Rego, and a server started with USE_GO_POLICY_ENGINE=true with Go. They "
               "accept different shapes, so a relationship can work on a developer's server and not in production. Most "
               "published relationships suit only one, which is why this needs --verbose. --fix adds the `deny` and the "
- "isAnnotation that Rego needs in a hierarchy, unless Rego would then fail on it or mishandle it.",
+              "isAnnotation that Rego needs in a hierarchy, unless Rego would then fail on it or mishandle it.",
     .bad = {RELATIONSHIP_FILE, REFERENCE FROM GADGETS_TARGET TO WIDGETS_NAME},
     .good = CLEAN_EXAMPLE,
 };

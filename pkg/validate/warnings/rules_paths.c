@@ -38,9 +38,9 @@ const struct mp_rule mp_rule_path_wildcard = {
                                 "patch: {mutatedRef: [[configuration, metadata, ownerReferences, _, names, _]]}")
                 TO WIDGETS_NAME NO_DENIAL},
     .good = {RELATIONSHIP_FILE,
-             HEADING("hierarchical", "parent", "alias") FROM
-             ITEM("Gadget", "patch: {mutatorRef: [[configuration, metadata, ownerReferences, _]]}")
-                 TO ITEM("Widget", "patch: {mutatedRef: [[configuration, metadata, ownerReferences, _]]}")},
+             HEADING("hierarchical", "parent", "alias")
+                 FROM ITEM("Gadget", "patch: {mutatorRef: [[configuration, metadata, ownerReferences, _]]}")
+                     TO ITEM("Widget", "patch: {mutatedRef: [[configuration, metadata, ownerReferences, _]]}")},
 };
 
 const struct mp_rule mp_rule_type_mismatch = {
@@ -112,8 +112,9 @@ const struct mp_rule mp_rule_matches_unset = {
               "not_null, the relationship joins every two components that set none of them. --fix adds not_null for "
               "the first pair of paths.",
     .bad = {RELATIONSHIP_FILE, REFERENCE FROM ITEM("Widget", WIDGETS_TARGET) TO GADGETS_TARGET},
-    .good = {RELATIONSHIP_FILE, REFERENCE FROM ITEM("Widget", WIDGETS_TARGET)
-             "          match_strategy_matrix: [[equal, not_null]]\n" TO GADGETS_TARGET},
+    .good = {RELATIONSHIP_FILE,
+             REFERENCE FROM ITEM(
+                 "Widget", WIDGETS_TARGET) "          match_strategy_matrix: [[equal, not_null]]\n" TO GADGETS_TARGET},
 };
 
 const struct mp_rule mp_rule_name_source = {
@@ -122,7 +123,10 @@ const struct mp_rule mp_rule_name_source = {
     .summary = "A component's name read from configuration.metadata.name",
     .reason = "A design keeps a component's name in displayName. Few components also have "
               "configuration.metadata.name, so a relationship that reads it rarely fires. --fix writes displayName.",
-    .bad = {RELATIONSHIP_FILE, REFERENCE FROM ITEM("Widget", "patch: {mutatorRef: [[configuration, metadata, name]]}")
-             "          match_strategy_matrix: [[equal, not_null]]\n" TO GADGETS_TARGET},
+    .bad = {RELATIONSHIP_FILE,
+            REFERENCE FROM ITEM(
+                "Widget",
+                "patch: {mutatorRef: [[configuration, metadata, name]]}") "          match_strategy_matrix: [[equal, "
+                                                                          "not_null]]\n" TO GADGETS_TARGET},
     .good = CLEAN_EXAMPLE,
 };

@@ -128,10 +128,12 @@ const struct mp_rule mp_rule_engine_fault = {
               "configuration of an alias. It adds no component for an alias without a model or with a path of one "
               "segment. In an inventory it inserts an array element instead of replacing it, and takes a key that ends "
               "in a digit for an index. It fails the whole design on labels that are an array. `relationship prove` "
-              "does not prove such a relationship for that engine. For a kind that is an alias in places but also a manifest of its own, "
- "such as Pod, this is only a note.",
+              "does not prove such a relationship for that engine. For a kind that is an alias in places but also a "
+              "manifest of its own, "
+              "such as Pod, this is only a note.",
     .bad = {RELATIONSHIP_FILE,
-            INVENTORY FROM ITEM("Gadget", "patch: {mutatedRef: [[configuration, metadata, ownerReferences, '0', name]]}")
+            INVENTORY FROM ITEM("Gadget",
+                                "patch: {mutatedRef: [[configuration, metadata, ownerReferences, '0', name]]}")
                 TO WIDGETS_NAME NO_DENIAL},
     .good = {RELATIONSHIP_FILE,
              REFERENCE FROM WIDGETS_NAME TO ITEM(

@@ -45,12 +45,14 @@ static void report_missing(struct mp_lint *lint, const struct mp_lint_end *end) 
         owners = owners_of(lint, subject->kind);
     const char *elsewhere = "";
     if (owners.count)
-        elsewhere = mp_arena_printf(&lint->arena, "; %s %s", mp_text_join(&lint->arena, &owners, " and "), owners.count > 1 ? "have" : "has");
+        elsewhere = mp_arena_printf(&lint->arena, "; %s %s", mp_text_join(&lint->arena, &owners, " and "),
+                                    owners.count > 1 ? "have" : "has");
     const char *problem = mp_pattern_problem(subject->kind);
     mp_findings_add(lint->findings, &mp_rule_unknown_component, mp_lint_at_kind(end),
                     "model %s has no component of kind `%s`%s", subject->model, subject->kind, elsewhere);
     if (owners.count)
-        mp_findings_help(lint->findings, "set the selector's model.name to %s", mp_text_join(&lint->arena, &owners, " or "));
+        mp_findings_help(lint->findings, "set the selector's model.name to %s",
+                         mp_text_join(&lint->arena, &owners, " or "));
     else if (near)
         mp_findings_help(lint->findings, "%suse %s", mp_text_equal_nocase(near, subject->kind) ? "case matters: " : "",
                          near);

@@ -60,8 +60,9 @@ void mp_lint_unset(struct mp_lint *lint, struct mp_lint_pair pair) {
         return;
     const struct mp_lint_refs *own = transfer.source == pair.from ? &pair.from->sources : &pair.from->sinks;
     mp_findings_add(lint->findings, &mp_rule_matches_unset, mp_at_key(pair.from->relationship->definition, own->node),
-                    "%s joins %s and %s whenever both leave these fields unset, since two missing values are equal", who,
-                    mp_lint_kind_text(pair.from), mp_lint_kind_text(pair.to));
-    mp_findings_help(lint->findings, "add not_null on this item, as in \"match_strategy_matrix\": [[\"equal\", \"not_null\"]]");
+                    "%s joins %s and %s whenever both leave these fields unset, since two missing values are equal",
+                    who, mp_lint_kind_text(pair.from), mp_lint_kind_text(pair.to));
+    mp_findings_help(lint->findings,
+                     "add not_null on this item, as in \"match_strategy_matrix\": [[\"equal\", \"not_null\"]]");
     repair(lint, pair.from);
 }

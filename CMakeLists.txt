@@ -40,7 +40,7 @@ set_source_files_properties(pkg/http/libcurl.c pkg/server/libmicrohttpd.c PROPER
   "MESHPACK_CURL_SONAME=\"${MESHPACK_CURL_SONAME}\";MESHPACK_MICROHTTPD_SONAME=\"${MESHPACK_MICROHTTPD_SONAME}\"")
 target_link_libraries(meshpack_library PUBLIC
   PkgConfig::archive PkgConfig::cjson PkgConfig::crypto PkgConfig::yaml PkgConfig::deflate PkgConfig::isal
-  PkgConfig::sqlite PkgConfig::pcre2 Threads::Threads ${CMAKE_DL_LIBS} m)
+  PkgConfig::sqlite PkgConfig::pcre2 PkgConfig::expat csv::csv Threads::Threads ${CMAKE_DL_LIBS} m)
 
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS cmd/*.c)
 list(FILTER program_sources EXCLUDE REGEX "/cmd/main\\.c$")

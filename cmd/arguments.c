@@ -26,6 +26,13 @@ static bool starts_command(const char *word) {
     return is_prefix(word) || mp_command_is_family(word) || mp_command_find(&used, &word, 1);
 }
 
+static bool has_word(const char *const *words, size_t count, const char *prefix) {
+    for (size_t i = 0; i < count; i++)
+        if (mp_text_starts_with(words[i], prefix))
+            return true;
+    return false;
+}
+
 /* Takes the command's words out. Options may stand before them, and a word after one of those is its value. */
 static int take_command(struct parser *p, const char *const *words, size_t count, struct mp_error *err) {
     struct mp_cli *cli = p->cli;
@@ -43,6 +50,12 @@ static int take_command(struct parser *p, const char *const *words, size_t count
     bool only_family = at < count && mp_command_is_family(words[at]) && (at + 1 == count || is_option(words[at + 1]));
     if (!cli->command && at < count && !only_family)
         return mp_command_unknown(words + at, count - at, err);
+    /* mesheryctl takes `model --count` and `component --count` for `… list --count`. */
+    if (!cli->command && (only_family || cli->after_model_word) && has_word(words, count, "--count")) {
+        const char *const list[] = {only_family ? words[at] : "list", "list"};
+        cli->command = mp_command_find(&used, list, 1 + only_family);
+        used = only_family;
+    }
     if (!cli->command) {
         const char *name = count == 1 && mp_text_equal(words[0], "--version") ? "version" : "help";
         cli->command = mp_command_find(&used, &name, 1);
@@ -169,6 +182,20 @@ static int take_words(struct parser *p, char **argv_end, struct mp_error *err) {
     return rc;
 }
 
+/* `generate NAME -f …` is our command. Without the NAME or the -f, it is mesheryctl's, which has other options. */
+static bool means_model_generate(const struct parser *p, char **argv_end) {
+    if (!mp_text_equal(p->cli->command->name, "generate") || has_word(p->words.items, p->words.count, "--from"))
+        return false;
+    struct mp_cli trial = {.command = p->cli->command};
+    struct mp_error ignored;
+    trial.options = mp_command_options(&trial.arena, trial.command);
+    take_words(&(struct parser){&trial, p->words}, argv_end, &ignored);
+    bool has_name = trial.args.count > 0;
+    bool has_source = mp_cli_given(&trial, "from");
+    mp_arena_free(&trial.arena);
+    return p->cli->after_model_word ? !has_name || !has_source : !has_name && has_source;
+}
+
 static int check_arguments(const struct mp_cli *cli, struct mp_error *err) {
     const struct mp_command *command = cli->command;
     if (cli->args.count < (size_t)command->min_args)
@@ -196,6 +223,9 @@ int mp_cli_parse(struct mp_cli *cli, int argc, char **argv, struct mp_error *err
     cli->format = guess_format(argc, argv);
     if (take_command(&p, (const char *const *)argv + 1, argc > 0 ? (size_t)argc - 1 : 0, err) < 0)
         return -1;
+    size_t used = 0;
+    if (means_model_generate(&p, argv + argc))
+        cli->command = mp_command_find(&used, (const char *const[]){"model", "generate"}, 2);
     cli->options = mp_command_options(&cli->arena, cli->command);
     if (take_words(&p, argv + argc, err) < 0 || (!mp_cli_given(cli, "help") && check_arguments(cli, err) < 0))
         return -1;

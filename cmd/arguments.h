@@ -10,5 +10,6 @@ int mp_cli_parse(struct mp_cli *cli, int argc, char **argv, struct mp_error *err
 const struct mp_command *mp_command_find(size_t *used, const char *const *words, size_t count);
 /* Whether commands of two words start with this one. */
 bool mp_command_is_family(const char *word);
+bool mp_command_is_in_family(const struct mp_command *command, const char *word);
 /* Fails, with the nearest command as a suggestion. */
 int mp_command_unknown(const char *const *words, size_t count, struct mp_error *err);

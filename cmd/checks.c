@@ -124,9 +124,13 @@ static bool take_findings(struct mp_cli *cli, struct mp_findings *findings, size
     return passed;
 }
 
+bool mp_cli_take_findings(struct mp_cli *cli, struct mp_findings *findings) {
+    return take_findings(cli, findings, mp_checker_apply_baseline(cli->checker, findings));
+}
+
 bool mp_cli_record(struct mp_cli *cli, const struct mp_package *package, struct mp_findings *findings) {
     mp_cli_count_package(cli, package);
-    return take_findings(cli, findings, mp_checker_apply_baseline(cli->checker, findings));
+    return mp_cli_take_findings(cli, findings);
 }
 
 int mp_cli_check_one(struct mp_package **out, struct mp_cli *cli, const char *source, struct mp_error *err) {

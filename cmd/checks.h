@@ -32,6 +32,8 @@ int mp_cli_load(struct mp_package **out, struct mp_cli *cli, const char *source,
 /* Makes a finding of the failure to load one model of a catalog, so that the run can go on. */
 void mp_cli_pass_over(struct mp_cli *cli, const char *model, const struct mp_error *failure);
 
+/* Moves findings to the run, less those that the baseline accepts. Says whether they pass. */
+bool mp_cli_take_findings(struct mp_cli *cli, struct mp_findings *findings);
 /* Moves the findings and counts of a model that the command validated itself to the run. Says whether it passed. */
 bool mp_cli_record(struct mp_cli *cli, const struct mp_package *package, struct mp_findings *findings);
 

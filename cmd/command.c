@@ -40,6 +40,8 @@ struct mp_options mp_command_options(struct mp_arena *arena, const struct mp_com
 
 /* What follows `word` in a name of two words, or NULL. */
 static const char *second_word(const char *name, const char *word) {
+    if (mp_text_equal(word, "components")) /* mesheryctl takes the plural too */
+        word = "component";
     return mp_text_starts_with(name, word) && name[strlen(word)] == ' ' ? name + strlen(word) + 1 : NULL;
 }
 
@@ -52,14 +54,38 @@ const struct mp_command *mp_command_find(size_t *used, const char *const *words,
     return NULL;
 }
 
+bool mp_command_is_in_family(const struct mp_command *command, const char *word) {
+    return second_word(command->name, word) != NULL;
+}
+
 bool mp_command_is_family(const char *word) {
     for (const struct mp_command *const *command = mp_commands; *command; command++)
-        if (second_word((*command)->name, word))
+        if (mp_command_is_in_family(*command, word))
             return true;
     return false;
 }
 
+/* The commands of mesheryctl that we lack, each with what to do instead. */
+static const struct {
+    const char *name, *way_round;
+} lacking[] = {
+    {"registry update", "download the sheets as CSV, then run `meshpack registry generate --directory FOLDER --output "
+                        "MODELS`, which applies the components rows too"},
+    {"registry publish", "keep mesheryctl for the website's pages; `meshpack registry generate` writes the models, and "
+                         "`meshpack push` publishes one"},
+    {"registry purge",
+     "remove the older NAME/VERSION folders yourself; `meshpack delete` removes a model from a server"},
+    {"relationship generate", "keep mesheryctl for its table for the docs; `meshpack registry generate --directory "
+                              "FOLDER` makes definitions of a relationships sheet"},
+};
+
 int mp_command_unknown(const char *const *words, size_t count, struct mp_error *err) {
+    for (size_t i = 0; count > 1 && i < MP_COUNT(lacking); i++) {
+        if (!mp_text_equal(second_word(lacking[i].name, words[0]), words[1]))
+            continue;
+        mp_error_format(err, MP_ERR_USAGE, "meshpack lacks mesheryctl's `%s`", lacking[i].name);
+        return mp_error_help(err, "%s", lacking[i].way_round);
+    }
     struct mp_arena arena = {0};
     bool in_family = count > 1 && mp_command_is_family(words[0]);
     struct mp_nearest nearest = {.word = words[in_family]};

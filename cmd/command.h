@@ -19,7 +19,7 @@ struct mp_option {
 };
 
 enum mp_group { MP_GROUP_MAIN, MP_GROUP_REGISTRY, MP_GROUP_AUTHOR, MP_GROUP_RELEASE, MP_GROUP_OTHER, MP_GROUP_HIDDEN };
-enum { MP_ANY_NUMBER = -1, MP_MAX_OPTION_LISTS = 6, MP_MAX_EXAMPLES = 5 };
+enum { MP_ANY_NUMBER = -1, MP_MAX_OPTION_LISTS = 8, MP_MAX_EXAMPLES = 5 };
 
 struct mp_command_example {
     const char *command; /* after "meshpack " */

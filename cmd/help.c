@@ -2,6 +2,7 @@
 /* Writes the help texts from the command table. */
 #include "help.h"
 
+#include "arguments.h"
 #include "base/text.h"
 #include "terminal.h"
 
@@ -94,7 +95,7 @@ void mp_help_overview(struct mp_cli *cli, const char *family) {
     for (enum mp_group group = MP_GROUP_MAIN; group < MP_GROUP_HIDDEN; group++) {
         size_t listed = 0;
         for (const struct mp_command *const *command = mp_commands; *command; command++) {
-            if ((*command)->group != group || (family && !mp_text_starts_with((*command)->name, family)))
+            if ((*command)->group != group || (family && !mp_command_is_in_family(*command, family)))
                 continue;
             if (listed++ == 0)
                 mp_buffer_printf(&out, "\n%s:\n", mp_group_title(group));

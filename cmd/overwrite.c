@@ -8,6 +8,7 @@
 #include "model/catalog.h"
 #include "model/home.h"
 #include "model/ignore.h"
+#include "sheets/workbook.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -26,7 +27,8 @@ static struct mp_strings inputs_of(struct mp_arena *arena, struct mp_cli *cli) {
         MP_PUSH(arena, &inputs, ".");
     for (size_t i = 0; i < cli->options.count; i++) {
         const struct mp_option *option = &cli->options.items[i];
-        bool takes_path = mp_text_equal(option->value, "FILE") || mp_text_equal(option->value, "SOURCE");
+        bool takes_path = mp_text_equal(option->value, "FILE") || mp_text_equal(option->value, "SOURCE") ||
+                          mp_text_equal(option->name, "directory");
         if (!takes_path || mp_text_in(option->name, output_options))
             continue;
         struct mp_strings values = mp_cli_values(cli, option->name);
@@ -68,7 +70,7 @@ static bool folder_has_file(struct mp_arena *arena, const char *folder, const ch
         return false;
     if (mp_fs_exists(mp_path_join(arena, folder, "oci-layout")))
         return mp_text_in(below, layout_files) || mp_path_within(below, "blobs");
-    if (mp_text_equal(mp_path_base(below), MP_IGNORE_FILE))
+    if (mp_text_equal(mp_path_base(below), MP_IGNORE_FILE) || (mp_names_sheet(below) && mp_workbook_is_folder(folder)))
         return true;
     struct mp_catalog *catalog = NULL;
     struct mp_error ignored;

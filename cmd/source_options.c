@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/text.h"
 #include "checks.h"
+#include "sheets.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,19 +40,16 @@ static int read_password(struct mp_cli *cli, struct mp_error *err) {
 }
 
 int mp_cli_source_options(struct mp_source_options *out, struct mp_cli *cli, struct mp_error *err) {
-    *out = (struct mp_source_options){.progress = &cli->progress};
+    *out = (struct mp_source_options){.progress = &cli->progress, .open_folder = mp_cli_open_sheets, .context = cli};
     if (!mp_cli_declares(cli, "username"))
         return 0;
     if (read_password(cli, err) < 0)
         return -1;
-    *out = (struct mp_source_options){
-        .plain_http = mp_cli_given(cli, "plain-http"),
-        .insecure = mp_cli_given(cli, "insecure"),
-        .ca_cert = mp_cli_value(cli, "ca-cert"),
-        .username = mp_cli_value(cli, "username"),
-        .password = cli->password,
-        .progress = &cli->progress,
-    };
+    out->plain_http = mp_cli_given(cli, "plain-http");
+    out->insecure = mp_cli_given(cli, "insecure");
+    out->ca_cert = mp_cli_value(cli, "ca-cert");
+    out->username = mp_cli_value(cli, "username");
+    out->password = cli->password;
     return mp_cli_duration(&out->timeout_ms, cli, "timeout", err);
 }
 

@@ -30,6 +30,8 @@
     ROW(graph)                                                                                                         \
     ROW(convert)                                                                                                       \
     ROW(generate)                                                                                                      \
+    ROW(model_generate)                                                                                                \
+    ROW(registry_generate)                                                                                             \
     ROW(crd)                                                                                                           \
     ROW(inspect)                                                                                                       \
     ROW(diff)                                                                                                          \

@@ -24,6 +24,8 @@ build    libisal-dev          library  libisal
 build    libsqlite3-dev       library  sqlite3
 build    libmicrohttpd-dev    library  libmicrohttpd
 build    libpcre2-dev         library  libpcre2-8
+build    libcsv-dev           header   csv.h
+build    libexpat1-dev        library  expat
 demo     curl                 program  curl
 package  dpkg-dev             program  dpkg-shlibdeps
 package  file                 program  file

@@ -109,8 +109,9 @@ static const struct mp_command *command_of(const char *line) {
     return NULL;
 }
 
-static const char *skip_word(const char *line, const char *word_and_space) {
-    return mp_text_starts_with(line, word_and_space) ? line + strlen(word_and_space) : line;
+/* The word `model` is optional, but in the command `model generate`. */
+static const char *skip_model(const char *line) {
+    return mp_text_starts_with(line, "model ") && !command_of(line) ? line + strlen("model ") : line;
 }
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
@@ -120,9 +121,9 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
     const char *line = "", *previous = NULL;
     char **word = cli->rest;
     for (; word[1]; previous = *word++)
-        if (!command_of(line))
-            line = mp_arena_printf(&cli->arena, "%s%s ", skip_word(line, "model "), *word);
-    line = skip_word(line, "model ");
+        if (!command_of(skip_model(line)))
+            line = mp_arena_printf(&cli->arena, "%s%s ", line, *word);
+    line = skip_model(line);
 
     struct completion completion = {.arena = &cli->arena, .typed = *word, .kind = "words"};
     const struct mp_command *command = command_of(line);

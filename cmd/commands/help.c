@@ -6,9 +6,10 @@
 #include "base/text.h"
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
-    size_t skipped = cli->args.count && mp_text_equal(cli->args.items[0], "model");
-    size_t count = cli->args.count - skipped;
     size_t used = 0;
+    size_t skipped = cli->args.count && mp_text_equal(cli->args.items[0], "model") &&
+                     !mp_command_find(&used, cli->args.items, cli->args.count);
+    size_t count = cli->args.count - skipped;
     const char *const *words = count ? cli->args.items + skipped : NULL;
     const struct mp_command *command = mp_command_find(&used, words, count);
     if (command && used < count) {

@@ -11,6 +11,10 @@
 
 static const struct mp_option options[] = {
     {.name = "file", .letter = 'f', .value = "SOURCE", .help = "The source, as mesheryctl takes it"},
+    {NULL},
+};
+
+const struct mp_option mp_import_options[] = {
     {.name = "dry-run", .help = "Print the plan, and send nothing that writes"},
     {.name = "replace", .help = "If the model has changed: back it up, delete it and import it anew"},
     {.name = "prune", .help = "With --replace, also remove the definitions that the package lacks"},
@@ -105,7 +109,7 @@ static int plan_model(struct mp_cli *cli, struct mp_package *package, bool passe
 static int import_all(struct mp_cli *cli, struct mp_catalog_plan *plan, const char *source, struct mp_error *err) {
     long long deadline;
     mp_node_set_bool(&cli->arena, cli->result, "dryRun", plan->options.dry_run);
-    if (mp_cli_open(&plan->catalog, cli, source, err) < 0 ||
+    if ((!plan->catalog && mp_cli_open(&plan->catalog, cli, source, err) < 0) ||
         mp_cli_open_session(plan->session, &deadline, cli, err) < 0 ||
         mp_cli_validate_options(&plan->validate, cli, err) < 0)
         return -1;
@@ -134,6 +138,18 @@ static int import_all(struct mp_cli *cli, struct mp_catalog_plan *plan, const ch
     return 0;
 }
 
+int mp_cli_import(struct mp_cli *cli, const struct mp_catalog *catalog, const char *source, struct mp_error *err) {
+    struct mp_import_session session = {0};
+    struct mp_catalog_plan plan = {.session = &session, .catalog = catalog};
+    if (read_options(&plan.options, cli, err) < 0)
+        return -1;
+    int rc = import_all(cli, &plan, source, err);
+    for (size_t i = 0; i < plan.steps.count; i++)
+        record(cli, plan.steps.items[i]);
+    mp_cli_close_session(&session, cli);
+    return rc;
+}
+
 static int run_import(struct mp_cli *cli, struct mp_error *err) {
     struct mp_strings sources = mp_cli_values(cli, "file");
     if (cli->args.count > 0)
@@ -146,15 +162,7 @@ static int run_import(struct mp_cli *cli, struct mp_error *err) {
                             sources.count);
         return mp_error_help(err, "give a model's folder, archive or URL, or a folder of models");
     }
-    struct mp_import_session session = {0};
-    struct mp_catalog_plan plan = {.session = &session};
-    if (read_options(&plan.options, cli, err) < 0)
-        return -1;
-    int rc = import_all(cli, &plan, sources.items[0], err);
-    for (size_t i = 0; i < plan.steps.count; i++)
-        record(cli, plan.steps.items[i]);
-    mp_cli_close_session(&session, cli);
-    return rc;
+    return mp_cli_import(cli, NULL, sources.items[0], err);
 }
 
 const struct mp_command mp_command_import = {
@@ -167,8 +175,9 @@ const struct mp_command mp_command_import = {
     .examples = {{"import demo-v0-1-0.tar", "Import an archive"},
                  {"import demo/v0.1.0 --dry-run", "Show what would be uploaded"},
                  {"import demo/v0.1.0 --replace", "Replace a model that has changed"},
-                 {"import models/", "Import a whole catalog"}},
-    .options = {options, mp_session_options, mp_target_options, mp_check_options, mp_server_options, mp_source_options},
+                 {"import models/", "Import a whole catalog, or a folder of CSV sheets"}},
+    .options = {options, mp_import_options, mp_session_options, mp_target_options, mp_check_options, mp_server_options,
+                mp_source_options},
     .max_args = 1,
     .run = run_import,
 };

@@ -24,6 +24,9 @@ static int fix_once(size_t *repairs, const struct mp_catalog *catalog, size_t in
         struct mp_fix fix = mp_fix_plan(&package->arena, package, &findings);
         *repairs = fix.repairs;
         rc = mp_changes_apply(fix.changes, err);
+    } else if (package->model && package->model->file->origins) {
+        mp_error_format(err, MP_ERR_USAGE, "--fix does not edit sheets");
+        rc = mp_error_help(err, "mend the cells that `meshpack validate` names");
     } else {
         mp_error_format(err, MP_ERR_USAGE, "--fix cannot edit the archive %s", package->display);
         rc = mp_error_help(err, "unpack it with `meshpack inspect --extract DIR`, and fix the folder");

@@ -84,6 +84,10 @@ void *mp_realloc(void *memory, size_t count, size_t size) {
     return memory;
 }
 
+void *mp_resize(void *memory, size_t size) {
+    return mp_realloc(memory, size, 1);
+}
+
 void *mp_malloc(size_t size) {
     return mp_realloc(NULL, 1, size);
 }

@@ -21,6 +21,7 @@ MP_NEVER_NULL void *mp_realloc(void *memory, size_t count, size_t size);
 MP_NEVER_NULL char *mp_strdup(const char *text);
 /* For libraries that take an allocator. With their own, they would report a lack of memory as bad input. */
 MP_NEVER_NULL void *mp_malloc(size_t size);
+MP_NEVER_NULL void *mp_resize(void *memory, size_t size);
 
 /* Many allocations that are released together. A zeroed arena is empty and ready. One thread uses it at a time. */
 struct mp_arena {

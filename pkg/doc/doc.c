@@ -67,11 +67,16 @@ struct mp_syntax_error mp_doc_too_many_values(size_t offset) {
                                     .past_limit = true};
 }
 
-struct mp_doc *mp_doc_parse(const char *data, size_t len, enum mp_syntax syntax) {
+struct mp_doc *mp_doc_of_text(const char *data, size_t len) {
     struct mp_doc *doc = mp_alloc(1, sizeof *doc);
-    doc->syntax = syntax;
     doc->lines = mp_arena_alloc(&doc->arena, 1, sizeof *doc->lines);
     mp_doc_decode(doc, data, len);
+    return doc;
+}
+
+struct mp_doc *mp_doc_parse(const char *data, size_t len, enum mp_syntax syntax) {
+    struct mp_doc *doc = mp_doc_of_text(data, len);
+    doc->syntax = syntax;
     if (!doc->error.message && syntax == MP_JSON)
         mp_json_read(doc);
     else if (!doc->error.message)

@@ -55,6 +55,8 @@ struct mp_doc {
  * 1.2 core schema, with aliases and `<<` merges expanded. The caller calls mp_doc_free().
  */
 MP_NEVER_NULL struct mp_doc *mp_doc_parse(const char *data, size_t len, enum mp_syntax syntax);
+/* The same for a text of another syntax: it is decoded and has positions, but no roots. */
+MP_NEVER_NULL struct mp_doc *mp_doc_of_text(const char *data, size_t len);
 void mp_doc_free(struct mp_doc *doc);
 /* JSON for a .json name; for any other name (or NULL), JSON if the text is JSON, and YAML if not. */
 MP_NEVER_NULL struct mp_doc *mp_doc_parse_named(const char *name, const char *data, size_t len);

@@ -2,6 +2,7 @@
 /* Collects findings, each with its place and an excerpt of the source. */
 #include "findings/findings.h"
 
+#include "base/fs.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -13,11 +14,13 @@ struct mp_location mp_at_name(const char *display) {
 }
 
 struct mp_location mp_at_offset(const struct mp_file *file, size_t offset) {
-    return (struct mp_location){.display = file->display, .doc = file->doc, .start = offset, .end = offset + 1};
+    return (struct mp_location){
+        .display = file->display, .doc = file->doc, .start = offset, .end = offset + 1, .origins = file->origins};
 }
 
 struct mp_location mp_at_value(const struct mp_definition *definition, const struct mp_node *node) {
-    struct mp_location place = {.display = definition->file->display, .node = node};
+    struct mp_location place = {
+        .display = definition->file->display, .node = node, .origins = definition->file->origins};
     while (node && !node->end)
         node = node->parent;
     node = node ? node : definition->root;
@@ -71,6 +74,15 @@ static const char *start_of_value(struct mp_arena *arena, const struct mp_node *
     return mp_arena_strndup(arena, node->text, len);
 }
 
+static void point_at_origin(struct mp_arena *arena, struct mp_finding *finding, const struct mp_origin *origin) {
+    while (origin->next && !mp_path_within(finding->pointer, origin->pointer))
+        origin = origin->next;
+    finding->file = mp_arena_strdup(arena, origin->display);
+    finding->line = origin->line;
+    finding->column = origin->column;
+    finding->message = mp_arena_printf(arena, "%s%s", origin->label, finding->message);
+}
+
 struct mp_finding *mp_findings_add(struct mp_findings *findings, const struct mp_rule *rule, struct mp_location place,
                                    const char *format, ...) {
     struct mp_arena *arena = &findings->arena;
@@ -83,7 +95,9 @@ struct mp_finding *mp_findings_add(struct mp_findings *findings, const struct mp
     va_start(args, format);
     finding->message = mp_arena_vprintf(arena, format, args);
     va_end(args);
-    if (place.doc && place.start <= place.doc->len) {
+    if (place.origins) {
+        point_at_origin(arena, finding, place.origins);
+    } else if (place.doc && place.start <= place.doc->len) {
         struct mp_position at = mp_doc_position(place.doc, place.start);
         finding->line = at.line;
         finding->column = at.column;
@@ -101,7 +115,11 @@ void mp_findings_help(struct mp_findings *findings, const char *format, ...) {
 }
 
 struct mp_editor mp_findings_repair(struct mp_findings *findings, const struct mp_file *file) {
-    return (struct mp_editor){&findings->arena, file->doc, &findings->items[findings->count - 1]->edits};
+    struct mp_edits *edits = &findings->items[findings->count - 1]->edits;
+    /* A generated file cannot be repaired, so its edits go nowhere. */
+    if (file->origins)
+        edits = mp_arena_alloc(&findings->arena, 1, sizeof *edits);
+    return (struct mp_editor){&findings->arena, file->doc, edits};
 }
 
 void mp_findings_merge(struct mp_findings *findings, struct mp_findings *from) {

@@ -36,6 +36,7 @@ struct mp_location {
     const struct mp_doc *doc;
     const struct mp_node *node;
     size_t start, end;
+    const struct mp_origin *origins; /* if set, the one that covers `node` is the place */
 };
 
 /* A value of the definition's `root` or `packed` tree; NULL for the whole definition. */

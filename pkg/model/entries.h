@@ -8,8 +8,9 @@ struct mp_entry {
     const char *path; /* relative, with no "./" */
     const char *data; /* followed by a NUL */
     size_t size;
-    const char *link; /* the target, for a symbolic link; it then has no data */
-    bool too_large;   /* past the file limit; it then has no data */
+    const char *link;                /* the target, for a symbolic link; it then has no data */
+    bool too_large;                  /* past the file limit; it then has no data */
+    const struct mp_origin *origins; /* NULL unless it was generated */
 };
 
 struct mp_entries {

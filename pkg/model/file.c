@@ -50,6 +50,7 @@ static bool holds_definitions(const struct mp_doc *doc, enum mp_guess guess) {
 int mp_file_load(struct mp_file *file, const struct mp_listed *listed, const char *root, bool named_by_user,
                  atomic_size_t *values, struct mp_error *err) {
     file->size = listed->size;
+    file->origins = listed->origins;
     if (listed->guess == MP_GUESS_SKIPPED)
         return leave_out(file, MP_FILE_SKIPPED, listed->reason);
     if (listed->link && (!listed->target || listed->target_is_folder || !mp_path_within(listed->target, root)))

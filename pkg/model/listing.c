@@ -108,6 +108,7 @@ static void resolve_entry(struct mp_arena *arena, struct mp_listed *listed, cons
         return;
     listed->target = listed->link ? entry->path : NULL;
     listed->link_resolves = listed->link != NULL;
+    listed->origins = entry->origins;
     listed->data = entry->data ? entry->data : "";
     listed->size = entry->too_large ? MP_LIMIT_FILE_BYTES + 1 : entry->size;
 }

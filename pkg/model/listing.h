@@ -11,6 +11,7 @@ struct mp_listed {
     const char *reason;
     const char *data; /* in an archive */
     size_t size;
+    const struct mp_origin *origins;
     const char *link;   /* what a symbolic link says; else NULL */
     const char *target; /* where it leads, within the source; NULL if that is nowhere or outside */
     bool target_is_folder;

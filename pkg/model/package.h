@@ -14,6 +14,15 @@ enum mp_file_role {
     MP_FILE_TOO_LARGE,   /* past the file limit, and not read */
 };
 
+/* The place, such as a sheet's cell, that a part of a generated file was made from. Findings point there. */
+struct mp_origin {
+    const char *pointer; /* of that part */
+    const char *display;
+    size_t line, column;
+    const char *label;            /* goes before a message, such as "row 3, column shape: " */
+    const struct mp_origin *next; /* tried if this one does not cover a value; the last covers all */
+};
+
 struct mp_file {
     const char *path;      /* within the model, such as components/Widget.json */
     const char *display;   /* as the user would open it; ARCHIVE:NAME inside an archive */
@@ -26,6 +35,7 @@ struct mp_file {
     struct mp_buffer bytes;  /* holds `data`, for a file that was read from disk */
     size_t first_definition; /* its definitions in package->definitions */
     size_t definition_count;
+    const struct mp_origin *origins; /* NULL unless it was generated */
 };
 
 /* A definition of any kind, from a folder, an archive or a server. */

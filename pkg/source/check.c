@@ -63,13 +63,17 @@ void mp_checker_free(struct mp_checker *checker) {
     free(checker);
 }
 
+void mp_checker_adopt(struct mp_checker *checker, struct mp_catalog *catalog, const char *source) {
+    MP_PUSH(&checker->arena, &checker->catalogs, catalog);
+    *mp_map_slot_ptr(&checker->arena, &checker->sources, catalog) = mp_arena_strdup(&checker->arena, source);
+}
+
 int mp_checker_open(const struct mp_catalog **out, struct mp_checker *checker, const char *source,
                     const struct mp_source_options *options, struct mp_error *err) {
     struct mp_catalog *catalog = NULL;
     if (mp_source_open(&catalog, source, options, err) < 0)
         return -1;
-    MP_PUSH(&checker->arena, &checker->catalogs, catalog);
-    *mp_map_slot_ptr(&checker->arena, &checker->sources, catalog) = mp_arena_strdup(&checker->arena, source);
+    mp_checker_adopt(checker, catalog, source);
     *out = catalog;
     return 0;
 }

@@ -24,6 +24,8 @@ void mp_checker_free(struct mp_checker *checker);
 /* The checker owns the catalog. */
 int mp_checker_open(const struct mp_catalog **out, struct mp_checker *checker, const char *source,
                     const struct mp_source_options *options, struct mp_error *err);
+/* The same for a catalog that the caller made of `source`. */
+void mp_checker_adopt(struct mp_checker *checker, struct mp_catalog *catalog, const char *source);
 /* Lets selectors name the models of a catalog. */
 void mp_checker_index(struct mp_checker *checker, const struct mp_catalog *catalog);
 /* Call before checking a source: if it is one file of a model, its selectors are then resolved in that model. */

@@ -4,6 +4,8 @@
 #include "base/progress.h"
 #include "oci/remote.h"
 
+struct mp_catalog;
+
 /* The zero value verifies TLS and uses Docker's credentials. */
 struct mp_source_options {
     bool plain_http;
@@ -13,6 +15,9 @@ struct mp_source_options {
     const char *password;
     long timeout_ms; /* without progress; 0 is the default */
     const struct mp_progress *progress;
+    /* If set, it opens a plain folder in place of mp_catalog_open_path(): one of CSV sheets needs the later layers. */
+    int (*open_folder)(struct mp_catalog **out, const char *folder, void *context, struct mp_error *err);
+    void *context;
 };
 
 struct mp_remote_options mp_source_remote_options(const struct mp_source_options *options);

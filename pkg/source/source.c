@@ -48,7 +48,9 @@ int mp_source_read(struct mp_source *out, const char *source, const struct mp_so
         return mp_catalog_open_path(&out->catalog, source, err);
     struct mp_fetched fetched;
     int rc = mp_source_fetch(&fetched, source, options, err);
-    if (rc == 0)
+    if (rc == 0 && fetched.folder && options->open_folder)
+        rc = options->open_folder(&out->catalog, fetched.folder, options->context, err);
+    else if (rc == 0)
         rc = interpret(out, &fetched, err);
     mp_fetched_free(&fetched);
     if (rc == 0)

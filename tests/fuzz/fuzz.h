@@ -23,6 +23,7 @@ void fuzz_reference(const char *data, size_t size);
 void fuzz_reply(const char *data, size_t size);
 void fuzz_request(const char *data, size_t size);
 void fuzz_schema(const char *data, size_t size);
+void fuzz_sheets(const char *data, size_t size);
 
 #define FUZZ_REQUIRE(promise) ((promise) ? (void)0 : fuzz_fail(#promise, __FILE__, __LINE__))
 _Noreturn void fuzz_fail(const char *promise, const char *file, int line);

@@ -109,12 +109,13 @@ static void add_failure(struct mp_arena *arena, struct mp_node *summary, const s
 
 struct mp_node *mp_register_result_body(struct mp_register_result *result) {
     struct mp_arena *arena = result->arena;
-    /* The names of the files that failed are listed as if they were models. */
+    /* The names of the files that failed are listed as if they were models; one that failed twice, once. */
     struct mp_strings names = {0};
     if (result->model)
         MP_PUSH(arena, &names, mp_node_string(result->model, "name"));
     for (size_t i = 0; i < result->failures.count; i++)
-        MP_PUSH(arena, &names, result->failures.items[i].name);
+        if (names.count == 0 || !mp_text_equal(names.items[names.count - 1], result->failures.items[i].name))
+            MP_PUSH(arena, &names, result->failures.items[i].name);
 
     struct mp_node *body = mp_node_new(arena, MP_OBJECT);
     struct mp_node *counts = mp_node_ensure(arena, body, "entity_count", MP_OBJECT);

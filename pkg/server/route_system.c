@@ -10,8 +10,10 @@ void mp_route_version(struct mp_call *call) {
     struct mp_node *body = mp_node_new(&call->arena, MP_OBJECT);
     mp_node_set_string(&call->arena, body, "build", build);
     mp_node_set_string(&call->arena, body, "commitsha", "");
-    mp_node_set_string(&call->arena, body, "latest", build);
-    mp_node_set_bool(&call->arena, body, "outdated", false);
+    if (!call->profile->has_2024_structs) {
+        mp_node_set_string(&call->arena, body, "latest", build);
+        mp_node_set_bool(&call->arena, body, "outdated", false);
+    }
     mp_node_set_string(&call->arena, body, call->profile->camel_case ? "releaseChannel" : "release_channel", "stable");
     mp_call_reply(call, body);
 }

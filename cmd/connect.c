@@ -40,6 +40,11 @@ int mp_cli_connect(struct mp_client **out, struct mp_cli *cli, struct mp_error *
     if (mp_cli_duration(&settings.timeout_ms, cli, "timeout", err) < 0 ||
         mp_server_settings_resolve(&settings, &cli->arena, &choice, err) < 0)
         return -1;
+    if (settings.overruled && !server) {
+        const char *flag = choice.context ? "context" : "config";
+        mp_cli_say(cli, "warning: MESHPACK_SERVER (%s) wins over --%s %s (%s); unset it to use that server",
+                   settings.url, flag, mp_cli_value(cli, flag), settings.overruled);
+    }
     *out = mp_client_new(&settings, &cli->progress);
     return 0;
 }

@@ -5,12 +5,19 @@
 #include "base/clock.h"
 #include "base/uuid.h"
 #include "connect.h"
+#include "meshery/wait.h"
 
 const struct mp_option mp_session_options[] = {
     {.name = "partial",
      .help = "The package is only a part of the model: extras are fine, and an unequal relationship is new"},
     {.name = "id", .value = "ID", .help = "The registered model, when several share the name and version"},
-    {.name = "wait", .value = "DURATION", .help = "Wait this long for a server that is still starting"},
+    {.name = "wait",
+     .value = "DURATION",
+     .help = "Wait this long for a server that is still starting or loading its models"},
+    {.name = "settle",
+     .value = "DURATION",
+     .help = "How long a server's counts must be still, with --wait or after a cut-off upload",
+     .fallback = "2s"},
     {NULL},
 };
 
@@ -20,8 +27,8 @@ int mp_cli_open_session(struct mp_import_session *out, long long *deadline, stru
                                                 .list_all = cli->verbose || !mp_cli_for_people(cli)};
     struct mp_client *client = NULL;
     struct mp_database *database = NULL;
-    long wait_ms = 0;
-    if (mp_cli_duration(&wait_ms, cli, "wait", err) < 0)
+    long wait_ms = 0, settle_ms = 0;
+    if (mp_cli_duration(&wait_ms, cli, "wait", err) < 0 || mp_cli_duration(&settle_ms, cli, "settle", err) < 0)
         return -1;
     if (options.id && !mp_uuid_is_valid(options.id)) {
         mp_error_format(err, MP_ERR_USAGE, "--id takes a model's UUID, not \"%s\"", options.id);
@@ -39,7 +46,7 @@ int mp_cli_open_session(struct mp_import_session *out, long long *deadline, stru
         mp_node_set_string(&cli->arena, cli->result, "server", mp_client_url(client));
     }
     *out = mp_import_session_start(client, database, &cli->progress, &cli->findings, options);
-    return client && wait_ms > 0 ? mp_client_wait(client, *deadline, err) : 0;
+    return client && wait_ms > 0 ? mp_client_wait(client, *deadline, settle_ms, err) : 0;
 }
 
 void mp_cli_close_session(struct mp_import_session *session, struct mp_cli *cli) {

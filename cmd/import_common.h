@@ -7,12 +7,12 @@
 
 /* What import and verify share: the flags of a session, and its part of the report. */
 
-/* --dry-run, --replace, --prune, --backup-dir, --settle */
+/* --dry-run, --replace, --prune, --backup-dir */
 extern const struct mp_option mp_import_options[];
 /* Does all that `import` does, with an open catalog or, if that is NULL, with a SOURCE. */
 int mp_cli_import(struct mp_cli *cli, const struct mp_catalog *catalog, const char *source, struct mp_error *err);
 
-/* --partial, --id, --wait */
+/* --partial, --id, --wait, --settle */
 extern const struct mp_option mp_session_options[];
 
 /*

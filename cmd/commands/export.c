@@ -82,12 +82,16 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
     struct mp_client *client = NULL;
     struct mp_node *row = NULL;
     struct mp_package *package = NULL;
+    size_t lost_icons = 0;
     mp_cli_name_or_id(&filter, &filter.name, cli->args.items[0]);
     if (mp_cli_connect(&client, cli, err) < 0)
         return -1;
     int rc = mp_cli_pick(&row, cli, client, MP_KIND_MODEL, &filter, err);
     if (rc == 0)
-        rc = mp_export_load(&package, client, mp_node_string(row, "id"), err);
+        rc = mp_export_load(&package, &lost_icons, client, mp_node_string(row, "id"), err);
+    if (rc == 0 && lost_icons > 0)
+        mp_cli_say(cli, "Left out %zu icon%s of %s that the server would not give", lost_icons, mp_plural(lost_icons),
+                   package->name);
     if (rc == 0)
         rc = write_archive(cli, package, err);
     mp_package_free(package);

@@ -19,10 +19,6 @@ const struct mp_option mp_import_options[] = {
     {.name = "replace", .help = "If the model has changed: back it up, delete it and import it anew"},
     {.name = "prune", .help = "With --replace, also remove the definitions that the package lacks"},
     {.name = "backup-dir", .value = "DIR", .help = "Where backups go (default: ~/.local/state/meshpack/backups)"},
-    {.name = "settle",
-     .value = "DURATION",
-     .help = "After a cut-off upload, how long the server's counts must be still",
-     .fallback = "2s"},
     {NULL},
 };
 

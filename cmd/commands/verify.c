@@ -54,6 +54,8 @@ static void show_model(void *context, const struct mp_verified *model) {
     if (!run->has_source)
         mp_cli_count_package(cli, model->actual);
     add_cases(run, model);
+    if (model->skipped)
+        mp_cli_line(cli, "%s %s: not expected, since its status is \"ignored\"", model->name, model->version);
     if (!model->actual)
         return;
     const char *state = model->matches ? "no duplicates" : "has duplicates";
@@ -133,6 +135,7 @@ static int verify_all(struct verify_run *run, struct mp_error *err) {
         mp_cli_open_session(session, &run->options.deadline, cli, err) < 0)
         return -1;
     struct mp_model_filter filter = {mp_cli_value(cli, "model"), mp_cli_value(cli, "version"), session->options.id};
+    run->options.in_catalog = catalog && mp_catalog_count(catalog) > 1;
     policy.audit = !catalog && !filter.name && !filter.id;
     int rc;
     if (catalog)

@@ -10,10 +10,10 @@
 #include <unistd.h>
 
 static const char layout[] = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+enum { VERSION_AT = 14, VARIANT_AT = 19 };
 
 /* Takes the first 32 hex digits of a digest, and stamps the version and the variant on them. */
 static struct mp_uuid from_hex(const char *hex, char version) {
-    enum { VERSION_AT = 14, VARIANT_AT = 19 };
     static const char digits[] = "0123456789abcdef";
     struct mp_uuid uuid = {{0}};
     for (size_t i = 0; layout[i]; i++)
@@ -53,4 +53,10 @@ bool mp_uuid_is_valid(const char *text) {
         if (!text[i] || !strchr(layout[i] == '-' ? "-" : "0123456789abcdefABCDEF", text[i]))
             return false;
     return !text[strlen(layout)];
+}
+
+bool mp_uuid_is_hash(const char *text) {
+    if (!mp_uuid_is_valid(text) || strcmp(text, MP_NIL_UUID) == 0)
+        return false;
+    return text[VERSION_AT] != '4' || !strchr("89abAB", text[VARIANT_AT]);
 }

@@ -16,3 +16,5 @@ struct mp_uuid mp_uuid_of(const void *data, size_t len);
 struct mp_uuid mp_uuid_v5(const char *name);
 /* Whether `text` has the usual 8-4-4-4-12 form. */
 bool mp_uuid_is_valid(const char *text);
+/* Whether `text` is a UUID that is neither nil nor random, by its version and variant. */
+bool mp_uuid_is_hash(const char *text);

@@ -4,7 +4,9 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "base/uuid.h"
 #include "diff/normalize.h"
+#include "model/registrant.h"
 #include "model/relationship.h"
 #include "model/views.h"
 
@@ -24,12 +26,15 @@ struct entry {
     struct entry *partner; /* on the other side; for an actual copy, the expected entry that it repeats */
     struct entry *next;    /* in a queue */
     bool copy;
+    bool merged; /* its partner is another's */
+    struct mp_dropped_keys dropped;
     struct mp_differences differences;
 };
 
 struct side {
     struct entry *items;
     size_t count;
+    unsigned unseen_keys; /* from mp_dropped_unseen() */
 };
 
 static struct mp_strings sorted_kinds(struct mp_arena *arena, const struct mp_relationship *relationship, bool is_to) {
@@ -96,15 +101,17 @@ static void name_entry(struct mp_arena *arena, struct entry *entry) {
 
 static void add_entry(struct mp_arena *arena, struct side *side, const struct mp_definition *definition,
                       struct mp_compare_options options) {
-    struct entry entry = {.definition = definition, .content = mp_normalize(arena, definition, options)};
+    struct mp_node *content = mp_normalize(arena, definition, options);
+    struct entry entry = {.definition = definition, .content = content};
+    entry.dropped = mp_dropped_take(arena, definition->kind, content, side->unseen_keys);
     name_entry(arena, &entry);
     entry.fingerprint = mp_arena_printf(arena, "%s%s", entry.identity, mp_tree_fingerprint(entry.content).text);
     MP_PUSH(arena, side, entry);
 }
 
 static struct side side_of(struct mp_arena *arena, const struct mp_package *package, bool skip_ignored,
-                           struct mp_compare_options options) {
-    struct side side = {0};
+                           unsigned unseen_keys, struct mp_compare_options options) {
+    struct side side = {.unseen_keys = unseen_keys};
     if (!package)
         return side;
     if (package->model)
@@ -212,6 +219,60 @@ static void pair_changed(struct mp_arena *arena, struct side expected, struct si
             mark_copy(&actual.items[i], mp_map_get(&partners, actual.items[i].fingerprint));
 }
 
+/* Servers give a relationship a random id, but for those that merge repeats, which give it a hash of its content. */
+static bool has_hashed_ids(const struct mp_package *actual) {
+    for (size_t i = 0; actual && i < actual->relationships.count; i++)
+        if (mp_uuid_is_hash(mp_node_string(actual->relationships.items[i]->packed, "id")))
+            return true;
+    return false;
+}
+
+/* What such a server hashes. */
+static const char *merge_key(struct mp_arena *arena, const struct entry *entry) {
+    struct mp_node *content = mp_node_borrow(arena, entry->content);
+    mp_node_remove(mp_node_get(content, "status"));
+    mp_node_remove(mp_node_get(content, "metadata"));
+    return mp_arena_strdup(arena, mp_tree_fingerprint(content).text);
+}
+
+/* A relationship that the server would merge into a registered one can change that one, but never stand beside it. */
+static void pair_merged(struct mp_arena *arena, struct side expected, struct side actual) {
+    struct mp_map registered = {0};
+    for (size_t i = 0; i < actual.count; i++)
+        if (actual.items[i].definition->kind == MP_KIND_RELATIONSHIP && !actual.items[i].copy)
+            mp_map_put(arena, &registered, merge_key(arena, &actual.items[i]), &actual.items[i]);
+    for (size_t i = 0; i < expected.count; i++) {
+        struct entry *entry = &expected.items[i];
+        if (entry->partner || entry->copy || entry->definition->kind != MP_KIND_RELATIONSHIP)
+            continue;
+        struct entry *twin = mp_map_get(&registered, merge_key(arena, entry));
+        if (!twin)
+            continue;
+        struct mp_differences differences = mp_tree_differences(arena, twin->content, entry->content);
+        entry->merged = twin->partner != NULL;
+        if (entry->merged) {
+            entry->partner = twin;
+            mp_dropped_add(&entry->dropped, arena, differences, false);
+        } else {
+            entry->differences = differences;
+            join(entry, twin);
+        }
+    }
+}
+
+static void take_absent_as_dropped(struct mp_arena *arena, struct side expected, bool old_server) {
+    for (size_t i = 0; i < expected.count; i++) {
+        struct entry *entry = &expected.items[i];
+        bool only_absent = entry->definition->kind != MP_KIND_CONNECTION; /* no upload carries one */
+        for (size_t k = 0; k < entry->differences.count && only_absent; k++)
+            only_absent = !entry->differences.items[k].before && entry->differences.items[k].after->key;
+        if (only_absent) {
+            mp_dropped_add(&entry->dropped, arena, entry->differences, old_server);
+            entry->differences.count = 0;
+        }
+    }
+}
+
 static void add_pair(struct mp_arena *arena, struct mp_comparison *comparison, enum mp_pair_state state,
                      const struct entry *expected, const struct entry *actual) {
     size_t *counts[] = {[MP_PAIR_EQUAL] = &comparison->equal,
@@ -225,6 +286,11 @@ static void add_pair(struct mp_arena *arena, struct mp_comparison *comparison, e
     pair.actual = actual ? actual->definition : NULL;
     if (state == MP_PAIR_CHANGED)
         pair.differences = named->differences;
+    if (expected && state != MP_PAIR_DUPLICATED) {
+        pair.dropped = expected->dropped;
+        pair.merged = expected->merged;
+        comparison->lossy += mp_dropped_loses_meaning(pair.dropped);
+    }
     *counts[state] += 1;
     if (pair.kind == MP_KIND_CONNECTION) {
         comparison->connections.changed += state == MP_PAIR_CHANGED;
@@ -237,11 +303,17 @@ static void add_pair(struct mp_arena *arena, struct mp_comparison *comparison, e
 
 struct mp_comparison mp_compare(struct mp_arena *arena, const struct mp_package *expected,
                                 const struct mp_package *actual, struct mp_compare_options options) {
-    struct side expected_side = side_of(arena, expected, !options.both_files, options);
-    struct side actual_side = side_of(arena, actual, false, options);
+    unsigned unseen_keys = options.drops_keys ? mp_dropped_unseen(actual) : 0;
+    options.rewritten_registrant = actual && actual->model && mp_registrant_is_rewritten(actual->model->packed);
+    struct side expected_side = side_of(arena, expected, !options.both_files, unseen_keys, options);
+    struct side actual_side = side_of(arena, actual, false, unseen_keys, options);
     pair_equal(arena, expected_side, actual_side);
     mark_copies(arena, expected_side, actual_side, true);
+    if (!options.both_files && (options.uploaded || has_hashed_ids(actual)))
+        pair_merged(arena, expected_side, actual_side);
     pair_changed(arena, expected_side, actual_side, options);
+    if (options.uploaded)
+        take_absent_as_dropped(arena, expected_side, options.old_server);
     mark_copies(arena, expected_side, actual_side, false);
 
     struct mp_comparison comparison = {0};
@@ -266,7 +338,7 @@ struct mp_comparison mp_compare(struct mp_arena *arena, const struct mp_package 
 }
 
 struct mp_comparison mp_compare_with_itself(struct mp_arena *arena, const struct mp_package *actual) {
-    struct side side = side_of(arena, actual, false, (struct mp_compare_options){0});
+    struct side side = side_of(arena, actual, false, 0, (struct mp_compare_options){0});
     struct mp_comparison comparison = {0};
     struct mp_map seen = {0};
     for (size_t i = 0; i < side.count; i++) {

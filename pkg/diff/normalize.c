@@ -36,7 +36,7 @@ static bool counts(const struct trimming *state, const struct mp_shape *shape, s
     if (field->servers_own || (field->icon && !state->keep_icons))
         return false;
     trim(state, field->shape, member);
-    return !is_filler(field->shape, member);
+    return field->kept_empty ? member->type != MP_NULL : !is_filler(field->shape, member);
 }
 
 /* An object with no fields of its own is free-form: there, null, false and 0 are content. */
@@ -71,6 +71,8 @@ static void normalize_model(struct mp_arena *arena, struct mp_node *model, struc
     /* Models share a category's row, and releases differ in what else they keep of a registrant. */
     keep_only(mp_node_get(model, "category"), (const char *const[]){"name", NULL});
     keep_only(mp_node_get(model, "registrant"), (const char *const[]){"kind", "name", "type", "metadata", NULL});
+    if (options.rewritten_registrant)
+        keep_only(mp_node_get(model, "registrant"), (const char *const[]){"kind", NULL});
 }
 
 struct mp_node *mp_normalize(struct mp_arena *arena, const struct mp_definition *definition,
@@ -84,11 +86,12 @@ struct mp_node *mp_normalize(struct mp_arena *arena, const struct mp_definition 
         mp_node_remove(mp_node_get(root, "modelReference"));
         mp_node_remove(mp_node_find(root, "metadata.hasInvalidSchema"));
     }
-    if (options.old_server) {
+    if (!options.both_files) {
         const struct mp_scheme_type *type = mp_scheme_find(mp_node_string(root, "schemaVersion"));
-        const struct mp_scheme_type *older = type ? mp_scheme_packed_as(type, MP_TARGET_V0_8) : NULL;
-        if (older)
-            mp_node_set_string(arena, root, "schemaVersion", older->schema_version);
+        const struct mp_scheme_type *packed =
+            mp_scheme_packed_as(type, options.old_server ? MP_TARGET_V0_8 : MP_TARGET_V1);
+        if (packed)
+            mp_node_set_string(arena, root, "schemaVersion", packed->schema_version);
     }
     /* A server lists the icons of a connection definition, and only the paths of any other's. */
     bool keep_icons = options.both_files || definition->kind == MP_KIND_CONNECTION;

@@ -32,6 +32,16 @@ struct mp_location mp_at_value(const struct mp_definition *definition, const str
     return place;
 }
 
+struct mp_location mp_at_pointer(const struct mp_definition *definition, const char *pointer) {
+    struct mp_arena scratch = {0};
+    char *prefix = mp_arena_strdup(&scratch, pointer);
+    while (*prefix && !mp_node_at_pointer(definition->packed, prefix))
+        *strrchr(prefix, '/') = '\0';
+    const struct mp_node *value = mp_node_at_pointer(definition->packed, prefix);
+    mp_arena_free(&scratch);
+    return mp_at_value(definition, value);
+}
+
 struct mp_location mp_at_key(const struct mp_definition *definition, const struct mp_node *member) {
     struct mp_location place = mp_at_value(definition, member);
     if (place.doc && member && member->key && member->end && member->key_start < place.doc->len) {

@@ -41,6 +41,8 @@ struct mp_location {
 
 /* A value of the definition's `root` or `packed` tree; NULL for the whole definition. */
 struct mp_location mp_at_value(const struct mp_definition *definition, const struct mp_node *node);
+/* The value at a JSON pointer into the `packed` tree, or else the closest one above it. */
+struct mp_location mp_at_pointer(const struct mp_definition *definition, const char *pointer);
 struct mp_location mp_at_key(const struct mp_definition *definition, const struct mp_node *member);
 struct mp_location mp_at_offset(const struct mp_file *file, size_t offset);
 /* A file, folder, archive or server as a whole. */

@@ -8,9 +8,10 @@
 
 static void check(struct mp_import_outcome *out, struct mp_import_session *session, const struct mp_snapshot *snapshot,
                   const struct mp_upload_result *upload) {
-    out->done = mp_snapshot_matches(snapshot) && !upload->rejected && !upload->concurrent;
+    out->done = mp_snapshot_holds_package(snapshot) && !upload->rejected && !upload->concurrent;
     out->orphans = upload->orphans;
-    mp_import_findings_add(session, snapshot, (struct mp_import_findings_options){.near_orphans = upload->orphans > 0});
+    struct mp_import_findings_options wording = {.near_orphans = upload->orphans > 0, .explained = upload->rejected};
+    mp_import_findings_add(session, snapshot, wording);
 }
 
 /* Uploads what the model lacks, and then writes its connection definitions. */

@@ -6,7 +6,9 @@
 #include "base/outfile.h"
 #include "base/text.h"
 #include "base/uuid.h"
+#include "import/rules.h"
 #include "meshery/export.h"
+#include "model/registrant.h"
 #include "model/views.h"
 #include "source/source.h"
 
@@ -30,11 +32,45 @@ static const char *new_path(struct mp_arena *arena, const char *folder, const st
     return mp_path_join(arena, folder, mp_arena_printf(arena, "%s.tar", name));
 }
 
-static int save(const char *path, struct mp_client *client, const char *id, const struct mp_image_options *options,
-                struct mp_error *err) {
-    struct mp_package *package;
-    if (mp_export_load(&package, client, id, err) < 0)
+static int load(struct mp_package **out, struct mp_import_session *session, const struct mp_snapshot *snapshot,
+                bool planned, struct mp_error *err) {
+    size_t lost;
+    if (mp_export_load(out, &lost, session->client, snapshot->model->id, err) < 0)
         return -1;
+    if (lost == 0)
+        return 0;
+    if (!planned) /* findings are shown only after the model has been deleted */
+        mp_progress_say(session->progress, mp_arena_printf(&session->arena, "Left out %zu icon%s of %s from its backup",
+                                                           lost, mp_plural(lost), (*out)->name));
+    mp_findings_add(session->findings, &mp_rule_incomplete_backup, mp_at_name(snapshot->package->display),
+                    "the backup of %s %s %s %zu icon%s that the server would not give", (*out)->name, (*out)->version,
+                    planned ? "would leave out" : "leaves out", lost, mp_plural(lost));
+    mp_findings_help(session->findings, "keep the package that the model was imported from, to restore the icons too");
+    return 0;
+}
+
+int mp_backup_rehearse(struct mp_import_session *session, const struct mp_snapshot *snapshot, struct mp_error *err) {
+    struct mp_package *package = NULL;
+    int rc = load(&package, session, snapshot, true, err);
+    mp_package_free(package);
+    return rc;
+}
+
+/* The server no longer has the block that the model's id was made from. The package's is the likeliest to be it. */
+static void take_registrant(struct mp_package *backup, const struct mp_snapshot *snapshot) {
+    const struct mp_node *own = mp_node_get(snapshot->package->model->packed, "registrant");
+    if (mp_registrant_is_rewritten(snapshot->actual->model->packed) && !snapshot->facts.makes_second_model &&
+        !mp_registrant_is_rewritten(snapshot->package->model->packed) &&
+        mp_text_equal(mp_node_string(own, "kind"), snapshot->model->registrant_kind))
+        mp_node_set(&backup->arena, backup->model->root, "registrant", mp_node_copy(&backup->arena, own));
+}
+
+static int save(const char *path, struct mp_import_session *session, const struct mp_snapshot *snapshot,
+                const struct mp_image_options *options, struct mp_error *err) {
+    struct mp_package *package;
+    if (load(&package, session, snapshot, false, err) < 0)
+        return -1;
+    take_registrant(package, snapshot);
     /* Meshery's UI can set this status, but an upload that has it stores nothing. */
     if (mp_definition_is_ignored(package->model))
         mp_node_set_string(&package->arena, package->model->root, "status", "enabled");
@@ -75,8 +111,7 @@ int mp_backup_make(struct mp_backup *out, struct mp_import_session *session, con
                    const char *folder, const struct mp_image_options *options, struct mp_error *err) {
     *out = (struct mp_backup){.path = new_path(&session->arena, folder, snapshot->package),
                               .enabled = mp_definition_is_ignored(snapshot->actual->model)};
-    if (save(out->path, session->client, snapshot->model->id, options, err) == 0 &&
-        check(out, snapshot->actual, err) == 0)
+    if (save(out->path, session, snapshot, options, err) == 0 && check(out, snapshot->actual, err) == 0)
         return 0;
     mp_package_free(out->package);
     out->package = NULL;

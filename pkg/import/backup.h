@@ -16,3 +16,5 @@ struct mp_backup {
  */
 int mp_backup_make(struct mp_backup *out, struct mp_import_session *session, const struct mp_snapshot *snapshot,
                    const char *folder, const struct mp_image_options *options, struct mp_error *err);
+/* Adds the warning that a backup would give for icons that it cannot hold, and saves nothing. */
+int mp_backup_rehearse(struct mp_import_session *session, const struct mp_snapshot *snapshot, struct mp_error *err);

@@ -3,7 +3,9 @@
 #include "import/findings.h"
 
 #include "base/text.h"
+#include "import/dropped_findings.h"
 #include "import/rules.h"
+#include "model/views.h"
 
 #include <string.h>
 
@@ -12,13 +14,25 @@ enum {
     LISTED_POINTERS = 20, /* of one changed definition */
 };
 
-static struct mp_finding *add_missing(struct mp_findings *findings, const struct mp_pair *pair,
-                                      struct mp_import_findings_options options) {
+static const char repair_help[] = "`meshpack repair --db FILE` on the server's database leaves one copy";
+
+static bool can_delete(const struct mp_import_session *session) {
+    return !session->client || !mp_client_is_old(session->client);
+}
+
+static struct mp_finding *add_missing(struct mp_findings *findings, const struct mp_snapshot *snapshot,
+                                      const struct mp_pair *pair, struct mp_import_findings_options options) {
     bool orphaned = options.near_orphans && pair->kind == MP_KIND_RELATIONSHIP;
     struct mp_finding *finding =
         mp_findings_add(findings, &mp_rule_missing, mp_at_value(pair->expected, NULL), "%s is not registered%s",
                         pair->label, orphaned ? "; it was probably orphaned by a repeated upload" : "");
-    if (!options.planned && !options.refused)
+    if (options.planned || options.refused || options.explained)
+        return finding;
+    if (mp_definition_is_ignored(snapshot->package->model))
+        mp_findings_help(findings, "a server stores nothing of an ignored model: set its status to \"enabled\"");
+    else if (snapshot->facts.uploaded && !orphaned)
+        mp_findings_help(findings, "the server accepted it and does not list it; the server's log may have the cause");
+    else
         mp_findings_help(findings, "`meshpack import` uploads just what is missing%s",
                          orphaned ? ", with the model's id so that it attaches" : "");
     return finding;
@@ -40,45 +54,37 @@ static const char *describe_differences(struct mp_arena *arena, const struct mp_
     return mp_buffer_finish(&text, arena);
 }
 
-static const char *help_for_change(const struct mp_pair *pair) {
-    if (pair->differences.count == 1 && strcmp(pair->differences.items[0].pointer, "/schemaVersion") == 0)
+static const char *help_for_change(struct mp_import_session *session, const struct mp_snapshot *snapshot,
+                                   const struct mp_pair *pair) {
+    const struct mp_difference *first = &pair->differences.items[0];
+    if (snapshot->facts.uploaded)
+        return "the server stored other content than it was sent, so another upload will not help; see its log";
+    if (!can_delete(session))
+        return mp_arena_printf(&session->arena,
+                               "give the model a new version, since a server this old cannot delete one%s",
+                               first->before ? "" : "; if the key was uploaded before, this server drops it");
+    if (pair->differences.count == 1 && strcmp(first->pointer, "/schemaVersion") == 0)
         return "if it was imported with `--target v0.8`, give that here too; else run `meshpack import --replace`";
-    if (pair->kind == MP_KIND_RELATIONSHIP)
+    if (pair->kind == MP_KIND_RELATIONSHIP && !session->options.partial)
         return "run `meshpack import --replace`, or give --partial if this is meant as one more relationship";
     return "give the model a new version, or run `meshpack import --replace`";
 }
 
-/* The value at the pointer, or else the closest one above it. */
-static const struct mp_node *nearest_value(struct mp_arena *arena, const struct mp_node *root, const char *pointer) {
-    char *prefix = mp_arena_strdup(arena, pointer);
-    while (*prefix && !mp_node_at_pointer(root, prefix))
-        *strrchr(prefix, '/') = '\0';
-    return mp_node_at_pointer(root, prefix);
-}
-
-static struct mp_finding *add_changed(struct mp_findings *findings, const struct mp_pair *pair,
-                                      struct mp_import_findings_options options) {
+static struct mp_finding *add_changed(struct mp_findings *findings, const struct mp_pair *pair) {
     const struct mp_difference *first = &pair->differences.items[0];
     struct mp_arena scratch = {0};
     struct mp_finding *finding =
-        mp_findings_add(findings, &mp_rule_changed,
-                        mp_at_value(pair->expected, nearest_value(&scratch, pair->expected->packed, first->pointer)),
-                        "%s differs at %s", pair->label, describe_differences(&scratch, &pair->differences));
+        mp_findings_add(findings, &mp_rule_changed, mp_at_pointer(pair->expected, first->pointer), "%s differs at %s",
+                        pair->label, describe_differences(&scratch, &pair->differences));
     finding->pointer = mp_arena_strdup(&findings->arena, first->pointer);
-    if (!options.planned)
-        mp_findings_help(findings, "%s", help_for_change(pair));
     mp_arena_free(&scratch);
     return finding;
 }
 
-static struct mp_finding *add_duplicated(struct mp_findings *findings, const struct mp_pair *pair,
-                                         struct mp_import_findings_options options) {
-    struct mp_finding *finding = mp_findings_add(findings, &mp_rule_duplicated, mp_at_value(pair->expected, NULL),
-                                                 "%s is registered once more than the package has it, as %s",
-                                                 pair->label, mp_node_string(pair->actual->root, "id"));
-    if (!options.planned)
-        mp_findings_help(findings, "`meshpack import --replace` leaves one copy");
-    return finding;
+static struct mp_finding *add_duplicated(struct mp_findings *findings, const struct mp_pair *pair) {
+    return mp_findings_add(findings, &mp_rule_duplicated, mp_at_value(pair->expected, NULL),
+                           "%s is registered once more than the package has it, as %s", pair->label,
+                           mp_node_string(pair->actual->root, "id"));
 }
 
 static void add_extras(struct mp_import_session *session, const struct mp_snapshot *snapshot, bool pruning) {
@@ -100,8 +106,8 @@ static void add_extras(struct mp_import_session *session, const struct mp_snapsh
         if (pruning)
             finding->severity = MP_SEVERITY_NOTE;
         else
-            mp_findings_help(findings, "give --partial if the package is only a part of the model; "
-                                       "`meshpack import --replace --prune` removes the rest");
+            mp_findings_help(findings, "give --partial if the package is only a part of the model%s",
+                             can_delete(session) ? "; `meshpack import --replace --prune` removes the rest" : "");
         if (together)
             return;
     }
@@ -110,6 +116,7 @@ static void add_extras(struct mp_import_session *session, const struct mp_snapsh
 void mp_import_findings_add(struct mp_import_session *session, const struct mp_snapshot *snapshot,
                             struct mp_import_findings_options options) {
     const struct mp_comparison *comparison = &snapshot->comparison;
+    bool advises = !options.planned && !options.explained;
     if (mp_snapshot_is_ambiguous(snapshot))
         mp_import_findings_add_twins(session, mp_at_value(snapshot->package->model, NULL), snapshot->candidates);
     for (size_t i = 0; i < comparison->pairs.count; i++) {
@@ -118,19 +125,44 @@ void mp_import_findings_add(struct mp_import_session *session, const struct mp_s
         if (pair->state == MP_PAIR_MISSING && pair->kind == MP_KIND_CONNECTION && snapshot->facts.no_connection_routes)
             mp_import_connections_add_unserved(session, pair);
         else if (pair->state == MP_PAIR_MISSING)
-            finding = add_missing(session->findings, pair, options);
+            finding = add_missing(session->findings, snapshot, pair, options);
         else if (pair->state == MP_PAIR_CHANGED)
-            finding = add_changed(session->findings, pair, options);
+            finding = add_changed(session->findings, pair);
         else if (pair->state == MP_PAIR_DUPLICATED)
-            finding = add_duplicated(session->findings, pair, options);
+            finding = add_duplicated(session->findings, pair);
+        if (advises && pair->state == MP_PAIR_CHANGED)
+            mp_findings_help(session->findings, "%s", help_for_change(session, snapshot, pair));
+        if (advises && pair->state == MP_PAIR_DUPLICATED)
+            mp_findings_help(session->findings, "%s",
+                             can_delete(session) ? "`meshpack import --replace` leaves one copy" : repair_help);
         if (finding && options.planned)
             finding->severity = MP_SEVERITY_NOTE;
     }
     add_extras(session, snapshot, options.pruning);
+    mp_dropped_findings_add(session->findings, comparison);
     session->counts.missing += comparison->missing;
     session->counts.changed += comparison->changed;
     session->counts.duplicated += comparison->duplicated;
     session->counts.extra += comparison->extra;
+}
+
+static void add_old_schemas(struct mp_import_session *session, const struct mp_comparison *comparison) {
+    const struct mp_pair *first = NULL;
+    size_t count = 0;
+    for (size_t i = comparison->pairs.count; i-- > 0;) {
+        if (mp_import_needs_conversion(&comparison->pairs.items[i])) {
+            first = &comparison->pairs.items[i];
+            count++;
+        }
+    }
+    if (!first)
+        return;
+    mp_findings_add(session->findings, &mp_rule_rejected, mp_at_pointer(first->expected, "/schemaVersion"),
+                    "%s answers as v0.8 and older do, which would reject %s as %s%s; nothing was uploaded",
+                    mp_import_session_origin(session), first->label,
+                    mp_node_string(first->expected->packed, "schemaVersion"),
+                    count > 1 ? mp_arena_printf(&session->arena, ", and %zu more", count - 1) : "");
+    mp_findings_help(session->findings, "run `meshpack import --target v0.8`");
 }
 
 void mp_import_findings_add_refusal(struct mp_import_session *session, const struct mp_snapshot *snapshot,
@@ -146,6 +178,19 @@ void mp_import_findings_add_refusal(struct mp_import_session *session, const str
         mp_findings_add(findings, &mp_rule_refused, mp_at_value(model, mp_node_get(model->packed, "status")),
                         "%s has the status \"ignored\", so a server would store nothing of it", name);
         mp_findings_help(findings, "set the status to \"enabled\"");
+        return;
+    case MP_REFUSAL_HIDDEN:
+        mp_findings_add(
+            findings, &mp_rule_refused, mp_at_pointer(model, "/status"),
+            "%s answers as v0.8 and older do, which may store a model of the status \"%s\" and never list it",
+            mp_import_session_origin(session), mp_node_string(model->packed, "status"));
+        mp_findings_help(findings, "set the status to \"enabled\"");
+        return;
+    case MP_REFUSAL_OLD_SCHEMAS:
+        add_old_schemas(session, &snapshot->comparison);
+        return;
+    case MP_REFUSAL_LOSES_MEANING:
+        mp_dropped_findings_add(findings, &snapshot->comparison);
         return;
     case MP_REFUSAL_UNKNOWN_ID:
         mp_findings_add(findings, &mp_rule_refused, place, "no registered model %s %s has the id %s", name, version,
@@ -187,7 +232,8 @@ void mp_import_findings_add_refusal(struct mp_import_session *session, const str
     default: /* the findings of a conflict are its differences */
         break;
     }
-    mp_import_findings_add(session, snapshot, (struct mp_import_findings_options){.refused = true});
+    struct mp_import_findings_options wording = {.refused = true, .explained = refusal != MP_REFUSAL_CONFLICT};
+    mp_import_findings_add(session, snapshot, wording);
 }
 
 void mp_import_findings_add_icons(struct mp_import_session *session, struct mp_stale_icons stale, bool shared) {
@@ -204,7 +250,11 @@ void mp_import_findings_add_icons(struct mp_import_session *session, struct mp_s
                         shared ? " (all versions of a model share the icons that were uploaded last)" : "");
     if (shared)
         finding->severity = MP_SEVERITY_NOTE;
-    mp_findings_help(session->findings, "`meshpack import --replace` with the whole model uploads the icons anew");
+    if (can_delete(session))
+        mp_findings_help(session->findings, "`meshpack import --replace` with the whole model uploads the icons anew");
+    else
+        mp_findings_help(session->findings, "a new version of the model uploads the icons anew, though servers of 2024 "
+                                            "never keep a model's svgWhite");
 }
 
 void mp_import_findings_add_twins(struct mp_import_session *session, struct mp_location place,
@@ -220,7 +270,8 @@ void mp_import_findings_add_twins(struct mp_import_session *session, struct mp_l
     }
     mp_findings_add(session->findings, &mp_rule_duplicated, place, "%zu registered models are %s %s: %s", twins.count,
                     twins.items[0].name, twins.items[0].version, mp_buffer_text(&list));
-    mp_findings_help(session->findings, "pick one with --id ID, or remove one with `meshpack delete ID`");
+    mp_findings_help(session->findings, "pick one with --id ID%s",
+                     can_delete(session) ? ", or remove one with `meshpack delete ID`" : "");
     session->counts.duplicated += twins.count - 1;
     mp_buffer_free(&list);
 }
@@ -248,10 +299,9 @@ void mp_import_findings_add_repeats(struct mp_import_session *session, const str
             mp_findings_add(session->findings, &mp_rule_duplicated, mp_at_value(pair->actual, NULL),
                             "%s of %s %s is registered more than once", pair->label, model->name, model->version);
         if (repeated) {
-            mp_findings_help(session->findings,
-                             "the model was uploaded %zu times; `meshpack import --replace` with "
-                             "its package leaves one copy",
-                             model->listed);
+            mp_findings_help(session->findings, "the model was uploaded %zu times; %s", model->listed,
+                             can_delete(session) ? "`meshpack import --replace` with its package leaves one copy"
+                                                 : repair_help);
         } else {
             finding->severity = MP_SEVERITY_WARNING;
             mp_findings_help(

@@ -9,6 +9,7 @@
 struct mp_import_findings_options {
     bool planned;      /* an import is about to mend the differences, so they are only notes */
     bool pruning;      /* likewise for the extras */
+    bool explained;    /* another finding gives the cause and its cure, so the differences have no help */
     bool refused;      /* an import was refused, so another would not upload what is missing */
     bool near_orphans; /* a missing relationship is probably one of them */
 };

@@ -3,6 +3,7 @@
 #include "import/import.h"
 
 #include "base/text.h"
+#include "import/backup.h"
 #include "import/findings.h"
 #include "import/rules.h"
 #include "import/upload.h"
@@ -51,6 +52,9 @@ int mp_import_prepare(struct mp_import_plan *out, struct mp_import_session *sess
                       const struct mp_import_options *options, struct mp_error *err) {
     if (!mp_definition_is_ignored(snapshot->package->model) && mp_snapshot_take(snapshot, session, err) < 0)
         return -1;
+    snapshot->facts.hides_models = mp_client_is_old(session->client);
+    snapshot->facts.old_schemas =
+        mp_client_is_old(session->client) && !mp_text_starts_with(mp_client_release(session->client), "v1.");
     *out = mp_import_plan(snapshot, options->policy);
 
     /* An import that was killed may have left the server inserting. What it has not reached yet is not missing. */
@@ -104,7 +108,9 @@ static int run(struct mp_import_outcome *out, struct mp_import_session *session,
     } else if (options->dry_run) {
         struct mp_import_findings_options planned = {.planned = true, .pruning = plan.action == MP_IMPORT_REPLACE};
         mp_import_findings_add(session, snapshot, planned);
-        out->done = !snapshot->facts.no_connection_routes;
+        out->done = !snapshot->comparison.lossy && !snapshot->facts.no_connection_routes;
+        if (plan.action == MP_IMPORT_REPLACE && mp_backup_rehearse(session, snapshot, err) < 0)
+            return -1;
     }
 
     if (out->done && snapshot->model && (plan.action == MP_IMPORT_NONE || plan.action == MP_IMPORT_ADD)) {

@@ -57,6 +57,41 @@ static void report_rows(struct mp_import_session *session, bool all) {
     session->orphans_exact = true;
 }
 
+/* *left is the number of all orphans: -1 when the table cannot be counted, or keeps changing. */
+static int count_everything(struct mp_orphan_counts *orphan_counts, long long *left, struct mp_import_session *session,
+                            struct mp_error *err) {
+    long long rows;
+    *left = -1;
+    if (mp_orphan_counts_table_rows(&rows, session->client, err) < 0)
+        return -1;
+    for (int attempt = 0; attempt < AUDIT_ATTEMPTS; attempt++) {
+        long long before = rows;
+        if (mp_orphan_counts_read(orphan_counts, &session->arena, session->client, NULL, err) < 0 ||
+            (before >= 0 && mp_orphan_counts_table_rows(&rows, session->client, err) < 0))
+            return -1;
+        if (rows < 0)
+            return 0;
+        if (rows == before) {
+            *left = (size_t)rows > orphan_counts->attached ? rows - (long long)orphan_counts->attached : 0;
+            return 0;
+        }
+    }
+    return 0;
+}
+
+/* A registrant also counts the repeats that a server merges, which leave no row. So the table has the last word. */
+static int limit_to_table(size_t *orphans, struct mp_import_session *session, struct mp_error *err) {
+    struct mp_orphan_counts everything;
+    if (*orphans == 0)
+        return 0;
+    if (!session->table_counted && count_everything(&everything, &session->table_orphans, session, err) < 0)
+        return mp_error_wrap(err, "counting orphans");
+    session->table_counted = true;
+    if (session->table_orphans >= 0 && *orphans > (size_t)session->table_orphans)
+        *orphans = (size_t)session->table_orphans;
+    return 0;
+}
+
 /* One count serves every model of a kind of registrant, so a catalog costs no more than one model. */
 static int find_registrant(const struct mp_registrant **out, struct mp_import_session *session, const char *kind,
                            const char *id, struct mp_error *err) {
@@ -84,7 +119,10 @@ int mp_orphans_near(bool *out, struct mp_import_session *session, const struct m
     const struct mp_registrant *registrant;
     if (find_registrant(&registrant, session, model->registrant_kind, model->registrant_id, err) < 0)
         return -1;
-    *out = registrant && registrant->orphans > 0;
+    size_t orphans = registrant ? registrant->orphans : 0;
+    if (limit_to_table(&orphans, session, err) < 0)
+        return -1;
+    *out = orphans > 0;
     return 0;
 }
 
@@ -188,6 +226,10 @@ static int report_counts(struct mp_import_session *session, struct mp_orphan_pol
         if (!unreported) {
             unreported = mp_arena_alloc(arena, 1, sizeof *unreported);
             *unreported = (struct unreported){registrant, registrant->orphans};
+            if (limit_to_table(&unreported->left, session, err) < 0)
+                return -1;
+            if (session->table_orphans > 0)
+                session->table_orphans -= (long long)unreported->left;
             mp_map_put(arena, &by_registrant, registrant->id, unreported);
             MP_PUSH(arena, &unreporteds, unreported);
         }
@@ -198,32 +240,13 @@ static int report_counts(struct mp_import_session *session, struct mp_orphan_pol
     return 0;
 }
 
-/* *rows is -1 when the table cannot be counted, or keeps changing. */
-static int count_everything(struct mp_orphan_counts *orphan_counts, long long *rows, struct mp_import_session *session,
-                            struct mp_error *err) {
-    if (mp_orphan_counts_table_rows(rows, session->client, err) < 0)
-        return -1;
-    for (int attempt = 0; attempt < AUDIT_ATTEMPTS; attempt++) {
-        long long before = *rows;
-        if (mp_orphan_counts_read(orphan_counts, &session->arena, session->client, NULL, err) < 0 ||
-            (before >= 0 && mp_orphan_counts_table_rows(rows, session->client, err) < 0))
-            return -1;
-        if (*rows == before)
-            return 0;
-    }
-    *rows = -1;
-    return 0;
-}
-
 static int audit_counts(struct mp_import_session *session, struct mp_error *err) {
     struct mp_orphan_counts orphan_counts;
-    long long rows;
-    if (count_everything(&orphan_counts, &rows, session, err) < 0)
+    long long in_table;
+    if (count_everything(&orphan_counts, &in_table, session, err) < 0)
         return mp_error_wrap(err, "counting orphans");
-    session->orphans_exact = rows >= 0;
-    size_t left = orphan_counts.orphans;
-    if (rows >= 0)
-        left = (size_t)rows > orphan_counts.attached ? (size_t)rows - orphan_counts.attached : 0;
+    session->orphans_exact = in_table >= 0;
+    size_t left = in_table >= 0 ? (size_t)in_table : orphan_counts.orphans;
     for (size_t i = 0; i < orphan_counts.registrants.count; i++) {
         const struct mp_registrant *registrant = orphan_counts.registrants.items[i];
         size_t count = registrant->orphans < left ? registrant->orphans : left;

@@ -14,10 +14,34 @@ static struct mp_import_plan refuse(enum mp_import_refusal refusal) {
     return (struct mp_import_plan){.action = MP_IMPORT_REFUSE, .refusal = refusal};
 }
 
+bool mp_import_needs_conversion(const struct mp_pair *pair) {
+    bool is_sent = pair->state == MP_PAIR_MISSING || pair->kind == MP_KIND_MODEL;
+    return is_sent && pair->expected && mp_definition_needs_old_target(pair->expected);
+}
+
+/* Old servers cannot delete, so what they would store only in part is not sent at all. */
+static enum mp_import_refusal refusal_by_age(const struct mp_snapshot *snapshot) {
+    const char *status = mp_node_string(snapshot->package->model->packed, "status");
+    enum mp_import_refusal refusal = MP_REFUSAL_NONE;
+    if (snapshot->facts.hides_models && !snapshot->model && !mp_registered_finds_status(status))
+        return MP_REFUSAL_HIDDEN;
+    for (size_t i = 0; i < snapshot->comparison.pairs.count; i++) {
+        const struct mp_pair *pair = &snapshot->comparison.pairs.items[i];
+        if (snapshot->facts.old_schemas && mp_import_needs_conversion(pair))
+            return MP_REFUSAL_OLD_SCHEMAS;
+        if (pair->state == MP_PAIR_MISSING && mp_dropped_loses_meaning(pair->dropped))
+            refusal = MP_REFUSAL_LOSES_MEANING;
+    }
+    return refusal;
+}
+
 static struct mp_import_plan plan_upload(enum mp_import_action action, const struct mp_snapshot *snapshot,
                                          struct mp_connection_changes changes) {
     if (snapshot->facts.other_model)
         return refuse(MP_REFUSAL_OTHER_MODEL);
+    enum mp_import_refusal refusal = refusal_by_age(snapshot);
+    if (refusal != MP_REFUSAL_NONE)
+        return refuse(refusal);
     struct mp_payload payload = mp_payload_planned(snapshot, action != MP_IMPORT_ADD);
     return (struct mp_import_plan){action,
                                    MP_REFUSAL_NONE,

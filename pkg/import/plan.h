@@ -17,10 +17,13 @@ enum mp_import_refusal {
     MP_REFUSAL_UNKNOWN_ID,       /* no model of this name and version has the id that was given */
     MP_REFUSAL_CONFLICT,         /* something is changed or duplicated, and may not be replaced */
     MP_REFUSAL_LOSES_EXTRAS,     /* replacing would lose what the package lacks */
+    MP_REFUSAL_LOSES_MEANING,    /* the server would drop a key that an engine reads */
     MP_REFUSAL_ALREADY_IMPORTED, /* this and the rest: see struct mp_import_facts */
     MP_REFUSAL_NO_DELETE_ROUTE,
     MP_REFUSAL_SECOND_MODEL,
     MP_REFUSAL_OTHER_MODEL,
+    MP_REFUSAL_OLD_SCHEMAS,
+    MP_REFUSAL_HIDDEN,
 };
 
 /* What the user allows. The zero value only ever adds. */
@@ -42,6 +45,9 @@ struct mp_import_plan {
 
 /* Decides what to do. It does no I/O and changes nothing. */
 struct mp_import_plan mp_import_plan(const struct mp_snapshot *snapshot, struct mp_import_policy policy);
+
+/* Whether the pair's definition must be uploaded, and has a schemaVersion that the v0.8 line takes only converted. */
+bool mp_import_needs_conversion(const struct mp_pair *pair);
 
 /* "refuse", "none", "upload", "add" or "replace". */
 const char *mp_import_action_name(enum mp_import_action action);

@@ -8,4 +8,4 @@
  * Complaints about its assets are no failures.
  */
 void mp_register_reply_add_rejections(struct mp_findings *findings, const struct mp_node *reply,
-                                      const struct mp_package *package, bool old_server);
+                                      const struct mp_package *package);

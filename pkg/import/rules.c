@@ -40,9 +40,9 @@ const struct mp_rule mp_rule_orphaned = {
 const struct mp_rule mp_rule_rejected = {
     .id = "rejected",
     .severity = MP_SEVERITY_ERROR,
-    .summary = "The server reported an error for part of an upload",
+    .summary = "The server reported an error for part of an upload, or is too old to take it",
     .reason = "The rest of the upload stays registered. The usual cause is a server too old for the file's "
-              "schemaVersion, which `--target v0.8` mends.",
+              "schemaVersion, which `--target v0.8` mends. If the server is seen to be that old, nothing is uploaded.",
 };
 
 const struct mp_rule mp_rule_refused = {
@@ -87,6 +87,24 @@ const struct mp_rule mp_rule_stale_icon = {
               "registered this is only a note.",
 };
 
+const struct mp_rule mp_rule_dropped = {
+    .id = "dropped",
+    .severity = MP_SEVERITY_ERROR,
+    .summary = "The server does not store a key of a definition",
+    .reason =
+        "Old servers drop keys that they do not know, and one that merges repeats keeps the status and metadata of "
+        "the first only. No upload can mend that. It is an error where meaning is lost, a warning where only "
+        "looks are, and a note where nothing is.",
+};
+
+const struct mp_rule mp_rule_incomplete_backup = {
+    .id = "incomplete-backup",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "The backup of a model lacks icons",
+    .reason = "Meshery keeps icons as files, and this server gave them neither as files nor in an export. The backup "
+              "holds every definition, but restoring it leaves those icons blank. `--dry-run` shows this beforehand.",
+};
+
 const struct mp_rule *const mp_registry_rules[] = {
     &mp_rule_missing,
     &mp_rule_changed,
@@ -95,8 +113,10 @@ const struct mp_rule *const mp_registry_rules[] = {
     &mp_rule_rejected,
     &mp_rule_refused,
     &mp_rule_concurrent_import,
+    &mp_rule_dropped,
     &mp_rule_extra,
     &mp_rule_unattributed,
     &mp_rule_stale_icon,
+    &mp_rule_incomplete_backup,
     NULL,
 };

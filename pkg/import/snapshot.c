@@ -9,6 +9,15 @@ struct mp_snapshot mp_snapshot_of(const struct mp_package *package, const char *
     return (struct mp_snapshot){.package = package, .id = id};
 }
 
+/* The servers that drop keys also keep no times for a model. Until there is a row to see, the release must tell. */
+static bool drops_keys(const struct mp_snapshot *snapshot, struct mp_import_session *session) {
+    if (session->client && !mp_client_is_old(session->client))
+        return false;
+    if (snapshot->actual)
+        return !mp_reply_get(snapshot->actual->model->root, "created_at");
+    return session->client && mp_text_starts_with(mp_client_release(session->client), "v0.7.");
+}
+
 int mp_snapshot_take(struct mp_snapshot *snapshot, struct mp_import_session *session, struct mp_error *err) {
     mp_snapshot_clear(snapshot);
     struct mp_registered_models found, *candidates = &snapshot->candidates;
@@ -26,7 +35,9 @@ int mp_snapshot_take(struct mp_snapshot *snapshot, struct mp_import_session *ses
     if (snapshot->model && mp_import_session_load(&snapshot->actual, session, snapshot->model->id, err) < 0)
         return -1;
     struct mp_compare_options options = {.partial = session->options.partial,
-                                         .old_server = session->client && mp_client_is_old(session->client)};
+                                         .old_server = session->client && mp_client_is_old(session->client),
+                                         .drops_keys = drops_keys(snapshot, session),
+                                         .uploaded = snapshot->facts.uploaded};
     snapshot->comparison = mp_compare(&snapshot->arena, snapshot->package, snapshot->actual, options);
     return mp_import_connections_probe(snapshot, session, err);
 }
@@ -55,6 +66,10 @@ bool mp_snapshot_is_uploaded(const struct mp_snapshot *snapshot) {
 bool mp_snapshot_matches(const struct mp_snapshot *snapshot) {
     const struct mp_comparison *all = &snapshot->comparison;
     return snapshot->actual && all->changed + all->duplicated + all->missing == 0;
+}
+
+bool mp_snapshot_holds_package(const struct mp_snapshot *snapshot) {
+    return mp_snapshot_matches(snapshot) && !snapshot->comparison.lossy;
 }
 
 size_t mp_snapshot_extras(const struct mp_snapshot *snapshot) {

@@ -12,6 +12,9 @@ struct mp_import_facts {
     bool already_imported;     /* an earlier package of the same source is this model too */
     bool makes_second_model;   /* the server took an addition for a new model */
     const char *other_model;   /* the id that the server would file the package under instead, or NULL */
+    bool old_schemas;          /* the server takes only the schema versions of the v0.8 line */
+    bool hides_models;         /* it may list a model only when asked for its status */
+    bool uploaded;             /* it has answered an upload of all that was missing, and reported no error */
 };
 
 /* What the registry holds of one package at one moment. */
@@ -38,6 +41,8 @@ void mp_snapshot_clear(struct mp_snapshot *snapshot);
 
 bool mp_snapshot_is_ambiguous(const struct mp_snapshot *snapshot);
 bool mp_snapshot_matches(const struct mp_snapshot *snapshot);
+/* Whether it matches, and no meaning was lost with a key that the server drops. */
+bool mp_snapshot_holds_package(const struct mp_snapshot *snapshot);
 
 /* The rest leave out connection definitions, which neither go with an upload nor are deleted with their model. */
 

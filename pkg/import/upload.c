@@ -112,9 +112,9 @@ static int send_payload(enum mp_write_outcome *outcome, struct upload *upload, c
     int rc = mp_client_register(&reply, outcome, &arena, session->client, &payload->archive, err);
     if (rc == 0) {
         size_t before = session->findings->count;
-        mp_register_reply_add_rejections(session->findings, reply, upload->snapshot->package,
-                                         mp_client_is_old(session->client));
+        mp_register_reply_add_rejections(session->findings, reply, upload->snapshot->package);
         upload->result->rejected = session->findings->count > before;
+        upload->snapshot->facts.uploaded = !upload->result->rejected;
         upload->acknowledged = mp_reply_count(mp_reply_get(reply, "entity_count"), "rel_count");
     }
     mp_arena_free(&arena);
@@ -146,6 +146,7 @@ static int read_result(struct upload *upload, bool must_wait, struct mp_error *e
             return mp_error_wrap(err, "the server stored the addition as a second model, %s, which is still there",
                                  model->id);
         upload->result->second_model = true;
+        snapshot->facts.uploaded = false;
     }
     return upload->result->second_model ? mp_snapshot_take(snapshot, session, err) : 0;
 }
@@ -158,7 +159,8 @@ static void count_damage(const struct upload *upload) {
     if (!snapshot->model || result->second_model)
         return;
     size_t expected = upload->attached_before + upload->acknowledged, attached = snapshot->actual->relationships.count;
-    result->orphans = expected > attached ? expected - attached : 0;
+    /* A server that merges repeats acknowledges more than it attaches, and yet nothing is missing. */
+    result->orphans = snapshot->comparison.missing && expected > attached ? expected - attached : 0;
     if (snapshot->model->listed <= upload->listed)
         return;
     result->concurrent = true;
@@ -169,9 +171,11 @@ static void count_damage(const struct upload *upload) {
                     "%s %s was uploaded twice at once: %s", snapshot->package->name, snapshot->package->version,
                     retried ? "an upload that was cut off arrived after all, or another import ran"
                             : "another import ran at the same time");
-    mp_findings_help(findings, "%s",
-                     retried ? "run `meshpack import --replace`, with a longer --settle"
-                             : "when the other has finished, import again; --replace removes any duplicates");
+    const char *cure = retried ? "run `meshpack import --replace`, with a longer --settle"
+                               : "when the other has finished, import again; --replace removes any duplicates";
+    if (mp_client_is_old(upload->session->client))
+        cure = "when the server has finished, `meshpack repair --db FILE` removes any duplicates";
+    mp_findings_help(findings, "%s", cure);
 }
 
 static int fail_unfinished(struct mp_error *err) {

@@ -6,6 +6,7 @@
 #include "import/findings.h"
 #include "import/orphans.h"
 #include "import/rules.h"
+#include "model/views.h"
 
 #include <string.h>
 
@@ -33,10 +34,14 @@ int mp_verify_package(struct mp_import_session *session, const struct mp_package
                       const struct mp_verify_options *options, struct mp_error *err) {
     struct mp_snapshot snapshot = mp_snapshot_of(package, session->options.id);
     struct mp_import_findings_options wording = {0};
+    bool ignored = mp_definition_is_ignored(package->model);
     int rc;
     do
         rc = mp_snapshot_take(&snapshot, session, err);
-    while (rc == 0 && snapshot.comparison.missing && wait_more(session, options));
+    while (rc == 0 && snapshot.comparison.missing && !ignored && wait_more(session, options));
+    bool skipped = ignored && options->in_catalog && snapshot.candidates.count == 0;
+    if (skipped)
+        snapshot.comparison = (struct mp_comparison){0};
     if (rc == 0 && snapshot.model && snapshot.comparison.missing)
         rc = mp_orphans_near(&wording.near_orphans, session, snapshot.model, err);
     if (rc == 0) {
@@ -50,7 +55,8 @@ int mp_verify_package(struct mp_import_session *session, const struct mp_package
                                                                .id = snapshot.model ? snapshot.model->id : NULL,
                                                                .actual = snapshot.actual,
                                                                .comparison = &snapshot.comparison,
-                                                               .matches = mp_snapshot_matches(&snapshot)});
+                                                               .skipped = skipped,
+                                                               .matches = mp_snapshot_holds_package(&snapshot)});
     }
     mp_snapshot_clear(&snapshot);
     return rc;

@@ -10,11 +10,13 @@ struct mp_verified {
     const char *id;                  /* NULL when no one registered model answers to it */
     const struct mp_package *actual; /* likewise */
     const struct mp_comparison *comparison;
+    bool skipped; /* it is ignored, and rightly not registered */
     bool matches; /* nothing is missing, changed or duplicated */
 };
 
 struct mp_verify_options {
     long long deadline; /* of mp_clock_now(): until then, what is missing may still be loading */
+    bool in_catalog;    /* an ignored model is then not expected */
     /* What it is given lasts for the call. */
     void (*visit)(void *context, const struct mp_verified *model);
     void *context;

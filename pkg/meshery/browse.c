@@ -44,8 +44,14 @@ static bool matches(enum mp_kind kind, const struct mp_browse_filter *filter, co
 
 static int collect(struct search *search, const char *route, struct mp_error *err) {
     struct mp_rows all;
-    route = mp_route_with(search->arena, route, "version", search->filter->version);
-    if (mp_client_list(&all, search->arena, search->client, route, mp_kind_plural(search->kind), err) < 0)
+    const char *version = search->filter->version;
+    int rc;
+    if (search->kind == MP_KIND_MODEL)
+        rc = mp_registered_list(&all, search->arena, search->client, route, version, err);
+    else
+        rc = mp_client_list(&all, search->arena, search->client,
+                            mp_route_with(search->arena, route, "version", version), mp_kind_plural(search->kind), err);
+    if (rc < 0)
         return -1;
     MP_FOR_EACH (row, all.rows) {
         void **seen = mp_map_slot(search->arena, &search->seen, mp_node_string(row, "id"));
@@ -90,6 +96,10 @@ int mp_browse(struct mp_rows *out, struct mp_arena *arena, struct mp_client *cli
     const char *text = filter->name ? filter->name : filter->text;
     if (kind == MP_KIND_COMPONENT && mp_route_takes_segment(text) &&
         collect(&search, mp_route(arena, MP_REGISTRY_API "/components/", text, "?search=true&trim=true"), err) < 0)
+        return -1;
+    /* Old servers search the display names of models only. */
+    if (kind == MP_KIND_MODEL && text && mp_client_is_old(client) &&
+        collect(&search, MP_REGISTRY_API "/models", err) < 0)
         return -1;
     *out = (struct mp_rows){mp_node_new(arena, MP_ARRAY), search.rows->count};
     MP_FOR_EACH (row, search.rows)

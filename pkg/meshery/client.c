@@ -3,7 +3,6 @@
 #include "meshery/client.h"
 
 #include "base/base64.h"
-#include "base/clock.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/uuid.h"
@@ -11,13 +10,11 @@
 #include "meshery/request.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    WRITE_WAIT_MS = 600000, /* Meshery rebuilds its policy engine for each relationship before it answers */
-    WAIT_POLL_MS = 250,
-};
+enum { WRITE_WAIT_MS = 600000 }; /* Meshery rebuilds its policy engine for each relationship before it answers */
 
 struct mp_client *mp_client_new(const struct mp_server_settings *settings, const struct mp_progress *progress) {
     struct mp_client *client = mp_alloc(1, sizeof *client);
@@ -81,21 +78,15 @@ size_t mp_reply_count(const struct mp_node *object, const char *snake_key) {
     return count > 0 ? (size_t)count : 0;
 }
 
-int mp_client_wait(struct mp_client *client, long long deadline, struct mp_error *err) {
-    for (bool first = true;; first = false) {
-        struct mp_arena arena = {0};
-        struct mp_node *reply;
-        int rc = mp_client_request_json(&reply, NULL, &arena, client, MP_REGISTRY_API "/models?page=0&pagesize=1",
-                                        (struct mp_http_request){0}, err);
-        mp_arena_free(&arena);
-        if (rc == 0 || err->kind != MP_ERR_SYSTEM)
-            return rc;
-        if (mp_clock_now() >= deadline)
-            return mp_error_wrap(err, "the server was not ready in time");
-        if (first)
-            mp_progress_say(client->progress, "Waiting for the server to start");
-        mp_clock_sleep(WAIT_POLL_MS);
-    }
+const char *mp_client_release(struct mp_client *client) {
+    struct mp_arena arena = {0};
+    struct mp_node *reply;
+    struct mp_error ignored;
+    if (!client->release_asked && mp_client_get(&reply, &arena, client, "/api/system/version", &ignored) == 0)
+        snprintf(client->release, sizeof client->release, "%s", mp_node_string(reply, "build"));
+    client->release_asked = true;
+    mp_arena_free(&arena);
+    return client->release;
 }
 
 struct mp_http_request mp_client_write_request(const struct mp_client *client, const char *method) {

@@ -22,6 +22,8 @@ void mp_client_free(struct mp_client *client);
 const char *mp_client_url(const struct mp_client *client);
 /* Whether its lists have come in the envelope of the v0.8 line. */
 bool mp_client_is_old(const struct mp_client *client);
+/* The release that the server reports, such as "v0.7.115"; "" if it will not say. It is asked once, and may be slow. */
+const char *mp_client_release(struct mp_client *client);
 
 /* What a write that failed may have done. */
 enum mp_write_outcome {
@@ -29,9 +31,6 @@ enum mp_write_outcome {
     MP_WRITE_BROKEN,    /* the connection or a gateway failed; the server may still be at work */
     MP_WRITE_UNCERTAIN, /* the server stalled or failed, and another attempt would only add to that */
 };
-
-/* Asks until the registry answers or the deadline (of mp_clock_now()) has passed. */
-int mp_client_wait(struct mp_client *client, long long deadline, struct mp_error *err);
 
 /* Paths start with a slash. These two percent-encode what the user typed. */
 const char *mp_route(struct mp_arena *arena, const char *before, const char *segment, const char *after);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "doc/write.h"
 #include "meshery/icons.h"
+#include "model/registrant.h"
 #include "model/views.h"
 #include "scheme/shape.h"
 
@@ -16,7 +17,8 @@ enum {
     LEAST_YAML_BYTES = 512 /* Meshery takes a shorter file for JSON, and drops it */
 };
 
-int mp_export_load(struct mp_package **out, struct mp_client *client, const char *id, struct mp_error *err) {
+int mp_export_load(struct mp_package **out, size_t *lost_icons, struct mp_client *client, const char *id,
+                   struct mp_error *err) {
     struct mp_package *package;
     if (mp_registered_load(&package, client, id, err) < 0)
         return -1;
@@ -30,7 +32,8 @@ int mp_export_load(struct mp_package **out, struct mp_client *client, const char
             mp_node_remove(mp_node_find(root, "metadata.hasInvalidSchema"));
         }
     }
-    if (mp_icons_fetch(package, client, id, err) < 0) {
+    mp_registrant_restore(&package->arena, package->model->root);
+    if (mp_icons_fetch(lost_icons, package, client, id, err) < 0) {
         mp_package_free(package);
         return -1;
     }

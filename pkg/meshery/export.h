@@ -7,9 +7,11 @@
 /*
  * The model with its icons in place of their paths, and without what belongs to this server (ids, counts, times). The
  * package is complete, unlike the export route's, and ready for mp_package_entries() or mp_image_pack(). An icon that
- * the server will not give is left out, and the client's progress is told.
+ * the server will not give is left out, and counted in *lost_icons. A rewritten registrant is restored, so that the
+ * next seeding makes no twin of an imported copy.
  */
-int mp_export_load(struct mp_package **out, struct mp_client *client, const char *id, struct mp_error *err);
+int mp_export_load(struct mp_package **out, size_t *lost_icons, struct mp_client *client, const char *id,
+                   struct mp_error *err);
 
 struct mp_export_options {
     enum mp_syntax syntax;

@@ -19,6 +19,7 @@ struct icon_search {
     struct mp_client *client;
     const char *id;
     bool files_refused; /* the server has no route for its icon files */
+    bool exports;
     bool export_read;
     struct mp_map exported; /* from an owner's name to its icons, as the export route gives them */
 };
@@ -36,6 +37,12 @@ static const char *owner_name(struct mp_arena *arena, enum mp_kind kind, const s
 
 static bool is_icon_path(const char *text) {
     return mp_text_ends_with(text, ".svg") && !strchr(text, '<');
+}
+
+/* The export route dies on a model without metadata, and on an old server also on one that it hides. */
+static bool can_export(const struct mp_client *client, const struct mp_definition *model) {
+    return model && !mp_node_is_null(icons_of(MP_KIND_MODEL, model->root)) &&
+           (!mp_client_is_old(client) || mp_text_equal(mp_node_string(model->root, "status"), "enabled"));
 }
 
 /* Any answer but the file means that the server will not give it this way. No answer at all is a failure. */
@@ -77,9 +84,11 @@ static void index_export(struct icon_search *search, const struct mp_buffer *byt
 
 static int read_exported_icon(const char **out, struct icon_search *search, const struct mp_definition *owner,
                               const char *key, struct mp_error *err) {
-    if (!search->export_read) {
+    if (search->exports && !search->export_read) {
         struct mp_buffer bytes = {0};
-        const char *route = MP_REGISTRY_API "/export?output_format=json&relationships=false";
+        /* An old server drops the connection when it is asked to leave something out. */
+        const char *route = mp_route_with(search->arena, MP_REGISTRY_API "/export?output_format=json", "relationships",
+                                          mp_client_is_old(search->client) ? NULL : "false");
         int rc = download(&bytes, search, mp_route_with(search->arena, route, "id", search->id), err);
         index_export(search, &bytes);
         mp_buffer_free(&bytes);
@@ -111,18 +120,16 @@ static int inline_icons(size_t *lost, struct icon_search *search, const struct m
     return 0;
 }
 
-int mp_icons_fetch(struct mp_package *actual, struct mp_client *client, const char *id, struct mp_error *err) {
-    struct icon_search search = {.arena = &actual->arena, .client = client, .id = id};
-    size_t lost = 0;
+int mp_icons_fetch(size_t *lost, struct mp_package *actual, struct mp_client *client, const char *id,
+                   struct mp_error *err) {
+    struct icon_search search = {
+        .arena = &actual->arena, .client = client, .id = id, .exports = can_export(client, actual->model)};
+    *lost = 0;
     for (size_t i = 0; i < actual->definitions.count; i++) {
         mp_progress_update(client->progress, "Reading icons", MP_PROGRESS_ITEMS, i + 1, actual->definitions.count);
-        if (inline_icons(&lost, &search, actual->definitions.items[i], err) < 0)
+        if (inline_icons(lost, &search, actual->definitions.items[i], err) < 0)
             return -1;
     }
-    if (lost > 0)
-        mp_progress_say(client->progress,
-                        mp_arena_printf(search.arena, "Left out %zu icon%s of %s that the server would not give", lost,
-                                        mp_plural(lost), actual->name));
     return 0;
 }
 
@@ -164,11 +171,9 @@ static int check_icon(struct icon_check *check, const struct mp_pair *pair, cons
 int mp_icons_find_stale(struct mp_stale_icons *out, struct mp_arena *arena, struct mp_client *client, const char *id,
                         const struct mp_comparison *comparison, struct mp_error *err) {
     const struct mp_definition *model = comparison->pairs.items[0].actual;
-    /* The export route dies on a model without metadata. */
     struct icon_check check = {
-        .search = {.arena = arena, .client = client, .id = id},
-        .export_first =
-            comparison->pairs.count > FEW_DEFINITIONS + 1 && !mp_node_is_null(icons_of(MP_KIND_MODEL, model->root)),
+        .search = {.arena = arena, .client = client, .id = id, .exports = can_export(client, model)},
+        .export_first = comparison->pairs.count > FEW_DEFINITIONS + 1,
     };
     for (size_t i = 0; i < comparison->pairs.count; i++) {
         const struct mp_pair *pair = &comparison->pairs.items[i];

@@ -9,8 +9,9 @@
  * and kind alone, so all versions of a model share them and the last upload wins.
  */
 
-/* Puts the icons in place of their paths. One that the server will not give is left out, and the progress is told. */
-int mp_icons_fetch(struct mp_package *actual, struct mp_client *client, const char *id, struct mp_error *err);
+/* Puts the icons in place of their paths. Those that the server will not give are left out, and counted in *lost. */
+int mp_icons_fetch(size_t *lost, struct mp_package *actual, struct mp_client *client, const char *id,
+                   struct mp_error *err);
 
 /* Blanks the icons of a model file that are only paths: a server would write each path over the icon that it names. */
 void mp_icons_drop_paths(struct mp_arena *arena, struct mp_node *model);

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "base/uuid.h"
 #include "meshery/connections.h"
-#include "meshery/paging.h"
 #include "model/views.h"
 
 #include <ctype.h>
@@ -16,6 +15,8 @@ enum {
     LONGEST_STEM = 80, /* of a made-up file name, well within what file systems take */
     LOAD_ATTEMPTS = 3, /* a server that is inserting may count a row that it has not embedded */
 };
+
+static const char *const hidden_statuses[] = {"duplicate", "ignored", "maintenance", NULL};
 
 struct mp_registered_models mp_registered_distinct(struct mp_arena *arena, const struct mp_node *rows) {
     struct mp_registered_model *all = mp_arena_alloc(arena, mp_node_count(rows) + 1, sizeof *all);
@@ -56,17 +57,42 @@ struct mp_registered_models mp_registered_filter(struct mp_arena *arena, struct 
     return found;
 }
 
+bool mp_registered_finds_status(const char *status) {
+    return mp_text_equal(status, "enabled") || mp_text_in(status, hidden_statuses);
+}
+
+int mp_registered_list(struct mp_rows *out, struct mp_arena *arena, struct mp_client *client, const char *path,
+                       const char *version, struct mp_error *err) {
+    version = version && *version ? version : NULL;
+    if (mp_client_list(out, arena, client, mp_route_with(arena, path, "version", version), "models", err) < 0)
+        return -1;
+    if (!mp_client_is_old(client))
+        return 0;
+    struct mp_map listed = {0};
+    MP_FOR_EACH (row, out->rows)
+        mp_map_put(arena, &listed, mp_node_string(row, "id"), row);
+    const char *all = mp_route_with(arena, MP_REGISTRY_API "/models", "version", version);
+    for (const char *const *status = hidden_statuses; *status; status++) {
+        struct mp_rows hidden;
+        if (mp_client_list(&hidden, arena, client, mp_route_with(arena, all, "status", *status), "models", err) < 0)
+            return -1;
+        for (struct mp_node **row = mp_node_take_children(arena, hidden.rows); *row; row++)
+            if (mp_text_equal(mp_node_string(*row, "status"), *status) &&
+                !mp_map_get(&listed, mp_node_string(*row, "id")))
+                mp_node_append(out->rows, *row);
+    }
+    out->total = out->rows->count;
+    return 0;
+}
+
 int mp_registered_find(struct mp_registered_models *out, struct mp_arena *arena, struct mp_client *client,
                        struct mp_model_filter filter, struct mp_error *err) {
-    const char *path = MP_REGISTRY_API "/models";
-    if (mp_route_takes_segment(filter.name))
-        path = mp_route(arena, MP_REGISTRY_API "/models/", filter.name, "");
-    else
-        path = mp_route_with(arena, mp_route_with(arena, path, "search", filter.name), "id", filter.id);
-    if (filter.version && *filter.version)
-        path = mp_route_with(arena, path, "version", filter.version);
+    /* A search will not do for a name, since old servers search display names only. */
+    const char *path = mp_route_takes_segment(filter.name)
+                           ? mp_route(arena, MP_REGISTRY_API "/models/", filter.name, "")
+                           : mp_route_with(arena, MP_REGISTRY_API "/models", "id", filter.id);
     struct mp_rows listing;
-    if (mp_client_list(&listing, arena, client, path, "models", err) < 0)
+    if (mp_registered_list(&listing, arena, client, path, filter.version, err) < 0)
         return -1;
     *out = mp_registered_filter(arena, mp_registered_distinct(arena, listing.rows), filter);
     return 0;
@@ -156,6 +182,9 @@ int mp_registered_load(struct mp_package **out, struct mp_client *client, const 
         const char *path =
             mp_route_with(&arena, MP_REGISTRY_API "/models?components=true&relationships=true", "id", id);
         int rc = mp_client_page(&page, &arena, client, path, "models", 0, 1, err);
+        for (size_t i = 0; rc == 0 && !page.rows->first && mp_client_is_old(client) && hidden_statuses[i]; i++)
+            rc = mp_client_page(&page, &arena, client, mp_route_with(&arena, path, "status", hidden_statuses[i]),
+                                "models", 0, 1, err);
         if (rc == 0 && page.rows->first)
             rc = mp_connections_embed(page.rows->first, &arena, client, err);
         if (rc == 0 && check_complete(page.rows->first, client, id, err) == 0) {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "meshery/client.h"
+#include "meshery/paging.h"
 #include "model/package.h"
 
 /* The models that a server holds. */
@@ -29,6 +29,15 @@ struct mp_model_filter {
     const char *version;
     const char *id;
 };
+
+/*
+ * Servers from before February 2025 list only enabled models, unless they are asked for one other status. This says
+ * whether a model of this status is found there by the functions below.
+ */
+bool mp_registered_finds_status(const char *status);
+/* The rows of a list of models. From an old server, also the hidden ones of the same version (or NULL), of any name. */
+int mp_registered_list(struct mp_rows *out, struct mp_arena *arena, struct mp_client *client, const char *path,
+                       const char *version, struct mp_error *err);
 
 /* Each matching model once, in the server's order, without its definitions. All of it lives in `arena`. */
 int mp_registered_find(struct mp_registered_models *out, struct mp_arena *arena, struct mp_client *client,

@@ -60,7 +60,7 @@ int mp_orphan_counts_read(struct mp_orphan_counts *out, struct mp_arena *arena, 
         return -1;
     for (int attempt = 1;; attempt++) {
         struct mp_rows models;
-        if (mp_client_list(&models, arena, client, path, "models", err) < 0)
+        if (mp_registered_list(&models, arena, client, path, NULL, err) < 0)
             return -1;
         *out = (struct mp_orphan_counts){0};
         count_orphans(out, arena, &before, mp_registered_distinct(arena, models.rows));

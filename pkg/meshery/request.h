@@ -12,6 +12,8 @@ struct mp_client {
     struct mp_http *http; /* opened by the first request */
     bool old_envelope;
     bool asked_for_connections, serves_connections;
+    bool release_asked;
+    char release[32];
 };
 
 /*

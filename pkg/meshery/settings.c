@@ -189,5 +189,9 @@ int mp_server_settings_resolve(struct mp_server_settings *out, struct mp_arena *
     out->url = without_trailing_slashes(arena, url ? url : default_server);
     if (check_address(arena, out->url, err) < 0)
         return -1;
+    bool context_chosen = is_set(choice->context) || is_set(choice->config);
+    if (context_chosen && context.endpoint && !same_endpoint(arena, out->url, context.endpoint))
+        out->overruled =
+            mp_url_is_http(context.endpoint) ? mp_url_display(arena, context.endpoint) : "no valid address";
     return choose_credentials(out, arena, &context, choice, err);
 }

@@ -22,6 +22,7 @@ struct mp_server_settings {
     const char *provider;
     const char *token;       /* a secret; "" for the local provider */
     const char *credentials; /* where the two came from, for messages */
+    const char *overruled;   /* the other address of a context or config that was asked for and lost, or NULL */
     const char *ca_cert;
     bool insecure;
     long timeout_ms; /* without progress; 0 is the default */

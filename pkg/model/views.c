@@ -26,6 +26,12 @@ struct mp_component_view mp_component_view(const struct mp_node *root) {
     };
 }
 
+bool mp_definition_needs_old_target(const struct mp_definition *definition) {
+    const struct mp_scheme_type *type = mp_scheme_find(mp_node_string(definition->packed, "schemaVersion"));
+    const struct mp_scheme_type *older = mp_scheme_packed_as(type, MP_TARGET_V0_8);
+    return older && older != type;
+}
+
 bool mp_definition_is_ignored(const struct mp_definition *definition) {
     return (definition->kind == MP_KIND_MODEL || definition->kind == MP_KIND_COMPONENT) &&
            mp_text_equal(mp_node_string(definition->packed, "status"), "ignored");

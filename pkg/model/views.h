@@ -31,3 +31,5 @@ struct mp_schema *mp_schema_of(struct mp_arena *arena, const struct mp_node *com
 
 /* A model or component that the server skips. */
 bool mp_definition_is_ignored(const struct mp_definition *definition);
+/* Whether servers of the v0.8 line reject its packed schemaVersion, and take the one that `--target v0.8` gives it. */
+bool mp_definition_needs_old_target(const struct mp_definition *definition);

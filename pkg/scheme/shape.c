@@ -164,7 +164,7 @@ static const struct mp_shape relationship_styles = {
 static const struct mp_shape relationship_metadata = {
     .name = "a relationship's metadata",
     .open = true,
-    FIELDS({"description", &string}, {"isAnnotation", &boolean}, {"styles", &relationship_styles}),
+    FIELDS({"description", &string}, {"isAnnotation", &boolean, .kept_empty = true}, {"styles", &relationship_styles}),
 };
 
 static const struct mp_shape match_item = {
@@ -185,8 +185,9 @@ static const struct mp_shape patch = {
 
 static const struct mp_shape selector_item = {
     .name = "a selector item",
-    FIELDS({"id", &uuid}, {"kind", &string}, {"match", &match}, {"match_strategy_matrix", &string_lists},
-           {"model", &model_reference}, {"patch", &patch}),
+    FIELDS({"id", &uuid}, {"kind", &string, .kept_empty = true}, {"match", &match},
+           {"match_strategy_matrix", &string_lists}, {"model", &model_reference, .kept_empty = true},
+           {"patch", &patch}),
 };
 static const struct mp_shape selector_items = {MP_FORM_LIST, "an array of selector items", &selector_item};
 
@@ -196,7 +197,7 @@ static const struct mp_shape selector = {
 };
 static const struct mp_shape selector_set = {
     .name = "a selector set",
-    FIELDS({"allow", &selector}, {"deny", &selector}),
+    FIELDS({"allow", &selector}, {"deny", &selector, .kept_empty = true}),
 };
 static const struct mp_shape selector_sets = {MP_FORM_LIST, "an array of selector sets", &selector_set};
 

@@ -34,6 +34,7 @@ struct mp_field {
     const struct mp_shape *shape;
     bool servers_own; /* the server puts its own value here: ids, counts, times, a definition's `model` */
     bool icon;        /* the server writes the text to a file, and keeps the file's path */
+    bool kept_empty;  /* the server stores it even when it is empty or false, and an engine tells that from absence */
 };
 
 /* Never NULL: a kind of no fixed shape is an open object. */

@@ -287,12 +287,12 @@ def test_a_catalog_goes_on_past_bad_and_changed_models(meshpack, work, registry)
     assert "holds 5" in meshpack("import", "models", "--id", FOREIGN_ID, status=2).stderr
 
 
-def test_an_old_server_needs_the_target_and_the_second_run_completes_the_first(meshpack, start_embedded):
+def test_an_old_server_needs_the_target_and_gets_nothing_without_it(meshpack, start_embedded):
     registry = start_embedded("--emulate", "v0.8")
     meshpack("init", "demo")
     (rejected,) = findings(meshpack.json("import", "demo", status=1), "rejected")
     assert "relationships/" in rejected["file"] and "--target v0.8" in rejected["help"]
-    assert action(meshpack.json("import", "demo", "--target", "v0.8")) == "add"
+    assert action(meshpack.json("import", "demo", "--target", "v0.8")) == "upload"
     meshpack("verify", "demo")
     assert registry.counts() == CLEAN
 

@@ -69,7 +69,8 @@ static int audit(struct talk *talk) {
 
 static int export_model(struct talk *talk) {
     struct mp_package *package;
-    if (mp_export_load(&package, talk->client, MODEL_ID, &talk->err) < 0)
+    size_t lost_icons;
+    if (mp_export_load(&package, &lost_icons, talk->client, MODEL_ID, &talk->err) < 0)
         return -1;
     struct mp_entries files = mp_export_files(&talk->arena, package, &(struct mp_export_options){MP_YAML});
     for (size_t i = 0; i < files.count; i++) {

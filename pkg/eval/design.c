@@ -214,7 +214,7 @@ const struct mp_node *mp_eval_read(struct mp_evaluation *ev, const struct mp_des
     if (!path->count || !mp_value_is_field(path->items[0]))
         return NULL;
     struct mp_strings concrete = *path;
-    if (mode != MP_READ_LITERAL && mp_value_wildcards(path))
+    if (mode != MP_READ_LITERAL && mp_field_path_wildcards(path))
         concrete = mp_value_resolve(&ev->scratch, &ev->index, component->node, path, mode == MP_READ_FIRST_STAGE);
     if (!component->owner || mode == MP_READ_FIRST_STAGE || !mp_value_in_configuration(path))
         return mp_value_walk(&ev->index, component->node, &concrete, 0);
@@ -227,7 +227,7 @@ const struct mp_node *mp_eval_read(struct mp_evaluation *ev, const struct mp_des
 void mp_eval_check_wildcards(struct mp_evaluation *ev, const struct mp_relationship *relationship,
                              const struct mp_strings *paths, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (mp_value_wildcards(&paths[i]) > 1)
+        if (mp_field_path_wildcards(&paths[i]) > 1)
             mp_eval_conflict(ev, relationship,
                              mp_arena_printf(&ev->scratch, "the path %s has `_` more than once",
                                              mp_field_path_format(&ev->scratch, &paths[i])),

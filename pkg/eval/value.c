@@ -93,13 +93,6 @@ struct mp_strings mp_value_resolve(struct mp_arena *arena, struct mp_value_index
     return resolved;
 }
 
-size_t mp_value_wildcards(const struct mp_strings *path) {
-    size_t count = 0;
-    for (size_t i = 0; i < path->count; i++)
-        count += strcmp(path->items[i], "_") == 0;
-    return count;
-}
-
 bool mp_value_in_configuration(const struct mp_strings *path) {
     return path->count && strcmp(path->items[0], "configuration") == 0;
 }

@@ -28,7 +28,6 @@ bool mp_value_is_stated_null(struct mp_value_index *index, const struct mp_node 
 struct mp_strings mp_value_resolve(struct mp_arena *arena, struct mp_value_index *index,
                                    const struct mp_node *component, const struct mp_strings *path,
                                    bool zero_after_index);
-size_t mp_value_wildcards(const struct mp_strings *path);
 bool mp_value_in_configuration(const struct mp_strings *path);
 
 /*

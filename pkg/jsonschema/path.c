@@ -9,6 +9,13 @@ bool mp_field_path_is_index(const char *segment) {
     return !strcmp(segment, "_") || (*segment && !segment[strspn(segment, "0123456789")]);
 }
 
+size_t mp_field_path_wildcards(const struct mp_strings *path) {
+    size_t count = 0;
+    for (size_t i = 0; i < path->count; i++)
+        count += strcmp(path->items[i], "_") == 0;
+    return count;
+}
+
 struct mp_strings mp_field_path_segments(struct mp_arena *arena, const struct mp_node *path) {
     struct mp_strings segments = {0};
     MP_FOR_EACH (segment, path)

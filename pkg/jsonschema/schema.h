@@ -39,6 +39,8 @@ struct mp_strings mp_field_path_segments(struct mp_arena *arena, const struct mp
 struct mp_strings mp_field_path_parse(struct mp_arena *arena, const char *text);
 /* Whether a segment is an array position: digits, or `_`. */
 bool mp_field_path_is_index(const char *segment);
+/* How many of its segments are `_`. */
+size_t mp_field_path_wildcards(const struct mp_strings *path);
 /* The text that mp_field_path_parse() reads back. */
 const char *mp_field_path_format(struct mp_arena *arena, const struct mp_strings *path);
 

@@ -155,8 +155,7 @@ static struct mp_reason check_ignored(struct choice *choice, const struct mp_nod
         kind};
 }
 
-/* No design can hold a kind that its model lacks or ignores. Findings are tied by position, as a file may have many
- * documents. */
+/* No design can hold a kind that its model lacks or ignores. Findings are tied to nodes by position. */
 static struct mp_reason find_unknown_kind(struct choice *choice, const struct mp_file *file,
                                           const struct mp_node *node) {
     struct mp_arena *arena = &choice->files->arena;

@@ -139,7 +139,7 @@ static struct mp_reason wildcard_in(const struct subject *subject, const struct 
     for (size_t i = 0; i < paths->count && i < count; i++) {
         const struct mp_strings *path = &paths->items[i];
         bool ends_in_one = path->count && strcmp(path->items[path->count - 1], "_") == 0;
-        if (mp_value_wildcards(path) > (size_t)(allowed_once || (allowed_last && ends_in_one)))
+        if (mp_field_path_wildcards(path) > (size_t)(allowed_once || (allowed_last && ends_in_one)))
             return (struct mp_reason){mp_arena_printf(subject->arena, "`_` in %s is read as a key, which no array has",
                                                       mp_field_path_format(subject->arena, path)),
                                       "write an index such as 0", paths->nodes[i]};

@@ -262,8 +262,9 @@ def test_fix_adds_what_rego_needs_in_a_hierarchy(meshpack, work, unread, dump):
     [
         definition(INVENTORY, CHILD, SPACE, None, [selector_set({**CHILD, "kind": "Job"}, SPACE, None)]),
         definition(INVENTORY, item("App", dst="cfg.spec.rooms.0"), SPACE, None),
+        definition(WALLET, SECRET, item("App", dst="cfg.a._.b._"), None),
     ],
-    ids=["two sets", "an index"],
+    ids=["two sets", "an index", "two wildcards"],
 )
 def test_fix_does_not_wake_a_hierarchy_that_would_do_harm(meshpack, work, unread):
     write_demo(work, [unread])

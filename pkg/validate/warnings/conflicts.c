@@ -131,6 +131,20 @@ static void check_across_sets(struct search *search, const struct mp_lint_relati
     }
 }
 
+/* The rule path-wildcard has reported it. */
+static bool has_two_wildcards(const struct mp_lint_refs *refs) {
+    for (size_t i = 0; i < refs->count; i++)
+        if (mp_field_path_wildcards(&refs->items[i].segments) > 1)
+            return true;
+    return false;
+}
+
+static bool reads_two_wildcards(struct mp_lint_pair pair) {
+    struct mp_transfer transfer = mp_lint_transfer(pair.from, pair.to);
+    return transfer.source &&
+           (has_two_wildcards(&transfer.source->sources) || has_two_wildcards(&transfer.sink->sinks));
+}
+
 static bool finds_conflict(struct search *search, const struct mp_lint_relationship *relationship) {
     bool has_one_result = relationship->is_hierarchy || relationship->view->policy == MP_POLICY_BINDING;
     if (relationship->is_annotation || (!has_one_result && relationship->view->policy != MP_POLICY_LABELS))
@@ -148,8 +162,10 @@ static bool finds_conflict(struct search *search, const struct mp_lint_relations
         check_list(search, set, false);
         check_list(search, set, true);
         bool reads_roles = relationship->is_hierarchy && can_yield(search, set);
-        for (size_t k = 0; reads_roles && k < set->pairs.count; k++)
+        for (size_t k = 0; reads_roles && k < set->pairs.count; k++) {
             check_roles(search, set->pairs.items[k]);
+            search->found |= reads_two_wildcards(set->pairs.items[k]);
+        }
     }
     return search->found;
 }

@@ -78,8 +78,10 @@ static int index_other_models(struct mp_cli *cli, struct mp_error *err) {
     struct mp_strings sources = mp_cli_values(cli, "with");
     for (size_t i = 0; i < sources.count; i++) {
         const struct mp_catalog *catalog = NULL;
+        size_t own_findings = cli->findings.count;
         if (mp_cli_open(&catalog, cli, sources.items[i], err) < 0)
             return mp_error_wrap(err, "--with");
+        cli->findings.count = own_findings; /* without those of reading sheets */
         mp_checker_index(cli->checker, catalog);
     }
     return 0;

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/uuid.h"
 #include "doc/write.h"
+#include "jsonschema/keywords.h"
 #include "scheme/shape.h"
 #include "sheets/icon.h"
 #include "sheets/rules.h"
@@ -228,6 +229,13 @@ struct mp_row_definition mp_row_crd_template(const struct mp_cell_reader *reader
     return component.made;
 }
 
+/* Meshery's components have no such notes, and one that mesheryctl registered would differ by them. */
+static void drop_originals(struct mp_node *schema) {
+    mp_node_remove(mp_node_get(schema, MP_KEY_ORIGINAL));
+    MP_FOR_EACH (child, schema)
+        drop_originals(child);
+}
+
 struct mp_row_definition mp_row_crd_component(struct mp_arena *arena, struct mp_row_definition template,
                                               const struct mp_crd_type *type) {
     struct builder component = {.arena = arena, .made = {mp_node_borrow(arena, template.root), template.origins}};
@@ -235,6 +243,7 @@ struct mp_row_definition mp_row_crd_component(struct mp_arena *arena, struct mp_
     set_bool(&component, "/metadata/isNamespaced", type->is_namespaced);
     set_string(&component, "/component/kind", type->kind);
     set_string(&component, "/component/version", type->api_version);
+    drop_originals(type->schema);
     set_string(&component, "/component/schema", mp_json_text(arena, type->schema));
     return component.made;
 }
@@ -277,7 +286,8 @@ static void copy_relationship_styles(struct builder *builder) {
     }
 }
 
-struct mp_row_definition mp_row_relationship(const struct mp_cell_reader *reader, const struct mp_row *row) {
+struct mp_row_definition mp_row_relationship(const struct mp_cell_reader *reader, const struct mp_row *row,
+                                             const char *model) {
     struct builder relationship = start(reader, row, "relationships.meshery.io/v1beta2");
     copy_word(&relationship, "/kind", MP_COLUMN_KIND);
     copy_word(&relationship, "/type", MP_COLUMN_TYPE);
@@ -287,7 +297,7 @@ struct mp_row_definition mp_row_relationship(const struct mp_cell_reader *reader
     copy_cell(&relationship, "/metadata/description", MP_COLUMN_METADATA_DESCRIPTION);
     copy_flag(&relationship, "/metadata/isAnnotation", MP_COLUMN_METADATA_IS_ANNOTATION);
     copy_relationship_styles(&relationship);
-    copy_cell(&relationship, "/model/name", MP_COLUMN_MODEL);
+    set_string(&relationship, "/model/name", model);
     set_string(&relationship, "/model/model/version", "");
     copy_list(&relationship, "/selectors", MP_COLUMN_SELECTOR);
     return relationship.made;

@@ -22,9 +22,11 @@ struct mp_row_definition mp_row_component(const struct mp_cell_reader *reader, c
 /* What each component from a CRD starts as: it has the looks of the models row. */
 struct mp_row_definition mp_row_crd_template(const struct mp_cell_reader *reader, const struct mp_row *model_row,
                                              struct mp_row_definition model, const char *source_uri);
+/* It edits the type's schema. */
 struct mp_row_definition mp_row_crd_component(struct mp_arena *arena, struct mp_row_definition template,
                                               const struct mp_crd_type *type);
 /* Applies the cells of a components row that are not empty. */
 void mp_row_restyle(const struct mp_cell_reader *reader, struct mp_row_definition *component, const struct mp_row *row);
 /* Its model.model.version is left empty. */
-struct mp_row_definition mp_row_relationship(const struct mp_cell_reader *reader, const struct mp_row *row);
+struct mp_row_definition mp_row_relationship(const struct mp_cell_reader *reader, const struct mp_row *row,
+                                             const char *model);

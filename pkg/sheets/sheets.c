@@ -3,18 +3,17 @@
 #include "sheets/sheets.h"
 
 #include "base/fs.h"
+#include "base/limits.h"
 #include "base/map.h"
 #include "base/text.h"
-#include "doc/write.h"
 #include "sheets/definitions.h"
 #include "sheets/rules.h"
 #include "sheets/source_url.h"
 #include "validate/validate.h"
 
-#include <string.h>
-
 /* What is known of one name in a `model` column. */
 struct name {
+    const char *text;
     bool has_models_row;
     bool output_listed;
     MP_VEC(const struct mp_row *) component_rows;
@@ -26,19 +25,34 @@ struct run {
     struct mp_arena *arena;
     struct mp_findings *findings;
     struct mp_cell_reader reader;
-    struct mp_map names; /* each a struct name */
-    struct mp_map paths; /* of the files so far, each with its row */
+    size_t bytes;                   /* of all files; past the limit, they are left empty */
+    struct mp_map names;            /* each a struct name */
+    struct mp_map lower_case_names; /* those of the models sheet again */
+    struct mp_map last_numbers;     /* for each stem of a file name */
+    struct mp_map paths;            /* of the files so far, each with its row */
 };
 
-static struct name *name_in(struct run *run, const struct mp_row *row) {
-    void **slot = mp_map_slot(run->arena, &run->names, mp_cell_text(row, MP_COLUMN_MODEL));
-    if (!*slot)
-        *slot = mp_arena_alloc(run->arena, 1, sizeof(struct name));
+static struct name *add_name(struct run *run, const char *text) {
+    void **slot = mp_map_slot(run->arena, &run->names, text);
+    if (!*slot) {
+        struct name *name = mp_arena_alloc(run->arena, 1, sizeof *name);
+        name->text = mp_arena_strdup(run->arena, text);
+        *slot = name;
+    }
     return *slot;
 }
 
-static bool is_wanted(const struct run *run, const struct mp_row *row) {
-    return !run->sheets->only_model || mp_text_equal(mp_cell_text(row, MP_COLUMN_MODEL), run->sheets->only_model);
+/* The model that a row names, in any case. */
+static struct name *name_in(struct run *run, const struct mp_row *row) {
+    const char *text = mp_cell_text(row, MP_COLUMN_MODEL);
+    struct name *name = mp_map_get(&run->names, text);
+    if (!name)
+        name = mp_map_get(&run->lower_case_names, mp_text_lower(run->arena, text));
+    return name ? name : add_name(run, text);
+}
+
+static bool is_wanted(struct run *run, const struct mp_row *row) {
+    return !run->sheets->only_model || mp_text_equal(name_in(run, row)->text, run->sheets->only_model);
 }
 
 static struct mp_location at(struct run *run, const struct mp_row *row, enum mp_column column) {
@@ -46,13 +60,12 @@ static struct mp_location at(struct run *run, const struct mp_row *row, enum mp_
 }
 
 static const char *folder_of(struct run *run, const struct mp_row *row, const char *version) {
-    return mp_arena_printf(run->arena, "%s/%s/" MP_SHEET_DEFINITION_VERSION, mp_cell_text(row, MP_COLUMN_MODEL),
-                           version);
+    return mp_arena_printf(run->arena, "%s/%s/" MP_SHEET_DEFINITION_VERSION, name_in(run, row)->text, version);
 }
 
 static struct mp_sheet_model *new_model(struct run *run, const struct mp_row *row, const char *version) {
     struct mp_sheet_model *model = mp_arena_alloc(run->arena, 1, sizeof *model);
-    model->name = mp_arena_strdup(run->arena, mp_cell_text(row, MP_COLUMN_MODEL));
+    model->name = name_in(run, row)->text;
     model->version = mp_arena_strdup(run->arena, version);
     model->folder = folder_of(run, row, version);
     struct name *name = name_in(run, row);
@@ -69,7 +82,11 @@ static const struct mp_row *owner_of(struct run *run, const char *folder, const 
 static struct mp_entry add_file(struct run *run, struct mp_sheet_model *model, const char *name,
                                 struct mp_row_definition definition, const struct mp_row *row) {
     const char *path = mp_path_join(run->arena, model->folder, name);
-    struct mp_change file = mp_change_of_trees(run->arena, path, NULL, &definition.root, 1, MP_JSON);
+    /* Each component holds a copy of its model, so small sheets can give a great deal. */
+    struct mp_change file = {.text = ""};
+    if (run->bytes <= MP_LIMIT_MODEL_BYTES)
+        file = mp_change_of_trees(run->arena, path, NULL, &definition.root, 1, MP_JSON);
+    run->bytes += file.len;
     struct mp_entry entry = {.path = path, .data = file.text, .size = file.len, .origins = definition.origins};
     mp_map_put(run->arena, &run->paths, path, row);
     MP_PUSH(run->arena, &model->entries, entry);
@@ -80,9 +97,15 @@ static struct mp_entry add_file(struct run *run, struct mp_sheet_model *model, c
 
 /* STEM.json, with a number if that is taken. */
 static const char *free_name(struct run *run, const struct mp_sheet_model *model, const char *stem) {
+    void **slot = mp_map_slot(run->arena, &run->last_numbers, mp_path_join(run->arena, model->folder, stem));
+    if (!*slot)
+        *slot = mp_arena_alloc(run->arena, 1, sizeof(size_t));
+    size_t *repeats = *slot;
     const char *name = mp_arena_printf(run->arena, "%s.json", stem);
-    for (size_t number = 2; owner_of(run, model->folder, name); number++)
-        name = mp_arena_printf(run->arena, "%s-%zu.json", stem, number);
+    while (owner_of(run, model->folder, name)) {
+        ++*repeats;
+        name = mp_arena_printf(run->arena, "%s-%zu.json", stem, *repeats + 1);
+    }
     return name;
 }
 
@@ -209,7 +232,6 @@ static int add_model(struct run *run, const struct mp_row *row, bool enabled, st
 static int add_models(struct run *run, const struct mp_table *table, struct mp_error *err) {
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct mp_row *row = table->rows.items[i];
-        name_in(run, row)->has_models_row = true;
         if (!is_wanted(run, row) || !mp_row_check_width(&run->reader, row, &mp_rule_invalid_row))
             continue;
         mp_row_check_formulas(&run->reader, row);
@@ -239,7 +261,7 @@ static int add_earlier_versions(struct run *run, const struct mp_row *row, struc
     if (!run->sheets->output || name->output_listed)
         return 0;
     name->output_listed = true;
-    const char *folder = mp_path_join(run->arena, run->sheets->output, mp_cell_text(row, MP_COLUMN_MODEL));
+    const char *folder = mp_path_join(run->arena, run->sheets->output, name->text);
     if (mp_fs_is_folder(folder) && mp_fs_list(&versions, run->arena, folder, err) < 0)
         return -1;
     for (size_t i = 0; i < versions.count; i++) {
@@ -286,7 +308,7 @@ static const char *name_relationship(struct run *run, const struct mp_sheet_mode
 
 static void add_to_versions(struct run *run, const struct mp_row *row, const struct name *name) {
     const char *version = mp_cell_text(row, MP_COLUMN_VERSION);
-    struct mp_row_definition definition = mp_row_relationship(&run->reader, row);
+    struct mp_row_definition definition = mp_row_relationship(&run->reader, row, name->text);
     struct mp_strings others = {0};
     bool is_checked = false;
     for (size_t i = 0; i < name->versions.count; i++) {
@@ -329,7 +351,7 @@ static int add_relationship(struct run *run, const struct mp_row *row, struct mp
     const struct name *name = name_in(run, row);
     if (name->versions.count)
         add_to_versions(run, row, name);
-    else if (!name->has_models_row || !*model)
+    else if (!name->has_models_row)
         report_unknown_model(run, row);
     return 0;
 }
@@ -347,21 +369,26 @@ int mp_sheets_make(struct mp_sheets *sheets, const struct mp_workbook *book, str
     struct run run = {sheets, &sheets->arena, sheets->findings, {&sheets->arena, sheets->findings}};
     const struct mp_table *components = &book->tables[MP_SHEET_COMPONENTS];
     const struct mp_table *relationships = &book->tables[MP_SHEET_RELATIONSHIPS];
+    const struct mp_table *models = &book->tables[MP_SHEET_MODELS];
+    for (size_t i = 0; i < models->rows.count; i++) {
+        struct name *name = add_name(&run, mp_cell_text(models->rows.items[i], MP_COLUMN_MODEL));
+        name->has_models_row = *name->text != '\0';
+        mp_map_put(run.arena, &run.lower_case_names, mp_text_lower(run.arena, name->text), name);
+    }
     for (size_t i = 0; i < components->rows.count; i++) {
         struct name *name = name_in(&run, components->rows.items[i]);
         MP_PUSH(run.arena, &name->component_rows, components->rows.items[i]);
     }
-    if (add_models(&run, &book->tables[MP_SHEET_MODELS], err) < 0)
+    if (add_models(&run, models, err) < 0)
         return -1;
     /* The rows of a model that failed would only repeat its error. */
     if (mp_findings_count(sheets->findings, MP_SEVERITY_ERROR))
         return 0;
     if (!sheets->models.count)
-        return refuse_no_model(sheets, book->tables[MP_SHEET_MODELS].display, err);
+        return refuse_no_model(sheets, models->display, err);
     for (size_t i = 0; i < components->rows.count; i++) {
         const struct mp_row *row = components->rows.items[i];
-        bool has_model = *mp_cell_text(row, MP_COLUMN_MODEL) && name_in(&run, row)->has_models_row;
-        if (!has_model && is_wanted(&run, row) && *mp_cell_text(row, MP_COLUMN_COMPONENT)) {
+        if (!name_in(&run, row)->has_models_row && is_wanted(&run, row) && *mp_cell_text(row, MP_COLUMN_COMPONENT)) {
             mp_row_check_formulas(&run.reader, row);
             report_unknown_model(&run, row);
         }
@@ -369,7 +396,10 @@ int mp_sheets_make(struct mp_sheets *sheets, const struct mp_workbook *book, str
     for (size_t i = 0; i < relationships->rows.count; i++)
         if (add_relationship(&run, relationships->rows.items[i], err) < 0)
             return -1;
-    return 0;
+    if (run.bytes <= MP_LIMIT_MODEL_BYTES)
+        return 0;
+    mp_error_format(err, MP_ERR_INVALID, "the models of %s are past the limit of 1 GiB", models->display);
+    return mp_error_help(err, "make one at a time, with `meshpack registry generate --model NAME`");
 }
 
 struct mp_catalog *mp_sheets_catalog(struct mp_sheets *sheets, const char *display) {

@@ -85,30 +85,25 @@ struct scanner {
     MP_VEC(struct mp_cell) record;
 };
 
-/* The length of the white space at `text`. A no-break space comes with text that was pasted from a web page. */
-static size_t space_at(const char *text) {
-    if (text[0] == '\xC2' && text[1] == '\xA0')
-        return 2;
-    return isspace((unsigned char)*text) ? 1 : 0;
-}
-
-/* Without the spaces around it, and with a plain newline for each line end. */
+/* Trimmed, with plain line ends, and without the no-break spaces of text that was pasted from a web page. */
 static const char *tidy(struct mp_arena *arena, const char *raw) {
-    while (space_at(raw))
-        raw += space_at(raw);
     char *text = mp_arena_strdup(arena, raw);
-    size_t len = 0, kept = 0;
+    size_t len = 0;
     for (; *raw; raw++) {
-        if (raw[0] == '\r' && raw[1] == '\n')
-            continue;
-        text[len++] = *raw == '\r' ? '\n' : *raw;
+        char byte = *raw;
+        if (raw[0] == '\xC2' && raw[1] == '\xA0') {
+            byte = ' ';
+            raw++;
+        } else if (byte == '\r') {
+            byte = '\n';
+            raw += raw[1] == '\n';
+        }
+        if (len || !isspace((unsigned char)byte))
+            text[len++] = byte;
     }
-    for (size_t i = 0; i < len;) {
-        size_t space = space_at(text + i);
-        i += space ? space : 1;
-        kept = space ? kept : i;
-    }
-    text[kept] = '\0';
+    while (len && isspace((unsigned char)text[len - 1]))
+        len--;
+    text[len] = '\0';
     return text;
 }
 

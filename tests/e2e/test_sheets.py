@@ -87,6 +87,8 @@ SAVED = {
     "reversed": lambda records: text_of(record[::-1] for record in records),
     "headings": lambda records: text_of([[name.upper().replace("URL", " url") for name in records[1]], *records[2:]]),
     "header again": lambda records: text_of([*records, records[1]]),
+    "pasted": lambda records: text_of(records).replace(" ", "\u00a0"),
+    "model in capitals": lambda records: text_of(records).replace("meshery,bakery", "meshery,BAKERY"),
     "german": lambda records: text_of(records, delimiter=";").replace("TRUE", "WAHR"),
 }
 
@@ -173,7 +175,7 @@ def test_damaged_sheet_names_its_place(meshpack, work, row, message):
 
 def test_rows_and_files_without_effect_are_named(meshpack, work):
     rows = [component_row(kind) for kind in ("Oven", "Loaf", "Oven")]
-    rows += [component_row("A", model="Bakery"), component_row("B", registrant="github")]
+    rows += [component_row("A", model="bakeries"), component_row("B", registrant="github")]
     others = [relationship_row(Version="9"), relationship_row(Model="nobody")]
     write_sheets(work / "sheets", models=[model_row(), model_row()], components=rows, relationships=others)
     (work / "sheets/prices.csv").write_text("bread,2\n")

@@ -1,6 +1,9 @@
 """What we make of CSV sheets against what Meshery's own generator makes."""
 
+import csv
+import io
 import json
+import re
 import shutil
 import subprocess
 import tarfile
@@ -26,7 +29,7 @@ COUNTS = ["components_count", "relationships_count"]
 def meaning(value, key=None):
     """Without what Go writes for a field that was never set, and with a schema as a tree."""
     if key == "schema" and value:
-        return json.loads(value)
+        return json.loads(re.sub(r"(\\n)+", r"\\n", value))  # Meshery loses blank lines of some descriptions
     if isinstance(value, list):
         return [meaning(item) for item in value]
     if not isinstance(value, dict):
@@ -106,7 +109,7 @@ def test_upstreams_template_with_real_crds(meshpack, work, shared, web):
     sheets = work / "real/sheets/couchbase"
     remote = "git://github.com/couchbase-partners/helm-charts/master/charts/couchbase-operator/crds"
     assert remote in (sheets / "Models.csv").read_text()
-    for name, separators in [("Models.csv", 24), ("Relationships.csv", 22)]:
+    for name in ("Models.csv", "Relationships.csv"):
         text = (sheets / name).read_text().replace(remote, f"{web.url}/istio.yaml")
-        (sheets / name).write_text(f"{text.rstrip()}\n{',' * separators}\n")
+        (sheets / name).write_text(with_spare_row(list(csv.reader(io.StringIO(text)))))
     assert_same_as_meshery(meshpack, work, sheets, 17)

@@ -89,13 +89,13 @@ static bool is_failure(int rc) {
     return rc < 0 && errno != EPERM && errno != EINVAL && errno != ENOTSUP;
 }
 
-static int create(const char *path, const char *like, const void *data, size_t len) {
+static int create(const char *path, const char *like, mode_t kept_mode, const void *data, size_t len) {
     struct stat old;
     bool has_old = like && stat(like, &old) == 0;
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, has_old ? 0600 : 0666);
     if (fd < 0)
         return -1;
-    if (has_old && (is_failure(fchown(fd, (uid_t)-1, old.st_gid)) || is_failure(fchmod(fd, old.st_mode & 0777)) ||
+    if (has_old && (is_failure(fchown(fd, (uid_t)-1, old.st_gid)) || is_failure(fchmod(fd, old.st_mode & kept_mode)) ||
                     is_failure(fchown(fd, old.st_uid, (gid_t)-1))))
         return close_after(fd, -1);
     return close_after(fd, write_all(fd, data, len));
@@ -157,7 +157,7 @@ static int write_file(struct mp_arena *arena, const char *path, const char *like
         return write_stream(arena, target, data, len);
     const char *folder = mp_path_folder(arena, target);
     const char *temporary = temporary_name_in(arena, folder);
-    if (create(temporary, like, data, len) == 0 && flush(temporary) == 0 && rename(temporary, target) == 0)
+    if (create(temporary, like, 0777, data, len) == 0 && flush(temporary) == 0 && rename(temporary, target) == 0)
         return flush(folder);
     int code = errno;
     unlink(temporary);
@@ -174,6 +174,22 @@ int mp_outfile_write_like(const char *path, const char *like, const void *data, 
     int rc = make_folders(&arena, mp_path_folder(&arena, path), err);
     if (rc == 0 && write_file(&arena, path, like, data, len) < 0)
         rc = mp_error_errno(err, "cannot write %s", path);
+    mp_arena_free(&arena);
+    return rc;
+}
+
+int mp_outfile_fill_private(const char *path, const char *like, mp_outfile_filler *fill, void *context,
+                            struct mp_error *err) {
+    struct mp_arena arena = {0};
+    const char *folder = mp_path_folder(&arena, path);
+    const char *temporary = temporary_name_in(&arena, folder);
+    int rc = create(temporary, like, 0600, "", 0) < 0 ? mp_error_errno(err, "cannot write %s", path) : 0;
+    if (rc == 0)
+        rc = fill(temporary, context, err);
+    if (rc == 0 && (flush(temporary) < 0 || rename(temporary, path) < 0 || flush(folder) < 0))
+        rc = mp_error_errno(err, "cannot write %s", path);
+    if (rc < 0)
+        unlink(temporary);
     mp_arena_free(&arena);
     return rc;
 }
@@ -228,7 +244,7 @@ int mp_outdir_write(struct mp_outdir *dir, const char *name, const char *like, c
         remember(path);
         MP_PUSH(&dir->arena, &dir->made, path);
         if (is_file)
-            rc = create(path, like, data, len);
+            rc = create(path, like, 0777, data, len);
         else
             rc = mkdir(path, 0777);
     }

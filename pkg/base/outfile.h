@@ -17,6 +17,13 @@
 int mp_outfile_write(const char *path, const void *data, size_t len, struct mp_error *err);
 /* The same for an edit of a file that was read, so with no guard. It gets the owner and mode of `like`, if any. */
 int mp_outfile_write_like(const char *path, const char *like, const void *data, size_t len, struct mp_error *err);
+/*
+ * The same for a file with secrets that a library writes: `fill` gets the path of an empty file, which has the owner
+ * of `like` and only the owner's part of its mode.
+ */
+typedef int mp_outfile_filler(const char *path, void *context, struct mp_error *err);
+int mp_outfile_fill_private(const char *path, const char *like, mp_outfile_filler *fill, void *context,
+                            struct mp_error *err);
 /* Fails with MP_ERR_INVALID and "PATH already exists". */
 int mp_outfile_refuse_existing(const char *path, struct mp_error *err);
 

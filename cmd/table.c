@@ -9,7 +9,7 @@
     ROW(build)                                                                                                         \
     ROW(import)                                                                                                        \
     ROW(verify)                                                                                                        \
-    ROW(repair) \
+    ROW(repair)                                                                                                        \
     ROW(serve)                                                                                                         \
     ROW(list)                                                                                                          \
     ROW(search)                                                                                                        \

@@ -39,8 +39,8 @@ const struct mp_command mp_command_delete = {
     .summary = "Delete a registered model, and confirm that it is gone",
     .usage = "NAME|ID",
     .description =
-        "NAME is exact. If several models have it, they are listed and none is deleted. The model's "
-        "components, relationships and connections go with it; its orphans stay, since no route removes them.",
+        "NAME is exact. If several models have it, they are listed and none is deleted. The model's components, "
+        "relationships and connections go with it; its orphans stay until `repair --prune` removes them.",
     .examples = {{"delete demo", "Delete the only version"}, {"delete demo --version v0.1.0", "Delete one of several"}},
     .options = {mp_model_version_options, mp_server_options},
     .min_args = 1,

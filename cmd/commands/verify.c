@@ -4,6 +4,7 @@
 #include "checks.h"
 #include "connect.h"
 #include "import/orphans.h"
+#include "import/rules.h"
 #include "import_common.h"
 
 static const struct mp_option options[] = {
@@ -125,6 +126,15 @@ static int check_usage(const struct mp_cli *cli, struct mp_error *err) {
     return 0;
 }
 
+static void warn_of_missing_log(struct mp_cli *cli, const struct mp_database *database) {
+    if (!database || !mp_database_lacks_log(database))
+        return;
+    mp_findings_add(&cli->findings, &mp_rule_missing_wal, mp_at_name(mp_database_path(database)),
+                    "there is no -wal file beside it, so if this is a copy it may lack the newest changes");
+    mp_findings_help(&cli->findings, "copy both files, or verify the original; if its server had stopped cleanly, "
+                                     "nothing is missing, and --disable missing-wal says so");
+}
+
 static int verify_all(struct verify_run *run, struct mp_error *err) {
     struct mp_cli *cli = run->cli;
     struct mp_import_session *session = &run->session;
@@ -134,6 +144,7 @@ static int verify_all(struct verify_run *run, struct mp_error *err) {
         (run->has_source && mp_cli_open(&catalog, cli, cli->args.items[0], err) < 0) ||
         mp_cli_open_session(session, &run->options.deadline, cli, err) < 0)
         return -1;
+    warn_of_missing_log(cli, session->database);
     struct mp_model_filter filter = {mp_cli_value(cli, "model"), mp_cli_value(cli, "version"), session->options.id};
     run->options.in_catalog = catalog && mp_catalog_count(catalog) > 1;
     policy.audit = !catalog && !filter.name && !filter.id;

@@ -11,9 +11,8 @@ enum {
     NAMED_MODELS = 5,   /* as likely owners of a shared registrant's orphans */
 };
 
-static const char orphan_help[] =
-    "no route removes an orphan: reset the database, or allow for them with --max-orphans; "
-    "`meshpack import` makes none";
+static const char orphan_help[] = "run `meshpack repair --db FILE` on the server's database, mesherydb.sql; "
+                                  "until then, --max-orphans allows for them";
 
 static struct mp_location at_registry(const struct mp_import_session *session) {
     return mp_at_name(mp_import_session_origin(session));
@@ -161,7 +160,8 @@ static struct mp_finding *add_shared(struct mp_import_session *session, const st
         session->findings, rule, at_registry(session),
         "%zu orphaned relationship%s among the %zu models of the registrant %s (inferred from counts; %s)", count,
         mp_plural(count), registrant->models.count, registrant->kind, likely_owners(&session->arena, registrant));
-    mp_findings_help(session->findings, "`meshpack verify --db FILE` lists each with the model that it was meant for");
+    mp_findings_help(session->findings, "`meshpack verify --db FILE` lists each with the model that it was meant for, "
+                                        "and `meshpack repair --db FILE` mends them");
     if (rule == &mp_rule_orphaned)
         session->counts.orphaned += count;
     else
@@ -183,7 +183,8 @@ static void add_made(struct mp_import_session *session, const struct mp_checked_
     mp_findings_add(session->findings, &mp_rule_orphaned, at_registry(session),
                     "%zu relationship%s of %s %s arrived as orphans during this import (counted before and after it)",
                     count, mp_plural(count), checked->name, checked->version);
-    mp_findings_help(session->findings, "run the import again to attach what is missing; the orphans themselves stay");
+    mp_findings_help(session->findings,
+                     "run the import again to attach what is missing; `meshpack repair --db FILE` removes the orphans");
     session->counts.orphaned += count;
     unreported->left -= count;
 }
@@ -206,8 +207,9 @@ static void add_rest(struct mp_import_session *session, const struct unreported 
     if (!policy.only_made)
         return;
     finding->severity = tolerated(policy);
-    mp_findings_help(session->findings, "they are from an earlier upload, and no route removes them; "
-                                        "`meshpack verify --db FILE` lists them");
+    mp_findings_help(
+        session->findings,
+        "they are from an earlier upload; `meshpack repair --db FILE` mends them in the server's database");
 }
 
 static int report_counts(struct mp_import_session *session, struct mp_orphan_policy policy, struct mp_error *err) {

@@ -24,7 +24,8 @@ const struct mp_rule mp_rule_duplicated = {
     .severity = MP_SEVERITY_ERROR,
     .summary = "A definition is registered more often than the package has it, or models share a name and version",
     .reason = "Each plain upload of a registered model stores its components again, and one with another registrant "
-              "block makes a second model. `meshpack import --replace` removes repeated definitions, and "
+              "block makes a second model. `meshpack import --replace` and `meshpack repair` remove repeated "
+              "definitions, and "
               "`meshpack delete ID` a second model.",
 };
 
@@ -34,7 +35,8 @@ const struct mp_rule mp_rule_orphaned = {
     .summary = "Relationship rows are attached to no model",
     .reason = "When a registered model is uploaded again, Meshery stores its relationships with an all-zero or "
               "dangling model_id. No route lists, evaluates or deletes such a row, so over HTTP it is found by counts. "
-              "`verify --db` lists the rows, and `--max-orphans` allows for those that a server already has.",
+              "`verify --db` lists the rows, `repair --db` mends them, and `--max-orphans` allows for those that a "
+              "server already has.",
 };
 
 const struct mp_rule mp_rule_rejected = {
@@ -105,6 +107,15 @@ const struct mp_rule mp_rule_incomplete_backup = {
               "holds every definition, but restoring it leaves those icons blank. `--dry-run` shows this beforehand.",
 };
 
+const struct mp_rule mp_rule_missing_wal = {
+    .id = "missing-wal",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "A database may be a copy that lacks its newest changes",
+    .reason = "Meshery writes to a -wal file beside its database, and SQLite moves those changes over only now and "
+              "then, and when the server stops cleanly. A copy without that file looks the same as the database of a "
+              "stopped server, but may lack imports and orphans.",
+};
+
 const struct mp_rule *const mp_registry_rules[] = {
     &mp_rule_missing,
     &mp_rule_changed,
@@ -118,5 +129,6 @@ const struct mp_rule *const mp_registry_rules[] = {
     &mp_rule_unattributed,
     &mp_rule_stale_icon,
     &mp_rule_incomplete_backup,
+    &mp_rule_missing_wal,
     NULL,
 };

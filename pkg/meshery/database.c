@@ -109,7 +109,7 @@ int mp_database_each_row(struct mp_database *database, const char *sql, mp_row_v
 
 static int read_models(struct mp_database *database, struct mp_error *err) {
     static const char sql[] = "SELECT m.*, c.kind AS registrant_kind, r.uploads FROM model_dbs m "
-"LEFT JOIN connections c ON c.id = m.connection_id LEFT JOIN "
+                              "LEFT JOIN connections c ON c.id = m.connection_id LEFT JOIN "
                               "(SELECT entity, count(*) AS uploads FROM registries GROUP BY entity) r "
                               "ON r.entity = m.id ORDER BY m.name, m.id";
     struct mp_node *rows;

@@ -2,6 +2,7 @@
 /* Reads one file of a model, and tells definitions from whatever else lies in its folder. */
 #include "model/file.h"
 
+#include "base/archive_form.h"
 #include "base/fs.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -47,6 +48,34 @@ static bool holds_definitions(const struct mp_doc *doc, enum mp_guess guess) {
     return false;
 }
 
+/* As a server reads it: as YAML, and only up to the end of the first document. */
+static bool starts_with_definition(const struct mp_file *file, atomic_size_t *values) {
+    bool is_utf16 = mp_text_starts_with(file->data, "\xFF\xFE") || mp_text_starts_with(file->data, "\xFE\xFF");
+    if (!is_utf16 && !strstr(file->data, "meshery.io"))
+        return false;
+    bool found = false;
+    static const enum mp_syntax syntaxes[] = {MP_JSON, MP_YAML};
+    for (size_t i = 0; !found && i < MP_COUNT(syntaxes); i++) {
+        struct mp_doc *doc = mp_doc_parse(file->data, file->size, syntaxes[i]);
+        const struct mp_node *root = doc->roots.count ? doc->roots.items[0] : NULL;
+        found = mp_scheme_kind_of(mp_node_string(root, "schemaVersion")) != MP_KIND_UNKNOWN;
+        *values += doc->values;
+        mp_doc_free(doc);
+    }
+    return found;
+}
+
+/* Some servers go by a file's content alone, so they would register what no check has seen. */
+static int check_asset(struct mp_file *file, atomic_size_t *values) {
+    const char *reason = NULL;
+    if (mp_archive_sniff(file->data, file->size) != MP_ARCHIVE_NONE)
+        reason = "it is an archive, whose definitions some servers would register";
+    else if (starts_with_definition(file, values))
+        reason = "it holds a definition, which some servers would register";
+    file->is_false_asset = reason != NULL;
+    return reason ? leave_out(file, MP_FILE_SKIPPED, reason) : 0;
+}
+
 int mp_file_load(struct mp_file *file, const struct mp_listed *listed, const char *root, bool named_by_user,
                  atomic_size_t *values, struct mp_error *err) {
     file->size = listed->size;
@@ -64,7 +93,7 @@ int mp_file_load(struct mp_file *file, const struct mp_listed *listed, const cha
     file->size = file->disk_path ? file->bytes.len : listed->size;
     file->role = listed->guess == MP_GUESS_ASSET ? MP_FILE_ASSET : MP_FILE_DEFINITIONS;
     if (file->role == MP_FILE_ASSET)
-        return 0;
+        return check_asset(file, values);
     file->doc = mp_doc_parse_named(file->path, file->data, file->size);
     *values += file->doc->values;
     bool expected =

@@ -1,18 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "base/archive_form.h"
 #include "base/digest.h"
 #include "model/entries.h"
-
-enum mp_archive_form {
-    MP_ARCHIVE_NONE,         /* not an archive */
-    MP_ARCHIVE_DUAL_IMAGE,   /* both of the next two at once, as meshpack builds it */
-    MP_ARCHIVE_DOCKER_IMAGE, /* docker-save: mesheryctl's archives and a server's exports */
-    MP_ARCHIVE_OCI_LAYOUT,   /* with no manifest.json, so Meshery refuses it */
-    MP_ARCHIVE_TAR,          /* of plain files; Meshery does not unpack it */
-    MP_ARCHIVE_TAR_GZ,
-    MP_ARCHIVE_ZIP,
-};
 
 struct mp_blob {
     const char *media_type;
@@ -38,8 +29,6 @@ struct mp_archive {
     struct mp_entries entries;  /* sorted by path, without folders; of an image, those of all its layers */
 };
 
-/* What the first bytes say: NONE, TAR (an image too), TAR_GZ or ZIP. */
-enum mp_archive_form mp_archive_sniff(const void *data, size_t size);
 /* Such as "tar.gz" or "oci-layout". */
 const char *mp_archive_form_name(enum mp_archive_form form);
 

@@ -218,9 +218,9 @@ static int mend_model(struct planning *planning, const struct owner *owner, stru
 
 static void report_twin(struct planning *planning, const struct mp_registered_model *first,
                         const struct mp_registered_model *twin) {
-    struct mp_finding *finding =
-        mp_findings_add(planning->findings, &mp_rule_duplicated, at_database(planning),
-                        "the models %s and %s are both %s %s; both stay", first->id, twin->id, twin->name, twin->version);
+    struct mp_finding *finding = mp_findings_add(planning->findings, &mp_rule_duplicated, at_database(planning),
+                                                 "the models %s and %s are both %s %s; both stay", first->id, twin->id,
+                                                 twin->name, twin->version);
     finding->severity = MP_SEVERITY_WARNING;
     mp_findings_help(planning->findings, "remove one with `meshpack delete ID`");
 }

@@ -55,8 +55,9 @@ static int collect_id(void *ids, int count, char **values, char **names) {
  * twice. So the lock is taken again until no entity lacks a registration, or the same ones still do.
  */
 static int lock(sqlite3 *writer, const char *path, struct mp_error *err) {
-    static const char unregistered[] = "SELECT id FROM model_dbs UNION SELECT id FROM component_definition_dbs UNION "
-                                       "SELECT id FROM relationship_definition_dbs EXCEPT SELECT entity FROM registries";
+    static const char unregistered[] =
+        "SELECT id FROM model_dbs UNION SELECT id FROM component_definition_dbs UNION "
+        "SELECT id FROM relationship_definition_dbs EXCEPT SELECT entity FROM registries";
     struct mp_buffer before = {0};
     int rc = execute(writer, "PRAGMA synchronous = FULL; BEGIN IMMEDIATE", path, err);
     for (int attempt = 1; rc == 0 && attempt < LOCK_ATTEMPTS; attempt++) {

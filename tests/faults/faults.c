@@ -93,10 +93,23 @@ ssize_t write(int fd, const void *data, size_t len) {
     return second < 0 ? first : first + second;
 }
 
+/* SQLite writes its pages with this. */
+ssize_t pwrite64(int fd, const void *data, size_t len, off64_t offset) {
+    ssize_t first = syscall(SYS_pwrite64, fd, data, len / 2, offset);
+    if (first < 0 || change_fails(true))
+        return -1;
+    ssize_t second = syscall(SYS_pwrite64, fd, (const char *)data + first, len - (size_t)first, offset + first);
+    return second < 0 ? first : first + second;
+}
+
 /* No power is lost here, so the flush itself would only make the tests slow. */
 int fsync(int fd) {
     (void)fd;
     return change_fails(true) ? -1 : 0;
+}
+
+int fdatasync(int fd) {
+    return fsync(fd);
 }
 
 /* Over NFS, it is close() that reports a full disk. */

@@ -28,6 +28,8 @@ void mp_errors_convert(const struct mp_error_check *check);
 bool mp_errors_check_version(const struct mp_error_check *check);
 void mp_errors_check_types(const struct mp_error_check *check);
 void mp_errors_check_fields(const struct mp_error_check *check);
+/* Whether a model holds definitions in its own file. */
+bool mp_errors_embeds_definitions(const struct mp_node *model);
 
 /* The member that a definition names its version with, in any case; NULL if there is none. */
 struct mp_node *mp_errors_version_member(const struct mp_node *root);

@@ -46,7 +46,11 @@ void mp_errors_check_file(struct mp_findings *findings, const struct mp_package 
             check_definitions(findings, package, file, &file->doc->arena, options->target);
         break;
     case MP_FILE_SKIPPED:
-        mp_findings_add(findings, &mp_rule_skipped_file, whole, "left out: %s", file->reason);
+        mp_findings_add(findings, file->is_false_asset ? &mp_rule_definition_in_asset : &mp_rule_skipped_file, whole,
+                        "left out: %s", file->reason);
+        if (file->is_false_asset)
+            mp_findings_help(findings, "to import a definition, save it as a .json or .yaml file; else name this file "
+                                       "in .meshpackignore");
         break;
     case MP_FILE_UNSAFE_LINK:
         mp_findings_add(findings, &mp_rule_unsafe_link, whole, "not followed: %s", file->reason);
@@ -108,7 +112,8 @@ static void check_model_count(struct mp_findings *findings, const struct mp_pack
 
 static void check_not_empty(struct mp_findings *findings, const struct mp_package *package) {
     bool only_known = package->definitions.count == package->models.count + package->connections.count;
-    if (!package->model || !only_known || has_unread_file(package, false))
+    if (!package->model || !only_known || has_unread_file(package, false) ||
+        mp_errors_embeds_definitions(package->model->packed))
         return;
     mp_findings_add(findings, &mp_rule_empty_model, mp_at_value(package->model, NULL),
                     "the model has no components and no relationships; the server would store nothing");

@@ -141,12 +141,43 @@ static void check_kind(const struct mp_error_check *check) {
     mp_findings_help(check->findings, "write %s", nearest.best ? nearest.best : "hierarchical, edge or sibling");
 }
 
+/* Definitions are objects, whether in a list or by name; a list of names or paths loses nothing. */
+static size_t count_embedded(const struct mp_node *model, enum mp_kind kind) {
+    const struct mp_node *member = mp_node_get_nocase(model, mp_kind_plural(kind));
+    if (mp_node_is(member, MP_OBJECT) && mp_definition_kind_of(member) != MP_KIND_UNKNOWN)
+        return 1;
+    size_t count = 0;
+    MP_FOR_EACH (item, member)
+        count += item->type == MP_OBJECT && item->count > 0;
+    return count;
+}
+
+bool mp_errors_embeds_definitions(const struct mp_node *model) {
+    return count_embedded(model, MP_KIND_COMPONENT) > 0 || count_embedded(model, MP_KIND_RELATIONSHIP) > 0;
+}
+
+static void check_embedded(const struct mp_error_check *check, enum mp_kind kind) {
+    const struct mp_node *model = check->definition->packed;
+    const char *key = mp_kind_plural(kind);
+    size_t count = count_embedded(model, kind);
+    if (count == 0)
+        return;
+    mp_findings_add(
+        check->findings, &mp_rule_embedded_definition, mp_at_key(check->definition, mp_node_get_nocase(model, key)),
+        "the model's own %s holds %zu definition%s, which the server would not store", key, count, mp_plural(count));
+    mp_findings_help(check->findings, "move each to a file of its own in %s/, and remove this key", key);
+}
+
 void mp_errors_check_fields(const struct mp_error_check *check) {
     enum mp_kind kind = check->definition->kind;
     for (size_t i = 0; i < MP_COUNT(required_fields); i++)
         if (required_fields[i].kind == kind)
             check_required(check, &required_fields[i]);
     check_identity_text(check);
+    if (kind == MP_KIND_MODEL) {
+        check_embedded(check, MP_KIND_COMPONENT);
+        check_embedded(check, MP_KIND_RELATIONSHIP);
+    }
     if (kind == MP_KIND_COMPONENT)
         check_schema(check);
     if (kind == MP_KIND_RELATIONSHIP)

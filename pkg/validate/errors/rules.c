@@ -79,14 +79,15 @@ const struct mp_rule mp_rule_missing_field = {
     .good = {COMPONENT_FILE, COMPONENT},
 };
 
-#define MODEL                                                                                                          \
+#define MODEL_WITH(more)                                                                                               \
     "{\n"                                                                                                              \
     "  \"schemaVersion\": \"models.meshery.io/v1beta1\",\n"                                                            \
     "  \"name\": \"acme\",\n"                                                                                          \
     "  \"status\": \"enabled\",\n"                                                                                     \
     "  \"registrant\": {\"kind\": \"github\"},\n"                                                                      \
-    "  \"model\": {\"version\": \"v1.0.0\"}\n"                                                                         \
+    "  \"model\": {\"version\": \"v1.0.0\"}" more "\n"                                                                 \
     "}\n"
+#define MODEL MODEL_WITH("")
 
 const struct mp_rule mp_rule_model_count = {
     .id = "model-count",
@@ -210,6 +211,27 @@ const struct mp_rule mp_rule_skipped_file = {
     .good = {"notes.md", "Widgets need a gadget.\n"},
 };
 
+const struct mp_rule mp_rule_embedded_definition = {
+    .id = "embedded-definition",
+    .effect = MP_EFFECT_SKIPS,
+    .summary = "The model file holds definitions in its own components or relationships",
+    .reason = "The server fills these two keys when it lists a model, but stores nothing from them in an upload, and "
+              "reports no error. Each definition needs a file of its own.",
+    .bad = {"model.json", MODEL_WITH(",\n  \"components\": [{\"component\": {\"kind\": \"Gizmo\"}}]")},
+    .good = {COMPONENT_FILE, COMPONENT},
+};
+
+const struct mp_rule mp_rule_definition_in_asset = {
+    .id = "definition-in-asset",
+    .severity = MP_SEVERITY_WARNING,
+    .effect = MP_EFFECT_STORES,
+    .summary = "A .template, .md or other asset holds a definition, or is an archive",
+    .reason = "Newer servers pass over such a file by its name, and older ones register its content. It is left out, "
+              "so that every server gets the same model, and none stores a definition that was not checked.",
+    .bad = {"components/Gizmo.yaml.template", COMPONENT},
+    .good = {COMPONENT_FILE, COMPONENT},
+};
+
 const struct mp_rule *const mp_error_rules[] = {
     &mp_rule_syntax,
     &mp_rule_unknown_schema_version,
@@ -217,6 +239,7 @@ const struct mp_rule *const mp_error_rules[] = {
     &mp_rule_missing_field,
     &mp_rule_model_count,
     &mp_rule_empty_model,
+    &mp_rule_embedded_definition,
     &mp_rule_empty_schema,
     &mp_rule_invalid_schema,
     &mp_rule_unknown_kind,
@@ -225,6 +248,7 @@ const struct mp_rule *const mp_error_rules[] = {
     &mp_rule_long_key,
     &mp_rule_unsafe_link,
     &mp_rule_limit_exceeded,
+    &mp_rule_definition_in_asset,
     &mp_rule_converted,
     &mp_rule_skipped_file,
     NULL,

@@ -71,9 +71,12 @@ static int write_archive(struct mp_cli *cli, const struct mp_package *package, s
         mp_node_set_string(arena, cli->result, "digest", digest.text);
     mp_node_set_string(arena, cli->result, "file", path);
     mp_node_set_integer(arena, cli->result, "size", (long long)size);
-    mp_cli_line(cli, "Exported %s %s to %s (%s): %zu component%s, %zu relationship%s.", package->name, package->version,
-                path, mp_text_size(arena, size), components, mp_plural(components), relationships,
-                mp_plural(relationships));
+    size_t connections = package->connections.count;
+    const char *more =
+        connections ? mp_arena_printf(arena, ", %zu connection definition%s", connections, mp_plural(connections)) : "";
+    mp_cli_line(cli, "Exported %s %s to %s (%s): %zu component%s, %zu relationship%s%s.", package->name,
+                package->version, path, mp_text_size(arena, size), components, mp_plural(components), relationships,
+                mp_plural(relationships), more);
     return 0;
 }
 

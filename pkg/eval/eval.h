@@ -34,7 +34,7 @@ struct mp_eval_scope {
     struct mp_eval_registered_component (*find_component)(void *context, const char *kind, const char *model,
                                                           const char *api_version);
     void *context;
-    bool is_unfiltered; /* every definition is in scope for every design, as on servers of 2024 */
+    bool is_unfiltered; /* as in 2024: every definition runs on every design, also one that repeats another */
 };
 
 /* One value that a relationship wrote. */

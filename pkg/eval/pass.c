@@ -93,7 +93,7 @@ struct known {
 /* Equal for definitions that give one instance between them where their proposals are equal. */
 static uint64_t merge_key(const struct mp_evaluation *ev, size_t definition, enum mp_policy policy) {
     const struct mp_relationship *relationship = ev->in_scope.items[definition];
-    if (policy == MP_POLICY_BINDING)
+    if (policy == MP_POLICY_BINDING || ev->scope->is_unfiltered)
         return mp_value_hash_text(definition, relationship->lower_triple);
     if (ev->traits->merges_by_items)
         return policy == MP_POLICY_LABELS ? mp_value_hash_text(0, relationship->lower_triple) : 0;

@@ -1,20 +1,25 @@
 // SPDX-License-Identifier: Apache-2.0
-/* The `generate` command: makes or updates a model from CRDs. */
+/* The `generate` command: makes or updates a model from CRDs, charts and OpenAPI documents. */
 #include "generate/generate.h"
 
-#include "base/fs.h"
 #include "base/text.h"
 #include "checks.h"
 #include "crd/names.h"
-#include "generate/input.h"
+#include "generate_report.h"
 
 static const struct mp_option options[] = {
     {.name = "from",
      .letter = 'f',
-     .value = "PATH",
-     .help = "CRDs: a file, a folder, an archive, or - for stdin; more paths may follow",
+     .value = "SOURCE",
+     .help = "CRDs, a chart, a kustomize folder or OpenAPI; - for stdin; more may follow",
      .repeats = true},
-    {.name = "version", .value = "VERSION", .help = "The model's version (default: the newest in NAME/, else v0.1.0)"},
+    {.name = "repo", .value = "URL", .help = "A Helm repository, of which --from names a chart"},
+    {.name = "chart-version", .value = "VERSION", .help = "The chart's version there or in oci:// (default: newest)"},
+    {.name = "set", .value = "KEY=VALUE", .help = "A value for helm, if the chart needs it", .repeats = true},
+    {.name = "values", .value = "FILE", .help = "A file of such values", .repeats = true},
+    {.name = "version",
+     .value = "VERSION",
+     .help = "The model's version, or auto for the chart's (default: the newest, else v0.1.0)"},
     {.name = "path", .letter = 'p', .value = "DIR", .help = "Where NAME/ is", .fallback = "."},
     {.name = "output-format",
      .letter = 'o',
@@ -25,14 +30,13 @@ static const struct mp_option options[] = {
     {.name = "prefer", .value = "V,...", .help = "API versions to take first, in this order", .repeats = true},
     {.name = "all-versions", .help = "Make a component of every served version"},
     {.name = "group", .value = "GROUP,...", .help = "Take only the CRDs of these API groups", .repeats = true},
+    {.name = "split-by-group", .help = "Make a model NAME-GROUP for each API group"},
     {.name = "prune", .help = "Remove generated components that are not among the CRDs"},
     {.name = "with", .value = "SOURCE", .help = "Load other models that selectors name", .repeats = true},
     {.name = "strict", .help = "Fail, writing nothing, on warnings such as a broken path"},
     {.name = "dry-run", .help = "Report what would change, and write nothing"},
     {0},
 };
-
-static const char *const changes[MP_COMPONENT_COUNT] = {"added", "updated", "unchanged", "removed"};
 
 static int read_list(struct mp_strings *out, struct mp_cli *cli, const char *option,
                      const char *(*problem_of)(const char *), struct mp_error *err) {
@@ -64,21 +68,21 @@ static int check_coverage(const struct mp_crd_reader *reader, struct mp_cli *cli
         return 0;
     mp_error_format(err, MP_ERR_INVALID, "found no CRD, and %zu other document%s", reader->skipped,
                     mp_plural(reader->skipped));
-    return mp_error_help(err, "give --from documents of kind CustomResourceDefinition, as `kubectl get crds -o yaml` "
-                              "writes them");
+    return mp_error_help(err, "give --from a chart that has CRDs, a Kubernetes OpenAPI document, or documents of kind "
+                              "CustomResourceDefinition, as `kubectl get crds -o yaml` writes them");
 }
 
 static int read_crds(struct mp_generate_input *input, struct mp_cli *cli, struct mp_error *err) {
     struct mp_crd_reader *reader = &input->reader;
     struct mp_strings paths = mp_cli_values(cli, "from");
     if (paths.count == 0) {
-        mp_error_format(err, MP_ERR_USAGE, "generate needs --from PATH");
-        return mp_error_help(err, "name a file, folder or archive of CRDs, or - for standard input");
+        mp_error_format(err, MP_ERR_USAGE, "generate needs --from SOURCE");
+        return mp_error_help(err, "name a chart, a file, folder, archive or URL of CRDs, or - for standard input");
     }
     for (size_t i = 1; i < cli->args.count; i++)
         MP_PUSH(&cli->arena, &paths, cli->args.items[i]);
     if (read_list(&reader->preferred, cli, "prefer", mp_crd_label_problem, err) < 0 ||
-        read_list(&reader->groups, cli, "group", mp_crd_group_problem, err) < 0)
+        read_list(&reader->groups, cli, "group", mp_crd_any_group_problem, err) < 0)
         return -1;
     if (mp_cli_source_options(&input->source, cli, err) < 0 || mp_generate_read(input, paths, err) < 0)
         return -1;
@@ -93,125 +97,83 @@ static int validate(struct mp_breakages *out, struct mp_generation *generation, 
     const struct mp_validate_options *rules = NULL;
     if (mp_cli_validate_options(&rules, cli, err) < 0)
         return -1;
-    mp_validate(&cli->findings, generation->result, rules);
+    struct mp_findings after = {0};
+    mp_validate(&after, generation->result, rules);
     mp_cli_count_package(cli, generation->result);
     if (generation->base) {
         struct mp_findings before = {0};
         mp_validate(&before, generation->base, rules);
-        *out = mp_generation_breakages(generation, &before, &cli->findings);
+        *out = mp_generation_breakages(generation, &before, &after);
         mp_findings_free(&before);
+    }
+    mp_findings_merge(&cli->findings, &after);
+    return 0;
+}
+
+static int plan_models(struct mp_generations *models, struct mp_generate_input *input, struct mp_cli *cli,
+                       struct mp_error *err) {
+    struct mp_generation wanted = {.parent = mp_cli_value(cli, "path"),
+                                   .name = cli->args.items[0],
+                                   .version = mp_cli_value(cli, "version"),
+                                   .syntax = mp_cli_syntax(cli, "output-format"),
+                                   .prune = mp_cli_given(cli, "prune")};
+    bool takes_chart_version = mp_text_equal(wanted.version, "auto");
+    if (takes_chart_version)
+        wanted.version = NULL;
+    if (mp_generation_check_names(&wanted, err) < 0 || read_crds(input, cli, err) < 0)
+        return -1;
+    if (mp_cli_fails(cli, &cli->findings))
+        return 0;
+    if (takes_chart_version && mp_generate_chart_version(&wanted.version, input, err) < 0)
+        return -1;
+    if (input->charts.count == 1)
+        wanted.description = input->charts.items[0].description;
+    *models = mp_generations_of(&cli->arena, wanted, &input->reader, mp_cli_given(cli, "split-by-group"));
+    for (size_t i = 0; i < models->count; i++) {
+        if (mp_generation_open(&models->items[i], err) < 0)
+            return -1;
+        mp_generation_plan(&models->items[i], &input->reader, &cli->findings);
     }
     return 0;
 }
 
-static bool takes_a_preferred_version(const struct mp_crd_reader *reader) {
-    for (size_t i = 0; i < reader->types.count; i++)
-        for (size_t k = 0; k < reader->preferred.count; k++)
-            if (mp_text_equal(reader->types.items[i]->version, reader->preferred.items[k]))
-                return true;
-    return false;
-}
-
-static void report_input(struct mp_cli *cli, const struct mp_crd_reader *reader) {
-    if (reader->preferred.count && !takes_a_preferred_version(reader))
-        mp_cli_say(cli, "--prefer changes nothing: no CRD serves %s.",
-                   mp_text_join(&cli->arena, &reader->preferred, " or "));
-    struct mp_buffer rest = {0};
-    if (reader->filtered)
-        mp_buffer_printf(&rest, "; left out %zu of other groups", reader->filtered);
-    if (reader->skipped)
-        mp_buffer_printf(&rest, "; skipped %zu other document%s", reader->skipped, mp_plural(reader->skipped));
-    mp_cli_line(cli, "Read %zu CRD%s%s.", reader->crds, mp_plural(reader->crds), mp_buffer_text(&rest));
-    mp_buffer_free(&rest);
-}
-
-static void report_components(struct mp_cli *cli, const struct mp_generation *generation) {
-    struct mp_arena *arena = &cli->arena;
-    struct mp_node *list = mp_node_ensure(arena, cli->result, "components", MP_ARRAY);
-    for (size_t i = 0; i < MP_COMPONENT_COUNT; i++)
-        mp_cli_count(cli, changes[i], 0);
-    for (size_t i = 0; i < generation->components.count; i++) {
-        const struct mp_generated *component = &generation->components.items[i];
-        struct mp_node *entry = mp_node_append(list, mp_node_new(arena, MP_OBJECT));
-        mp_node_set_string(arena, entry, "kind", component->kind);
-        mp_node_set_string(arena, entry, "apiVersion", component->api_version);
-        mp_node_set_string(arena, entry, "file", mp_path_join(arena, generation->folder, component->path));
-        mp_node_set_string(arena, entry, "change", changes[component->change]);
-        mp_cli_count(cli, changes[component->change], 1);
-        if (component->change != MP_COMPONENT_UNCHANGED || cli->verbose)
-            mp_cli_line(cli, "  %-9s %s (%s)", changes[component->change], component->kind, component->api_version);
-    }
-}
-
-static void report_breakages(struct mp_cli *cli, struct mp_breakages breakages) {
-    struct mp_arena *arena = &cli->arena;
-    struct mp_node *list = mp_node_ensure(arena, cli->result, "broken", MP_ARRAY);
-    mp_cli_count(cli, "broken", breakages.count);
-    for (size_t i = 0; i < breakages.count; i++) {
-        const struct mp_finding *finding = breakages.items[i].finding;
-        struct mp_node *entry = mp_node_append(list, mp_node_new(arena, MP_OBJECT));
-        mp_node_set_string(arena, entry, "file", finding->file);
-        mp_node_set_string(arena, entry, "pointer", finding->pointer);
-        mp_node_set_string(arena, entry, "rule", finding->rule->id);
-        mp_node_set_string(arena, entry, "subject", breakages.items[i].subject);
-        mp_cli_line(cli, "  %-9s %s in %s:%zu", "broken", breakages.items[i].subject, finding->file, finding->line);
-    }
-}
-
-static void report_outcome(struct mp_cli *cli, const struct mp_generation *generation) {
-    const char *contents =
-        mp_cli_contents(cli, generation->result->components.count, generation->result->relationships.count);
-    const char *folder = generation->folder;
-    bool is_dry = mp_cli_given(cli, "dry-run");
-    mp_node_set_string(&cli->arena, cli->result, "folder", folder);
-    if (mp_cli_fails(cli, &cli->findings))
-        mp_cli_line(cli, "Wrote nothing: %s.", mp_cli_finding_counts(cli));
-    else if (generation->changes.count == 0)
-        mp_cli_line(cli, "%s is up to date: %s.", folder, contents);
-    else if (generation->in_place)
-        mp_cli_line(cli, "%s %s: %s.", is_dry ? "Would update" : "Updated", folder, contents);
-    else if (generation->base)
-        mp_cli_line(cli, "%s %s from %s: %s.", is_dry ? "Would create" : "Created", folder, generation->base->folder,
-                    contents);
-    else
-        mp_cli_line(cli, "%s %s: %s.", is_dry ? "Would create" : "Created", folder, contents);
-}
-
-static int generate(struct mp_generation *generation, struct mp_generate_input *input, struct mp_cli *cli,
-                    struct mp_error *err) {
-    const struct mp_crd_reader *reader = &input->reader;
-    if (mp_generation_open(generation, err) < 0 || read_crds(input, cli, err) < 0)
-        return -1;
-    if (mp_cli_fails(cli, &cli->findings)) {
+/* No model is written unless all of them pass. */
+static int finish_models(struct mp_generations models, const struct mp_generate_input *input, struct mp_cli *cli,
+                         struct mp_error *err) {
+    if (models.count == 0) {
         mp_cli_line(cli, "Wrote nothing: %s.", mp_cli_finding_counts(cli));
         return 0;
     }
-    struct mp_breakages breakages = {0};
-    mp_generation_plan(generation, reader, &cli->findings);
-    if (validate(&breakages, generation, cli, err) < 0)
-        return -1;
+    struct mp_breakages *breakages = mp_arena_alloc(&cli->arena, models.count, sizeof *breakages);
+    for (size_t i = 0; i < models.count; i++)
+        if (validate(&breakages[i], &models.items[i], cli, err) < 0)
+            return -1;
     bool passed = !mp_cli_fails(cli, &cli->findings);
-    if (passed && mp_generation_check(generation, err) < 0)
-        return -1;
-    if (passed && !mp_cli_given(cli, "dry-run") && mp_generation_write(generation, err) < 0)
-        return -1;
-    report_input(cli, reader);
-    report_components(cli, generation);
-    report_breakages(cli, breakages);
-    report_outcome(cli, generation);
+    for (size_t i = 0; passed && i < models.count; i++)
+        if (mp_generation_check(&models.items[i], err) < 0)
+            return -1;
+    for (size_t i = 0; passed && !mp_cli_given(cli, "dry-run") && i < models.count; i++)
+        if (mp_generation_write(&models.items[i], err) < 0)
+            return -1;
+    mp_cli_report_generate_input(cli, input);
+    for (size_t i = 0; i < models.count; i++)
+        mp_cli_report_generation(cli, &models.items[i], breakages[i]);
     return 0;
 }
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
     struct mp_generate_input input = {
-        .reader = {.all_versions = mp_cli_given(cli, "all-versions"), .findings = &cli->findings}};
-    struct mp_generation generation = {.parent = mp_cli_value(cli, "path"),
-                                       .name = cli->args.items[0],
-                                       .version = mp_cli_value(cli, "version"),
-                                       .syntax = mp_cli_syntax(cli, "output-format"),
-                                       .prune = mp_cli_given(cli, "prune")};
-    int rc = generate(&generation, &input, cli, err);
-    mp_generation_free(&generation);
+        .repository = mp_cli_value(cli, "repo"),
+        .chart_version = mp_cli_value(cli, "chart-version"),
+        .helm = {mp_cli_values(cli, "set"), mp_cli_values(cli, "values")},
+        .reader = {.all_versions = mp_cli_given(cli, "all-versions"), .findings = &cli->findings},
+    };
+    struct mp_generations models = {0};
+    int rc = plan_models(&models, &input, cli, err);
+    if (rc == 0)
+        rc = finish_models(models, &input, cli, err);
+    for (size_t i = 0; i < models.count; i++)
+        mp_generation_free(&models.items[i]);
     mp_generate_input_free(&input);
     return rc;
 }
@@ -219,14 +181,15 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
 const struct mp_command mp_command_generate = {
     .name = "generate",
     .group = MP_GROUP_AUTHOR,
-    .summary = "Make a model from CRDs, or update one",
-    .usage = "NAME --from PATH...",
+    .summary = "Make a model from CRDs or a chart, or update one",
+    .usage = "NAME --from SOURCE...",
     .description =
         "Writes NAME/VERSION with a component for each CRD, from its served version of highest priority.\n"
         "Run again, it updates the schemas, keeps relationships and styling, and lists the paths that broke. "
         "A new VERSION starts as a copy of the one before it.",
     .examples = {{"generate acme --from config/crd", "Make or update acme/v0.1.0"},
-                 {"generate acme --from crds.yaml --version v0.2.0", "Carry it over to newer CRDs"}},
+                 {"generate acme --from crds.yaml --version v0.2.0", "Carry it over to newer CRDs"},
+                 {"generate acme --from acme-1.2.0.tgz --version auto", "Make acme/1.2.0 from a Helm chart"}},
     .options = {options, mp_source_options},
     .min_args = 1,
     .max_args = MP_ANY_NUMBER,

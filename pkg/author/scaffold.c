@@ -105,11 +105,11 @@ struct mp_node *mp_scaffold_component(struct mp_arena *arena, const struct mp_no
     mp_node_set_string(arena, identity, "kind", kind);
     mp_node_set_string(arena, identity, "version", api_version);
     mp_node_set_string(arena, identity, "schema", mp_json_text(arena, schema));
-    for (size_t i = 0; i < 2; i++) {
-        const char *colour = i ? "secondaryColor" : "primaryColor";
-        const struct mp_node *own = mp_node_get(mp_node_get(model, "metadata"), colour);
-        if (mp_node_is(own, MP_STRING))
-            mp_node_set_string(arena, mp_node_get(component, "styles"), colour, own->text);
+    static const char *const looks[] = {"primaryColor", "secondaryColor", "svgColor", "svgWhite", "svgComplete"};
+    for (size_t i = 0; i < MP_COUNT(looks); i++) {
+        const struct mp_node *own = mp_node_get(mp_node_get(model, "metadata"), looks[i]);
+        if (mp_node_is(own, MP_STRING) && own->len)
+            mp_node_set_string(arena, mp_node_get(component, "styles"), looks[i], own->text);
     }
     return component;
 }

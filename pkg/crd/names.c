@@ -32,6 +32,10 @@ const char *mp_crd_group_problem(const char *group) {
     return is_valid ? NULL : "a group is a lower-case domain name with at least one dot, such as example.com";
 }
 
+const char *mp_crd_any_group_problem(const char *group) {
+    return mp_crd_label_problem(group) ? mp_crd_group_problem(group) : NULL;
+}
+
 const char *mp_crd_kind_problem(const char *kind) {
     bool is_valid = is_label(kind, strlen(kind), UPPER LOWER DIGITS "-") && !strchr(DIGITS, kind[0]);
     return is_valid && strlen(kind) <= KIND_MAX

@@ -9,6 +9,7 @@
 
 /* Each gives NULL for a name that the API server takes, or else what such a name looks like. */
 const char *mp_crd_group_problem(const char *group);
+const char *mp_crd_any_group_problem(const char *group); /* also takes a built-in one, such as apps */
 const char *mp_crd_kind_problem(const char *kind);
 const char *mp_crd_label_problem(const char *version_or_plural);
 const char *mp_crd_approval_problem(const char *approval);

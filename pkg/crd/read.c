@@ -2,13 +2,11 @@
 /* Checks each CRD in a document, and extracts the versions that become components. */
 #include "crd/reader.h"
 
-#include "base/digest.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "crd/form.h"
 #include "crd/names.h"
 #include "crd/rules.h"
-#include "doc/write.h"
 #include "jsonschema/inline.h"
 
 #include <string.h>
@@ -30,11 +28,6 @@ struct version {
 struct versions {
     struct version *items;
     size_t count;
-};
-
-struct occurrence {
-    struct mp_digest spec;
-    const char *origin;
 };
 
 /* Reports an error at `node`, or at the CRD's spec if that is NULL. Returns false. */
@@ -108,21 +101,29 @@ static bool list_versions(const struct crd *crd, struct versions *versions) {
     return true;
 }
 
-/* False for a CRD that was read before. */
-static bool is_first_occurrence(const struct crd *crd, const char *origin) {
-    struct mp_arena *arena = &crd->reader->arena;
-    struct mp_buffer text = {0};
-    mp_json_write_sorted(&text, crd->spec);
-    struct occurrence *now = mp_arena_alloc(arena, 1, sizeof *now);
-    *now = (struct occurrence){mp_digest_of(text.data, text.len), origin};
-    mp_buffer_free(&text);
+bool mp_crd_same(const struct mp_document *a, const struct mp_document *b) {
+    static const char *const members[] = {
+        "group", "names", "scope", "version", "versions", "validation", "preserveUnknownFields"};
+    const struct mp_node *left = mp_node_get(a->root, "spec"), *right = mp_node_get(b->root, "spec");
+    for (size_t i = 0; i < MP_COUNT(members); i++) {
+        const struct mp_node *one = mp_node_get(left, members[i]), *other = mp_node_get(right, members[i]);
+        if ((one || other) && !mp_node_equal(one, other))
+            return false;
+    }
+    return true;
+}
 
+/* False for a CRD that was read before. */
+static bool is_first_occurrence(const struct crd *crd) {
+    struct mp_arena *arena = &crd->reader->arena;
     void **slot = mp_map_slot(arena, &crd->reader->first_seen, mp_arena_printf(arena, "%s/%s", crd->group, crd->kind));
-    const struct occurrence *first = *slot;
+    const struct mp_document *first = *slot;
     if (!first)
-        *slot = now;
-    else if (!mp_text_equal(first->spec.text, now->spec.text))
-        refuse(crd, NULL, mp_arena_printf(arena, "differs from the one at %s", first->origin),
+        *slot = (void *)crd->document;
+    else if (!mp_crd_same(first, crd->document))
+        refuse(crd, NULL,
+               mp_arena_printf(arena, "differs from the one at %s:%zu", first->file,
+                               mp_doc_position(first->doc, first->root->start).line),
                "pass only one of the two");
     return !first;
 }
@@ -187,7 +188,7 @@ bool mp_crd_reader_takes(struct mp_crd_reader *reader, const char *group) {
     if (reader->groups.count == 0 || mp_strings_contain(&reader->groups, group))
         return true;
     reader->filtered++;
-    if (!mp_crd_group_problem(group) && !mp_map_get(&reader->first_seen, group)) {
+    if (!mp_crd_any_group_problem(group) && !mp_map_get(&reader->first_seen, group)) {
         mp_map_put(&reader->arena, &reader->first_seen, group, group);
         MP_PUSH(&reader->arena, &reader->other_groups, group);
     }
@@ -210,9 +211,7 @@ static void read_crd(struct mp_crd_reader *reader, const struct mp_document *doc
         return;
     }
     struct versions versions = {0};
-    const char *origin =
-        mp_arena_printf(&reader->arena, "%s:%zu", document->file, mp_doc_position(document->doc, root->start).line);
-    if (!check_names(&crd) || !list_versions(&crd, &versions) || !is_first_occurrence(&crd, origin))
+    if (!check_names(&crd) || !list_versions(&crd, &versions) || !is_first_occurrence(&crd))
         return;
     mp_crd_check_yaml(reader->findings, document);
     reader->crds++;

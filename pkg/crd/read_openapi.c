@@ -22,9 +22,8 @@ static const char *name_of(struct mp_arena *arena, const struct mp_node *type) {
                            mp_node_string(type, "kind"));
 }
 
-/* Built-in groups, such as apps and the empty one, have no dot. */
 static const char *name_problem(const struct mp_crd_type *names) {
-    if (*names->group && mp_crd_label_problem(names->group) && mp_crd_group_problem(names->group))
+    if (*names->group && mp_crd_any_group_problem(names->group))
         return mp_crd_group_problem(names->group);
     return mp_crd_kind_problem(names->kind) ? mp_crd_kind_problem(names->kind) : mp_crd_label_problem(names->version);
 }

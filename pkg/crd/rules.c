@@ -59,7 +59,39 @@ const struct mp_rule mp_rule_ambiguous_yaml = {
               "number, even as a key or where text belongs. `generate` reads the CRD in the same way.",
 };
 
+const struct mp_rule mp_rule_crd_left_out = {
+    .id = "crd-left-out",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "A chart may have a CRD that the model lacks",
+    .reason = "A subchart has not been downloaded, helm writes a CRD only with other values, or the chart holds two "
+              "forms of one CRD.",
+};
+
+const struct mp_rule mp_rule_patch_not_applied = {
+    .id = "patch-not-applied",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "A kustomization changes a CRD, but the component is made from its base",
+    .reason = "Only kustomize and kubectl apply patches. `generate` runs one of them if it is installed and --from "
+              "names the folder that holds the kustomization.",
+};
+
+const struct mp_rule mp_rule_chart_unverified = {
+    .id = "chart-unverified",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "A repository lists no digest for a chart",
+    .reason = "So `generate` cannot check that the download is the chart that was published.",
+};
+
 const struct mp_rule *const mp_crd_rules[] = {
-    &mp_rule_invalid_crd,    &mp_rule_crd_refused,     &mp_rule_schema_loosened, &mp_rule_crd_too_large,
-    &mp_rule_schema_adapted, &mp_rule_stale_component, &mp_rule_ambiguous_yaml,  NULL,
+    &mp_rule_invalid_crd,
+    &mp_rule_crd_refused,
+    &mp_rule_schema_loosened,
+    &mp_rule_crd_too_large,
+    &mp_rule_schema_adapted,
+    &mp_rule_stale_component,
+    &mp_rule_ambiguous_yaml,
+    &mp_rule_crd_left_out,
+    &mp_rule_patch_not_applied,
+    &mp_rule_chart_unverified,
+    NULL,
 };

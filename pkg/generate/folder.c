@@ -7,6 +7,7 @@
 #include "base/version.h"
 #include "generate/generate.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 #define FIRST_VERSION "v0.1.0"
@@ -53,6 +54,10 @@ static int open_base(struct mp_generation *generation, const char *folder, bool 
     generation->is_new_version = !in_place;
     if (in_place)
         generation->folder = generation->base->folder;
+    /* A new version keeps a layout such as Meshery's NAME/VERSION/DEFINITION-VERSION/. */
+    else if (mp_path_within(generation->base->folder, folder))
+        generation->folder =
+            mp_arena_printf(&generation->arena, "%s%s", generation->folder, generation->base->folder + strlen(folder));
     generation->syntax = generation->base->model->file->doc->syntax;
     return 0;
 }
@@ -67,10 +72,14 @@ static int open_unversioned(struct mp_generation *generation, const char *home, 
     return 0;
 }
 
+int mp_generation_check_names(const struct mp_generation *generation, struct mp_error *err) {
+    return mp_scaffold_check_names(generation->name, generation->version ? generation->version : FIRST_VERSION, err);
+}
+
 int mp_generation_open(struct mp_generation *generation, struct mp_error *err) {
     struct mp_arena *arena = &generation->arena;
     const char *home = mp_path_join(arena, generation->parent, generation->name), *newest = NULL;
-    if (mp_scaffold_check_names(generation->name, generation->version ? generation->version : FIRST_VERSION, err) < 0)
+    if (mp_generation_check_names(generation, err) < 0)
         return -1;
     if (holds_model_file(arena, home))
         return open_unversioned(generation, home, err);

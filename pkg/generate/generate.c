@@ -34,6 +34,10 @@ static const char *key_of(struct plan *plan, const char *scope, const char *kind
     return mp_arena_printf(plan->arena, "%s %s", scope, kind);
 }
 
+static const char *group_name(const char *group) {
+    return *group ? group : "core";
+}
+
 static void index_definition(struct plan *plan, struct mp_working_file *file, size_t index) {
     const struct mp_package *base = plan->generation->base;
     const struct mp_definition *definition = base->definitions.items[file->before->first_definition + index];
@@ -105,8 +109,9 @@ static void add(struct plan *plan, const struct mp_crd_type *type, const struct 
     struct mp_node *component = new_component(plan, type, sibling);
     set_generated_fields(plan, component, type);
     const char *version = all_versions ? mp_arena_printf(plan->arena, "-%s", type->version) : "";
-    const char *stems[] = {mp_arena_printf(plan->arena, "components/%s%s", type->kind, version),
-                           mp_arena_printf(plan->arena, "components/%s%s-%.100s", type->kind, version, type->group)};
+    const char *stems[] = {
+        mp_arena_printf(plan->arena, "components/%s%s", type->kind, version),
+        mp_arena_printf(plan->arena, "components/%s%s-%.100s", type->kind, version, group_name(type->group))};
     record(plan, component, mp_working_files_add(&plan->files, stems, MP_COUNT(stems), component)->path,
            MP_COMPONENT_ADDED);
 }
@@ -151,12 +156,40 @@ void mp_generation_plan(struct mp_generation *generation, const struct mp_crd_re
             index_definition(&plan, plan.files.files.items[i], k);
     if (!plan.model) {
         struct mp_node *model = mp_scaffold_model(plan.arena, generation->name, generation->version);
+        if (generation->description)
+            mp_node_set_string(plan.arena, model, "description", summary_of(plan.arena, generation->description));
         mp_working_files_add(&plan.files, (const char *const[]){"model"}, 1, model);
         plan.model = model;
     }
     for (size_t i = 0; i < reader->types.count; i++)
-        add_or_update(&plan, reader->types.items[i], reader->all_versions);
+        if (!generation->group || mp_text_equal(generation->group, reader->types.items[i]->group))
+            add_or_update(&plan, reader->types.items[i], reader->all_versions);
     for (size_t i = 0; i < plan.existing.count; i++)
         prune_or_report(&plan, plan.existing.items[i], findings);
     mp_working_files_finish(&plan.files);
+}
+
+struct mp_generations mp_generations_of(struct mp_arena *arena, struct mp_generation wanted,
+                                        const struct mp_crd_reader *reader, bool split_by_group) {
+    struct mp_generations models = {0};
+    struct mp_map groups = {0}, names = {0};
+    if (!split_by_group)
+        MP_PUSH(arena, &models, wanted);
+    for (size_t i = 0; split_by_group && i < reader->types.count; i++) {
+        struct mp_generation model = wanted;
+        model.group = reader->types.items[i]->group;
+        if (mp_map_get(&groups, model.group))
+            continue;
+        char *stem = mp_arena_printf(arena, "%s-%s", wanted.name, group_name(model.group));
+        for (char *dot = strchr(stem, '.'); dot; dot = strchr(dot, '.'))
+            *dot = '-';
+        /* a-b.io and a.b.io give the same stem. */
+        model.name = stem;
+        for (size_t number = 2; mp_map_get(&names, model.name); number++)
+            model.name = mp_arena_printf(arena, "%s-%zu", stem, number);
+        mp_map_put(arena, &groups, model.group, reader);
+        mp_map_put(arena, &names, model.name, reader);
+        MP_PUSH(arena, &models, model);
+    }
+    return models;
 }

@@ -24,9 +24,11 @@ struct mp_generated {
 struct mp_generation {
     const char *parent; /* the folder that holds NAME/ */
     const char *name;
-    const char *version;   /* NULL for that of the newest model in NAME/, or else v0.1.0 */
-    enum mp_syntax syntax; /* of a new model; later files follow its model file */
-    bool prune;            /* remove the generated components that the CRDs no longer give */
+    const char *version;     /* NULL for that of the newest model in NAME/, or else v0.1.0 */
+    const char *description; /* of a new model, or NULL */
+    const char *group;       /* the only API group that it takes, or NULL for all */
+    enum mp_syntax syntax;   /* of a new model; later files follow its model file */
+    bool prune;              /* remove the generated components that the CRDs no longer give */
 
     struct mp_arena arena;
     const char *folder;
@@ -38,6 +40,16 @@ struct mp_generation {
     struct mp_package *result; /* the model as it will be */
 };
 
+struct mp_generations {
+    struct mp_generation *items;
+    size_t count;
+};
+
+/* The options in `wanted` as they are, or if they are to be split, a copy named NAME-GROUP for each API group. */
+struct mp_generations mp_generations_of(struct mp_arena *arena, struct mp_generation wanted,
+                                        const struct mp_crd_reader *reader, bool split_by_group);
+/* A wrong name or version is MP_ERR_USAGE. */
+int mp_generation_check_names(const struct mp_generation *generation, struct mp_error *err);
 /* Settles `version` and `folder`, and loads `base`. */
 int mp_generation_open(struct mp_generation *generation, struct mp_error *err);
 /* Fills `components`, `changes` and `result`, which borrow from the reader. Notes each stale component. */

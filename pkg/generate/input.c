@@ -2,12 +2,78 @@
 /* Reads each source of `generate` in the way that its content asks for. */
 #include "generate/input.h"
 
+#include "base/fs.h"
+#include "base/text.h"
+#include "chart/repository.h"
+#include "generate/kustomize.h"
+
+static int fetch(struct mp_fetched *out, const struct mp_generate_input *input, const char *source,
+                 struct mp_error *err) {
+    if (input->repository || mp_reference_is(source))
+        return mp_chart_fetch(out, input->repository, source, input->chart_version, &input->source,
+                              input->reader.findings, err);
+    if (!input->chart_version)
+        return mp_source_fetch(out, source, &input->source, err);
+    mp_error_format(err, MP_ERR_USAGE, "--chart-version needs --repo or an oci:// source");
+    return mp_error_help(err, "leave it out; --version sets the model's version");
+}
+
+/* A chart may lie anywhere in a source, as in an operator's repository. */
+static int read_files(struct mp_generate_input *input, struct mp_source_files *files, struct mp_error *err) {
+    struct mp_documents *documents = &input->documents;
+    struct mp_strings charts = {0};
+    if (!files->is_one_file)
+        charts = mp_chart_folders(&documents->arena, files->entries);
+    for (size_t i = 0; i < charts.count; i++) {
+        struct mp_chart_summary chart;
+        if (mp_chart_read(&chart, documents, files, charts.items[i], &input->helm, input->reader.findings, err) < 0)
+            return -1;
+        MP_PUSH(&documents->arena, &input->charts, chart);
+    }
+    for (size_t i = 0; i < files->entries.count; i++) {
+        bool is_in_chart = false;
+        for (size_t k = 0; k < charts.count; k++)
+            is_in_chart |= mp_path_within(files->entries.items[i].path, charts.items[k]);
+        if (!is_in_chart && mp_documents_add_entry(documents, files, &files->entries.items[i], err) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+static int read_source(struct mp_generate_input *input, const char *source, struct mp_error *err) {
+    struct mp_documents *documents = &input->documents;
+    struct mp_source_files files = {0};
+    size_t before = documents->items.count + documents->unreadable.count;
+    int rc = fetch(&files.fetched, input, source, err);
+    const char *folder = files.fetched.folder;
+    if (rc == 0 && folder && !mp_fs_exists(mp_path_join(&documents->arena, folder, MP_CHART_FILE)))
+        rc = mp_kustomize_read(documents, folder, input->reader.findings, err);
+    if (rc == 0 && documents->items.count + documents->unreadable.count == before) {
+        rc = mp_source_list(&files, err);
+        if (rc == 0)
+            rc = read_files(input, &files, err);
+    }
+    mp_fetched_free(&files.fetched);
+    return rc;
+}
+
 int mp_generate_read(struct mp_generate_input *input, struct mp_strings sources, struct mp_error *err) {
     for (size_t i = 0; i < sources.count; i++)
-        if (mp_documents_read(&input->documents, sources.items[i], &input->source, err) < 0)
+        if (read_source(input, sources.items[i], err) < 0)
             return -1;
+    mp_kustomize_drop_patches(&input->documents, input->reader.findings);
     mp_crd_read(&input->reader, &input->documents);
     return 0;
+}
+
+int mp_generate_chart_version(const char **out, const struct mp_generate_input *input, struct mp_error *err) {
+    if (input->charts.count == 1 && *input->charts.items[0].version) {
+        *out = input->charts.items[0].version;
+        return 0;
+    }
+    mp_error_format(err, MP_ERR_USAGE, "--version auto needs one chart with a version, and the input has %zu chart%s",
+                    input->charts.count, mp_plural(input->charts.count));
+    return mp_error_help(err, "give the version itself, such as --version v1.0.0");
 }
 
 void mp_generate_input_free(struct mp_generate_input *input) {

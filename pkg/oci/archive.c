@@ -43,6 +43,9 @@ static int unpack_layer(struct mp_entries *out, struct mp_digest *diff_id, struc
     if (form != MP_ARCHIVE_NONE)
         return mp_unpack(out, form == MP_ARCHIVE_TAR_GZ ? diff_id : NULL, reading->arena, layer->data, layer->size,
                          &reading->budget, err);
+    /* The signature of a Helm chart is no file of it. */
+    if (mp_text_equal(layer->media_type, "application/vnd.cncf.helm.chart.provenance.v1.prov"))
+        return 0;
     if (!layer->title)
         return mp_error_set(err, MP_ERR_INVALID, "it is not a tar, tar.gz or zip archive");
     *out = (struct mp_entries){mp_arena_alloc(reading->arena, 1, sizeof *out->items), 1};

@@ -68,22 +68,38 @@ static int fetch_blob(struct mp_blob *blob, bool is_manifest, void *context, str
     return 0;
 }
 
-/* The repository's last few tags, or "". */
-static const char *some_tags(struct mp_repository *repo) {
+/* None if the registry does not tell. */
+static struct mp_strings list_tags(struct mp_arena *arena, struct mp_repository *repo) {
     struct mp_http_request request = {.url = url_of(repo, "tags", "list"), .reply_limit = MP_LIMIT_MANIFEST_BYTES};
+    struct mp_strings tags = {0};
     struct mp_error ignored;
     if (mp_repository_send(repo, request, &ignored) < 0 || repo->reply.status != 200)
-        return "";
+        return tags;
     cJSON *json = cJSON_Parse(mp_buffer_text(&repo->reply.body));
-    const cJSON *tags = cJSON_GetObjectItemCaseSensitive(json, "tags");
-    int count = cJSON_GetArraySize(tags);
-    struct mp_buffer text = {0};
-    int first = count > MAX_TAGS_SHOWN ? count - MAX_TAGS_SHOWN : 0;
-    for (const cJSON *tag = cJSON_GetArrayItem(tags, first); tag; tag = tag->next)
+    for (const cJSON *tag = cJSON_GetArrayItem(cJSON_GetObjectItemCaseSensitive(json, "tags"), 0); tag; tag = tag->next)
         if (cJSON_IsString(tag))
-            mp_buffer_printf(&text, "%s%.64s", text.len ? ", " : "", tag->valuestring);
+            MP_PUSH(arena, &tags, mp_arena_printf(arena, "%.128s", tag->valuestring));
     cJSON_Delete(json);
-    return mp_buffer_finish(&text, &repo->arena);
+    return tags;
+}
+
+struct mp_strings mp_remote_tags(struct mp_arena *arena, const struct mp_reference *reference,
+                                 const struct mp_remote_options *options) {
+    struct mp_repository repo;
+    struct mp_strings tags = {0};
+    struct mp_error ignored;
+    if (mp_repository_open(&repo, reference, false, options, &ignored) == 0)
+        tags = list_tags(arena, &repo);
+    mp_repository_close(&repo);
+    return tags;
+}
+
+/* The repository's last few tags, or "". */
+static const char *some_tags(struct mp_repository *repo) {
+    struct mp_strings tags = list_tags(&repo->arena, repo);
+    if (tags.count > MAX_TAGS_SHOWN)
+        tags = (struct mp_strings){tags.items + tags.count - MAX_TAGS_SHOWN, MAX_TAGS_SHOWN};
+    return mp_text_join(&repo->arena, &tags, ", ");
 }
 
 static int pull_image(struct mp_image *out, struct mp_digest *digest, struct pull *pull,

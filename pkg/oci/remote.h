@@ -22,6 +22,10 @@ struct mp_remote_options {
 int mp_remote_pull(struct mp_image *out, struct mp_digest *digest, struct mp_arena *arena,
                    const struct mp_reference *reference, const struct mp_remote_options *options, struct mp_error *err);
 
+/* The repository's tags, or none if the registry does not list them. */
+struct mp_strings mp_remote_tags(struct mp_arena *arena, const struct mp_reference *reference,
+                                 const struct mp_remote_options *options);
+
 struct mp_push_result {
     bool unchanged; /* the reference named this very image already */
     size_t uploaded_blobs;

@@ -15,6 +15,7 @@ const struct fuzz_target *fuzz_target_find(const char *name);
 void fuzz_target_run(const struct fuzz_target *target, const void *data, size_t size);
 
 void fuzz_archive(const char *data, size_t size);
+void fuzz_chart(const char *data, size_t size);
 void fuzz_config(const char *data, size_t size);
 void fuzz_design(const char *data, size_t size);
 void fuzz_document(const char *data, size_t size);

@@ -21,6 +21,7 @@ int __wrap_mp_fs_read(struct mp_buffer *out, const char *path, size_t limit, str
 int __wrap_mp_outfile_write(void);
 int __wrap_mp_outfile_write_like(void);
 int __wrap_posix_spawnp(void);
+char *__wrap_mkdtemp(void);
 int __wrap_nanosleep(void);
 
 static void read_head(struct mp_http_reply *reply, const char *head) {
@@ -94,6 +95,11 @@ int __wrap_mp_outfile_write(void) {
 
 int __wrap_mp_outfile_write_like(void) {
     return 0;
+}
+
+char *__wrap_mkdtemp(void) {
+    errno = EROFS;
+    return NULL;
 }
 
 int __wrap_posix_spawnp(void) {

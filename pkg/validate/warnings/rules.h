@@ -25,6 +25,7 @@ extern const struct mp_rule mp_rule_matches_unset;
 extern const struct mp_rule mp_rule_name_source;
 extern const struct mp_rule mp_rule_duplicate_definition;
 extern const struct mp_rule mp_rule_unknown_field;
+extern const struct mp_rule mp_rule_dangling_ref;
 extern const struct mp_rule mp_rule_ignored_status;
 extern const struct mp_rule mp_rule_hidden_status;
 extern const struct mp_rule mp_rule_model_mismatch;

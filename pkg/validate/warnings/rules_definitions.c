@@ -25,6 +25,18 @@ const struct mp_rule mp_rule_unknown_field = {
     .good = {COMPONENT_FILE, STATUS("enabled") "description: A gizmo\n" COMPONENT("Gizmo")},
 };
 
+const struct mp_rule mp_rule_dangling_ref = {
+    .id = "dangling-ref",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "A `$ref` that leads nowhere in a component's schema",
+    .reason = "Meshery has only the component's own schema, and fetches no other. It cannot draw a form for the field "
+              "or check its value.",
+    .bad = {COMPONENT_FILE,
+            STATUS("enabled") "component:\n  kind: Gizmo\n  version: acme.example.com/v1\n"
+                              "  schema: '{\"properties\": {\"size\": {\"$ref\": \"#/$defs/Size\"}}}'\n"},
+    .good = {COMPONENT_FILE, STATUS("enabled") COMPONENT("Gizmo")},
+};
+
 const struct mp_rule mp_rule_ignored_status = {
     .id = "ignored-status",
     .severity = MP_SEVERITY_WARNING,

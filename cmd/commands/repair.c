@@ -71,15 +71,17 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
     struct mp_repair_options wanted = {
         .dry_run = mp_cli_given(cli, "dry-run"), .prune = mp_cli_given(cli, "prune"), .progress = &cli->progress};
     struct mp_repair repair;
-    int rc = mp_repair(&repair, &cli->findings, path, &wanted, err);
+    int rc = mp_repair(&repair, path, &wanted, err);
     mp_node_set_string(&cli->arena, cli->result, "database", path);
     mp_node_set_bool(&cli->arena, cli->result, "dryRun", wanted.dry_run);
     mp_node_set(&cli->arena, cli->result, "backup", mp_node_new_string(&cli->arena, repair.backup));
+    if (rc == 0)
+        mp_findings_merge(&cli->findings, &repair.findings);
     if (repair.backup)
         mp_cli_line(cli, "Backed up to %s", repair.backup);
     if (rc == 0)
         show_plan(cli, &repair.plan, path);
-    mp_arena_free(&repair.plan.arena);
+    mp_repair_free(&repair);
     return rc;
 }
 

@@ -35,6 +35,8 @@ int mp_database_fail(sqlite3 *handle, const char *path, struct mp_error *err) {
     bool wrong_file = code == SQLITE_NOTADB || code == SQLITE_CORRUPT || code == SQLITE_ERROR;
     mp_error_format(err, wrong_file ? MP_ERR_INVALID : MP_ERR_SYSTEM, "cannot read %s as a Meshery database: %s", path,
                     sqlite3_errmsg(handle));
+    if (sqlite3_extended_errcode(handle) == SQLITE_READONLY_ROLLBACK)
+        return mp_error_help(err, "a write to it was cut off, which only a writer can undo; `meshpack repair` does");
     return mp_error_help(err, "use mesherydb.sql from the server's data folder; when you copy it, copy its -wal file "
                               "too, into a folder that you can write");
 }
@@ -230,7 +232,7 @@ int mp_database_read(struct mp_database **out, const char *path, struct mp_error
     return read_database(out, path, is_closed_wal(real), err);
 }
 
-int mp_database_read_locked(struct mp_database **out, const char *path, struct mp_error *err) {
+int mp_database_read_beside(struct mp_database **out, const char *path, struct mp_error *err) {
     return read_database(out, path, false, err);
 }
 

@@ -10,8 +10,8 @@ struct sqlite3;
 
 /* One that does not exist is MP_ERR_USAGE; a file that is no Meshery database is MP_ERR_INVALID. */
 int mp_database_read(struct mp_database **out, const char *path, struct mp_error *err);
-/* The same while this process holds a lock on the file, which closing any other descriptor of it would release. */
-int mp_database_read_locked(struct mp_database **out, const char *path, struct mp_error *err);
+/* The same beside another connection of this process, whose locks a look at the file's header would release. */
+int mp_database_read_beside(struct mp_database **out, const char *path, struct mp_error *err);
 void mp_database_free(struct mp_database *database);
 const char *mp_database_path(const struct mp_database *database);
 /* Whether it is in WAL mode and has no -wal file: its server stopped cleanly, or it was copied without its log. */

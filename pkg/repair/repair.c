@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Locks a Meshery database, plans its repair, backs it up and applies the plan in one transaction. */
+/* Plans the repair of a Meshery database, backs it up, and applies the plan in one transaction. */
 #include "repair/repair.h"
 
 #include "base/clock.h"
+#include "base/fs.h"
 #include "base/text.h"
 #include "repair/backup.h"
 #include "repair/layout.h"
 
 #include <sqlite3.h>
+#include <string.h>
 
 enum {
     LOCK_ATTEMPTS = 40,
@@ -59,15 +61,15 @@ static int lock(sqlite3 *writer, const char *path, struct mp_error *err) {
         "SELECT id FROM model_dbs UNION SELECT id FROM component_definition_dbs UNION "
         "SELECT id FROM relationship_definition_dbs EXCEPT SELECT entity FROM registries";
     struct mp_buffer before = {0};
-    int rc = execute(writer, "PRAGMA synchronous = FULL; BEGIN IMMEDIATE", path, err);
+    int rc = execute(writer, "BEGIN IMMEDIATE", path, err);
     for (int attempt = 1; rc == 0 && attempt < LOCK_ATTEMPTS; attempt++) {
         struct mp_buffer now = {0};
-        /* Tables that are not Meshery's are reported when they are read. */
-        sqlite3_exec(writer, unregistered, collect_id, &now, NULL);
+        if (sqlite3_exec(writer, unregistered, collect_id, &now, NULL) != SQLITE_OK)
+            rc = fail(writer, path, err);
         bool is_still = now.len == 0 || mp_text_equal(now.data, before.data);
         mp_buffer_free(&before);
         before = now;
-        if (is_still)
+        if (rc < 0 || is_still)
             break;
         rc = execute(writer, "ROLLBACK", path, err);
         mp_clock_sleep(LOCK_PAUSE_MS);
@@ -104,31 +106,80 @@ static int apply(sqlite3 *writer, const struct mp_repair_plan *plan, const char 
     return rc < 0 ? -1 : execute(writer, "COMMIT", path, err);
 }
 
-/* SQLite cannot back up from a connection that writes, so a second one reads while the first holds the lock. */
-static int open_locked(struct mp_database **database, sqlite3 **writer, const char *path, struct mp_error *err) {
-    if (mp_database_check_path(path, err) < 0)
-        return -1;
-    if (mp_database_connect(writer, path, "mode=rw") != SQLITE_OK)
-        return fail(*writer, path, err);
-    return lock(*writer, path, err) < 0 ? -1 : mp_database_read_locked(database, path, err);
+static int hash_id(void *hasher, int count, char **values, char **names) {
+    (void)count, (void)names;
+    if (values[0])
+        mp_hasher_add(hasher, values[0], strlen(values[0]) + 1);
+    return 0;
 }
 
-int mp_repair(struct mp_repair *out, struct mp_findings *findings, const char *path,
-              const struct mp_repair_options *options, struct mp_error *err) {
+/* A server adds and deletes these rows but never edits a definition, so a plan holds while their ids are the same. */
+static int digest_ids(struct mp_digest *out, sqlite3 *handle, const char *path, struct mp_error *err) {
+    static const char sql[] = "SELECT id FROM model_dbs ORDER BY id; SELECT id FROM registries ORDER BY id; "
+                              "SELECT id FROM component_definition_dbs ORDER BY id; "
+                              "SELECT id FROM relationship_definition_dbs ORDER BY id";
+    struct mp_hasher *hasher = mp_hasher_new();
+    int code = sqlite3_exec(handle, sql, hash_id, hasher, NULL);
+    *out = mp_hasher_finish(hasher);
+    return code == SQLITE_OK ? 0 : mp_database_fail(handle, path, err);
+}
+
+/* Plans and backs up, from one snapshot. SQLite cannot back up from a connection that writes, so this has its own. */
+static int prepare(struct mp_repair *out, struct mp_digest *ids, const char *path,
+                   const struct mp_repair_options *options, struct mp_error *err) {
     struct mp_database *database = NULL;
-    sqlite3 *writer = NULL;
-    *out = (struct mp_repair){0};
-    int rc = options->dry_run ? mp_database_read(&database, path, err) : open_locked(&database, &writer, path, err);
+    int rc = options->dry_run ? mp_database_read(&database, path, err) : mp_database_read_beside(&database, path, err);
     if (rc == 0)
         rc = mp_repair_check_layout(database, err);
     if (rc == 0)
-        rc = mp_repair_plan(&out->plan, findings, database, options, err);
-    bool writes = rc == 0 && writer && out->plan.steps.count > 0;
-    if (writes)
-        rc = mp_repair_back_up(&out->backup, &out->plan.arena, database, err);
+        rc = mp_repair_plan(&out->plan, &out->findings, database, options, err);
+    if (rc == 0 && !options->dry_run && out->plan.steps.count > 0) {
+        rc = digest_ids(ids, mp_database_handle(database), path, err);
+        if (rc == 0)
+            rc = mp_repair_back_up(&out->backup, &out->plan.arena, database, err);
+    }
     mp_database_free(database);
-    if (writes && rc == 0)
-        rc = apply(writer, &out->plan, path, err);
+    return rc;
+}
+
+/* The server's writes wait for the lock, so the slow part is done without it, and again only if the registry moved. */
+static int repair_with(sqlite3 *writer, struct mp_repair *out, const char *path,
+                       const struct mp_repair_options *options, struct mp_error *err) {
+    struct mp_digest planned, current;
+    if (prepare(out, &planned, path, options, err) < 0)
+        return -1;
+    if (out->plan.steps.count == 0)
+        return 0;
+    if (lock(writer, path, err) < 0 || digest_ids(&current, writer, path, err) < 0)
+        return -1;
+    if (!mp_text_equal(planned.text, current.text)) {
+        mp_fs_remove_tree(out->backup);
+        mp_repair_free(out);
+        if (prepare(out, &planned, path, options, err) < 0)
+            return -1;
+    }
+    return apply(writer, &out->plan, path, err);
+}
+
+int mp_repair(struct mp_repair *out, const char *path, const struct mp_repair_options *options, struct mp_error *err) {
+    /* Reading the schema also rolls back what a killed writer left. The cache holds the pages of a large repair. */
+    static const char setup[] = "PRAGMA synchronous = FULL; PRAGMA cache_size = -262144; PRAGMA schema_version";
+    *out = (struct mp_repair){0};
+    if (options->dry_run)
+        return prepare(out, NULL, path, options, err);
+    if (mp_database_check_path(path, err) < 0)
+        return -1;
+    sqlite3 *writer = NULL;
+    int rc = mp_database_connect(&writer, path, "mode=rw") == SQLITE_OK ? execute(writer, setup, path, err)
+                                                                        : fail(writer, path, err);
+    if (rc == 0)
+        rc = repair_with(writer, out, path, options, err);
     sqlite3_close(writer); /* this rolls back what was not committed */
     return rc;
+}
+
+void mp_repair_free(struct mp_repair *repair) {
+    mp_findings_free(&repair->findings);
+    mp_arena_free(&repair->plan.arena);
+    *repair = (struct mp_repair){0};
 }

@@ -8,6 +8,7 @@ import signal
 import sqlite3
 import subprocess
 import threading
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -236,10 +237,24 @@ def test_a_server_that_writes_meanwhile_loses_nothing(meshpack, registry):
     assert_lists_are_clean(meshpack, registry)
 
 
+def test_a_model_that_is_deleted_after_the_backup_gets_no_orphan_attached(meshpack, damaged):
+    with closing(sqlite3.connect(damaged.db)) as server, ThreadPoolExecutor() as pool:
+        server.execute("DELETE FROM model_dbs")
+        repair = pool.submit(meshpack.json, "repair", "--db", damaged.db, status=1)
+        while not list(damaged.db.parent.glob("*.backup")) and not repair.done():
+            time.sleep(0.01)
+        server.commit()
+    report = repair.result()
+    assert (report["summary"]["attached"], report["summary"]["orphaned"]) == (0, 4)
+    assert [str(path) for path in damaged.db.parent.glob("*.backup")] == [report["backup"]]
+    assert not any(line.startswith('INSERT INTO "model_dbs"') for line in dump(report["backup"]))
+
+
 @pytest.mark.skipif(SANITIZED, reason="a sanitizer does not share its process with LD_PRELOAD")
-@pytest.mark.parametrize("fault", ["kill", "full", "io"])
-def test_a_fault_at_any_write_leaves_the_old_state_or_the_new(meshpack, work, damaged, fault):
+@pytest.mark.parametrize("fault, journal", [("kill", "WAL"), ("kill", "DELETE"), ("full", "WAL"), ("io", "WAL")])
+def test_a_fault_at_any_write_leaves_the_old_state_or_the_new(meshpack, work, damaged, fault, journal):
     damaged.stop()
+    damaged.sql(f"PRAGMA journal_mode = {journal}")
     original, old = damaged.db.read_bytes(), dump(damaged.db)
     injector = BINARY.parent / "tests" / "libfaults.so"
 
@@ -255,6 +270,9 @@ def test_a_fault_at_any_write_leaves_the_old_state_or_the_new(meshpack, work, da
     for at in range(1, calls + 1, 1 if fault == "kill" else 3):
         done = run(at)
         assert done.returncode in ([-signal.SIGKILL] if fault == "kill" else [0, 3]), done.stderr
+        shutil.copytree(work, meshpack.home / str(at))
+        meshpack("repair", "--db", meshpack.home / str(at) / "db")
+        assert dump(meshpack.home / str(at) / "db") == new
         state, backups = dump(work / "db"), [dump(path) for path in work.glob("*.backup")]
         assert (state, backups) in [(old, []), (old, [old]), (new, [old])], f"call {at}"
         assert done.returncode != 0 or state == new

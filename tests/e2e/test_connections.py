@@ -1,6 +1,7 @@
 """Connection definitions: the embedded registry's routes, and every command that compares or writes them."""
 
 import json
+import random
 import sqlite3
 from contextlib import closing
 
@@ -242,6 +243,31 @@ def test_an_import_takes_over_what_a_deleted_model_left(meshpack, work, server):
     server.request(f"{API}/models/{model_ids(server)[0]}", method="DELETE")
     meshpack("import", package(work, files(EDITED, OTHER)))
     assert held(server) == [("Link", EDITED["url"]), ("Other", "")]
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("profile", ["v1", "next"])
+def test_whatever_came_before_a_replacement_leaves_just_the_packages(meshpack, work, start_embedded, profile, seed):
+    server, chance = start_embedded("--emulate", profile), random.Random(seed)
+
+    def some():
+        chosen = chance.sample(["A", "B", "C"], chance.randint(0, 3))
+        return [connection(name, url=chance.choice(["one", "two"])) for name in chosen]
+
+    for _ in range(5):
+        for _ in range(chance.randint(0, 2)):
+            server.upload_raw(raw(files(*some())))
+        if model_ids(server) and chance.random() < 0.3:
+            server.request(f"{API}/models/{model_ids(server)[0]}", method="DELETE")
+        wanted = some()
+        meshpack(
+            "import",
+            package(work, files(*wanted) | chance.choice([{}, CHANGED, ONE_MORE])),
+            "--replace",
+            "--prune",
+            *QUICK,
+        )
+        assert held(server) == sorted((each["name"], each["url"]) for each in wanted)
 
 
 def check_server_without_the_routes(meshpack, work, server):

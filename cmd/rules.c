@@ -5,6 +5,7 @@
 #include "author/rules.h"
 #include "base/text.h"
 #include "crd/rules.h"
+#include "design/rules.h"
 #include "findings/baseline.h"
 #include "import/rules.h"
 #include "prove/proof.h"
@@ -19,8 +20,8 @@ struct mp_rules mp_cli_rules(struct mp_arena *arena) {
     for (size_t i = 0; mp_rule_at(i); i++)
         MP_PUSH(arena, &rules, mp_rule_at(i));
     rules.validation_count = rules.count;
-    const struct mp_rule *const *const others[] = {run_rules, mp_registry_rules, mp_crd_rules, mp_sheet_rules,
-                                                   mp_author_rules};
+    const struct mp_rule *const *const others[] = {run_rules,      mp_registry_rules, mp_crd_rules,
+                                                   mp_sheet_rules, mp_author_rules,   mp_design_rules};
     for (size_t i = 0; i < MP_COUNT(others); i++)
         for (const struct mp_rule *const *rule = others[i]; *rule; rule++)
             MP_PUSH(arena, &rules, *rule);

@@ -6,7 +6,7 @@
 # nothing of cmd/, whose headers are named without a package.
 set -euo pipefail
 
-layers='base doc jsonschema scheme model references findings validate diff eval http oci source meshery import repair prove graph crd chart author infer generate sheets server report'
+layers='base doc jsonschema scheme model references findings validate diff eval http oci source meshery import repair prove graph crd chart author infer generate sheets design server report'
 
 cd "$1"
 find . -name '*.[ch]' -exec awk -v layers="$layers" -v root="$1" '

@@ -4,7 +4,7 @@
 #include "connect.h"
 
 #include "base/text.h"
-#include "eval/design_file.h"
+#include "design/file.h"
 #include "prove/files.h"
 #include "prove/proof.h"
 #include "prove/registration.h"
@@ -209,7 +209,7 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
     session.cells = mp_text_split(&cli->arena, mp_arena_printf(&cli->arena, "%s,RELATIONSHIP,FILE", evaluators), ',');
     int rc = prove_all(&session, err);
     mp_client_free(session.client);
-    if (rc < 0 || (design_file && mp_eval_save_design(design_file, session.design, err) < 0))
+    if (rc < 0 || (design_file && mp_design_save(design_file, session.design, err) < 0))
         return -1;
     if (mp_node_count(mp_node_get(cli->result, "proofs")))
         summarise(&session);

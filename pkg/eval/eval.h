@@ -51,6 +51,7 @@ struct mp_eval_result {
     MP_VEC(struct mp_eval_copy) copies;
     size_t definitions_in_scope;
     size_t without_model; /* components that are not registered, and whose `modelReference` the engine does not read */
+    struct mp_strings split_keys; /* that a server returned in words, and that could not be restored */
     size_t passes;
     bool settled; /* false when the last allowed pass still asked for another */
 };

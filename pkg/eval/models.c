@@ -28,6 +28,11 @@ static void add_component(struct mp_eval_models *models, const struct mp_package
         return;
     struct mp_eval_registered_component *component = mp_arena_alloc(&models->arena, 1, sizeof *component);
     *component = (struct mp_eval_registered_component){root, package->model ? package->model->packed : NULL};
+    void **of_kind = mp_map_slot(&models->arena, &models->kinds, view.kind);
+    if (!*of_kind)
+        *of_kind = mp_arena_alloc(&models->arena, 1, sizeof(struct mp_eval_registered_components));
+    struct mp_eval_registered_components *list = *of_kind;
+    MP_PUSH(&models->arena, list, *component);
     for (unsigned filters = 0; filters < 4; filters++) {
         void **slot = mp_map_slot(&models->arena, &models->components,
                                   component_key(&models->arena, view.kind, filters & 1 ? package->name : "",
@@ -174,14 +179,21 @@ static int load_in_order(struct mp_eval_models *models, struct mp_catalogs catal
     return 0;
 }
 
-int mp_eval_models_load(struct mp_eval_models *models, struct mp_catalogs catalogs, const struct mp_node *design,
+struct mp_eval_needs mp_eval_needs_of(struct mp_arena *arena, const struct mp_node *design) {
+    struct mp_eval_needs needs = {0};
+    MP_FOR_EACH (component, mp_node_get(design, "components")) {
+        MP_PUSH(arena, &needs.models, mp_node_string(component, "model.name"));
+        MP_PUSH(arena, &needs.models, mp_node_string(component, "modelReference.name"));
+    }
+    return needs;
+}
+
+int mp_eval_models_load(struct mp_eval_models *models, struct mp_catalogs catalogs, struct mp_eval_needs needs,
                         struct mp_error *err) {
     models->scope.find_component = find_component;
     models->scope.context = models;
-    MP_FOR_EACH (component, mp_node_get(design, "components")) {
-        need_model(models, mp_node_string(component, "model.name"));
-        need_model(models, mp_node_string(component, "modelReference.name"));
-    }
+    for (size_t i = 0; i < needs.models.count; i++)
+        need_model(models, needs.models.items[i]);
     need_model(models, ""); /* so that a model which cannot be read is reported */
     struct mp_model_index *index = mp_model_index_new();
     struct mp_model_locations locations = {0};
@@ -190,6 +202,11 @@ int mp_eval_models_load(struct mp_eval_models *models, struct mp_catalogs catalo
             MP_PUSH(&models->arena, &locations, (struct mp_model_location){catalogs.items[i]});
         else
             mp_model_index_add(index, catalogs.items[i]);
+    }
+    for (size_t i = 0; i < needs.kinds.count; i++) {
+        struct mp_strings owners = mp_model_index_owners(&models->arena, index, needs.kinds.items[i]);
+        for (size_t k = 0; k < owners.count; k++)
+            need_model(models, owners.items[k]);
     }
     int rc = 0;
     while (rc == 0 && models->pending.count) {
@@ -201,6 +218,16 @@ int mp_eval_models_load(struct mp_eval_models *models, struct mp_catalogs catalo
     }
     mp_model_index_free(index);
     return rc;
+}
+
+void mp_eval_models_adopt(struct mp_eval_models *models, struct mp_package *package) {
+    MP_PUSH(&models->arena, &models->packages, package);
+    add_definitions(models, package, &(struct mp_findings){0});
+}
+
+struct mp_eval_registered_components mp_eval_models_of_kind(const struct mp_eval_models *models, const char *kind) {
+    const struct mp_eval_registered_components *list = mp_map_get(&models->kinds, kind);
+    return list ? *list : (struct mp_eval_registered_components){0};
 }
 
 void mp_eval_models_free(struct mp_eval_models *models) {

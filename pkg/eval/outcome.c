@@ -2,6 +2,9 @@
 /* Describes the result of an evaluation for reports. */
 #include "eval/outcome.h"
 
+#include "base/text.h"
+#include "doc/write.h"
+#include "jsonschema/schema.h"
 #include "model/relationship.h"
 
 struct mp_map mp_components_by_id(struct mp_arena *arena, const struct mp_node *design) {
@@ -26,6 +29,32 @@ static void describe_side(struct mp_node *list, struct mp_arena *arena, const st
         mp_node_append(list, describe_component(arena, components, items->items[i].id));
 }
 
+static void describe_sinks(struct mp_node *out, struct mp_arena *arena, const char *id, const struct mp_refs *refs) {
+    struct mp_node *list = mp_node_get(out, "paths");
+    for (size_t i = 0; i < refs->sinks.count; i++) {
+        if (!refs->sinks.items[i].count)
+            continue;
+        if (!list->count)
+            mp_node_set_string(arena, out, "pathsOf", id);
+        mp_node_append(list, mp_node_new_string(arena, mp_field_path_format(arena, &refs->sinks.items[i])));
+    }
+}
+
+static void describe_paths(struct mp_node *out, struct mp_arena *arena, const struct mp_relationship *relationship) {
+    const struct mp_item *ends[] = {mp_relationship_from(relationship), mp_relationship_to(relationship)};
+    mp_node_ensure(arena, out, "paths", MP_ARRAY);
+    /* Both ends of an alias have the parent's path. */
+    for (size_t i = relationship->policy == MP_POLICY_ALIAS; i < MP_COUNT(ends); i++) {
+        const struct mp_item *end = ends[i];
+        if (relationship->policy == MP_POLICY_BINDING && end->match_from.node) {
+            describe_sinks(out, arena, end->match_from.id, &end->match_from.refs);
+            describe_sinks(out, arena, end->match_to.id, &end->match_to.refs);
+        } else {
+            describe_sinks(out, arena, end->id, &end->patch);
+        }
+    }
+}
+
 static struct mp_node *describe_instance(struct mp_arena *arena, const struct mp_map *components,
                                          const struct mp_relationship *relationship) {
     struct mp_node *out = mp_node_new(arena, MP_OBJECT);
@@ -40,7 +69,21 @@ static struct mp_node *describe_instance(struct mp_arena *arena, const struct mp
     if (relationship->policy == MP_POLICY_LABELS && from->patch.sources.count &&
         from->patch.sources.items[0].count == 1)
         mp_node_set_string(arena, out, "label", from->patch.sources.items[0].items[0]);
+    describe_paths(out, arena, relationship);
     return out;
+}
+
+/* The engines apply every version of a model. True if another version has given this row already. */
+static bool is_from_other_version(struct mp_arena *arena, struct mp_map *versions, const struct mp_node *row,
+                                  const struct mp_node *instance) {
+    struct mp_node *identity = mp_node_borrow(arena, row);
+    mp_node_remove(mp_node_get(identity, "status"));
+    mp_node_set_string(arena, identity, "model", mp_node_string(instance, "model.name"));
+    const char *version = mp_node_string(instance, "model.model.version");
+    void **first = mp_map_slot(arena, versions, mp_json_text(arena, identity));
+    if (!*first)
+        *first = (void *)version;
+    return !mp_text_equal(*first, version);
 }
 
 static void describe_missing(struct mp_node *list, struct mp_arena *arena, const struct mp_node *design,
@@ -72,8 +115,12 @@ void mp_eval_describe(struct mp_node *out, struct mp_arena *arena, const struct 
     const struct mp_node *returned = mp_node_get(result->response, "design");
     struct mp_map before = mp_components_by_id(&scratch, design), after = mp_components_by_id(&scratch, returned);
     struct mp_node *instances = mp_node_ensure(arena, out, "relationships", MP_ARRAY);
-    MP_FOR_EACH (instance, mp_node_get(returned, "relationships"))
-        mp_node_append(instances, describe_instance(arena, &after, mp_relationship_read(&scratch, instance)));
+    struct mp_map versions = {0};
+    MP_FOR_EACH (instance, mp_node_get(returned, "relationships")) {
+        struct mp_node *row = describe_instance(arena, &after, mp_relationship_read(&scratch, instance));
+        if (!is_from_other_version(&scratch, &versions, row, instance))
+            mp_node_append(instances, row);
+    }
     describe_missing(mp_node_ensure(arena, out, "addedComponents", MP_ARRAY), arena, returned, &after, &before);
     describe_missing(mp_node_ensure(arena, out, "removedComponents", MP_ARRAY), arena, design, &before, &after);
     struct mp_node *copies = mp_node_ensure(arena, out, "copies", MP_ARRAY);

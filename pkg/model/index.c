@@ -14,6 +14,7 @@
 
 enum {
     FEW_MODELS = 16,        /* up to here any model may be read in a search; beyond, file names guide it */
+    MOST_OWNERS = 64,       /* models of different names that a search for one kind reads */
     CACHE_BYTES = 48 << 20, /* of schemas; twice the largest real model */
 };
 
@@ -309,7 +310,10 @@ static struct model_list owner_candidates(struct mp_model_index *index, const ch
         struct mp_strings names = file_names_of(&scratch, model);
         for (size_t i = 0; i < names.count; i++) {
             struct model_list *list = list_at(index, &index->by_file, names.items[i]);
-            if (list->count < FEW_MODELS)
+            bool is_listed = false;
+            for (size_t k = 0; !is_listed && k < list->count; k++)
+                is_listed = mp_text_equal(list->items[k]->name, model->name);
+            if (!is_listed && list->count < MOST_OWNERS)
                 MP_PUSH(&index->arena, list, model);
         }
         mp_arena_free(&scratch);

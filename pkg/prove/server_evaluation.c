@@ -4,6 +4,7 @@
 
 #include "base/uuid.h"
 #include "eval/outcome.h"
+#include "eval/split_keys.h"
 #include "eval/value.h"
 #include "jsonschema/schema.h"
 #include "model/relationship.h"
@@ -82,6 +83,7 @@ int mp_evaluate_on_server(struct mp_eval_result *out, struct mp_arena *arena, st
     }
     if (*mp_node_string(design, "id"))
         mp_node_set_string(arena, returned, "id", mp_node_string(design, "id"));
+    out->split_keys = mp_design_restore_keys(arena, returned, design);
     infer_copies(out, arena, design, returned);
     return 0;
 }

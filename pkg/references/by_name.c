@@ -14,6 +14,10 @@ const struct mp_built_in_convention *mp_built_in_convention(const struct mp_refe
     return NULL;
 }
 
+bool mp_referent_has_keys(const struct mp_referent *referent) {
+    return referent->is_built_in && (!strcmp(referent->kind, "Secret") || !strcmp(referent->kind, "ConfigMap"));
+}
+
 static int preference(const struct mp_candidate *candidate, const struct mp_referent *referent) {
     if (!referent->is_built_in)
         return strcmp(referent->group, candidate->group) ? 2 : 3;
@@ -63,7 +67,9 @@ static bool is_sure_of_built_in(const struct mp_candidate *candidate, const stru
                         mp_find_phrase(candidate->name_description, built_in->confirmations);
     if (candidate->form == MP_FIELD_SHAPED)
         return built_in->is_distinct || is_confirmed;
-    return !is_foreign(candidate) && (is_confirmed || (built_in->is_distinct && candidate->form != MP_FIELD_TEXT));
+    /* In a list of things with many members, `name` is as often each one's own. */
+    bool is_plain = candidate->form == MP_FIELD_NAME || (candidate->form == MP_FIELD_NAMED && !candidate->is_list);
+    return !is_foreign(candidate) && (is_confirmed || (built_in->is_distinct && is_plain));
 }
 
 /* `before` counts the words of the name that come before the kind, as `peer` does in peerNetworkRef. */

@@ -57,6 +57,8 @@ struct mp_referent_list mp_kinds_spelt_in(const struct mp_candidate *candidate, 
 const struct mp_referent *mp_candidate_choose(const struct mp_candidate *candidate, struct mp_referent_list kinds);
 /* NULL unless it is a built-in kind that a name can point to. */
 const struct mp_built_in_convention *mp_built_in_convention(const struct mp_referent *referent);
+/* Whether it is Kubernetes' Secret or ConfigMap. */
+bool mp_referent_has_keys(const struct mp_referent *referent);
 struct mp_verdict mp_verdict_of(const struct mp_candidate *candidate, const struct mp_referent *target,
                                 const char *evidence, bool is_sure);
 /* Does nothing for NULL, or for a kind that the list has. */

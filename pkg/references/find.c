@@ -12,8 +12,8 @@ struct search {
     struct mp_schema *schema;
     struct mp_candidate blank; /* what all candidates share */
     struct mp_references found;
-    bool is_managed;        /* the component stands for a resource outside the cluster */
-    MP_VEC(size_t) strings; /* the positions in `found` of the references that are plain strings */
+    bool is_managed;           /* the component stands for a resource outside the cluster */
+    MP_VEC(size_t) bare_names; /* the positions in `found` of the references that may then be names from outside */
 };
 
 static struct mp_schema_node *member(const struct search *search, const struct mp_schema_node *object,
@@ -39,13 +39,6 @@ static const struct mp_schema_field *named(const struct mp_schema_field *field) 
     return field;
 }
 
-static bool is_below(const struct mp_schema_field *field, const char *const *names) {
-    for (field = field->parent; field; field = field->parent)
-        if (field->name && mp_text_in(field->name, names))
-            return true;
-    return false;
-}
-
 static size_t count_members(const struct mp_schema_node *object, const char *const *names) {
     size_t count = 0;
     for (; *names; names++)
@@ -58,10 +51,14 @@ static bool is_volume(const struct mp_schema_node *object) {
 }
 
 static bool is_rare(const struct mp_schema_field *field) {
-    for (const struct mp_schema_field *at = field; at->parent; at = at->parent)
-        if (at->name && is_volume(at->parent->position) && !mp_text_in(at->name, mp_conventions.common_volumes))
+    for (; field->parent; field = field->parent) {
+        if (!field->name)
+            continue;
+        if (mp_text_in(field->name, mp_conventions.rare_containers) ||
+            (is_volume(field->parent->position) && !mp_text_in(field->name, mp_conventions.common_volumes)))
             return true;
-    return is_below(field, mp_conventions.rare_containers);
+    }
+    return false;
 }
 
 static bool is_required(const struct mp_schema_node *object, const char *name) {
@@ -134,9 +131,12 @@ static bool has_reference_beside(const struct mp_candidate *candidate) {
 
 static bool is_free_text(const struct mp_schema_field *field) {
     const struct mp_schema_node *position = field->position;
-    const char *name = named(field)->name;
-    return position->types == MP_TYPE_STRING && !mp_node_get(position->first_schema, "enum") &&
-           !mp_text_in(name, mp_conventions.members) && !mp_text_ends_with(name, "Namespace");
+    const struct mp_schema_field *owner = named(field);
+    if (position->types != MP_TYPE_STRING || !owner->parent || mp_node_get(position->first_schema, "enum"))
+        return false;
+    bool is_member =
+        mp_map_get(&owner->parent->position->fields_by_name, "name") && mp_text_in(owner->name, mp_conventions.members);
+    return !is_member && !mp_text_ends_with_nocase(owner->name, "namespace");
 }
 
 static struct mp_candidate candidate_at(const struct search *search, const struct mp_schema_field *field) {
@@ -178,18 +178,20 @@ static void keep(struct search *search, const struct mp_schema_field *field, con
     struct mp_verdict verdict = mp_candidate_judge(candidate);
     if (!verdict.evidence)
         return;
-    struct mp_reference reference = {.path = path_to(arena, field, wrapper, "name"),
-                                     .evidence = verdict.evidence,
-                                     .is_sure = verdict.is_sure,
-                                     .is_rare = is_rare(field)};
+    struct mp_field_reference reference = {.path = path_to(arena, field, wrapper, "name"),
+                                           .evidence = verdict.evidence,
+                                           .is_sure = verdict.is_sure,
+                                           .is_rare = is_rare(field)};
     if (candidate->kind)
         reference.kind_path = path_to(arena, field, wrapper, "kind");
     if (verdict.default_kind)
         reference.default_kind = mp_arena_strdup(arena, verdict.default_kind);
     for (size_t i = 0; i < verdict.targets.count; i++)
         MP_PUSH(arena, &reference.targets, verdict.targets.items[i]);
-    if (!wrapper)
-        MP_PUSH(&search->scratch, &search->strings, search->found.count);
+    const struct mp_referent *target = verdict.targets.count ? verdict.targets.items[0] : NULL;
+    bool is_plain = candidate->form == MP_FIELD_STATED && target && !target->is_built_in;
+    if (!wrapper || !(is_plain || candidate->kind || (target && mp_referent_has_keys(target))))
+        MP_PUSH(&search->scratch, &search->bare_names, search->found.count);
     MP_PUSH(arena, &search->found, reference);
 }
 
@@ -201,7 +203,7 @@ static bool visit(void *context, const struct mp_schema_field *field) {
     bool is_text = is_free_text(field);
     if (!named(field)->parent || (!is_text && !field->position->fields.count))
         return true;
-    search->is_managed |= mp_text_in(named(field)->name, mp_conventions.managed_parents);
+    search->is_managed |= mp_text_in(named(field)->name, mp_conventions.managed_fields);
     struct mp_candidate candidate = candidate_at(search, field);
     if (is_text) {
         if (!has_reference_beside(&candidate))
@@ -215,16 +217,15 @@ static bool visit(void *context, const struct mp_schema_field *field) {
     return !wrapper || !*wrapper;
 }
 
-struct mp_references mp_references_find(struct mp_arena *arena, const struct mp_referents *referents,
-                                        const struct mp_node *component) {
-    struct mp_component_view view = mp_component_view(component);
+struct mp_references mp_references_in_schema(struct mp_arena *arena, const struct mp_referents *referents,
+                                             const char *kind, const char *api_version, const char *schema) {
     struct search search = {arena};
-    search.schema = mp_schema_of(&search.scratch, component);
+    search.schema = mp_schema_parse(&search.scratch, schema, strlen(schema));
     search.blank = (struct mp_candidate){
         .arena = &search.scratch,
         .referents = referents,
-        .holder = view.kind,
-        .group = mp_arena_strndup(&search.scratch, view.api_version, strcspn(view.api_version, "/")),
+        .holder = kind,
+        .group = mp_arena_strndup(&search.scratch, api_version, strcspn(api_version, "/")),
         .name_description = "",
         .key_description = "",
         .outside_description = "",
@@ -232,8 +233,14 @@ struct mp_references mp_references_find(struct mp_arena *arena, const struct mp_
     if (search.schema)
         search.found.cut_short = !mp_schema_visit(search.schema, visit, &search);
     /* Such a resource names its neighbours by the names that they have outside. */
-    for (size_t i = 0; search.is_managed && i < search.strings.count; i++)
-        search.found.items[search.strings.items[i]].is_sure = false;
+    for (size_t i = 0; search.is_managed && i < search.bare_names.count; i++)
+        search.found.items[search.bare_names.items[i]].is_sure = false;
     mp_arena_free(&search.scratch);
     return search.found;
+}
+
+struct mp_references mp_references_find(struct mp_arena *arena, const struct mp_referents *referents,
+                                        const struct mp_node *component) {
+    struct mp_component_view view = mp_component_view(component);
+    return mp_references_in_schema(arena, referents, view.kind, view.api_version, mp_node_text(view.schema, ""));
 }

@@ -21,9 +21,13 @@ static struct mp_verdict by_field_convention(const struct mp_candidate *candidat
     return verdict;
 }
 
+static bool selects_key(const struct mp_candidate *candidate) {
+    return candidate->has_key && candidate->form >= MP_FIELD_SHAPED && !candidate->is_managed && !candidate->kind;
+}
+
 /* A name with a key beside it selects from a Secret or a ConfigMap, and the second is nearly always called so. */
 static struct mp_verdict by_key_selector(const struct mp_candidate *candidate) {
-    if (!candidate->has_key || candidate->form < MP_FIELD_SHAPED || candidate->is_managed || candidate->kind)
+    if (!selects_key(candidate))
         return (struct mp_verdict){0};
     struct mp_arena *arena = candidate->arena;
     const char *text = mp_arena_printf(arena, "%s %s", candidate->key_description, candidate->description);
@@ -63,12 +67,28 @@ static struct mp_verdict by_subject(const struct mp_candidate *candidate) {
     return verdict;
 }
 
+/* A sentence that lists several kinds leaves open which is meant. */
 static struct mp_verdict by_description(const struct mp_candidate *candidate) {
-    return mp_verdict_by_sentence(candidate, mp_first_sentence(candidate->arena, candidate->description));
+    const char *sentence = mp_first_sentence(candidate->arena, candidate->description);
+    struct mp_verdict verdict = mp_verdict_by_sentence(candidate, sentence);
+    if (verdict.is_sure && !verdict.targets.items[0]->is_built_in)
+        verdict.is_sure = mp_kinds_spelt_in(candidate, sentence).count <= 2;
+    return verdict;
 }
 
 static struct mp_verdict by_name_description(const struct mp_candidate *candidate) {
     return mp_verdict_by_sentence(candidate, mp_first_sentence(candidate->arena, candidate->name_description));
+}
+
+/* Of the kinds that a reference's name leaves open, the only one that its description spells is the one. */
+static struct mp_verdict narrowed(const struct mp_candidate *candidate, struct mp_verdict doubtful) {
+    struct mp_strings words =
+        mp_words_of_text(candidate->arena, mp_first_sentence(candidate->arena, candidate->description));
+    struct mp_verdict verdict = {.evidence = "name and description", .is_sure = true};
+    for (size_t i = 0; i < doubtful.targets.count; i++)
+        if (mp_strings_contain(&words, doubtful.targets.items[i]->kind))
+            mp_referent_list_add(candidate->arena, &verdict.targets, doubtful.targets.items[i]);
+    return verdict.targets.count == 1 ? verdict : doubtful;
 }
 
 /* The first verdict that is sure, else the first that has a target. */
@@ -86,16 +106,28 @@ static struct mp_verdict weigh(const struct mp_candidate *candidate) {
     struct mp_verdict best = {0};
     for (size_t i = 0; i < MP_COUNT(sources) && !best.is_sure; i++) {
         struct mp_verdict verdict = sources[i](candidate);
+        if (verdict.targets.count && selects_key(candidate) && !mp_referent_has_keys(verdict.targets.items[0]))
+            continue;
         if (verdict.is_sure || !best.evidence)
             best = verdict;
     }
-    return best;
+    return !best.is_sure && best.targets.count > 1 ? narrowed(candidate, best) : best;
 }
 
 static const char *described_default(const struct mp_candidate *candidate, const char *text) {
     const char *lead = mp_find_phrase(text, mp_conventions.default_leads);
     struct mp_referent_list kinds = mp_kinds_spelt_in(candidate, lead ? mp_first_sentence(candidate->arena, lead) : "");
     return kinds.count ? kinds.items[0]->kind : NULL;
+}
+
+static struct mp_referent_list built_ins_spelt_in(const struct mp_candidate *candidate, const char *text) {
+    struct mp_referent_list all = mp_kinds_spelt_in(candidate, text), distinct = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        const struct mp_built_in_convention *built_in = mp_built_in_convention(all.items[i]);
+        if (built_in && built_in->is_distinct)
+            mp_referent_list_add(candidate->arena, &distinct, all.items[i]);
+    }
+    return distinct;
 }
 
 /* With a `kind` that takes any text, the targets are those that the schema speaks of. */
@@ -106,8 +138,11 @@ static struct mp_verdict by_open_kind(const struct mp_candidate *candidate, cons
                        : weigh(candidate);
     const char *about_kind = candidate->kind->description ? candidate->kind->description : "";
     struct mp_referent_list spelt = mp_kinds_spelt_in(candidate, about_kind);
+    if (!spelt.count && !verdict.is_sure)
+        spelt = built_ins_spelt_in(candidate, candidate->description);
     if (spelt.count && !verdict.is_sure)
-        verdict = (struct mp_verdict){.evidence = "kind description", .is_sure = candidate->form >= MP_FIELD_SHAPED};
+        verdict =
+            (struct mp_verdict){.evidence = "kind and description", .is_sure = candidate->form >= MP_FIELD_SHAPED};
     if (!verdict.default_kind)
         verdict.default_kind = stated_default ? stated_default : described_default(candidate, about_kind);
     if (!verdict.default_kind && verdict.targets.count)

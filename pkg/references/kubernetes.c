@@ -2,6 +2,8 @@
 /* Names Kubernetes' built-in kinds, so that they are known when its model is not loaded. */
 #include "references/kubernetes.h"
 
+#include "base/text.h"
+
 #include <stddef.h>
 
 /* clang-format off */
@@ -24,4 +26,20 @@ const char *const mp_kubernetes_kinds[] = {
     "ValidatingAdmissionPolicyBinding", "ValidatingWebhookConfiguration", "VolumeAttachment", "VolumeAttributesClass",
     "WatchEvent", "Workload", NULL,
 };
+
+static const char *const cluster_wide_kinds[] = {
+    "APIService", "AuditSink", "CSIDriver", "CSINode", "CertificateSigningRequest", "ClusterCIDR", "ClusterRole",
+    "ClusterRoleBinding", "ClusterTrustBundle", "ComponentStatus", "CustomResourceDefinition", "DeviceClass",
+    "DeviceTaintRule", "FlowSchema", "IPAddress", "IngressClass", "MutatingAdmissionPolicy",
+    "MutatingAdmissionPolicyBinding", "MutatingWebhookConfiguration", "Namespace", "Node", "PersistentVolume",
+    "PodSecurityPolicy", "PriorityClass", "PriorityLevelConfiguration", "ResourceClass", "ResourcePoolStatusRequest",
+    "ResourceSlice", "RuntimeClass", "SelfSubjectAccessReview", "SelfSubjectReview", "SelfSubjectRulesReview",
+    "ServiceCIDR", "StorageClass", "StorageVersion", "StorageVersionMigration", "SubjectAccessReview", "TokenReview",
+    "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding", "ValidatingWebhookConfiguration",
+    "VolumeAttachment", "VolumeAttributesClass", NULL,
+};
 /* clang-format on */
+
+bool mp_kubernetes_is_namespaced(const char *kind) {
+    return !mp_text_in(kind, cluster_wide_kinds);
+}

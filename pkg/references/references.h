@@ -29,10 +29,13 @@ struct mp_referents {
 struct mp_referents mp_referents_new(struct mp_arena *arena);
 /* Adds the kinds of a model, copying their names. Of two kinds of one name, the earlier is preferred. */
 void mp_referents_add(struct mp_referents *referents, const struct mp_package *package);
+/* Adds one kind. The name of its model is borrowed. */
+void mp_referents_add_kind(struct mp_referents *referents, const char *model, const char *kind,
+                           const char *api_version);
 /* The kind of exactly this name, or NULL. */
 const struct mp_referent *mp_referents_find(const struct mp_referents *referents, const char *kind);
 
-struct mp_reference {
+struct mp_field_reference {
     struct mp_strings path;      /* of the string that holds the name: from `configuration`, with `_` for an element */
     struct mp_strings kind_path; /* of the `kind` beside it, if that chooses the target; else empty */
     const char *default_kind;    /* what is meant where that field is left out, or NULL */
@@ -43,7 +46,7 @@ struct mp_reference {
 };
 
 struct mp_references {
-    struct mp_reference *items;
+    struct mp_field_reference *items;
     size_t count;
     bool cut_short; /* the schema has more fields than can be read */
 };
@@ -51,6 +54,9 @@ struct mp_references {
 /* The references of a component definition (its `packed` tree), in the schema's order. Its targets are borrowed. */
 struct mp_references mp_references_find(struct mp_arena *arena, const struct mp_referents *referents,
                                         const struct mp_node *component);
+/* The same for the text of a schema. */
+struct mp_references mp_references_in_schema(struct mp_arena *arena, const struct mp_referents *referents,
+                                             const char *kind, const char *api_version, const char *schema);
 /* Such as spec.volumes[].secret.secretName: without `configuration`, and with [] for `_` or any index. */
 const char *mp_reference_path_text(struct mp_arena *arena, const struct mp_strings *path);
 
@@ -67,5 +73,5 @@ struct mp_reference_values {
 };
 
 /* The non-empty strings at the reference's path. `configuration` is a component's configuration, or a manifest. */
-struct mp_reference_values mp_reference_values(struct mp_arena *arena, const struct mp_reference *reference,
+struct mp_reference_values mp_reference_values(struct mp_arena *arena, const struct mp_field_reference *reference,
                                                const struct mp_node *configuration);

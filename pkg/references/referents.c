@@ -35,12 +35,13 @@ struct mp_referents mp_referents_new(struct mp_arena *arena) {
     return referents;
 }
 
-static void add_kind(struct mp_referents *referents, const char *model, struct mp_component_view component) {
+void mp_referents_add_kind(struct mp_referents *referents, const char *model, const char *kind,
+                           const char *api_version) {
     struct mp_arena *arena = referents->arena;
     struct mp_referent *referent = mp_arena_alloc(arena, 1, sizeof *referent);
-    const char *group = mp_arena_strndup(arena, component.api_version, strcspn(component.api_version, "/"));
-    *referent = (struct mp_referent){model, mp_arena_strdup(arena, component.kind), group};
-    struct mp_strings words = mp_words_of_name(arena, component.kind);
+    const char *group = mp_arena_strndup(arena, api_version, strcspn(api_version, "/"));
+    *referent = (struct mp_referent){model, mp_arena_strdup(arena, kind), group};
+    struct mp_strings words = mp_words_of_name(arena, kind);
     const char *key = mp_words_key(arena, &words, 0, words.count);
     index_as(arena, &referents->by_name, key, referent);
     if (strchr(group, '.'))
@@ -57,7 +58,7 @@ void mp_referents_add(struct mp_referents *referents, const struct mp_package *p
     for (size_t i = 0; i < package->components.count; i++) {
         struct mp_component_view component = mp_component_view(package->components.items[i]->packed);
         if (*component.kind && !component.is_annotation && !mp_definition_is_ignored(package->components.items[i]))
-            add_kind(referents, model, component);
+            mp_referents_add_kind(referents, model, component.kind, component.api_version);
     }
 }
 

@@ -19,7 +19,7 @@ const char *mp_reference_path_text(struct mp_arena *arena, const struct mp_strin
 
 struct reading {
     struct mp_arena *arena;
-    const struct mp_reference *reference;
+    const struct mp_field_reference *reference;
     struct mp_reference_values values;
 };
 
@@ -44,7 +44,7 @@ static void read_from(struct reading *reading, const struct mp_node *node, struc
     }
 }
 
-struct mp_reference_values mp_reference_values(struct mp_arena *arena, const struct mp_reference *reference,
+struct mp_reference_values mp_reference_values(struct mp_arena *arena, const struct mp_field_reference *reference,
                                                const struct mp_node *configuration) {
     struct reading reading = {arena, reference};
     read_from(&reading, configuration, reference->path, 1);

@@ -178,6 +178,9 @@ int mp_documents_read(struct mp_documents *documents, const char *source, const 
         rc = mp_source_list(&files, err);
     for (size_t i = 0; rc == 0 && i < files.entries.count; i++)
         rc = mp_documents_add_entry(documents, &files, &files.entries.items[i], err);
+    for (size_t i = 0; i < files.others.count; i++)
+        MP_PUSH(&documents->arena, &documents->other_files,
+                mp_source_file_name(&documents->arena, &files, files.others.items[i]));
     mp_fetched_free(&files.fetched);
     return rc;
 }

@@ -29,6 +29,7 @@ struct mp_documents {
     struct mp_arena arena;
     MP_VEC(struct mp_document) items;
     MP_VEC(struct mp_unreadable) unreadable; /* these fail no call: the caller decides which matter */
+    struct mp_strings other_files;           /* of the folders that were read: neither JSON nor YAML */
     MP_VEC(struct mp_doc *) parsed;
     size_t values, bytes;
 };

@@ -19,8 +19,12 @@ static int list_document(void *context, const struct mp_fs_entry *entry, struct 
     struct stat target;
     if (entry->name[0] == '.')
         return MP_WALK_SKIP;
-    if (mp_source_names_document(entry->name) && (stat(entry->disk_path, &target) < 0 || S_ISREG(target.st_mode)))
+    if (stat(entry->disk_path, &target) == 0 && !S_ISREG(target.st_mode))
+        return 0;
+    if (mp_source_names_document(entry->name))
         MP_PUSH(arena, &files->entries, (struct mp_entry){.path = mp_arena_strdup(arena, entry->path)});
+    else
+        MP_PUSH(arena, &files->others, mp_arena_strdup(arena, entry->path));
     return 0;
 }
 

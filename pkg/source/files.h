@@ -8,7 +8,8 @@ struct mp_source_files {
     struct mp_fetched fetched;
     /* Of a folder: only the documents that are not hidden, and without their data. */
     struct mp_entries entries;
-    bool is_one_file; /* which is no archive; it is then the only entry */
+    struct mp_strings others; /* of a folder: the paths of its other files that are not hidden */
+    bool is_one_file;         /* which is no archive; it is then the only entry */
 };
 
 /* Fills `entries` from `fetched`, unpacking an archive. */

@@ -57,12 +57,12 @@ def test_it_prints_what_is_approved_added_and_copied(meshpack, work):
     done = meshpack("evaluate", "design.json", "--with", "demo")
     lines = [" ".join(line.split()) for line in done.stdout.splitlines()]
     assert sorted(lines[1:7]) == [
-        'approved edge/binding/permission Role "admin" -> User "ann" via Grant "g"',
-        'approved edge/non-binding/reference Secret "db" -> App "api"',
-        'approved hierarchical/parent/alias Container "containers.0" -> Pod "p"',
-        'approved hierarchical/parent/inventory App "web" -> Space "prod"',
+        'approved edge/binding/permission Role "admin" -> User "ann" via Grant "g" role, subjects.0.name',
+        'approved edge/non-binding/reference Secret "db" -> App "api" secretName',
+        'approved hierarchical/parent/alias Container "containers.0" -> Pod "p" spec.containers.0',
+        'approved hierarchical/parent/inventory App "web" -> Space "prod" metadata.namespace',
         'approved hierarchical/sibling/matchlabels label app: Pod "p", App "api"',
-        'pending edge/non-binding/reference Secret "db" -> App "web"',
+        'pending edge/non-binding/reference Secret "db" -> App "web" secretName',
     ]
     assert lines[7:] == [
         'Added Space "prod"',
@@ -178,7 +178,6 @@ def test_it_says_when_a_servers_limits_cut_the_work_short(meshpack):
         ("components: {}", "design.yml:1:13: /components is an object"),
         ("components:\n- id: first", "design.yml:2:7: /components/0/id is not a UUID"),
         ("components:\n- displayName: a", "design.yml:2:3: /components/0 has no id"),
-        (json.dumps({"components": [DB, DB]}), "/components/1 has the id of an earlier component"),
         (json.dumps({"components": [{**DB, "configuration": []}]}), "/components/0/configuration is an array"),
         (
             "components: []\nrelationships: [{selectors: [{allow: {from: [{patch: {mutatorRef: [a]}}]}}]}]",

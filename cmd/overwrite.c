@@ -70,7 +70,7 @@ static bool folder_has_file(struct mp_arena *arena, const char *folder, const ch
         return false;
     if (mp_fs_exists(mp_path_join(arena, folder, "oci-layout")))
         return mp_text_in(below, layout_files) || mp_path_within(below, "blobs");
-    if (mp_text_equal(mp_path_base(below), MP_IGNORE_FILE) || (mp_names_sheet(below) && mp_workbook_is_folder(folder)))
+    if (mp_is_settings_file(mp_path_base(below)) || (mp_names_sheet(below) && mp_workbook_is_folder(folder)))
         return true;
     struct mp_catalog *catalog = NULL;
     struct mp_error ignored;

@@ -166,28 +166,53 @@ static struct mp_coverage widen(const struct search *search, struct mp_definitio
     return coverage;
 }
 
+/* Whether any item of the set's `to` list, and not only the first that fits, has the paths of the new pair. */
+static bool has_all_paths(const struct search *search, const struct mp_selector_set *set, struct pair pair) {
+    for (size_t i = 0; i < set->to.count; i++) {
+        pair.to = item_for(&(struct mp_items){&set->to.items[i], 1}, &search->draft->to, search->draft->via.kind);
+        if (pair.to && !count_missing(search, pair, 0) && !count_missing(search, pair, 1))
+            return true;
+    }
+    return false;
+}
+
+/* A set that selects the pair. */
+struct covering_set {
+    struct mp_definition *definition;
+    const struct mp_selector_set *set;
+    size_t index;
+    struct pair pair;
+};
+
 struct mp_coverage mp_draft_coverage(struct mp_edit_session *session, const struct mp_draft *draft,
-                                     const struct mp_node *definition) {
-    const struct mp_selector_set *new_set = mp_relationship_read(session->arena, definition)->sets.items;
-    struct search search = {session, draft, new_set->node, {new_set->from.items, new_set->to.items}};
-    struct mp_definition *first = NULL;
-    size_t first_set = 0;
+                                     struct mp_node *definition) {
+    MP_VEC(struct covering_set) sets = {0};
     for (size_t i = 0; i < session->package->relationships.count; i++) {
         struct mp_definition *other = session->package->relationships.items[i];
         if (strcmp(other->name, draft->triple->name) != 0)
             continue;
         const struct mp_relationship *relationship = mp_relationship_read(session->arena, other->packed);
         for (size_t k = 0; k < relationship->sets.count; k++) {
-            struct pair pair;
-            if (!set_covers(&pair, session->arena, &relationship->sets.items[k], draft))
-                continue;
-            if (!count_missing(&search, pair, 0) && !count_missing(&search, pair, 1))
-                return (struct mp_coverage){.kind = MP_COVERAGE_WHOLE, .by = other};
-            if (!first) {
-                first = other;
-                first_set = k;
-            }
+            struct covering_set found = {other, &relationship->sets.items[k], k};
+            if (set_covers(&found.pair, session->arena, found.set, draft))
+                MP_PUSH(session->arena, &sets, found);
         }
     }
-    return first ? widen(&search, first, first_set) : (struct mp_coverage){0};
+    if (!sets.count)
+        return (struct mp_coverage){0};
+
+    const struct mp_selector_set *new_set = mp_relationship_read(session->arena, definition)->sets.items;
+    struct search search = {session, draft, new_set->node, {new_set->from.items}};
+    for (size_t i = 0; i < new_set->to.count; i++) {
+        search.new_pair.to = &new_set->to.items[i];
+        struct mp_node *item = (struct mp_node *)search.new_pair.to->node;
+        size_t by = 0;
+        while (by < sets.count && !has_all_paths(&search, sets.items[by].set, sets.items[by].pair))
+            by++;
+        if (by < sets.count && item->parent->count == 1)
+            return (struct mp_coverage){.kind = MP_COVERAGE_WHOLE, .by = sets.items[by].definition};
+        if (by < sets.count)
+            mp_node_remove(item);
+    }
+    return widen(&search, sets.items[0].definition, sets.items[0].index);
 }

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { MAX_ITEMS = MP_MAX_ELEMENTS * MP_MAX_ELEMENTS };
+
 static int refuse_triple(struct mp_arena *arena, const char *name, struct mp_error *err) {
     struct mp_strings parts = mp_text_split(arena, name, '/'), known = {0};
     while (parts.count < 3)
@@ -184,12 +186,9 @@ static int read_copies(struct mp_draft *draft, const struct mp_edit_session *ses
             return -1;
     }
     struct mp_endpoint *sources[] = {source_on(draft, true), source_on(draft, false)};
-    for (size_t i = 0; i < MP_COUNT(sources); i++) {
-        if (!sources[i] || sources[i]->copies.count)
-            continue;
-        struct mp_copy guess = mp_draft_guess(session, draft, sources[i]);
-        MP_PUSH(session->arena, &sources[i]->copies, guess);
-    }
+    for (size_t i = 0; i < MP_COUNT(sources); i++)
+        if (sources[i] && !sources[i]->copies.count)
+            mp_draft_guess(session, draft, sources[i]);
     return 0;
 }
 
@@ -208,16 +207,30 @@ static const char *kind_slug(struct mp_arena *arena, const struct mp_endpoint *e
     return *slug ? slug : "any";
 }
 
+const char *mp_draft_file_stem(struct mp_arena *arena, const struct mp_draft *draft, const char *suffix) {
+    if (!suffix)
+        suffix = mp_arena_printf(arena, "%s-%s", kind_slug(arena, &draft->from), kind_slug(arena, &draft->to));
+    const struct mp_triple *triple = draft->triple;
+    return mp_arena_printf(arena, "%s-%s-%s-%s", triple->kind, triple->type, triple->sub_type, suffix);
+}
+
 static int name_file(struct mp_draft *draft, struct mp_arena *arena, const char *suffix, struct mp_error *err) {
     if (suffix && (!*suffix || strcmp(suffix, mp_slug(arena, suffix)) != 0)) {
         mp_error_format(err, MP_ERR_USAGE, "`%s` is no suffix for a file's name", suffix);
         return mp_error_help(err, "use up to 64 lower-case letters, digits and dashes");
     }
-    if (!suffix)
-        suffix = mp_arena_printf(arena, "%s-%s", kind_slug(arena, &draft->from), kind_slug(arena, &draft->to));
-    const struct mp_triple *triple = draft->triple;
-    draft->file_stem = mp_arena_printf(arena, "%s-%s-%s-%s", triple->kind, triple->type, triple->sub_type, suffix);
+    draft->file_stem = mp_draft_file_stem(arena, draft, suffix);
     return 0;
+}
+
+static int check_elements(const struct mp_draft *draft, struct mp_error *err) {
+    size_t items = 1;
+    for (size_t i = mp_draft_wildcards(draft); draft->elements && i > 0 && items <= MAX_ITEMS; i--)
+        items *= draft->elements;
+    if (items <= MAX_ITEMS)
+        return 0;
+    mp_error_format(err, MP_ERR_USAGE, "the arrays of that path would take more than %d items", MAX_ITEMS);
+    return mp_error_help(err, "give a smaller --elements, or an index for some of the arrays");
 }
 
 int mp_draft_read(struct mp_draft *out, const struct mp_edit_session *session,
@@ -225,8 +238,10 @@ int mp_draft_read(struct mp_draft *out, const struct mp_edit_session *session,
     *out = (struct mp_draft){.triple = mp_triple_named(request->triple), .description = request->description};
     if (!out->triple)
         return refuse_triple(session->arena, request->triple, err);
+    if (out->triple->policy == MP_POLICY_EDGE && out->triple->flow == MP_FLOW_FORWARD)
+        out->elements = request->elements;
     if (read_endpoints(out, session, request, err) < 0 || read_labels(out, session->arena, request->labels, err) < 0 ||
-        read_copies(out, session, &request->copies, err) < 0)
+        read_copies(out, session, &request->copies, err) < 0 || check_elements(out, err) < 0)
         return -1;
     return name_file(out, session->arena, request->suffix, err);
 }

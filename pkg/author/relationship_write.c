@@ -3,6 +3,7 @@
 #include "author/relationship.h"
 #include "author/scaffold.h"
 #include "base/uuid.h"
+#include "jsonschema/schema.h"
 #include "model/relationship.h"
 
 #include <string.h>
@@ -23,8 +24,8 @@ static void add_paths(struct mp_arena *arena, struct mp_node *reader, struct mp_
     }
 }
 
-static struct mp_node *add_item(struct mp_arena *arena, struct mp_node *list, const struct mp_endpoint *endpoint) {
-    struct mp_node *item = append_new(arena, list, MP_OBJECT);
+static struct mp_node *new_item(struct mp_arena *arena, const struct mp_endpoint *endpoint) {
+    struct mp_node *item = mp_node_new(arena, MP_OBJECT);
     mp_node_set_string(arena, item, "kind", endpoint->kind);
     mp_node_set_string(arena, mp_node_ensure(arena, item, "model", MP_OBJECT), "name", endpoint->model);
     return item;
@@ -40,12 +41,14 @@ static struct mp_node *add_patch(struct mp_arena *arena, struct mp_node *item) {
  * Without not_null, two components that both lack a value match. The engines read the matrix on `from`, whichever way
  * values go. v1beta2 spells it in camel case, and servers keep only the other spelling.
  */
-static void add_matrix(struct mp_arena *arena, struct mp_node *from, size_t rows) {
+static void add_matrix(struct mp_arena *arena, struct mp_node *from, const struct mp_endpoint *source) {
     static const char *const keys[] = {"matchStrategyMatrix", "match_strategy_matrix"};
     const char *strategies[] = {"equal", "not_null"};
-    for (size_t i = 0; i < rows; i++)
+    for (size_t i = 0; i < source->copies.count; i++) {
+        struct mp_strings row = {strategies, source->copies.items[i].wants_unset ? 1 : MP_COUNT(strategies)};
         for (size_t k = 0; k < MP_COUNT(keys); k++)
-            add_row(arena, from, keys[k], &(struct mp_strings){strategies, MP_COUNT(strategies)});
+            add_row(arena, from, keys[k], &row);
+    }
 }
 
 /* A match is read by position: `self` comes first in a `from` item, and last in a `to` item. */
@@ -67,7 +70,8 @@ static void fill_items(struct mp_arena *arena, struct mp_node *from, struct mp_n
     } else if (flow != MP_FLOW_NONE) {
         bool forward = flow == MP_FLOW_FORWARD;
         const struct mp_endpoint *source = forward ? &draft->from : &draft->to;
-        add_matrix(arena, from, draft->triple->policy == MP_POLICY_ALIAS ? 0 : source->copies.count);
+        if (draft->triple->policy != MP_POLICY_ALIAS)
+            add_matrix(arena, from, source);
         add_paths(arena, add_patch(arena, forward ? from : to), add_patch(arena, forward ? to : from), source);
     } else if (draft->labels.count) {
         add_row(arena, mp_node_ensure(arena, from, "match", MP_OBJECT), "refs", &draft->labels);
@@ -75,16 +79,52 @@ static void fill_items(struct mp_arena *arena, struct mp_node *from, struct mp_n
     }
 }
 
+struct mp_node *mp_draft_sink_item(struct mp_arena *arena, const struct mp_draft *draft) {
+    struct mp_node *item = new_item(arena, &draft->to), *patch = add_patch(arena, item);
+    for (size_t i = 0; i < draft->from.copies.count; i++)
+        add_row(arena, patch, "mutatedRef", &draft->from.copies.items[i].sink);
+    return item;
+}
+
+size_t mp_draft_wildcards(const struct mp_draft *draft) {
+    size_t most = 0;
+    for (size_t i = 0; i < draft->from.copies.count; i++) {
+        size_t count = mp_field_path_wildcards(&draft->from.copies.items[i].sink);
+        most = count > most ? count : most;
+    }
+    return most;
+}
+
+/* Sinks that lie in one array get the same index. */
+static void add_elements(struct mp_arena *arena, struct mp_node *items, const struct mp_draft *draft) {
+    size_t digits = mp_draft_wildcards(draft), count = 1;
+    for (size_t i = 0; i < digits; i++)
+        count *= draft->elements;
+    struct mp_draft element = *draft;
+    element.from.copies.items = mp_arena_alloc(arena, draft->from.copies.count, sizeof(struct mp_copy));
+    for (size_t number = 0; number < count; number++) {
+        for (size_t i = 0; i < draft->from.copies.count; i++)
+            element.from.copies.items[i].sink =
+                mp_field_path_indexed(arena, &draft->from.copies.items[i].sink, number, draft->elements, digits);
+        mp_node_append(items, mp_draft_sink_item(arena, &element));
+    }
+}
+
 /* The rego engine admits no hierarchy through a set without `deny`. */
-static void add_set(struct mp_arena *arena, struct mp_node *selectors, const struct mp_draft *draft) {
-    struct mp_node *set = append_new(arena, selectors, MP_OBJECT);
+struct mp_node *mp_draft_set(struct mp_arena *arena, const struct mp_draft *draft) {
+    struct mp_node *set = mp_node_new(arena, MP_OBJECT);
     struct mp_node *allow = mp_node_ensure(arena, set, "allow", MP_OBJECT);
     struct mp_node *deny = mp_node_ensure(arena, set, "deny", MP_OBJECT);
-    struct mp_node *from = add_item(arena, mp_node_ensure(arena, allow, "from", MP_ARRAY), &draft->from);
-    struct mp_node *to = add_item(arena, mp_node_ensure(arena, allow, "to", MP_ARRAY), &draft->to);
+    struct mp_node *from = new_item(arena, &draft->from), *to = new_item(arena, &draft->to);
+    fill_items(arena, from, to, draft);
+    mp_node_append(mp_node_ensure(arena, allow, "from", MP_ARRAY), from);
+    if (draft->elements)
+        add_elements(arena, mp_node_ensure(arena, allow, "to", MP_ARRAY), draft);
+    else
+        mp_node_append(mp_node_ensure(arena, allow, "to", MP_ARRAY), to);
     mp_node_ensure(arena, deny, "from", MP_ARRAY);
     mp_node_ensure(arena, deny, "to", MP_ARRAY);
-    fill_items(arena, from, to, draft);
+    return set;
 }
 
 static const char *noun_for(const struct mp_endpoint *endpoint) {
@@ -104,7 +144,7 @@ static const char *describe(struct mp_arena *arena, const struct mp_draft *draft
     return mp_arena_printf(arena, "Makes %s a child of %s (%s).", from, to, sub_type);
 }
 
-struct mp_node *mp_draft_definition(struct mp_arena *arena, const struct mp_draft *draft, const struct mp_node *model) {
+struct mp_node *mp_draft_heading(struct mp_arena *arena, const struct mp_draft *draft, const struct mp_node *model) {
     const struct mp_triple *triple = draft->triple;
     const char *const heading[][2] = {
         {"id", MP_NIL_UUID},
@@ -125,6 +165,12 @@ struct mp_node *mp_draft_definition(struct mp_arena *arena, const struct mp_draf
     /* Only the model file states the version, so that a release changes one line. */
     struct mp_node *reference = mp_node_set(arena, root, "model", mp_scaffold_model_reference(arena, model));
     mp_node_set_string(arena, mp_node_get(reference, "model"), "version", "");
-    add_set(arena, mp_node_ensure(arena, root, "selectors", MP_ARRAY), draft);
+    mp_node_ensure(arena, root, "selectors", MP_ARRAY);
+    return root;
+}
+
+struct mp_node *mp_draft_definition(struct mp_arena *arena, const struct mp_draft *draft, const struct mp_node *model) {
+    struct mp_node *root = mp_draft_heading(arena, draft, model);
+    mp_node_append(mp_node_get(root, "selectors"), mp_draft_set(arena, draft));
     return root;
 }

@@ -36,6 +36,11 @@ void mp_rewrite_append(struct mp_rewrite *rewrite, struct mp_node *array, const 
     copy->end = 0; /* it has no text in this file */
 }
 
+void mp_rewrite_remove(struct mp_rewrite *rewrite, struct mp_node *node) {
+    rewrite->steps++;
+    mp_node_remove(node);
+}
+
 static bool reads_as_roots(const struct mp_buffer *text, const struct mp_rewrite *rewrite) {
     struct mp_doc *doc = mp_doc_parse(mp_buffer_text(text), text->len, rewrite->file->doc->syntax);
     bool same = !doc->error.message && doc->roots.count == rewrite->file->definition_count;

@@ -26,6 +26,8 @@ void mp_rewrite_set(struct mp_rewrite *rewrite, struct mp_node *node, struct mp_
 void mp_rewrite_rename_key(struct mp_rewrite *rewrite, struct mp_node *member, const char *key);
 /* Adds a copy of `value` at the end of an array. */
 void mp_rewrite_append(struct mp_rewrite *rewrite, struct mp_node *array, const struct mp_node *value);
+/* The file is then written afresh. */
+void mp_rewrite_remove(struct mp_rewrite *rewrite, struct mp_node *node);
 
 /* Its `text` is NULL if there was no step. The roots stay valid. */
 struct mp_change mp_rewrite_finish(struct mp_rewrite *rewrite);

@@ -10,4 +10,12 @@ const struct mp_rule mp_rule_file_in_the_way = {
               "Nothing of that model is converted.",
 };
 
-const struct mp_rule *const mp_author_rules[] = {&mp_rule_file_in_the_way, NULL};
+const struct mp_rule mp_rule_guessed_annotation = {
+    .id = "guessed-annotation",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "A new relationship that found no field for the name",
+    .reason = "`relationship new` was given no --copy, and the schema has no field that refers to the other kind. The "
+              "name goes to an annotation instead, which no real manifest has.",
+};
+
+const struct mp_rule *const mp_author_rules[] = {&mp_rule_file_in_the_way, &mp_rule_guessed_annotation, NULL};

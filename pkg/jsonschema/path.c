@@ -16,6 +16,23 @@ size_t mp_field_path_wildcards(const struct mp_strings *path) {
     return count;
 }
 
+struct mp_strings mp_field_path_indexed(struct mp_arena *arena, const struct mp_strings *path, size_t number,
+                                        size_t elements, size_t digits) {
+    struct mp_strings indexed = {0};
+    for (size_t i = 0; i < path->count; i++) {
+        const char *segment = path->items[i];
+        if (!strcmp(segment, "_")) {
+            size_t rest = number;
+            for (size_t k = 1; k < digits; k++)
+                rest /= elements;
+            digits--;
+            segment = mp_arena_printf(arena, "%zu", rest % elements);
+        }
+        MP_PUSH(arena, &indexed, segment);
+    }
+    return indexed;
+}
+
 struct mp_strings mp_field_path_segments(struct mp_arena *arena, const struct mp_node *path) {
     struct mp_strings segments = {0};
     MP_FOR_EACH (segment, path)

@@ -41,6 +41,9 @@ struct mp_strings mp_field_path_parse(struct mp_arena *arena, const char *text);
 bool mp_field_path_is_index(const char *segment);
 /* How many of its segments are `_`. */
 size_t mp_field_path_wildcards(const struct mp_strings *path);
+/* The path with an index for each `_`: the digits of `number` in base `elements`, of which there are `digits`. */
+struct mp_strings mp_field_path_indexed(struct mp_arena *arena, const struct mp_strings *path, size_t number,
+                                        size_t elements, size_t digits);
 /* The text that mp_field_path_parse() reads back. */
 const char *mp_field_path_format(struct mp_arena *arena, const struct mp_strings *path);
 

@@ -341,7 +341,7 @@ void mp_model_index_locate(struct mp_model_locations *out, struct mp_arena *aren
                            const char *model) {
     pthread_mutex_lock(&index->lock);
     index_names(index);
-    const struct model_list *versions = mp_map_get(&index->by_name, model);
+    const struct model_list *versions = model ? mp_map_get(&index->by_name, model) : &index->all;
     for (size_t i = 0; versions && i < versions->count; i++)
         MP_PUSH(arena, out, (struct mp_model_location){versions->items[i]->catalog, versions->items[i]->position});
     pthread_mutex_unlock(&index->lock);

@@ -46,6 +46,6 @@ struct mp_model_locations {
     struct mp_model_location *items;
     size_t count;
 };
-/* Adds every version of the model to `out`. The name "" gives the models whose name cannot be read. */
+/* Adds every version of the model to `out`. The name "" gives the models whose name cannot be read, and NULL all. */
 void mp_model_index_locate(struct mp_model_locations *out, struct mp_arena *arena, struct mp_model_index *index,
                            const char *model);

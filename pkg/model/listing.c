@@ -71,7 +71,7 @@ static int read_ignore_file(struct walk *walk, const char *folder, const char *d
 static int visit(void *context, const struct mp_fs_entry *entry, struct mp_error *err) {
     struct walk *walk = context;
     mode_t mode = entry->status.st_mode;
-    if (mp_text_equal(entry->name, MP_IGNORE_FILE))
+    if (mp_is_settings_file(entry->name))
         return MP_WALK_SKIP;
     const char *path = mp_arena_strdup(walk->arena, entry->path);
     struct mp_listed listed = guess(walk, path, S_ISDIR(mode));
@@ -142,7 +142,7 @@ struct mp_listing mp_listing_of_entries(struct mp_arena *arena, struct mp_entrie
     }
     for (size_t i = 0; i < entries.count; i++) {
         struct mp_listed listed = guess_entry(&walk, entries.items[i].path);
-        if (mp_text_equal(mp_path_base(listed.path), MP_IGNORE_FILE) || mp_map_get(&skipped, listed.path))
+        if (mp_is_settings_file(mp_path_base(listed.path)) || mp_map_get(&skipped, listed.path))
             continue;
         if (listed.guess == MP_GUESS_SKIPPED && !listed.is_archive)
             mp_map_put(arena, &skipped, listed.path, listed.path);

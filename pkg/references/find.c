@@ -12,7 +12,7 @@ struct search {
     struct mp_schema *schema;
     struct mp_candidate blank; /* what all candidates share */
     struct mp_references found;
-    bool is_managed;           /* the component stands for a resource outside the cluster */
+    bool is_managed;        /* the component stands for a resource outside the cluster */
     MP_VEC(size_t) bare_names; /* the positions in `found` of the references that may then be names from outside */
 };
 
@@ -134,8 +134,8 @@ static bool is_free_text(const struct mp_schema_field *field) {
     const struct mp_schema_field *owner = named(field);
     if (position->types != MP_TYPE_STRING || !owner->parent || mp_node_get(position->first_schema, "enum"))
         return false;
-    bool is_member =
-        mp_map_get(&owner->parent->position->fields_by_name, "name") && mp_text_in(owner->name, mp_conventions.members);
+    bool is_member = mp_map_get(&owner->parent->position->fields_by_name, "name") &&
+                     mp_text_in(owner->name, mp_conventions.members);
     return !is_member && !mp_text_ends_with_nocase(owner->name, "namespace");
 }
 
@@ -179,9 +179,9 @@ static void keep(struct search *search, const struct mp_schema_field *field, con
     if (!verdict.evidence)
         return;
     struct mp_field_reference reference = {.path = path_to(arena, field, wrapper, "name"),
-                                           .evidence = verdict.evidence,
-                                           .is_sure = verdict.is_sure,
-                                           .is_rare = is_rare(field)};
+                                     .evidence = verdict.evidence,
+                                     .is_sure = verdict.is_sure,
+                                     .is_rare = is_rare(field)};
     if (candidate->kind)
         reference.kind_path = path_to(arena, field, wrapper, "kind");
     if (verdict.default_kind)

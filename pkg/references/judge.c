@@ -82,8 +82,7 @@ static struct mp_verdict by_name_description(const struct mp_candidate *candidat
 
 /* Of the kinds that a reference's name leaves open, the only one that its description spells is the one. */
 static struct mp_verdict narrowed(const struct mp_candidate *candidate, struct mp_verdict doubtful) {
-    struct mp_strings words =
-        mp_words_of_text(candidate->arena, mp_first_sentence(candidate->arena, candidate->description));
+    struct mp_strings words = mp_words_of_text(candidate->arena, mp_first_sentence(candidate->arena, candidate->description));
     struct mp_verdict verdict = {.evidence = "name and description", .is_sure = true};
     for (size_t i = 0; i < doubtful.targets.count; i++)
         if (mp_strings_contain(&words, doubtful.targets.items[i]->kind))
@@ -141,8 +140,7 @@ static struct mp_verdict by_open_kind(const struct mp_candidate *candidate, cons
     if (!spelt.count && !verdict.is_sure)
         spelt = built_ins_spelt_in(candidate, candidate->description);
     if (spelt.count && !verdict.is_sure)
-        verdict =
-            (struct mp_verdict){.evidence = "kind and description", .is_sure = candidate->form >= MP_FIELD_SHAPED};
+        verdict = (struct mp_verdict){.evidence = "kind and description", .is_sure = candidate->form >= MP_FIELD_SHAPED};
     if (!verdict.default_kind)
         verdict.default_kind = stated_default ? stated_default : described_default(candidate, about_kind);
     if (!verdict.default_kind && verdict.targets.count)

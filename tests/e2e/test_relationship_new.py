@@ -103,9 +103,9 @@ def test_all_triples_fit_in_one_model_and_register(meshpack, new, registry):
 
 
 def test_a_definition_that_cannot_match_needs_overruling_and_fails_its_proof(meshpack, new):
-    flags = ["--copy", f"displayName={SPEC}.disks._.name"]
-    assert rules(new(REFERENCE, *flags, status=1)) == ["never-matches"]
-    new(REFERENCE, *flags, "--disable", "never-matches")
+    flags = ["--copy", f"{SPEC}.disks._.name={SPEC}.owner"]
+    assert rules(new(REFERENCE, *flags, ends=("App", "Disk"), status=1)) == ["never-matches"]
+    new(REFERENCE, *flags, "--disable", "never-matches", ends=("App", "Disk"))
     assert verdicts(meshpack, status=1) == [both("failed")]
 
 

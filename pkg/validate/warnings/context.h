@@ -41,6 +41,7 @@ struct mp_subject {
     const char *model;
     const char *kind;
     bool is_annotation;
+    bool is_known_by_name;          /* its model is Kubernetes, of which only the names of the kinds are here */
     struct mp_strings schema_texts; /* one for each API version */
     struct mp_schema **schemas;     /* parsed when a path first needs them */
 };

@@ -3,6 +3,7 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "model/index.h"
+#include "references/kubernetes.h"
 #include "validate/warnings/context.h"
 
 #include <string.h>
@@ -20,6 +21,8 @@ static const char *nearest_kind(struct mp_lint *lint, const struct mp_subject *s
             mp_nearest_offer(&nearest, own->items[i]->name);
         return nearest.best;
     }
+    for (size_t i = 0; subject->is_known_by_name && mp_kubernetes_kinds[i]; i++)
+        mp_nearest_offer(&nearest, mp_kubernetes_kinds[i]);
     struct mp_arena scratch = {0};
     struct mp_strings kinds = mp_model_index_kinds(&scratch, lint->options->model_index, subject->model);
     for (size_t i = 0; i < kinds.count && i < MAX_CANDIDATES; i++)
@@ -58,14 +61,27 @@ static void report_missing(struct mp_lint *lint, const struct mp_lint_end *end) 
                          near);
     else if (problem)
         mp_findings_help(lint->findings, "as a pattern it has %s, so it matches nothing; name a kind", problem);
+    else if (subject->is_known_by_name)
+        mp_findings_help(lint->findings, "name the model that has it; if it is new in Kubernetes, load that model "
+                                         "with --with SOURCE");
     else
         mp_findings_help(lint->findings, "add that component, or name the model that has it");
+}
+
+static bool needs_schema(struct mp_lint *lint, const struct mp_lint_end *end) {
+    const struct mp_lint_refs *lists[] = {&end->sources, &end->sinks, &end->labels};
+    for (size_t i = 0; i < MP_COUNT(lists); i++)
+        for (size_t k = 0; k < lists[i]->count; k++)
+            if (mp_schema_resolve(&lint->arena, NULL, &lists[i]->items[k].segments).status == MP_FIELD_PATH_UNCHECKED)
+                return true;
+    /* The paths of `self` in a `match` are the item's too. */
+    return end->match_from.count || end->match_to.count;
 }
 
 /* One note for each model that a relationship names. */
 static void report_not_loaded(struct mp_lint *lint, const struct mp_lint_end *end) {
     const struct mp_subject *subject = end->subject;
-    if (mp_map_get(&lint->unloaded_models, subject->model))
+    if (mp_map_get(&lint->unloaded_models, subject->model) || (subject->is_known_by_name && !needs_schema(lint, end)))
         return;
     mp_map_put(&lint->arena, &lint->unloaded_models, subject->model, end);
     bool is_own = !strcmp(subject->model, lint->home->name);

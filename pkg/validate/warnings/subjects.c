@@ -3,6 +3,7 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "model/index.h"
+#include "references/kubernetes.h"
 #include "validate/warnings/context.h"
 
 #include <string.h>
@@ -83,6 +84,10 @@ static enum mp_presence find(struct mp_lint *lint, struct mp_subject *subject, c
         return MP_SUBJECT_SEVERAL;
     if (is_incomplete)
         return MP_SUBJECT_UNREADABLE;
+    if (!has_model && !strcmp(subject->model, MP_KUBERNETES) && mp_pattern_is_literal(subject->kind)) {
+        subject->is_known_by_name = true;
+        has_model = !mp_text_in(subject->kind, mp_kubernetes_kinds);
+    }
     return has_model ? MP_SUBJECT_MISSING : MP_SUBJECT_NOT_LOADED;
 }
 

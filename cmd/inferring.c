@@ -82,3 +82,82 @@ const char *mp_cli_planned_text(struct mp_cli *cli, const struct mp_inference *i
     return mp_arena_printf(&cli->arena, "%zu reference%s in %zu file%s", links, mp_plural(links), files,
                            mp_plural(files));
 }
+
+/* Doubtful references are named too, since only the author can judge them. */
+static size_t name_new_references(struct mp_cli *cli, const struct mp_inference *before,
+                                  const struct mp_inference *after) {
+    size_t sure = 0;
+    for (size_t i = 0; i < after->links.count; i++) {
+        const struct mp_link *link = after->links.items[i];
+        const struct mp_link *old = mp_map_get(&before->by_entry, link->entry);
+        if (link->state != MP_LINK_NEW || (old && old->is_sure >= link->is_sure))
+            continue;
+        mp_cli_report_link(cli, "newReferences", link);
+        mp_cli_count(cli, "newReferences", 1);
+        mp_cli_line(cli, "  new reference: %s %s -> %s%s", link->kind, link->path, link->target_name,
+                    link->is_sure ? "" : " (doubtful)");
+        sure += link->is_sure;
+    }
+    return sure;
+}
+
+static int report_update(struct mp_cli *cli, const struct mp_generation *generation, struct mp_error *err) {
+    struct mp_inference before = {generation->base}, after = {generation->result};
+    int rc = mp_cli_validate_options(&before.options, cli, err);
+    after.options = before.options;
+    if (rc == 0)
+        rc = mp_inference_open(&before, NULL, err);
+    if (rc == 0)
+        rc = mp_inference_open(&after, generation->base->folder, err);
+    if (rc == 0 && name_new_references(cli, &before, &after) && !mp_cli_given(cli, "infer"))
+        mp_cli_line(cli, "Next: meshpack relationship infer %s --write", generation->folder);
+    mp_inference_free(&before);
+    mp_inference_free(&after);
+    return rc;
+}
+
+static int infer_generated(struct mp_cli *cli, const struct mp_generation *generation, struct mp_error *err) {
+    struct mp_inference inference = {0};
+    bool is_dry = mp_cli_given(cli, "dry-run");
+    int rc;
+    if (is_dry) {
+        inference.package = generation->result;
+        inference.package->folder = generation->folder;
+        rc = mp_cli_validate_options(&inference.options, cli, err);
+        if (rc == 0)
+            rc = mp_inference_open(&inference, generation->base ? generation->base->folder : NULL, err);
+    } else {
+        rc = mp_cli_open_inference(&inference, cli, generation->folder, err);
+    }
+    if (rc == 0)
+        rc = mp_cli_infer(cli, &inference, (struct mp_infer_choices){MP_DEFAULT_ELEMENTS}, !is_dry, err);
+    if (rc == 0) {
+        const char *planned = mp_cli_planned_text(cli, &inference);
+        mp_cli_count(cli, "relationships", inference.new_files.count);
+        mp_cli_line(cli, "%s %s; `meshpack relationship infer %s` lists all that were found.",
+                    is_dry ? "Would infer" : "Inferred", planned ? planned : "nothing new", generation->folder);
+    }
+    if (!is_dry)
+        mp_package_free(inference.package);
+    mp_inference_free(&inference);
+    return rc;
+}
+
+int mp_cli_follow_generations(struct mp_cli *cli, struct mp_generations models, struct mp_error *err) {
+    bool infers = mp_cli_given(cli, "infer");
+    /* The models of one run may refer to each other. */
+    for (size_t i = 0; infers && models.count > 1 && !mp_cli_given(cli, "dry-run") && i < models.count; i++) {
+        const struct mp_catalog *catalog = NULL;
+        if (mp_cli_open(&catalog, cli, models.items[i].folder, err) < 0 || mp_cli_resolve_within(cli, catalog, err) < 0)
+            return -1;
+    }
+    mp_node_ensure(&cli->arena, cli->result, "newReferences", MP_ARRAY);
+    for (size_t i = 0; i < models.count; i++) {
+        const struct mp_generation *generation = &models.items[i];
+        if (generation->base && generation->changes.count && report_update(cli, generation, err) < 0)
+            return -1;
+        if (infers && infer_generated(cli, generation, err) < 0)
+            return -1;
+    }
+    return 0;
+}

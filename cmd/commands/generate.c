@@ -6,6 +6,7 @@
 #include "checks.h"
 #include "crd/names.h"
 #include "generate_report.h"
+#include "inferring.h"
 
 static const struct mp_option options[] = {
     {.name = "from",
@@ -32,6 +33,7 @@ static const struct mp_option options[] = {
     {.name = "group", .value = "GROUP,...", .help = "Take only the CRDs of these API groups", .repeats = true},
     {.name = "split-by-group", .help = "Make a model NAME-GROUP for each API group"},
     {.name = "prune", .help = "Remove generated components that are not among the CRDs"},
+    {.name = "infer", .help = "Also write the relationships of the sure references in the schemas"},
     {.name = "with", .value = "SOURCE", .help = "Load other models that selectors name", .repeats = true},
     {.name = "strict", .help = "Fail, writing nothing, on warnings such as a broken path"},
     {.name = "dry-run", .help = "Report what would change, and write nothing"},
@@ -158,7 +160,7 @@ static int finish_models(struct mp_generations models, const struct mp_generate_
     mp_cli_report_generate_input(cli, input);
     for (size_t i = 0; i < models.count; i++)
         mp_cli_report_generation(cli, &models.items[i], breakages[i]);
-    return 0;
+    return passed ? mp_cli_follow_generations(cli, models, err) : 0;
 }
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
@@ -185,7 +187,7 @@ const struct mp_command mp_command_generate = {
     .usage = "NAME --from SOURCE...",
     .description =
         "Writes NAME/VERSION with a component for each CRD, from its served version of highest priority.\n"
-        "Run again, it updates the schemas, keeps relationships and styling, and lists the paths that broke. "
+        "Run again, it updates the schemas, keeps relationships and styling, and lists the paths that broke and the references that are new. "
         "A new VERSION starts as a copy of the one before it.",
     .examples = {{"generate acme --from config/crd", "Make or update acme/v0.1.0"},
                  {"generate acme --from crds.yaml --version v0.2.0", "Carry it over to newer CRDs"},

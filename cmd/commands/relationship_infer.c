@@ -92,7 +92,7 @@ static void report(struct mp_cli *cli, const struct mp_inference *inference) {
     show_rest(cli, "leftOut", tally.states[MP_LINK_LEFT_OUT],
               "left out, in init containers or rare volumes: --verbose lists them, and --examples takes those in use");
     show_rest(cli, "firstElementsOnly", tally.first_only,
-              "in nested arrays, for their first elements only: --examples adds those in use");
+              "in deep or many arrays, for their first elements only: --examples adds those in use");
 
     const char *planned = mp_cli_planned_text(cli, inference);
     if (!planned)

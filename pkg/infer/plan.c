@@ -10,8 +10,11 @@
 
 #include <string.h>
 
-/* With more references in two arrays than this, a pair of kinds gets only the first element of each. */
-enum { MAX_NESTED = 8 };
+/*
+ * By the number of arrays on their paths: with more references than this, a pair of kinds gets only the first element
+ * of each, so that its file can still be reviewed.
+ */
+static const size_t most_references[] = {SIZE_MAX, 48, 8};
 
 /* What is compared beside the name. Each takes a set of its own, since the `from` item differs. */
 enum guard { GUARD_NONE, GUARD_KIND, GUARD_NO_KIND, GUARDS };
@@ -99,16 +102,18 @@ static bool is_chosen(const struct planner *planner, const struct mp_link *link)
 }
 
 static void add_links(struct planner *planner, struct pair *pair) {
-    size_t nested = 0, elements = planner->choices.elements;
+    size_t by_arrays[MP_COUNT(most_references)] = {0}, elements = planner->choices.elements;
     for (size_t i = 0; i < pair->links.count; i++) {
         const struct mp_link *link = pair->links.items[i];
-        nested += link->is_sure && !link->reference->is_rare && mp_field_path_wildcards(&link->reference->path) == 2;
+        size_t arrays = mp_field_path_wildcards(&link->reference->path);
+        if (link->is_sure && !link->reference->is_rare && arrays < MP_COUNT(by_arrays))
+            by_arrays[arrays]++;
     }
     for (size_t i = 0; i < pair->links.count; i++) {
         struct mp_link *link = pair->links.items[i];
         const struct mp_strings *path = &link->reference->path;
         size_t arrays = mp_field_path_wildcards(path), count = 1;
-        link->is_first_only = link->reference->is_rare || arrays > 2 || (arrays == 2 && nested > MAX_NESTED);
+        link->is_first_only = link->reference->is_rare || arrays >= MP_COUNT(by_arrays) || by_arrays[arrays] > most_references[arrays];
         if (!is_chosen(planner, link))
             continue;
         for (size_t k = 0; k < arrays && !link->is_first_only; k++)

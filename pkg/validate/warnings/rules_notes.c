@@ -12,7 +12,7 @@ const struct mp_rule mp_rule_not_checked = {
               "another document.",
     .bad = {RELATIONSHIP_FILE, REFERENCE FROM "        - kind: Secret\n"
                                               "          model: {name: kubernetes}\n"
-                                              "          patch: {mutatorRef: [[displayName]]}\n" TO GADGETS_TARGET},
+                                              "          patch: {mutatorRef: [[configuration, type]]}\n" TO GADGETS_TARGET},
     .good = CLEAN_EXAMPLE,
 };
 

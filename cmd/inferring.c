@@ -62,7 +62,8 @@ const char *mp_link_state_text(const struct mp_link *link) {
 
 void mp_cli_report_link(struct mp_cli *cli, const char *list, const struct mp_link *link) {
     struct mp_arena *arena = &cli->arena;
-    struct mp_node *row = mp_node_append(mp_node_ensure(arena, cli->result, list, MP_ARRAY), mp_node_new(arena, MP_OBJECT));
+    struct mp_node *row =
+        mp_node_append(mp_node_ensure(arena, cli->result, list, MP_ARRAY), mp_node_new(arena, MP_OBJECT));
     mp_node_set_string(arena, row, "kind", link->kind);
     mp_node_set_string(arena, row, "path", link->path);
     mp_node_set_string(arena, row, "target", link->target ? link->target_name : NULL);

@@ -24,9 +24,9 @@
     ROW(relationship_view)                                                                                             \
     ROW(component_new)                                                                                                 \
     ROW(component_paths)                                                                                               \
-    ROW(relationship_infer) \
-    ROW(relationship_new) \
-    ROW(relationship_remove)                                                                                              \
+    ROW(relationship_infer)                                                                                            \
+    ROW(relationship_new)                                                                                              \
+    ROW(relationship_remove)                                                                                           \
     ROW(relationship_triples)                                                                                          \
     ROW(relationship_prove)                                                                                            \
     ROW(evaluate)                                                                                                      \

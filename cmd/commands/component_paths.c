@@ -65,7 +65,8 @@ const struct mp_command mp_command_component_paths = {
     .group = MP_GROUP_AUTHOR,
     .summary = "List the paths that a relationship can use in a component",
     .usage = "SOURCE KIND [FILTER]",
-    .description = "Paths are shown as `relationship new --copy` takes them, with 0 for the first element of an array; in a sink of an edge, write [] for each of the first few. "
+    .description = "Paths are shown as `relationship new --copy` takes them, with 0 for the first element of an array; "
+                   "in a sink of an edge, write [] for each of the first few. "
                    "FILTER keeps those that contain it, in any case. --verbose adds descriptions.",
     .examples = {{"component paths demo App", "All paths of App"},
                  {"component paths kubernetes.tar Pod secret", "Where a Pod names a Secret"}},

@@ -185,10 +185,10 @@ const struct mp_command mp_command_generate = {
     .group = MP_GROUP_AUTHOR,
     .summary = "Make a model from CRDs or a chart, or update one",
     .usage = "NAME --from SOURCE...",
-    .description =
-        "Writes NAME/VERSION with a component for each CRD, from its served version of highest priority.\n"
-        "Run again, it updates the schemas, keeps relationships and styling, and lists the paths that broke and the references that are new. "
-        "A new VERSION starts as a copy of the one before it.",
+    .description = "Writes NAME/VERSION with a component for each CRD, from its served version of highest priority.\n"
+                   "Run again, it updates the schemas, keeps relationships and styling, and lists the paths that broke "
+                   "and the references that are new. "
+                   "A new VERSION starts as a copy of the one before it.",
     .examples = {{"generate acme --from config/crd", "Make or update acme/v0.1.0"},
                  {"generate acme --from crds.yaml --version v0.2.0", "Carry it over to newer CRDs"},
                  {"generate acme --from acme-1.2.0.tgz --version auto", "Make acme/1.2.0 from a Helm chart"}},

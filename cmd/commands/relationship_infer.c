@@ -62,7 +62,11 @@ static struct tally show_links(struct mp_cli *cli, const struct mp_inference *in
         tally.first_only += link->is_first_only && (link->is_planned || link->state == MP_LINK_INFERRED);
         if (link->state == MP_LINK_LEFT_OUT && !cli->verbose)
             continue;
-        const char *row[] = {link->kind,     link->path, link->target_name, link->evidence, link->is_sure ? "sure" : "doubtful",
+        const char *row[] = {link->kind,
+                             link->path,
+                             link->target_name,
+                             link->evidence,
+                             link->is_sure ? "sure" : "doubtful",
                              mp_link_state_text(link)};
         for (size_t k = 0; k < MP_COUNT(row); k++)
             MP_PUSH(&cli->arena, &cells, row[k]);
@@ -85,7 +89,8 @@ static void report(struct mp_cli *cli, const struct mp_inference *inference) {
     mp_cli_count(cli, "sure", tally.sure);
     mp_cli_count(cli, "doubtful", tally.doubtful);
     mp_cli_line(cli, "Found %zu reference%s, %zu of them sure.", count, mp_plural(count), tally.sure);
-    show_rest(cli, "waiting", tally.waiting, "doubtful and not written: --all takes them, and --examples may confirm them");
+    show_rest(cli, "waiting", tally.waiting,
+              "doubtful and not written: --all takes them, and --examples may confirm them");
     show_rest(cli, "noTarget", tally.states[MP_LINK_NO_TARGET],
               "to a kind that is not known: --with or --examples may supply it");
     show_rest(cli, "declined", tally.states[MP_LINK_DECLINED], "declined: --restore takes them");

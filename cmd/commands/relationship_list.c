@@ -48,7 +48,8 @@ static void add_row(struct mp_cli *cli, struct mp_strings *cells, const struct m
     const char *to = mp_text_join(arena, &kinds[1], ", ");
     MP_PUSH(arena, cells, definition->name);
     MP_PUSH(arena, cells, mp_text_join(arena, &kinds[0], ", "));
-    MP_PUSH(arena, cells, kinds[2].count ? mp_arena_printf(arena, "%s via %s", to, mp_text_join(arena, &kinds[2], ", ")) : to);
+    MP_PUSH(arena, cells,
+            kinds[2].count ? mp_arena_printf(arena, "%s via %s", to, mp_text_join(arena, &kinds[2], ", ")) : to);
     MP_PUSH(arena, cells, definition->file->path);
 }
 
@@ -90,10 +91,12 @@ const struct mp_command mp_command_relationship_list = {
     .group = MP_GROUP_REGISTRY,
     .summary = "List the registered relationships, or those of a model",
     .usage = "[DIR]",
-    .description = "With DIR, or any other SOURCE, it lists that model's, with their kinds and files, and asks no server.\n"
-"Servers list neither orphans nor the relationships of a model that is not enabled; `meshpack "
-                   "verify` finds orphans.",
-    .examples = {{"relationship list --page 2", "Show the second ten"}, {"relationship list demo", "Show those of a folder"}},
+    .description =
+        "With DIR, or any other SOURCE, it lists that model's, with their kinds and files, and asks no server.\n"
+        "Servers list neither orphans nor the relationships of a model that is not enabled; `meshpack "
+        "verify` finds orphans.",
+    .examples = {{"relationship list --page 2", "Show the second ten"},
+                 {"relationship list demo", "Show those of a folder"}},
     .options = {options, mp_page_options, mp_count_options, mp_server_options},
     .max_args = 1,
     .run = run,

@@ -6,8 +6,8 @@
 #include "base/text.h"
 #include "checks.h"
 #include "inferring.h"
-#include "model/catalog.h"
 #include "jsonschema/schema.h"
+#include "model/catalog.h"
 
 #include <string.h>
 
@@ -268,7 +268,7 @@ const struct mp_command mp_command_relationship_new = {
     .description = "KIND is a component of the model, MODEL/KIND one of another, and * any. Paths are typed with dots "
                    "and checked against the schemas. The triple decides which end SOURCE is read from. Without --copy, "
                    "the paths are guessed as `relationship infer` would. In the sink of an edge, `_` or [] "
-"becomes an item for each of the first elements.\n"
+                   "becomes an item for each of the first elements.\n"
                    "A binding's first --copy goes from --from into --via, and its second from --to; for more, start "
                    "each with from: or to:. An alias takes --copy configuration=PATH_IN_PARENT.",
     .examples = {{"relationship new demo --triple edge/non-binding/reference --from Cache --to App",

@@ -38,7 +38,8 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
                                          .to = mp_cli_value(cli, "to"),
                                          .path = mp_cli_value(cli, "path")};
     if (!request.files.count && !request.from && !request.to && !request.path && !request.triple) {
-        mp_error_format(err, MP_ERR_USAGE, "`meshpack relationship remove` needs a FILE, --from, --to, --path or --triple");
+        mp_error_format(err, MP_ERR_USAGE,
+                        "`meshpack relationship remove` needs a FILE, --from, --to, --path or --triple");
         return mp_error_help(err, "`meshpack relationship list %s` shows what there is", cli->args.items[0]);
     }
     struct mp_inference inference = {0};

@@ -85,8 +85,9 @@ static struct mp_strings sink_at(struct mp_arena *arena, const struct mp_draft *
 }
 
 /* The sink's likeliest reference to the source's kind, or NULL. */
-static const struct mp_field_reference *find_reference(const struct mp_edit_session *session, const struct mp_draft *draft,
-                                                 const struct mp_endpoint *source, const char *taken) {
+static const struct mp_field_reference *find_reference(const struct mp_edit_session *session,
+                                                       const struct mp_draft *draft, const struct mp_endpoint *source,
+                                                       const char *taken) {
     struct mp_arena *arena = session->arena;
     const struct mp_endpoint *sink = mp_draft_sink(draft, source);
     struct mp_definitions own = mp_components_of_kind(arena, session->package, sink->kind);

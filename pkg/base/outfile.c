@@ -279,8 +279,21 @@ static int fill_existing(struct mp_outdir *dir, struct mp_error *err) {
     return rc;
 }
 
+/* Each flush waits for the disk, so for many files one flush of the whole file system is far quicker. */
+static bool flush_together(const struct mp_outdir *dir) {
+#ifdef __linux__
+    enum { MANY_FILES = 64 };
+    int fd = dir->made.count < MANY_FILES ? -1 : open(dir->temporary, O_RDONLY | O_CLOEXEC);
+    return fd >= 0 && close_after(fd, syncfs(fd)) == 0;
+#else
+    (void)dir;
+    return false;
+#endif
+}
+
 int mp_outdir_commit(struct mp_outdir *dir, struct mp_error *err) {
-    for (size_t i = 0; i < dir->made.count; i++)
+    bool is_flushed = flush_together(dir);
+    for (size_t i = 0; !is_flushed && i < dir->made.count; i++)
         if (flush(dir->made.items[i]) < 0)
             return mp_error_errno(err, "cannot write %s", dir->target);
     const char *parent = mp_path_folder(&dir->arena, dir->temporary);

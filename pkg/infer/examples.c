@@ -31,7 +31,8 @@ static void confirm(struct mp_inference *inference, struct mp_link *link) {
     link->is_sure = true;
 }
 
-static void learn_value(struct lesson *lesson, const struct mp_field_reference *reference, struct mp_reference_value value) {
+static void learn_value(struct lesson *lesson, const struct mp_field_reference *reference,
+                        struct mp_reference_value value) {
     struct mp_inference *inference = lesson->inference;
     struct mp_strings called = kinds_called(lesson, value.name);
     const char *stated = value.kind ? value.kind : reference->default_kind;

@@ -177,9 +177,11 @@ int mp_inference_decline(struct mp_inference *inference, const char *choice, str
     size_t count = 0;
     for (size_t i = 0; i < inference->links.count; i++) {
         struct mp_link *link = inference->links.items[i];
-        if (!link->target || strcmp(link->kind, kind) != 0 || (colon && !mp_link_path_within(arena, link->path, colon + 1)))
+        if (!link->target || strcmp(link->kind, kind) != 0 ||
+            (colon && !mp_link_path_within(arena, link->path, colon + 1)))
             continue;
-        if (sides.count > 1 && strcmp(sides.items[1], link->target_name) != 0 && strcmp(sides.items[1], link->target->kind) != 0)
+        if (sides.count > 1 && strcmp(sides.items[1], link->target_name) != 0 &&
+            strcmp(sides.items[1], link->target->kind) != 0)
             continue;
         if (link->by) {
             mp_error_format(err, MP_ERR_INVALID, "%s %s is already in %s", kind, link->path, link->by->file->display);

@@ -113,7 +113,8 @@ static void add_links(struct planner *planner, struct pair *pair) {
         struct mp_link *link = pair->links.items[i];
         const struct mp_strings *path = &link->reference->path;
         size_t arrays = mp_field_path_wildcards(path), count = 1;
-        link->is_first_only = link->reference->is_rare || arrays >= MP_COUNT(by_arrays) || by_arrays[arrays] > most_references[arrays];
+        link->is_first_only =
+            link->reference->is_rare || arrays >= MP_COUNT(by_arrays) || by_arrays[arrays] > most_references[arrays];
         if (!is_chosen(planner, link))
             continue;
         for (size_t k = 0; k < arrays && !link->is_first_only; k++)
@@ -147,7 +148,8 @@ static const struct mp_definition *create_file(struct planner *planner, const st
 
 /* An item joins the set that has the same `from` list. */
 static const struct mp_definition *extend_file(struct planner *planner, const struct pair *pair) {
-    struct mp_rewrite rewrite = mp_rewrite_start(planner->session.arena, planner->session.package, pair->definition->file);
+    struct mp_rewrite rewrite =
+        mp_rewrite_start(planner->session.arena, planner->session.package, pair->definition->file);
     struct mp_node *selectors = mp_node_get_nocase(rewrite.roots[0], "selectors");
     for (enum guard guard = 0; guard < GUARDS; guard++) {
         const struct mp_node *added = pair->sets[guard];

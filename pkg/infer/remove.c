@@ -94,7 +94,8 @@ static int remove_from_file(struct mp_changes *changes, struct remover *remover,
     for (size_t i = 0; i < file->definition_count; i++) {
         struct mp_definition *definition = rewrite->definitions[i];
         bool is_gone = false;
-        if (definition->kind == MP_KIND_RELATIONSHIP && remove_from_definition(&is_gone, remover, rewrite->roots[i], err) < 0)
+        if (definition->kind == MP_KIND_RELATIONSHIP &&
+            remove_from_definition(&is_gone, remover, rewrite->roots[i], err) < 0)
             return -1;
         definition->packed = is_gone ? mp_node_new(arena, MP_OBJECT) : rewrite->roots[i];
         if (!is_gone)
@@ -111,7 +112,8 @@ static int remove_from_file(struct mp_changes *changes, struct remover *remover,
 }
 
 static bool is_called(const struct mp_file *file, const char *name) {
-    return !strcmp(file->path, name) || !strcmp(mp_path_base(file->path), name) || mp_fs_same_file(file->disk_path, name);
+    return !strcmp(file->path, name) || !strcmp(mp_path_base(file->path), name) ||
+           mp_fs_same_file(file->disk_path, name);
 }
 
 /* Puts the files that were named into `chosen`, or all that hold a relationship if none was. */

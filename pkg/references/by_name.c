@@ -51,7 +51,9 @@ struct mp_verdict mp_verdict_of(const struct mp_candidate *candidate, const stru
 }
 
 static bool says(const struct mp_candidate *candidate, const char *const *phrases) {
-    return mp_find_phrase(candidate->description, phrases) || mp_find_phrase(candidate->name, phrases);
+    const char *names = mp_arena_printf(candidate->arena, "%s%s", candidate->parent_name, candidate->name);
+    return mp_find_phrase(candidate->description, phrases) || mp_find_phrase(candidate->name_description, phrases) ||
+           mp_find_phrase(names, phrases);
 }
 
 static bool is_foreign(const struct mp_candidate *candidate) {
@@ -63,8 +65,9 @@ static bool is_foreign(const struct mp_candidate *candidate) {
 static bool is_sure_of_built_in(const struct mp_candidate *candidate, const struct mp_built_in_convention *built_in) {
     if (candidate->form == MP_FIELD_STATED)
         return true;
-    bool is_confirmed = says(candidate, built_in->confirmations) ||
-                        mp_find_phrase(candidate->name_description, built_in->confirmations);
+    bool is_backend =
+        !strcmp(built_in->kind, "Service") && candidate->stem.count == 1 && !candidate->is_list && candidate->has_port;
+    bool is_confirmed = is_backend || says(candidate, built_in->confirmations);
     if (candidate->form == MP_FIELD_SHAPED)
         return built_in->is_distinct || is_confirmed;
     /* In a list of things with many members, `name` is as often each one's own. */
@@ -87,7 +90,8 @@ static bool is_sure_of_kind(const struct mp_candidate *candidate, const struct m
         return !is_one_word || !candidate->is_list;
     bool is_described = mp_find_phrase(candidate->description, mp_conventions.leads) != NULL;
     if (candidate->form == MP_FIELD_TEXT)
-        return is_described && is_near && !before && (candidate->is_list || !is_one_word);
+        return is_near && !before &&
+               (is_one_word ? is_described && candidate->is_list : is_described || !*candidate->description);
     return candidate->form == MP_FIELD_NAME &&
            (!is_one_word || (is_near && (is_described || !*candidate->description)));
 }
@@ -142,6 +146,21 @@ static struct mp_verdict by_stem(const struct mp_candidate *candidate) {
     bool is_near = kind->is_built_in || !strcmp(kind->group, candidate->group);
     bool part_is_near = part.is_sure && !strcmp(part.targets.items[0]->group, candidate->group);
     return part.is_sure && (!whole.is_sure || (part_is_near && !is_near)) ? part : whole;
+}
+
+struct mp_verdict mp_verdict_by_holder(const struct mp_candidate *candidate) {
+    if (candidate->form != MP_FIELD_STATED || !candidate->is_object || candidate->is_managed ||
+        strcmp(candidate->parent_name, "spec") != 0)
+        return (struct mp_verdict){0};
+    struct mp_strings words = mp_words_of_name(candidate->arena, candidate->holder);
+    for (size_t count = words.count; count > 1; count--) {
+        const char *key = mp_words_key(candidate->arena, &words, 0, count - 1);
+        const struct mp_referent *kind =
+            mp_candidate_choose(candidate, mp_referents_at(candidate->arena, &candidate->referents->by_name, key));
+        if (kind && !kind->is_built_in)
+            return mp_verdict_of(candidate, kind, "name of its kind", false);
+    }
+    return (struct mp_verdict){0};
 }
 
 struct mp_verdict mp_verdict_by_name(const struct mp_candidate *candidate) {

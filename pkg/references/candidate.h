@@ -25,6 +25,7 @@ struct mp_candidate {
     bool is_object, is_list;
     bool is_managed;    /* it names a resource that is managed outside the cluster, and so no built-in kind */
     bool has_key;       /* beside the name */
+    bool has_port;      /* likewise */
     bool kind_optional; /* of the field `kind` */
     const struct mp_schema_node *kind; /* the field beside the name, or NULL */
     const struct mp_schema_node *parent;
@@ -46,6 +47,8 @@ struct mp_verdict mp_candidate_judge(const struct mp_candidate *candidate);
 
 /* The sources of evidence. */
 struct mp_verdict mp_verdict_by_name(const struct mp_candidate *candidate);
+/* The kind that the holder is named after, as a DiskSnapshot is after Disk. It is only a guess. */
+struct mp_verdict mp_verdict_by_holder(const struct mp_candidate *candidate);
 /* A description that gives the kind in a generator's fixed words. It has no target if that kind is not known. */
 struct mp_verdict mp_verdict_by_statement(const struct mp_candidate *candidate, const char *text);
 /* A sentence such as "the name of a Secret". */

@@ -28,8 +28,9 @@ struct mp_conventions {
     const char *const *wrappers;          /* the only member of a reference, which holds the name */
     const char *const *members;           /* what a reference may have beside `name` */
     const char *const *managed_members;   /* show a reference to a resource that is managed outside the cluster */
-    const char *const *managed_fields; /* show that the component stands for such a resource */
+    const char *const *managed_fields;    /* show that the component stands for such a resource */
     const char *const *skipped;           /* hold no references */
+    const char *const *ports;             /* beside a name, show that a Service is meant */
     const char *const *volume_members;    /* an object with all of these is a pod's volume */
     const char *const *common_volumes;
     const char *const *rare_containers;

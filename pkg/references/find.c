@@ -12,7 +12,7 @@ struct search {
     struct mp_schema *schema;
     struct mp_candidate blank; /* what all candidates share */
     struct mp_references found;
-    bool is_managed;        /* the component stands for a resource outside the cluster */
+    bool is_managed;           /* the component stands for a resource outside the cluster */
     MP_VEC(size_t) bare_names; /* the positions in `found` of the references that may then be names from outside */
 };
 
@@ -103,7 +103,9 @@ static const char *read_object(const struct search *search, struct mp_candidate 
     candidate->kind = string_member(search, object, "kind");
     candidate->kind_optional = !is_required(object, "kind");
     bool is_shaped = count_members(object, mp_conventions.members) == object->fields.count;
-    if (mp_find_phrase(candidate->name_description, mp_conventions.referent_phrases))
+    candidate->has_port = count_members(object, mp_conventions.ports) > 0;
+    if (mp_find_phrase(candidate->name_description, mp_conventions.referent_phrases) ||
+        (is_shaped && member(search, object, "namespace")))
         candidate->form = MP_FIELD_STATED;
     else if (candidate->form != MP_FIELD_STATED)
         candidate->form = is_shaped ? MP_FIELD_SHAPED : MP_FIELD_NAMED;
@@ -134,8 +136,8 @@ static bool is_free_text(const struct mp_schema_field *field) {
     const struct mp_schema_field *owner = named(field);
     if (position->types != MP_TYPE_STRING || !owner->parent || mp_node_get(position->first_schema, "enum"))
         return false;
-    bool is_member = mp_map_get(&owner->parent->position->fields_by_name, "name") &&
-                     mp_text_in(owner->name, mp_conventions.members);
+    bool is_member =
+        mp_map_get(&owner->parent->position->fields_by_name, "name") && mp_text_in(owner->name, mp_conventions.members);
     return !is_member && !mp_text_ends_with_nocase(owner->name, "namespace");
 }
 
@@ -145,6 +147,7 @@ static struct mp_candidate candidate_at(const struct search *search, const struc
     candidate.name = owner->name;
     candidate.is_list = owner != field;
     candidate.parent = owner->parent->position;
+    candidate.has_port = count_members(candidate.parent, mp_conventions.ports) > 0;
     candidate.parent_name = named(owner->parent)->name;
     candidate.description = description_of(owner->position->description ? owner->position : field->position);
     candidate.stem = mp_words_of_name(candidate.arena, candidate.name);
@@ -179,9 +182,9 @@ static void keep(struct search *search, const struct mp_schema_field *field, con
     if (!verdict.evidence)
         return;
     struct mp_field_reference reference = {.path = path_to(arena, field, wrapper, "name"),
-                                     .evidence = verdict.evidence,
-                                     .is_sure = verdict.is_sure,
-                                     .is_rare = is_rare(field)};
+                                           .evidence = verdict.evidence,
+                                           .is_sure = verdict.is_sure,
+                                           .is_rare = is_rare(field)};
     if (candidate->kind)
         reference.kind_path = path_to(arena, field, wrapper, "kind");
     if (verdict.default_kind)

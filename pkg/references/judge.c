@@ -82,7 +82,8 @@ static struct mp_verdict by_name_description(const struct mp_candidate *candidat
 
 /* Of the kinds that a reference's name leaves open, the only one that its description spells is the one. */
 static struct mp_verdict narrowed(const struct mp_candidate *candidate, struct mp_verdict doubtful) {
-    struct mp_strings words = mp_words_of_text(candidate->arena, mp_first_sentence(candidate->arena, candidate->description));
+    struct mp_strings words =
+        mp_words_of_text(candidate->arena, mp_first_sentence(candidate->arena, candidate->description));
     struct mp_verdict verdict = {.evidence = "name and description", .is_sure = true};
     for (size_t i = 0; i < doubtful.targets.count; i++)
         if (mp_strings_contain(&words, doubtful.targets.items[i]->kind))
@@ -94,7 +95,7 @@ static struct mp_verdict narrowed(const struct mp_candidate *candidate, struct m
 static struct mp_verdict weigh(const struct mp_candidate *candidate) {
     static struct mp_verdict (*const sources[])(const struct mp_candidate *) = {
         by_field_convention, mp_verdict_by_name, by_description, by_name_description,
-        by_outside_field,    by_key_selector,    by_subject,
+        by_outside_field,    by_key_selector,    by_subject,     mp_verdict_by_holder,
     };
     const char *texts[] = {candidate->description, candidate->name_description, candidate->outside_description};
     for (size_t i = 0; i < MP_COUNT(texts) && candidate->is_object && candidate->form >= MP_FIELD_SHAPED; i++) {
@@ -140,7 +141,8 @@ static struct mp_verdict by_open_kind(const struct mp_candidate *candidate, cons
     if (!spelt.count && !verdict.is_sure)
         spelt = built_ins_spelt_in(candidate, candidate->description);
     if (spelt.count && !verdict.is_sure)
-        verdict = (struct mp_verdict){.evidence = "kind and description", .is_sure = candidate->form >= MP_FIELD_SHAPED};
+        verdict =
+            (struct mp_verdict){.evidence = "kind and description", .is_sure = candidate->form >= MP_FIELD_SHAPED};
     if (!verdict.default_kind)
         verdict.default_kind = stated_default ? stated_default : described_default(candidate, about_kind);
     if (!verdict.default_kind && verdict.targets.count)
@@ -167,7 +169,7 @@ static struct mp_verdict by_kind(const struct mp_candidate *candidate) {
     verdict.evidence = verdict.is_sure ? "kind enum" : NULL;
     if (!verdict.default_kind && candidate->kind->description)
         verdict.default_kind = described_default(candidate, candidate->kind->description);
-    if (!verdict.default_kind && verdict.is_sure && choices->count == 1)
+    if (!verdict.default_kind && verdict.is_sure)
         verdict.default_kind = verdict.targets.items[0]->kind;
     return verdict;
 }

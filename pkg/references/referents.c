@@ -35,7 +35,8 @@ struct mp_referents mp_referents_new(struct mp_arena *arena) {
     return referents;
 }
 
-void mp_referents_add_kind(struct mp_referents *referents, const char *model, const char *kind, const char *api_version) {
+void mp_referents_add_kind(struct mp_referents *referents, const char *model, const char *kind,
+                           const char *api_version) {
     struct mp_arena *arena = referents->arena;
     struct mp_referent *referent = mp_arena_alloc(arena, 1, sizeof *referent);
     const char *group = mp_arena_strndup(arena, api_version, strcspn(api_version, "/"));

@@ -10,9 +10,10 @@ const struct mp_rule mp_rule_not_checked = {
     .reason = "A selector names a model that is not loaded, so its kind and paths are neither right nor wrong; --with "
               "SOURCE loads it. The same goes for a path on a wildcard kind, in an empty schema, or behind a $ref to "
               "another document.",
-    .bad = {RELATIONSHIP_FILE, REFERENCE FROM "        - kind: Secret\n"
-                                              "          model: {name: kubernetes}\n"
-                                              "          patch: {mutatorRef: [[configuration, type]]}\n" TO GADGETS_TARGET},
+    .bad = {RELATIONSHIP_FILE,
+            REFERENCE FROM "        - kind: Secret\n"
+                           "          model: {name: kubernetes}\n"
+                           "          patch: {mutatorRef: [[configuration, type]]}\n" TO GADGETS_TARGET},
     .good = CLEAN_EXAMPLE,
 };
 

@@ -182,8 +182,8 @@ static int prove_all(struct session *session, struct mp_error *err) {
     mp_cli_find_home(cli, cli->args.items[0]);
     session->is_catalog = mp_catalog_count(catalog) > 1;
     if (session->client)
-        mp_cli_say(cli,
-                   "note: a stock server reads relationships when it starts, so it may need a restart to see new ones");
+        mp_cli_say(cli, "note: a stock server reads relationships when it starts, so it may need a restart to see new "
+                        "ones: " MP_RESTART_ADVICE);
     for (size_t i = 0; i < mp_catalog_count(catalog); i++) {
         if (prove_model(session, catalog, i, err) < 0)
             return -1;

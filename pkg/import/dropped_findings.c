@@ -39,7 +39,8 @@ static void add_group(struct mp_findings *findings, struct mp_arena *arena, cons
         finding = mp_findings_add(findings, &mp_rule_dropped, place, "the server drops the key %s in %s%s: %s",
                                   strrchr(pointer, '/') + 1, pair->label, more, effect);
         if (group->key.loss != MP_LOSS_NONE)
-            mp_findings_help(findings, "upgrade the server, or do without the key");
+            mp_findings_help(findings,
+                             "no upload can mend this: upgrade the server, or remove the key and do without it");
     }
     finding->severity = losses[group->key.loss].severity;
     finding->pointer = mp_arena_strdup(&findings->arena, pointer);

@@ -270,7 +270,7 @@ static struct mp_reason explain_server(struct mp_arena *arena, const struct mp_p
     }
     return (struct mp_reason){
         "both engines prove it offline, so the server does not have it as written",
-        "import the model, check it with `meshpack verify`, and restart a stock server, keeping its database"};
+        "import the model, check it with `meshpack verify`, and restart a stock server: " MP_RESTART_ADVICE};
 }
 
 int mp_proof_remote(struct mp_verdict *out, struct mp_arena *arena, const struct mp_proof *proof,

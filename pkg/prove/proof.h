@@ -11,6 +11,11 @@
 
 extern const struct mp_rule mp_rule_not_proven;
 
+/* What a restart costs depends on how the server is stopped. */
+#define MP_RESTART_ADVICE                                                                                              \
+    "stop it with SIGTERM and not with Ctrl-C, which drops every import; it then seeds its own models a second time, " \
+    "so run `meshpack repair --db FILE` afterwards"
+
 /* Why a definition is not proven, and what to do. `text` is NULL when nothing is wrong. */
 struct mp_reason {
     const char *text;

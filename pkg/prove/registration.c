@@ -55,7 +55,7 @@ static bool has_first_pair(const struct mp_package *registered, const struct mp_
 struct mp_reason mp_proof_registration_check(struct mp_arena *arena, const struct mp_proof_registration *registration,
                                              const struct mp_proof *proof) {
     static const char help[] =
-        "import the model, check it with `meshpack verify`, and restart a stock server, keeping its database";
+        "import the model, check it with `meshpack verify`, and restart a stock server: " MP_RESTART_ADVICE;
     if (!proof->package->model)
         return (struct mp_reason){0}; /* a lone file states no version; its instance must still be its model's */
     for (size_t i = 0; i < registration->packages.count; i++)

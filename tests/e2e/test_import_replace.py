@@ -71,6 +71,17 @@ def test_icons_come_from_the_export_route_when_the_server_serves_no_files(meshpa
     assert "Left out 1 icon" in meshpack("import", package(work, model), "--replace").stderr
 
 
+@pytest.mark.parametrize("flags", [[], ["--dry-run"]])
+def test_a_backup_without_its_icons_is_a_warning_of_the_plan_and_the_result(meshpack, work, relay, flags):
+    model = {"model.json": models.model(metadata={"svgColor": icon("model")})}
+    meshpack("import", package(work, model))
+    source = package(work, model | CHANGED)
+    assert rules(meshpack.json("import", source, "--replace", "--dry-run"), "warning") == []
+    relay.on(r"\.svg$|/export", lambda request: request.reply(404))
+    (warning,) = findings(meshpack.json("import", source, "--replace", *flags), severity="warning")
+    assert warning["rule"] == "incomplete-backup" and "1 icon" in warning["message"]
+
+
 def test_backups_follow_the_state_folder(meshpack, changed, tmp_path):
     report = meshpack.json("import", changed, "--replace", env={"XDG_STATE_HOME": str(tmp_path / "state")})
     assert Path(report["models"][0]["backup"]).parent == tmp_path / "state/meshpack/backups"

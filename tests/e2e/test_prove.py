@@ -305,7 +305,8 @@ def test_on_a_server_only_what_is_registered_is_proven(meshpack, work, start_emb
     assert "0 proven, 6 failed" in done.stdout and "import the model" in done.stderr
     meshpack("import", "demo")
     assert verdicts(prove(meshpack, "demo", "--remote")) == [["proven"]] * 6 + [["annotation"]]
-    assert "may need a restart" in meshpack("relationship", "prove", "demo", "--remote").stderr
+    advice = meshpack("relationship", "prove", "demo", "--remote").stderr
+    assert all(part in advice for part in ("may need a restart", "SIGTERM", "drops every import", "repair --db"))
     write_demo(work, [edge(sink="cfg.edited")], KINDS)
     assert verdicts(prove(meshpack, "demo", "--remote", status=1)) == [["failed"]]
 

@@ -67,6 +67,17 @@ def test_the_flag_beats_the_variable_which_beats_the_context(meshpack, pair):
     assert cookie_at(first, meshpack, "--server", first.url, MESHPACK_SERVER=second.url)
 
 
+def test_a_context_that_loses_to_the_variable_is_warned_of(meshpack, pair):
+    first, second = pair
+    configure(meshpack.home / ".meshery", first, second)
+    warning = f"warning: MESHPACK_SERVER ({first.url}) wins over --context second ({second.url})"
+    for command in ("verify", "list"):
+        assert warning in meshpack(command, "--context", "second", env={"MESHPACK_SERVER": first.url}).stderr
+    assert second.seen == []
+    assert meshpack("list", "--context", "second", env={"MESHPACK_SERVER": second.url}).stderr == ""
+    assert meshpack("list", env={"MESHPACK_SERVER": second.url}).stderr == ""
+
+
 def test_a_contexts_token_goes_only_to_its_endpoint(meshpack, pair):
     first, second = pair
     configure(meshpack.home / ".meshery", first, second)

@@ -215,6 +215,30 @@ def test_wait_outlasts_a_server_that_is_starting_and_loading(meshpack, work, rel
     assert "Waiting for the server" in meshpack("verify", *target, "--wait", "5m").stderr
 
 
+@pytest.mark.parametrize("wait, status", [("5m", 0), ("1ms", 3)])
+def test_wait_lasts_until_the_counts_are_still(meshpack, relay, wait, status):
+    names = ["a", "b", "c", "d"]
+
+    def seed_one_more(request):
+        relay.registry.upload_raw(raw(name=names.pop()))
+        relay.answer(request)
+
+    relay.on(LIST, seed_one_more, times=len(names))
+    done = meshpack("verify", "--wait", wait, "--settle", "20ms", status=status)
+    assert done.stdout.count("no duplicates") == 4 if status == 0 else "still loading models" in done.stderr
+
+
+def test_a_catalogs_ignored_models_are_not_expected(meshpack, work, registry):
+    models.write_model(work / "models")
+    ignored = models.write_model(work / "models", "off", files={"model.json": models.model("off", status="ignored")})
+    registry.upload_raw(raw())
+    assert verdicts(meshpack.json("verify", "models")) == {}
+    assert "off v1.0.0: not expected" in meshpack("verify", "models").stdout
+    assert "set its status" in findings(meshpack.json("verify", ignored, status=1), "missing")[0]["help"]
+    registry.upload_raw(raw(name="off"))
+    assert verdicts(meshpack.json("verify", "models", status=1)) == {"changed": 1}
+
+
 def test_waiting_for_a_closed_port_ends(meshpack):
     assert "not ready in time" in meshpack("verify", "--wait", "300ms", status=3).stderr
 

@@ -197,3 +197,31 @@ def test_a_healthy_import_shows_no_difference_and_can_be_backed_up(meshpack, wor
     backup = meshpack.json("import", package(work, REWRITTEN[case]), "--replace", "--prune")["models"][0]["backup"]
     meshpack("import", backup, "--replace")
     assert verdicts(meshpack.json("verify", "acme")) == {"extra": 1}
+
+
+@pytest.mark.parametrize(
+    "pointer, empty",
+    [
+        ("/selectors/0/deny", {"from": [], "to": []}),
+        ("/selectors/0/deny", {}),
+        ("/metadata/isAnnotation", False),
+        ("/selectors/0/allow/from/0/model", {}),
+        ("/selectors/0/allow/from/0/kind", ""),
+    ],
+)
+def test_an_empty_value_that_an_engine_tells_from_absence_is_a_change(meshpack, work, registry, pointer, empty):
+    holder = definition = models.relationship()
+    *path, key = pointer.split("/")[1:]
+    for step in path:
+        holder = holder[int(step) if step.isdigit() else step]
+    del holder[key]
+    before = models.write_files(work / "before", models.model_files() | {RELATIONSHIP: definition})
+    holder[key] = empty
+    after = models.write_files(work / "after", models.model_files() | {RELATIONSHIP: definition})
+    assert key in meshpack("diff", before, after, status=None).stdout
+    meshpack("import", before)
+    for old, new in ((before, after), (after, before)):
+        for command in ("verify", "import"):
+            assert [each["pointer"] for each in findings(meshpack.json(command, new, status=1), "changed")] == [pointer]
+        meshpack("import", new, "--replace")
+        meshpack("verify", new)

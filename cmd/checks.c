@@ -2,8 +2,10 @@
 /* Drives the checker of pkg/source from the command line, and adds its findings and counts to the run. */
 #include "checks.h"
 
+#include "base/fs.h"
 #include "base/text.h"
 #include "rules.h"
+#include "sheets/workbook.h"
 
 const struct mp_option mp_check_options[] = {
     {.name = "strict", .help = "Fail on warnings too"},
@@ -65,6 +67,10 @@ int mp_cli_start_checker(struct mp_cli *cli, struct mp_error *err) {
 int mp_cli_open(const struct mp_catalog **out, struct mp_cli *cli, const char *source, struct mp_error *err) {
     struct mp_source_options options;
     *out = NULL;
+    if (mp_names_sheet(mp_path_base(source)) && mp_fs_exists(source) && !mp_fs_is_folder(source)) {
+        mp_error_format(err, MP_ERR_INVALID, "%s is one sheet, and sheets are read together", source);
+        return mp_error_help(err, "name the folder that holds them");
+    }
     if (mp_cli_source_options(&options, cli, err) < 0)
         return -1;
     return mp_checker_open(out, cli->checker, source, &options, err);

@@ -156,6 +156,14 @@ int mp_fs_walk(const char *folder, mp_fs_visitor *visit, void *context, struct m
     return walk_below(&(struct mp_fs_entry){.path = "", .disk_path = folder}, visit, context, err);
 }
 
+int mp_fs_make_temporary(const char **out, struct mp_arena *arena, struct mp_error *err) {
+    const char *parent = getenv("TMPDIR");
+    if (!parent || *parent != '/')
+        parent = "/tmp";
+    *out = mkdtemp(mp_arena_printf(arena, "%s/meshpack-XXXXXX", parent));
+    return *out ? 0 : mp_error_errno(err, "cannot make a temporary folder in %s", parent);
+}
+
 int mp_fs_make_folders(const char *path, struct mp_error *err) {
     if (!*path || mp_fs_is_folder(path))
         return 0;

@@ -28,6 +28,8 @@ int mp_fs_read(struct mp_buffer *out, const char *path, size_t limit, struct mp_
 /* The names in a folder, sorted by byte value. */
 int mp_fs_list(struct mp_strings *out, struct mp_arena *arena, const char *folder, struct mp_error *err);
 int mp_fs_make_folders(const char *path, struct mp_error *err);
+/* A new, private folder in TMPDIR, which the caller removes. */
+int mp_fs_make_temporary(const char **out, struct mp_arena *arena, struct mp_error *err);
 /* Removes a file or a whole folder, following no links. */
 void mp_fs_remove_tree(const char *path);
 

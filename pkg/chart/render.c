@@ -7,7 +7,6 @@
 #include "doc/write.h"
 #include "oci/extract.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Chart.yaml or requirements.yaml, without what would make helm skip a subchart or refuse the chart. */
@@ -68,11 +67,9 @@ static void add_option(struct mp_arena *arena, struct mp_strings *argv, const ch
 int mp_chart_render(struct mp_process *process, const struct mp_chart_files *files,
                     const struct mp_helm_options *options, bool switch_on, struct mp_error *err) {
     struct mp_arena arena = {0};
-    const char *parent = getenv("TMPDIR");
-    char *temporary = mp_arena_printf(&arena, "%s/meshpack-XXXXXX", parent && *parent == '/' ? parent : "/tmp");
+    const char *temporary;
     *process = (struct mp_process){.outcome = MP_PROCESS_NOT_STARTED};
-    if (!mkdtemp(temporary)) {
-        mp_error_format_errno(err, "cannot make a folder in %s for helm", mp_path_folder(&arena, temporary));
+    if (mp_fs_make_temporary(&temporary, &arena, err) < 0) {
         mp_arena_free(&arena);
         return -1;
     }

@@ -215,6 +215,7 @@ struct mp_row_definition mp_row_component(const struct mp_cell_reader *reader, c
 struct mp_row_definition mp_row_crd_template(const struct mp_cell_reader *reader, const struct mp_row *model_row,
                                              struct mp_row_definition model, const char *source_uri) {
     struct builder component = start_component(reader, model_row, model);
+    attribute(&component, "/status", MP_COLUMN_PUBLISH);
     copy_members(&component, "/styles", MP_COLUMN_STYLE_OVERRIDES);
     set_string(&component, "/styles/shape", "");
     copy_looks(&component, "/styles");

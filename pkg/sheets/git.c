@@ -9,7 +9,6 @@
 #include "base/version.h"
 
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { HOST, OWNER, REPOSITORY, BRANCH, FIRST_OF_PATH };
@@ -43,15 +42,6 @@ static const char *newest_tag(struct mp_arena *arena, const char *references, co
     return newest ? newest : fallback;
 }
 
-static int make_folder(struct mp_checkout *out, struct mp_arena *arena, struct mp_error *err) {
-    const char *parent = getenv("TMPDIR");
-    char *folder = mp_arena_printf(arena, "%s/meshpack-XXXXXX", parent && *parent == '/' ? parent : "/tmp");
-    if (!mkdtemp(folder))
-        return mp_error_errno(err, "cannot make the folder %s", folder);
-    out->folder = folder;
-    return 0;
-}
-
 int mp_checkout_open(struct mp_checkout *out, struct mp_arena *arena, const char *url, long timeout_ms,
                      struct mp_error *err) {
     *out = (struct mp_checkout){0};
@@ -65,7 +55,7 @@ int mp_checkout_open(struct mp_checkout *out, struct mp_arena *arena, const char
         mp_arena_printf(arena, "https://%s/%s/%s", parts.items[HOST], parts.items[OWNER], parts.items[REPOSITORY]);
     const char *output;
     const char *const list[] = {"git", "ls-remote", "--tags", "--refs", "--", remote, NULL};
-    if (run_git(&output, arena, list, timeout_ms, err) < 0 || make_folder(out, arena, err) < 0)
+    if (run_git(&output, arena, list, timeout_ms, err) < 0 || mp_fs_make_temporary(&out->folder, arena, err) < 0)
         return -1;
     out->version = newest_tag(arena, output, parts.items[BRANCH]);
     /* A link in someone else's repository must not lead to the files of this machine. */

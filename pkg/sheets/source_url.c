@@ -105,6 +105,10 @@ int mp_row_source_read(struct mp_row_source *out, const struct mp_cell_reader *r
         return mp_error_wrap(err, "%s:%zu:%zu: row %zu, column sourceURL", cell->display, cell->line, cell->column,
                              row->number);
     }
+    /* Artifact Hub tells Meshery the version of a chart. From an OCI registry Meshery reads none. */
+    bool takes_chart_version = is_artifact_hub || mp_reference_is(mp_cell_text(row, MP_COLUMN_SOURCE_URL));
+    if (takes_chart_version && out->input.charts.count == 1)
+        version = out->input.charts.items[0].version;
     if (version && mp_cell_check_name(reader, row, MP_COLUMN_SOURCE_URL, version))
         out->version = version;
     return 0;

@@ -258,7 +258,8 @@ static void add_row(struct mp_table *table, const struct scanner *scanner, struc
         }
     }
     /* Sheets that were pasted together repeat their header. */
-    if (!has_text || kind_of_header(scanner) == table->kind)
+    const char *model = row.cells[MP_COLUMN_MODEL].text;
+    if (!has_text || (model && column_of(model) == MP_COLUMN_MODEL && kind_of_header(scanner) == table->kind))
         return;
     row.offset = scanner->record.items[0].offset;
     struct mp_row *kept = mp_arena_alloc(&table->arena, 1, sizeof *kept);

@@ -114,7 +114,8 @@ def invocations(line):
 
 
 def unknown_words(meshpack, names, words):
-    words = words[1:] if words[:1] == ["model"] else words
+    is_mesheryctls_generate = words[:2] == ["model", "generate"] and "--from" not in words
+    words = words[1:] if words[:1] == ["model"] and not is_mesheryctls_generate else words
     command = next((name for name in (" ".join(words[:2]), " ".join(words[:1])) if name in names), None)
     if not command:
         return [word for word in words[:1] if word not in ("--help", "--version")]

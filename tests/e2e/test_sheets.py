@@ -119,6 +119,7 @@ def test_formula_error_warns_and_counts_as_empty(meshpack, work, error):
     assert found["message"].startswith("row 3, column styleOverrides: ")
     assert definitions(work / "out" / FOLDER)["components/Oven.json"]["styles"]["primaryColor"] == "#FFF"
     assert findings(generate(meshpack, "sheets", "--disable", "formula-error")) == []
+    assert findings(meshpack.json("validate", "out", "--with", "sheets", "--strict")) == []
 
 
 def test_findings_of_validation_point_at_the_cell(meshpack, work):
@@ -191,6 +192,7 @@ def test_sheets_that_make_no_model_fail(meshpack, work):
     assert "no model `bakry`" in generate(meshpack, "sheets", "-m", "bakry", status=2)["error"]["message"]
     generate(meshpack, "sheets", "-m", "bakery")
     assert definitions(work / "out" / FOLDER)["model.json"]["status"] == "ignored"
+    assert "name the folder" in meshpack("import", "sheets/Models.csv", status=1).stderr
     (work / "sheets/Models.csv").unlink()
     assert "has no models sheet" in meshpack("import", "sheets", status=1).stderr
 
@@ -243,6 +245,15 @@ def test_components_row_styles_the_component_of_a_crd(meshpack, work, web):
     (folder / "components/Widget.json").write_text("{}")
     assert generate(meshpack, "sheets", "--latest-only")["folders"][0]["written"] == 0
     assert generate(meshpack)["folders"][0]["written"] == 1
+
+
+def test_artifact_hub_row_takes_the_version_of_its_chart(meshpack, work):
+    chart = write_sheets(work / "sheets", [model_row(registrant="Artifact Hub", sourceURL="chart")], [], []) / "chart"
+    (chart / "crds").mkdir(parents=True)
+    (chart / "Chart.yaml").write_text("apiVersion: v2\nname: bakery\nversion: 1.4.0\n")
+    (chart / "crds/all.yaml").write_text(CrdServer.TEXT)
+    assert generate(meshpack)["summary"]["components"] == 2
+    assert definitions(work / "out/bakery/1.4.0/v1.0.0")["model.json"]["registrant"]["name"] == "Artifact Hub"
 
 
 def test_source_that_gives_nothing_names_its_row(meshpack, work, web):

@@ -3,6 +3,7 @@
 #include "repair/repair.h"
 #include "base/text.h"
 #include "cli.h"
+#include "prove/proof.h"
 
 static const struct mp_option options[] = {
     {.name = "db", .value = "FILE", .help = "The SQLite database: mesherydb.sql in Meshery's data folder"},
@@ -57,9 +58,8 @@ static void show_plan(struct mp_cli *cli, const struct mp_repair_plan *plan, con
                 dry_run ? "Dry run on" : "Repaired", path, describe_counts(cli, plan->counts), plan->pruned,
                 plan->registrations, mp_plural(plan->registrations), plan->left, mp_plural(plan->left));
     if (!dry_run && plan->counts.attached > 0)
-        mp_cli_say(cli, "note: Meshery's Rego engine sees the attached relationships only after a restart. Stop the "
-                        "server with SIGTERM, since Ctrl-C drops every import. Once it has started and seeded its "
-                        "models again, which repeats them, run this repair once more.");
+        mp_cli_say(cli, "note: Meshery's Rego engine sees the attached relationships only after a restart of the "
+                        "server: " MP_RESTART_ADVICE);
 }
 
 static int run(struct mp_cli *cli, struct mp_error *err) {

@@ -104,6 +104,13 @@ def test_unequal_components_both_stay_and_the_advice_works(meshpack, work, regis
     assert_lists_are_clean(meshpack, registry)
 
 
+def test_an_orphan_that_the_package_no_longer_has_becomes_an_extra(meshpack, work, damaged):
+    meshpack("repair", "--db", damaged.db)
+    assert verdicts(meshpack.json("verify", package(work))) == {"extra": 1}
+    meshpack("import", "acme", "--replace", "--prune")
+    assert damaged.counts() == CLEAN
+
+
 @pytest.mark.parametrize("cure", ["prune", "import"])
 def test_an_orphan_whose_model_is_gone(meshpack, work, damaged, cure):
     meshpack("delete", "acme")

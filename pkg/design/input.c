@@ -137,7 +137,7 @@ static int take_design(struct mp_design_input *input, struct mp_findings *findin
                         designs.items[1]->file);
         return mp_error_help(err, "evaluate one at a time");
     }
-    /* Meshery's export puts its listing beside the design. */
+    /* What lies beside a design, such as the listing of Meshery's export, needs no note. */
     input->passed_over.count = 0;
     /* A design is not read as Kubernetes reads YAML, where the key `y` of a position is true. */
     input->design_doc = mp_doc_parse(first->doc->text, first->doc->len, first->doc->syntax);

@@ -20,6 +20,7 @@ struct reading {
     struct mp_archive *archive;
     struct mp_arena *arena;
     struct mp_unpack_budget budget;
+    bool takes_artifact; /* in docker-save form too */
 };
 
 const char *mp_archive_form_name(enum mp_archive_form form) {
@@ -71,7 +72,7 @@ static struct mp_entries merge_layers(struct mp_arena *arena, const struct mp_en
 static int unpack_layers(struct reading *reading, const cJSON *diff_ids, struct mp_error *err) {
     struct mp_image *image = reading->archive->image;
     image->has_diff_ids = diff_ids != NULL;
-    bool needed = diff_ids || reading->archive->form != MP_ARCHIVE_OCI_LAYOUT;
+    bool needed = diff_ids || (reading->archive->form != MP_ARCHIVE_OCI_LAYOUT && !reading->takes_artifact);
     if (needed && (size_t)cJSON_GetArraySize(diff_ids) != image->layers.count)
         return mp_error_set(err, MP_ERR_INVALID,
                             "the config's rootfs.diff_ids does not list one digest for each layer");
@@ -156,17 +157,27 @@ static int with_help(struct mp_error *err) {
     return err->help[0] ? -1 : mp_error_help(err, "get the archive again, or build it anew from the model's folder");
 }
 
-int mp_archive_read(struct mp_archive *out, struct mp_arena *arena, const void *data, size_t size,
-                    struct mp_error *err) {
+static int read_bytes(struct reading reading, const void *data, size_t size, struct mp_error *err) {
+    struct mp_archive *out = reading.archive;
     *out = (struct mp_archive){.outer = mp_archive_sniff(data, size)};
     if (out->outer == MP_ARCHIVE_NONE) {
         mp_error_format(err, MP_ERR_INVALID, "%s", size ? "it is not a tar, tar.gz or zip archive" : "it is empty");
         return with_help(err);
     }
-    struct reading reading = {.archive = out, .arena = arena, .budget.source_bytes = size};
+    reading.budget.source_bytes = size;
     if (unpack_plain(&reading, data, size, err) < 0 || descend(&reading, err) < 0)
         return with_help(err);
     return 0;
+}
+
+int mp_archive_read(struct mp_archive *out, struct mp_arena *arena, const void *data, size_t size,
+                    struct mp_error *err) {
+    return read_bytes((struct reading){.archive = out, .arena = arena}, data, size, err);
+}
+
+int mp_archive_read_files(struct mp_archive *out, struct mp_arena *arena, const void *data, size_t size,
+                          struct mp_error *err) {
+    return read_bytes((struct reading){.archive = out, .arena = arena, .takes_artifact = true}, data, size, err);
 }
 
 int mp_archive_read_image(struct mp_archive *out, struct mp_arena *arena, struct mp_image *image,

@@ -39,6 +39,10 @@ const char *mp_archive_form_name(enum mp_archive_form form);
 int mp_archive_read(struct mp_archive *out, struct mp_arena *arena, const void *data, size_t size,
                     struct mp_error *err);
 
+/* The same for an archive that is no model, such as an exported design: an image's config need not list its layers. */
+int mp_archive_read_files(struct mp_archive *out, struct mp_arena *arena, const void *data, size_t size,
+                          struct mp_error *err);
+
 /* The same for an image whose blobs are at hand and match their digests. */
 int mp_archive_read_image(struct mp_archive *out, struct mp_arena *arena, struct mp_image *image, struct mp_error *err);
 

@@ -94,8 +94,10 @@ int mp_source_fetch_path(struct mp_fetched *out, const char *source, struct mp_e
     return 0;
 }
 
-int mp_fetched_unpack(struct mp_fetched *fetched, struct mp_error *err) {
-    int rc = mp_archive_read(&fetched->archive, &fetched->arena, fetched->bytes.data, fetched->bytes.len, err);
+int mp_fetched_unpack(struct mp_fetched *fetched, bool is_model, struct mp_error *err) {
+    const struct mp_buffer *bytes = &fetched->bytes;
+    int rc = is_model ? mp_archive_read(&fetched->archive, &fetched->arena, bytes->data, bytes->len, err)
+                      : mp_archive_read_files(&fetched->archive, &fetched->arena, bytes->data, bytes->len, err);
     mp_buffer_free(&fetched->bytes);
     return rc < 0 ? mp_error_wrap(err, "cannot read %s", fetched->display) : 0;
 }

@@ -46,5 +46,5 @@ int mp_source_fetch(struct mp_fetched *out, const char *source, const struct mp_
 int mp_source_fetch_path(struct mp_fetched *out, const char *source, struct mp_error *err);
 /* Turns `bytes` into `archive`. Bytes that mp_archive_sniff() does not know, or that are damaged, are MP_ERR_INVALID.
  */
-int mp_fetched_unpack(struct mp_fetched *fetched, struct mp_error *err);
+int mp_fetched_unpack(struct mp_fetched *fetched, bool is_model, struct mp_error *err);
 void mp_fetched_free(struct mp_fetched *fetched);

@@ -52,7 +52,7 @@ int mp_source_list(struct mp_source_files *files, struct mp_error *err) {
         mp_error_format(err, MP_ERR_INVALID, "%s is a web page", fetched->display);
         return mp_error_help(err, "use the address that downloads the file itself, without a sign-in");
     }
-    if (is_archive(&fetched->bytes) && mp_fetched_unpack(fetched, err) < 0)
+    if (is_archive(&fetched->bytes) && mp_fetched_unpack(fetched, false, err) < 0)
         return -1;
     files->entries = fetched->archive.entries;
     files->is_one_file = fetched->archive.form == MP_ARCHIVE_NONE;

@@ -14,7 +14,7 @@ static int interpret(struct mp_source *out, struct mp_fetched *fetched, struct m
         return mp_error_help(err, "use the address that downloads the file itself, without a sign-in");
     }
     out->size = fetched->bytes.len;
-    if (fetched->archive.form == MP_ARCHIVE_NONE && mp_fetched_unpack(fetched, err) < 0)
+    if (fetched->archive.form == MP_ARCHIVE_NONE && mp_fetched_unpack(fetched, true, err) < 0)
         return -1;
     out->display = fetched->display;
     out->archive = fetched->archive;

@@ -8,6 +8,7 @@ import zipfile
 import pytest
 import yaml
 from support import models
+from support.cli import ROOT
 from support.designs import DB, EDGE, REFERENCE, WEB, definition, design, item, outcome_of, part, write_demo
 from support.oci_registry import Server
 
@@ -162,6 +163,11 @@ def test_a_design_in_an_archive_keeps_its_keys(meshpack, work):
     for name in ("d.tar.gz", "d.zip"):
         outcome = outcome_of(meshpack, "evaluate", name, "--with", "demo")
         assert outcome.approved == ["db>web"] and outcome.component("web")["styles"]["position"] == {"x": 1, "y": 2}
+
+
+def test_an_exported_image_needs_no_layer_digests(meshpack):
+    report = meshpack.json("evaluate", ROOT / "testdata/designs/kitchen.tar")
+    assert report["summary"]["components"] == 1
 
 
 def test_a_repeated_component_is_a_warning(meshpack, work):

@@ -14,6 +14,7 @@ from .measure import Bench, Failed
 ROOT = Path(__file__).resolve().parents[2]
 PARTS = {
     "build": packing.measure,
+    "build-all": packing.measure_all,
     "catalog": validating.measure_catalog,
     "startup": validating.measure_startup,
     "verify": verifying.measure,

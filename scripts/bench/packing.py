@@ -4,13 +4,15 @@ import os
 import shutil
 from pathlib import Path
 
-from . import models
-from .measure import Bench, Command, megabytes, milliseconds, size_of, table, verdict
+from . import catalogs, models
+from .measure import Bench, Command, Failed, megabytes, milliseconds, size_of, table, verdict
 
 ROUNDS = 9
 LEAST_SPEED = 4.0  # times the fastest peer
 MOST_SIZE = 1.45  # times tar's
 MOST_BEST_SIZE = 1.02
+MOST_MEMORY = 40_000_000
+CATALOG_ROUNDS = 5
 OURS, BEST, TAR = "`meshpack build`", "`meshpack build --compression best`", "`tar czf`"
 
 
@@ -37,6 +39,10 @@ def commands(bench: Bench, model: Path) -> dict[str, Command]:
     }
 
 
+def speed_verdict(speed: float) -> str:
+    return verdict(f"speed ≥ {LEAST_SPEED:g}", speed >= LEAST_SPEED)
+
+
 def rows_for(bench: Bench, model: Path) -> list[list[str]]:
     packers = commands(bench, model)
     figures = dict(zip(packers, bench.compare(list(packers.values()), ROUNDS)))
@@ -45,8 +51,8 @@ def rows_for(bench: Bench, model: Path) -> list[list[str]]:
     for name, found in figures.items():
         speed, size = fastest_peer / found.seconds, found.written / figures[TAR].written
         target = {
-            OURS: f"{verdict(f'speed ≥ {LEAST_SPEED:g}', speed >= LEAST_SPEED)}; "
-            + verdict(f"size ≤ {MOST_SIZE}", size <= MOST_SIZE),
+            OURS: f"{speed_verdict(speed)}; {verdict(f'size ≤ {MOST_SIZE}', size <= MOST_SIZE)}; "
+            + verdict(f"memory ≤ {MOST_MEMORY / 1e6:g} MB", found.memory <= MOST_MEMORY),
             BEST: verdict(f"size ≤ {MOST_BEST_SIZE}", size <= MOST_BEST_SIZE),
         }.get(name, "")
         label = f"{model.name}, {megabytes(size_of(model))} MB" if name == OURS else ""
@@ -59,3 +65,28 @@ def measure(bench: Bench) -> str:
     rows = [row for model in models.largest(bench, bench.folder / "models") for row in rows_for(bench, model)]
     headings = ["Model", "Packer", "ms", "Speed ÷ fastest peer's", "Bytes", "Size ÷ tar's", "MB of memory", "Target"]
     return table("Packing a model", headings, rows, text_columns=2)
+
+
+def measure_all(bench: Bench) -> str:
+    catalog, out, names = bench.folder / "models", bench.folder / "out", bench.folder / "names"
+    folders = catalogs.make(bench, catalog)
+    names.write_text("".join(f"{folder.name}\n" for folder in folders))
+    cores = len(os.sched_getaffinity(0))
+    build = Command([bench.program, "build", catalog, "--all", "--output", out], writes=out)
+    xargs: list[str | Path] = ["xargs", "--arg-file", names, f"--max-procs={cores}", "-I{}"]
+    each_tar = Command([*xargs, "tar", "czf", out / "{}.tar.gz", "{}"], catalog, out, prepare=out.mkdir)
+    tar, ours = bench.compare([each_tar, build], CATALOG_ROUNDS)
+    built = len(list(out.iterdir()))
+    if built != len(folders):
+        raise Failed(f"build --all wrote {built} of {len(folders)} archives")
+
+    rows = []
+    for name, found in (("`meshpack build --all`", ours), (f"One {TAR} a model, {cores} at once", tar)):
+        speed, size = tar.seconds / found.seconds, found.written / tar.written
+        cells = [milliseconds(found), f"{speed:.2f}", f"{found.written:,}", f"{size:.2f}", megabytes(found.memory)]
+        rows.append([name, *cells, speed_verdict(speed) if found is ours else ""])
+    return table(
+        f"Packing a catalog: {len(folders)} models, {megabytes(size_of(catalog))} MB",
+        ["Packer", "ms", "Speed ÷ tar's", "Bytes", "Size ÷ tar's", "MB of memory", "Target"],
+        rows,
+    )

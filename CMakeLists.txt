@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(meshpack VERSION 0.1.0 DESCRIPTION "Scaffold, validate, pack, import and verify Meshery models" LANGUAGES C)
 
 option(MESHPACK_TESTS "Build the unit tests" OFF)
-option(MESHPACK_WERROR "Treat compiler warnings as errors" ON)
+option(MESHPACK_WERROR "Treat compiler warnings as errors" OFF)
 option(MESHPACK_COVERAGE "Count the lines that run" OFF)
 set(MESHPACK_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
@@ -20,6 +20,10 @@ add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 MESHPACK_VERSION="${PRO
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
                     -Wwrite-strings -Wundef -Wno-overlength-strings -Wno-missing-field-initializers
                     -fstack-protector-strong)
+# Elsewhere `char` may be unsigned and a multiplication may be fused with an addition, which would change results.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_compile_options(-fsigned-char -ffp-contract=off)
+endif()
 if(MESHPACK_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -40,7 +44,7 @@ set_source_files_properties(pkg/http/libcurl.c pkg/server/libmicrohttpd.c PROPER
   "MESHPACK_CURL_SONAME=\"${MESHPACK_CURL_SONAME}\";MESHPACK_MICROHTTPD_SONAME=\"${MESHPACK_MICROHTTPD_SONAME}\"")
 target_link_libraries(meshpack_library PUBLIC
   PkgConfig::archive PkgConfig::cjson PkgConfig::crypto PkgConfig::yaml PkgConfig::deflate PkgConfig::isal
-  PkgConfig::sqlite PkgConfig::pcre2 PkgConfig::expat csv::csv Threads::Threads ${CMAKE_DL_LIBS} m)
+  PkgConfig::sqlite PkgConfig::pcre2 PkgConfig::expat csv::csv Iconv::Iconv Threads::Threads ${CMAKE_DL_LIBS} m)
 
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS cmd/*.c)
 list(FILTER program_sources EXCLUDE REGEX "/cmd/main\\.c$")

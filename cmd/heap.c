@@ -3,12 +3,13 @@
 #include "heap.h"
 
 #include "base/memory.h"
+#include "base/platform.h"
 
 #include <stdatomic.h>
 #include <stdint.h>
 #include <sys/mman.h>
 
-#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
+#ifdef MP_HAS_GLIBC_HEAP
 #include <malloc.h>
 #include <unistd.h>
 

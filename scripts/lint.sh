@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: Apache-2.0
-# Usage: lint.sh [format|layers|headers|openings|shell|python|go|warnings|tidy]...   (default: all)
+# Usage: lint.sh [format|layers|headers|openings|shell|python|go|warnings|cross|tidy]...   (default: all)
 #        lint.sh reformat
 #
 # Runs every check asked for, also past a failure, and names those that failed.
@@ -61,13 +61,14 @@ check() {
     python) check_python ;;
     go) check_go ;;
     warnings) scripts/build.sh lint -DMESHPACK_TESTS=ON ;;
+    cross) scripts/cross-compile.sh ;;
     tidy) check_tidy ;;
     reformat) reformat ;;
     *) echo "error: no check is called '$1'" >&2 && false ;;
     esac
 }
 
-(($# > 0)) || set -- format layers headers openings shell python go warnings tidy
+(($# > 0)) || set -- format layers headers openings shell python go warnings cross tidy
 failed=()
 for name; do
     echo "== Lint: $name"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: Apache-2.0
-# Usage: peers.sh go|meshery|oci|kubernetes...
+# Usage: peers.sh go|meshery|oci|kubernetes|zig...
 #
 # Puts the programs that Debian lacks into build/peers, for `make interop`, `make bench` and `make lint`.
 # Downloads are kept in the user's cache, so only the first run is slow.
@@ -69,6 +69,7 @@ for group; do
         require kubernetes-server=1.34 kube-apiserver
         require kubernetes-client=1.34 kubectl
         ;;
+    zig) require zig=0.15 zig ;;
     *)
         echo "error: no group of peers is called '$group'" >&2
         exit 2

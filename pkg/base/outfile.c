@@ -3,6 +3,7 @@
 #include "base/outfile.h"
 
 #include "base/fs.h"
+#include "base/platform.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -281,14 +282,8 @@ static int fill_existing(struct mp_outdir *dir, struct mp_error *err) {
 
 /* Each flush waits for the disk, so for many files one flush of the whole file system is far quicker. */
 static bool flush_together(const struct mp_outdir *dir) {
-#ifdef __linux__
     enum { MANY_FILES = 64 };
-    int fd = dir->made.count < MANY_FILES ? -1 : open(dir->temporary, O_RDONLY | O_CLOEXEC);
-    return fd >= 0 && close_after(fd, syncfs(fd)) == 0;
-#else
-    (void)dir;
-    return false;
-#endif
+    return dir->made.count >= MANY_FILES && mp_platform_flush_file_system(dir->temporary);
 }
 
 int mp_outdir_commit(struct mp_outdir *dir, struct mp_error *err) {

@@ -4,6 +4,7 @@
 
 #include "base/fs.h"
 #include "base/limits.h"
+#include "base/platform.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,8 +14,6 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-extern char **environ; /* NOLINT(readability-redundant-declaration): macOS has it in no header */
 
 enum { STREAMS = 3, READ_STEP = 64 << 10 };
 

@@ -3,13 +3,12 @@
 #include "base/workers.h"
 
 #include "base/limits.h"
+#include "base/platform.h"
 #include "base/text.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { MOST_WORKERS = 64 };
 
@@ -22,20 +21,10 @@ struct batch {
 
 static _Thread_local bool inside_job;
 
-static size_t usable_cores(void) {
-#ifdef CPU_COUNT
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) == 0)
-        return (size_t)CPU_COUNT(&cores);
-#endif
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (size_t)online : 1;
-}
-
 size_t mp_workers_count(void) {
     size_t count = 0;
     if (!mp_text_to_size(&count, getenv("MESHPACK_THREADS")) || count == 0)
-        count = usable_cores();
+        count = mp_platform_cores();
     return count < MOST_WORKERS ? count : MOST_WORKERS;
 }
 

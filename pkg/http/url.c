@@ -16,12 +16,13 @@ bool mp_url_is_http(const char *text) {
 /* A password may hold an unescaped / ? or #, so an @ beyond the host counts unless the host is plausible without it. */
 static const char *skip_user_info(const char *authority) {
     size_t len = strcspn(authority, "/?#");
-    const char *at = memrchr(authority, '@', len);
-    const char *host = at ? at + 1 : authority;
     const char *end = authority + len;
+    const char *host = end;
+    while (host > authority && host[-1] != '@')
+        host--;
     const char *colon = *host == '[' ? NULL : memchr(host, ':', (size_t)(end - host));
     bool bad_port = colon && (colon + 1 == end || colon + 1 + strspn(colon + 1, "0123456789") != end);
-    at = bad_port ? strrchr(host, '@') : NULL;
+    const char *at = bad_port ? strrchr(host, '@') : NULL;
     return at ? at + 1 : host;
 }
 

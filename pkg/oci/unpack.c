@@ -4,13 +4,13 @@
 
 #include "base/limits.h"
 #include "base/map.h"
+#include "base/platform.h"
 #include "base/text.h"
 #include "oci/gunzip.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
-#include <locale.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -239,7 +239,7 @@ static int read_entries(struct pass *pass, const void *data, size_t size) {
 static locale_t utf8;
 
 static void load_utf8(void) {
-    utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    utf8 = newlocale(LC_CTYPE_MASK, MP_UTF8_LOCALE, (locale_t)0);
 }
 
 static int run_pass(struct pass *pass, struct mp_digest *tar_digest, const void *data, size_t size) {

@@ -6,6 +6,7 @@
 
 #include <arpa/inet.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <netdb.h>
 #include <stdio.h>
 #include <string.h>
@@ -75,10 +76,10 @@ int mp_address_listen(struct mp_address *out, const char *text, bool beyond_loop
         return mp_error_help(err, "give a token with --token FILE or MESHPACK_TOKEN, or listen on 127.0.0.1");
     }
     socklen_t size = endpoint.any.sa_family == AF_INET6 ? sizeof endpoint.v6 : sizeof endpoint.v4;
-    int on = 1, fd = socket(endpoint.any.sa_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (fd >= 0 && setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 &&
-        bind(fd, &endpoint.any, size) == 0 && listen(fd, SOMAXCONN) == 0 &&
-        getsockname(fd, &endpoint.any, &size) == 0) {
+    int on = 1, fd = socket(endpoint.any.sa_family, SOCK_STREAM, 0);
+    if (fd >= 0 && fcntl(fd, F_SETFD, FD_CLOEXEC) == 0 && fcntl(fd, F_SETFL, O_NONBLOCK) == 0 &&
+        setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 && bind(fd, &endpoint.any, size) == 0 &&
+        listen(fd, SOMAXCONN) == 0 && getsockname(fd, &endpoint.any, &size) == 0) {
         out->socket = fd;
         write_url(out, &endpoint);
         return 0;

@@ -2,6 +2,7 @@
 /* Waits for a signal, or runs a command against the registry and passes signals on to it. */
 #include "server/supervisor.h"
 
+#include "base/platform.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -62,6 +63,35 @@ static int spawn(pid_t *child, const struct mp_supervisor *supervisor, char *con
     return code;
 }
 
+static volatile sig_atomic_t signal_to_pass_on;
+
+static void note_signal(int number, siginfo_t *info, void *context) {
+    (void)context;
+    /* A key pressed on the terminal has reached the child already. */
+    bool typed = (number == SIGINT || number == SIGQUIT) && info->si_pid == 0 && info->si_code != SI_USER;
+    if (number != SIGCHLD && !typed)
+        signal_to_pass_on = number;
+}
+
+/* Gives the child's wait status. The signals are blocked except in sigsuspend(), so each is handled alone. */
+static int await_child(const struct mp_supervisor *supervisor, pid_t child) {
+    struct sigaction action = {.sa_sigaction = note_signal, .sa_mask = supervisor->awaited, .sa_flags = SA_SIGINFO};
+    sigset_t while_waiting = supervisor->original_mask;
+    for (int number = 1; number < NSIG; number++)
+        if (sigismember(&supervisor->awaited, number) == 1) {
+            sigaction(number, &action, NULL);
+            sigdelset(&while_waiting, number);
+        }
+    int ended = 0;
+    while (waitpid(child, &ended, WNOHANG) == 0) {
+        signal_to_pass_on = 0;
+        sigsuspend(&while_waiting);
+        if (signal_to_pass_on)
+            kill(child, signal_to_pass_on);
+    }
+    return ended;
+}
+
 int mp_supervisor_run_command(int *status, const struct mp_supervisor *supervisor, char *const *command,
                               const char *url, const char *token, struct mp_error *err) {
     struct mp_arena arena = {0};
@@ -73,16 +103,7 @@ int mp_supervisor_run_command(int *status, const struct mp_supervisor *superviso
                         command[0], strerror(code));
         return mp_error_help(err, "name a program on PATH; for a shell line, write -- sh -c 'LINE'");
     }
-    int ended = 0;
-    while (waitpid(child, &ended, WNOHANG) == 0) {
-        siginfo_t info = {0};
-        int signal_number = sigwaitinfo(&supervisor->awaited, &info);
-        /* A key pressed on the terminal has reached the child already. */
-        bool typed =
-            (signal_number == SIGINT || signal_number == SIGQUIT) && info.si_pid == 0 && info.si_code != SI_USER;
-        if (signal_number > 0 && signal_number != SIGCHLD && !typed)
-            kill(child, signal_number);
-    }
+    int ended = await_child(supervisor, child);
     *status = WIFSIGNALED(ended) ? KILLED_STATUS_BASE + WTERMSIG(ended) : WEXITSTATUS(ended);
     return 0;
 }

@@ -87,11 +87,7 @@ static int check_choice(struct mp_cli *cli, const struct mp_option *option, cons
 static int take_option(struct parser *p, const struct mp_option *option, const char *attached, struct mp_error *err) {
     const char *value = attached;
     if (!option->value && mp_text_equal(attached, "false")) {
-        size_t kept = 0;
-        for (size_t i = 0; i < p->cli->given.count; i++)
-            if (!mp_text_equal(p->cli->given.items[i].name, option->name))
-                p->cli->given.items[kept++] = p->cli->given.items[i];
-        p->cli->given.count = kept;
+        MP_PUSH(&p->cli->arena, &p->cli->given, (struct mp_given_option){.name = option->name});
         return 0;
     }
     if (!option->value && attached && !mp_text_equal(attached, "true")) {

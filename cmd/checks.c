@@ -4,6 +4,7 @@
 
 #include "base/fs.h"
 #include "base/text.h"
+#include "prove/proof.h"
 #include "rules.h"
 #include "sheets/workbook.h"
 
@@ -14,7 +15,7 @@ const struct mp_option mp_check_options[] = {
     {.name = "baseline", .value = "FILE", .help = "Accept the findings that this file lists"},
     {.name = "report",
      .value = "FORMAT=FILE",
-     .help = "Also write a text, json, sarif, junit or github report",
+     .help = "Also write a text, json, sarif, junit, github or markdown report",
      .repeats = true},
     {0},
 };
@@ -42,6 +43,11 @@ static int disable(struct mp_cli *cli, const char *id, struct mp_error *err) {
     return 0;
 }
 
+/* One baseline may serve several commands, and each leaves the others' entries alone. */
+static bool is_found_by_validation(const char *id) {
+    return !mp_text_equal(id, mp_rule_not_proven.id);
+}
+
 int mp_cli_start_checker(struct mp_cli *cli, struct mp_error *err) {
     if (mp_cli_declares(cli, "disable") && mp_cli_given(cli, "disable")) {
         struct mp_strings values = mp_cli_values(cli, "disable");
@@ -55,6 +61,7 @@ int mp_cli_start_checker(struct mp_cli *cli, struct mp_error *err) {
         .baseline = mp_cli_declares(cli, "baseline") ? mp_cli_value(cli, "baseline") : NULL,
         .update_baseline = mp_cli_declares(cli, "update-baseline") && mp_cli_given(cli, "update-baseline"),
         .baseline_accepts_errors = cli->command->baseline_accepts_errors,
+        .judges_rule = cli->command->judges_rule ? cli->command->judges_rule : is_found_by_validation,
         .progress = &cli->progress,
     };
     if (mp_cli_declares(cli, "target"))
@@ -134,6 +141,12 @@ static bool take_findings(struct mp_cli *cli, struct mp_findings *findings, size
 
 bool mp_cli_take_findings(struct mp_cli *cli, struct mp_findings *findings) {
     return take_findings(cli, findings, mp_checker_apply_baseline(cli->checker, findings));
+}
+
+void mp_cli_show_baselined(struct mp_cli *cli) {
+    size_t count = (size_t)mp_node_integer(mp_node_get(cli->summary, "baselined"), 0);
+    if (mp_cli_given(cli, "baseline"))
+        mp_cli_line(cli, "%s accepts %zu finding%s.", mp_cli_value(cli, "baseline"), count, mp_plural(count));
 }
 
 bool mp_cli_record(struct mp_cli *cli, const struct mp_package *package, struct mp_findings *findings) {

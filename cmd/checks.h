@@ -34,6 +34,8 @@ void mp_cli_pass_over(struct mp_cli *cli, const char *model, const struct mp_err
 
 /* Moves findings to the run, less those that the baseline accepts. Says whether they pass. */
 bool mp_cli_take_findings(struct mp_cli *cli, struct mp_findings *findings);
+/* Says how many findings the baseline accepted, if there is one. */
+void mp_cli_show_baselined(struct mp_cli *cli);
 /* Moves the findings and counts of a model that the command validated itself to the run. Says whether it passed. */
 bool mp_cli_record(struct mp_cli *cli, const struct mp_package *package, struct mp_findings *findings);
 

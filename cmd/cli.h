@@ -7,7 +7,8 @@
 
 struct mp_given_option {
     const char *name;
-    const char *value;
+    const char *value; /* NULL for --FLAG=false */
+    bool from_project;
 };
 
 /* One run of one command. A command fills `findings`, `summary` and `result`; reports are rendered when it returns. */
@@ -28,7 +29,10 @@ struct mp_cli {
     struct mp_node *summary; /* counts; "errors" and "warnings" are added to them */
     struct mp_node *result;  /* further keys of the JSON object; what is put here must live in `arena` */
     MP_VEC(struct mp_report_case) cases;
-    int status; /* for a result that no finding carries */
+    struct mp_buffer transcript; /* the results for people, if a Markdown report will quote them */
+    bool keeps_transcript;
+    struct mp_triage *triage; /* see triage.h */
+    int status;               /* for a result that no finding carries */
 
     struct mp_progress progress; /* a bar on a terminal, and plain lines anywhere; both on stderr */
     struct mp_terminal *terminal;
@@ -41,6 +45,8 @@ struct mp_cli {
 /* Options, by long name. Reading one that the command does not declare aborts, so shared code asks first. */
 bool mp_cli_declares(const struct mp_cli *cli, const char *name);
 bool mp_cli_given(const struct mp_cli *cli, const char *name);
+/* Whether it was given on the command line, and not merely by meshpack.yaml. */
+bool mp_cli_typed(const struct mp_cli *cli, const char *name);
 /* The last value given, else the option's fallback, else NULL. */
 const char *mp_cli_value(const struct mp_cli *cli, const char *name);
 struct mp_strings mp_cli_values(struct mp_cli *cli, const char *name);
@@ -70,12 +76,16 @@ bool mp_cli_fails(const struct mp_cli *cli, const struct mp_findings *findings);
  * so a command calls them and fills `result` without looking at the format.
  */
 bool mp_cli_for_people(const struct mp_cli *cli);
+/* Whether those results go anywhere: to stdout, or into a Markdown report. */
+bool mp_cli_wants_text(const struct mp_cli *cli);
 /* One line; control characters in it are escaped. */
 MP_PRINTF(2, 3) void mp_cli_line(struct mp_cli *cli, const char *format, ...);
 /* A document (JSON, YAML, a diff, a graph): as it is, but with control characters escaped on a terminal. */
 void mp_cli_write(struct mp_cli *cli, const char *text, size_t len);
-/* Aligned columns: `cells` holds rows of `columns` cells, the headings first. */
+/* Aligned columns: `cells` holds rows of `columns` cells, the headings first. On a terminal they are cut to fit. */
 void mp_cli_table(struct mp_cli *cli, const struct mp_strings *cells, size_t columns);
+/* Sorts the rows below the headings by the column `first`, and then by those after it. */
+void mp_cli_sort_table(struct mp_strings *cells, size_t columns, size_t first);
 /* Shows the findings that were added since they were last shown. */
 void mp_cli_show_findings(struct mp_cli *cli);
 /* One line on stderr, in any format. */

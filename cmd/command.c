@@ -22,10 +22,15 @@ static void add_option(struct mp_arena *arena, struct mp_options *options, struc
 
 struct mp_options mp_command_options(struct mp_arena *arena, const struct mp_command *command) {
     struct mp_options options = {0};
-    for (size_t i = 0; i < MP_MAX_OPTION_LISTS; i++)
-        for (const struct mp_option *option = command->options[i]; option && option->name; option++)
+    const char *formats = "text|json";
+    for (size_t i = 0; i < MP_MAX_OPTION_LISTS; i++) {
+        for (const struct mp_option *option = command->options[i]; option && option->name; option++) {
             add_option(arena, &options, *option);
-    const char *formats = command->formats ? command->formats : "text|json";
+            if (mp_text_equal(option->name, "report"))
+                formats = MP_REPORT_FORMATS;
+        }
+    }
+    formats = command->formats ? command->formats : formats;
     if (*formats)
         add_option(arena, &options,
                    (struct mp_option){.name = "format",

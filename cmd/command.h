@@ -16,10 +16,11 @@ struct mp_option {
     const char *fallback; /* the default value, shown in help */
     char letter;          /* or 0 */
     bool repeats;
+    const char *heading; /* in a long help text, for this option and the rest of its list */
 };
 
 enum mp_group { MP_GROUP_MAIN, MP_GROUP_REGISTRY, MP_GROUP_AUTHOR, MP_GROUP_RELEASE, MP_GROUP_OTHER, MP_GROUP_HIDDEN };
-enum { MP_ANY_NUMBER = -1, MP_MAX_OPTION_LISTS = 8, MP_MAX_EXAMPLES = 5 };
+enum { MP_ANY_NUMBER = -1, MP_MAX_OPTION_LISTS = 12, MP_MAX_EXAMPLES = 5 };
 
 struct mp_command_example {
     const char *command; /* after "meshpack " */
@@ -36,12 +37,16 @@ struct mp_command {
     struct mp_command_example examples[MP_MAX_EXAMPLES];
     /* Its own list first, then shared ones. Of two options with one name or letter, the earlier wins. */
     const struct mp_option *options[MP_MAX_OPTION_LISTS];
-    const char *formats; /* the choices of --format, the default first; NULL means "text|json", and "" no such flag */
+    /* The choices of --format, the default first; "" for no such flag. NULL means those of --report, else "text|json".
+     */
+    const char *formats;
     int min_args, max_args;
     bool runs_command;            /* what follows "--" goes to cli->rest instead of cli->args */
     bool findings_are_result;     /* as text, findings go to stdout instead of stderr */
     bool baseline_accepts_errors; /* only for a command that ships nothing */
     bool is_long_lived;           /* so it must give freed memory back to the system */
+    /* Whether a run can tell that a baseline's entry of this rule is stale. NULL means the rules of validation. */
+    bool (*judges_rule)(const char *id);
     /*
      * Returns 0 when it ran to its end, or -1 with `err`. The exit status is then the error's kind; else 1 if there
      * are failing findings; else cli->status.

@@ -65,15 +65,17 @@ static void handle_signals(void) {
 static int parse_report_files(struct report_files *files, struct mp_cli *cli, struct mp_error *err) {
     if (!mp_cli_declares(cli, "report"))
         return 0;
+    cli->keeps_transcript = mp_text_equal(cli->format, "markdown");
     struct mp_strings values = mp_cli_values(cli, "report");
     for (size_t i = 0; i < values.count; i++) {
         const char *value = values.items[i], *equals = strchr(value, '=');
         const char *name = mp_arena_strndup(&cli->arena, value, strcspn(value, "="));
         if (!equals || !equals[1] || !mp_report_format_find(name)) {
             mp_error_format(err, MP_ERR_USAGE, "--report needs FORMAT=FILE, not `%s`", value);
-            return mp_error_help(err, "FORMAT is text, json, sarif, junit or github");
+            return mp_error_help(err, "FORMAT is text, json, sarif, junit, github or markdown");
         }
         MP_PUSH(&cli->arena, files, (struct report_file){mp_report_format_find(name), equals + 1});
+        cli->keeps_transcript |= mp_text_equal(name, "markdown");
     }
     return 0;
 }
@@ -108,6 +110,7 @@ static void render(struct mp_buffer *out, const struct mp_cli *cli, const struct
                                            .case_count = cli->cases.count,
                                            .summary = cli->summary,
                                            .result = cli->result,
+                                           .transcript = cli->transcript.data,
                                            .failure = failure});
 }
 
@@ -163,6 +166,7 @@ int main(int argc, char **argv) {
 
     mp_checker_free(cli.checker);
     mp_findings_free(&cli.findings);
+    mp_buffer_free(&cli.transcript);
     mp_terminal_free(cli.terminal);
     mp_arena_free(&cli.arena);
     return status;

@@ -29,20 +29,25 @@ static const struct mp_option *declared_option(const struct mp_cli *cli, const c
     abort();
 }
 
-static const char *last_given(const struct mp_cli *cli, const struct mp_option *option) {
+static struct mp_given_option last_given(const struct mp_cli *cli, const struct mp_option *option) {
     for (size_t i = cli->given.count; i--;)
         if (mp_text_equal(cli->given.items[i].name, option->name))
-            return cli->given.items[i].value;
-    return NULL;
+            return cli->given.items[i];
+    return (struct mp_given_option){0};
 }
 
 bool mp_cli_given(const struct mp_cli *cli, const char *name) {
-    return last_given(cli, declared_option(cli, name)) != NULL;
+    return last_given(cli, declared_option(cli, name)).value != NULL;
+}
+
+bool mp_cli_typed(const struct mp_cli *cli, const char *name) {
+    struct mp_given_option given = last_given(cli, declared_option(cli, name));
+    return given.value && !given.from_project;
 }
 
 const char *mp_cli_value(const struct mp_cli *cli, const char *name) {
     const struct mp_option *option = declared_option(cli, name);
-    const char *value = last_given(cli, option);
+    const char *value = last_given(cli, option).value;
     return value ? value : option->fallback;
 }
 

@@ -50,6 +50,10 @@ bool mp_cli_for_people(const struct mp_cli *cli) {
     return mp_text_equal(cli->format, "text") || !mp_report_format_find(cli->format);
 }
 
+bool mp_cli_wants_text(const struct mp_cli *cli) {
+    return mp_cli_for_people(cli) || cli->keeps_transcript;
+}
+
 static bool is_disabled(const struct mp_finding *finding, void *cli) {
     return finding->severity != MP_SEVERITY_ERROR &&
            mp_strings_contain(&((struct mp_cli *)cli)->disabled, finding->rule->id);
@@ -76,14 +80,19 @@ static MP_PRINTF(3, 0) void put_line(struct mp_cli *cli, FILE *stream, const cha
     struct mp_buffer line = {0};
     mp_buffer_vprintf(&line, format, args);
     mp_cli_show_findings(cli);
-    mp_terminal_put_line(cli->terminal, stream, line.data);
+    if (stream == stdout && cli->keeps_transcript) {
+        mp_text_add_printable(&cli->transcript, line.data, line.len);
+        mp_buffer_putc(&cli->transcript, '\n');
+    }
+    if (stream == stderr || mp_cli_for_people(cli))
+        mp_terminal_put_line(cli->terminal, stream, line.data);
     mp_buffer_free(&line);
 }
 
 void mp_cli_line(struct mp_cli *cli, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    if (mp_cli_for_people(cli))
+    if (mp_cli_wants_text(cli))
         put_line(cli, stdout, format, args);
     va_end(args);
 }
@@ -108,6 +117,8 @@ static void add_printable_lines(struct mp_buffer *out, const char *text, size_t 
 }
 
 void mp_cli_write(struct mp_cli *cli, const char *text, size_t len) {
+    if (cli->keeps_transcript && len)
+        add_printable_lines(&cli->transcript, text, len);
     if (!mp_cli_for_people(cli) || len == 0)
         return;
     struct mp_buffer out = {0};
@@ -117,35 +128,4 @@ void mp_cli_write(struct mp_cli *cli, const char *text, size_t len) {
         mp_buffer_add(&out, text, len);
     mp_cli_show_findings(cli);
     mp_terminal_put(cli->terminal, stdout, &out);
-}
-
-/* Gives the columns that it takes. */
-static size_t add_cell(struct mp_buffer *out, const char *cell) {
-    size_t start = out->len, width = 0;
-    mp_text_add_printable(out, cell, strlen(cell));
-    for (size_t i = start; i < out->len; i++)
-        width += (out->data[i] & 0xC0) != 0x80;
-    return width;
-}
-
-void mp_cli_table(struct mp_cli *cli, const struct mp_strings *cells, size_t columns) {
-    struct mp_buffer table = {0};
-    size_t *widths = mp_arena_alloc(&cli->arena, columns, sizeof *widths);
-    for (size_t i = 0; i < cells->count; i++) {
-        size_t width = add_cell(&table, cells->items[i]);
-        widths[i % columns] = width > widths[i % columns] ? width : widths[i % columns];
-        mp_buffer_set_len(&table, 0);
-    }
-    for (size_t i = 0; i < cells->count; i++) {
-        size_t width = add_cell(&table, cells->items[i]);
-        if ((i + 1) % columns) {
-            mp_buffer_repeat(&table, ' ', widths[i % columns] - width + 2);
-            continue;
-        }
-        while (table.len && table.data[table.len - 1] == ' ')
-            table.len--;
-        mp_buffer_putc(&table, '\n');
-    }
-    mp_cli_write(cli, table.data, table.len);
-    mp_buffer_free(&table);
 }

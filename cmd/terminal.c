@@ -32,6 +32,11 @@ bool mp_terminal_wants_colour(FILE *stream) {
     return is_capable(stream) && !(no_colour && *no_colour);
 }
 
+size_t mp_terminal_width(FILE *stream) {
+    struct winsize size = {0};
+    return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
 struct mp_terminal *mp_terminal_new(void) {
     struct mp_terminal *terminal = mp_alloc(1, sizeof *terminal);
     pthread_mutex_init(&terminal->lock, NULL);
@@ -98,8 +103,8 @@ static void describe(struct mp_buffer *line, enum mp_progress_unit unit, size_t 
 
 /* Cuts the line to the terminal's width, since one that wraps cannot be redrawn. */
 static void draw(struct mp_buffer *line) {
-    struct winsize size = {0};
-    size_t width = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_WIDTH;
+    size_t width = mp_terminal_width(stderr);
+    width = width ? width : USUAL_WIDTH;
     size_t len = line->len < width ? line->len : width - 1;
     while (len && (line->data[len] & 0xC0) == 0x80)
         len--;

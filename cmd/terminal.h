@@ -15,6 +15,8 @@ void mp_terminal_free(struct mp_terminal *terminal);
 struct mp_progress mp_terminal_progress(struct mp_terminal *terminal);
 
 bool mp_terminal_wants_colour(FILE *stream);
+/* In columns; 0 if the stream is no terminal, or one that does not say. */
+size_t mp_terminal_width(FILE *stream);
 /* Writes the text and frees it. */
 void mp_terminal_put(struct mp_terminal *terminal, FILE *stream, struct mp_buffer *text);
 void mp_terminal_put_line(struct mp_terminal *terminal, FILE *stream, const char *line);

@@ -16,6 +16,9 @@ static void list_rules(struct mp_cli *cli, const struct mp_rules *rules) {
 }
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
+    bool markdown = mp_text_equal(cli->format, "markdown");
+    if (markdown)
+        cli->format = "text"; /* it is the manual itself, and no report of this run */
     struct mp_rules rules = mp_cli_rules(&cli->arena);
     bool one = cli->args.count > 0;
     if (one && mp_cli_rules_keep_only(&rules, cli->args.items[0], err) < 0)
@@ -23,7 +26,6 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
     mp_node_set(&cli->arena, cli->result, "rules", mp_manual_tree(&cli->arena, &rules));
 
     struct mp_buffer text = {0};
-    bool markdown = mp_text_equal(cli->format, "markdown");
     if (markdown && !one)
         mp_manual_page(&text, &rules);
     else if (markdown)

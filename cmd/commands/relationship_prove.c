@@ -20,6 +20,7 @@ static const struct mp_option options[] = {
      .help = "Load other models that selectors name, to check their kinds and paths",
      .repeats = true},
     {.name = "strict", .help = "Fail on a path or type that the schemas rule out, too"},
+    {.name = "update-baseline", .help = "Write today's findings to the --baseline file"},
     {0},
 };
 
@@ -36,6 +37,7 @@ struct session {
     struct mp_proof_planner planner;
     struct mp_proof_registration registration; /* of the current model, with --remote */
     struct mp_node *design;                    /* for --save-design */
+    struct mp_findings findings;               /* of the current model, before the baseline */
     struct mp_strings cells;
     bool is_catalog;
 };
@@ -64,9 +66,9 @@ static void add_findings(struct session *session, const struct mp_definition *de
         const char *where = shared ? "for either engine" : "on the server";
         if (!shared && !session->client)
             where = mp_arena_printf(session->planner.arena, "for the %s engine", session->evaluators.items[i]);
-        mp_findings_add(&session->cli->findings, &mp_rule_not_proven, mp_at_value(definition, reason->node),
+        mp_findings_add(&session->findings, &mp_rule_not_proven, mp_at_value(definition, reason->node),
                         "not proven %s: %s", where, reason->text);
-        mp_findings_help(&session->cli->findings, "%s", reason->help);
+        mp_findings_help(&session->findings, "%s", reason->help);
     }
 }
 
@@ -97,6 +99,16 @@ static void add_row(struct session *session, const struct mp_definition *definit
             mp_arena_strdup(arena, session->is_catalog ? definition->file->display : definition->file->path));
 }
 
+static void add_case(struct session *session, const struct mp_definition *definition) {
+    struct mp_arena *arena = &session->cli->arena;
+    const struct mp_file *file = definition->file;
+    MP_PUSH(arena, &session->cli->cases,
+            (struct mp_report_case){mp_arena_strdup(arena, session->planner.package->display),
+                                    mp_arena_printf(arena, "%s (%s)", file->path, definition->name),
+                                    mp_arena_strdup(arena, file->display),
+                                    file->doc ? mp_doc_position(file->doc, definition->root->start).line : 0});
+}
+
 static int prove_one(struct session *session, const struct mp_proof_candidate *candidate, struct mp_error *err) {
     struct mp_arena scratch = {0};
     struct mp_verdict verdicts[MP_ENGINE_COUNT] = {0};
@@ -119,6 +131,7 @@ static int prove_one(struct session *session, const struct mp_proof_candidate *c
     if (rc == 0) {
         add_findings(session, candidate->definition, verdicts);
         add_row(session, candidate->definition, &proof, verdicts);
+        add_case(session, candidate->definition);
         if (proof.needs_bystander && verdicts[0].kind == MP_VERDICT_PROVEN)
             mp_cli_say(session->cli, "note: %s selects no component of %s, yet fires only in a design that has one",
                        candidate->definition->file->path, mp_node_string(proof.relationship->model, "name"));
@@ -140,7 +153,7 @@ static int prove_model(struct session *session, const struct mp_catalog *catalog
             mp_cli_pass_over(cli, mp_catalog_display(catalog, index), err);
         return session->is_catalog ? 0 : -1;
     }
-    int rc = mp_proof_files_choose(&files, &cli->findings, package, names, session->checks, err);
+    int rc = mp_proof_files_choose(&files, &session->findings, package, names, session->checks, err);
     session->planner.package = package;
     if (rc == 0 && session->client && files.count)
         rc = mp_proof_registration_load(&session->registration, session->client, package, err);
@@ -148,6 +161,7 @@ static int prove_model(struct session *session, const struct mp_catalog *catalog
         mp_progress_update(&cli->progress, "Proving relationships", MP_PROGRESS_ITEMS, i, files.count);
         rc = prove_one(session, &files.items[i], err);
     }
+    mp_cli_take_findings(cli, &session->findings);
     mp_proof_registration_free(&session->registration);
     mp_proof_files_free(&files);
     mp_package_free(package);
@@ -181,6 +195,9 @@ static int prove_all(struct session *session, struct mp_error *err) {
         return -1;
     mp_cli_find_home(cli, cli->args.items[0]);
     session->is_catalog = mp_catalog_count(catalog) > 1;
+    /* Only a run of every relationship on both engines shows that an accepted failure is gone. */
+    if (cli->args.count == 1 && session->evaluators.count == MP_ENGINE_COUNT)
+        mp_checker_begin(cli->checker, catalog);
     if (session->client)
         mp_cli_say(cli, "note: a stock server reads relationships when it starts, so it may need a restart to see new "
                         "ones: " MP_RESTART_ADVICE);
@@ -213,9 +230,14 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
         return -1;
     if (mp_node_count(mp_node_get(cli->result, "proofs")))
         summarise(&session);
+    mp_cli_show_baselined(cli);
     if (design_file)
         mp_cli_line(cli, "Wrote the design to %s.", design_file);
     return 0;
+}
+
+static bool judges_rule(const char *id) {
+    return mp_text_equal(id, mp_rule_not_proven.id);
 }
 
 const struct mp_command mp_command_relationship_prove = {
@@ -230,8 +252,10 @@ const struct mp_command mp_command_relationship_prove = {
                  {"relationship prove kubernetes.tar new.json", "Prove one, as if it were in that model"},
                  {"relationship prove demo --save-design proof.yaml", "Keep the design"},
                  {"relationship prove demo --remote", "Prove them on the server"}},
-    .options = {options, mp_server_options, mp_source_options},
+    .options = {options, mp_check_options, mp_server_options, mp_source_options},
     .min_args = 1,
     .max_args = MP_ANY_NUMBER,
+    .baseline_accepts_errors = true,
+    .judges_rule = judges_rule,
     .run = run,
 };

@@ -89,8 +89,7 @@ static void summarise(struct mp_cli *cli) {
     mp_cli_line(cli, "Checked %s, %s and %s: %s.", counted(cli, "models", "model"),
                 counted(cli, "components", "component"), counted(cli, "relationships", "relationship"),
                 mp_cli_finding_counts(cli));
-    if (mp_cli_given(cli, "baseline"))
-        mp_cli_line(cli, "%s accepts %s.", mp_cli_value(cli, "baseline"), counted(cli, "baselined", "finding"));
+    mp_cli_show_baselined(cli);
     if (mp_cli_given(cli, "fix"))
         mp_cli_line(cli, "Made %s.", counted(cli, "fixed", "repair"));
     else if (fixable)
@@ -136,7 +135,6 @@ const struct mp_command mp_command_validate = {
                  {"validate models --report sarif=models.sarif", "Check a catalog and keep a report"},
                  {"validate demo --fix", "Repair what can be repaired"}},
     .options = {options, mp_check_options, mp_target_options, mp_source_options},
-    .formats = "text|json|sarif|junit|github",
     .max_args = MP_ANY_NUMBER,
     .findings_are_result = true,
     .baseline_accepts_errors = true,

@@ -181,7 +181,6 @@ const struct mp_command mp_command_verify = {
                  {"verify --db mesherydb.sql", "List every orphan in a database"},
                  {"verify demo --wait 2m --format junit", "A smoke test for CI"}},
     .options = {options, mp_session_options, mp_target_options, mp_check_options, mp_server_options, mp_source_options},
-    .formats = "text|json|junit|sarif|github",
     .max_args = 1,
     .findings_are_result = true,
     .run = run_verify,

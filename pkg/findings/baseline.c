@@ -35,6 +35,7 @@ struct mp_baseline {
     struct mp_file file;
     const char *cwd, *folder; /* absolute */
     bool to_update;
+    bool (*judges_rule)(const char *id);
     MP_VEC(struct entry *) entries;
     struct mp_map unmatched; /* key to a chain of entries */
     struct mp_strings covered;
@@ -127,6 +128,10 @@ void mp_baseline_cover(struct mp_baseline *baseline, const char *source) {
             absolute(&baseline->arena, baseline->cwd, mp_arena_strdup(&baseline->arena, source)));
 }
 
+void mp_baseline_judge_only(struct mp_baseline *baseline, bool (*judges_rule)(const char *id)) {
+    baseline->judges_rule = judges_rule;
+}
+
 static struct mp_node *entry_for(struct mp_arena *arena, const struct mp_baseline *baseline,
                                  const struct mp_finding *finding) {
     struct mp_node *node = mp_node_new(arena, MP_OBJECT);
@@ -175,7 +180,7 @@ static bool is_stale(struct mp_baseline *baseline, const struct entry *entry, co
     static const char *const need_models[] = {"unknown-path", "path-wildcard", "type-mismatch", "unknown-component",
                                               NULL};
     const char *rule = mp_node_string(entry->node, "rule");
-    if (entry->matched || mp_strings_contain(disabled, rule))
+    if (entry->matched || mp_strings_contain(disabled, rule) || (baseline->judges_rule && !baseline->judges_rule(rule)))
         return false;
     /* Without the `--with` of the run that wrote it, an entry may well not have been checked. */
     if (mp_text_in(rule, need_models) && mp_map_get(&baseline->lacking_models, mp_node_string(entry->node, "file")))
@@ -198,7 +203,8 @@ void mp_baseline_report_stale(struct mp_findings *findings, struct mp_baseline *
         struct mp_definition entry = {.file = &baseline->file, .root = node};
         mp_findings_add(findings, &mp_rule_stale_baseline, mp_at_value(&entry, node), "%s no longer fails %s",
                         mp_node_string(node, "file"), mp_node_string(node, "rule"));
-        mp_findings_help(findings, "run `meshpack validate` with --update-baseline to remove the entry");
+        mp_findings_help(findings, "add --update-baseline to `meshpack %s` to remove the entry",
+                         mp_text_equal(mp_node_string(node, "rule"), "not-proven") ? "relationship prove" : "validate");
     }
 }
 

@@ -39,7 +39,10 @@ int mp_checker_new(struct mp_checker **out, const struct mp_checker_options *opt
     *out = checker;
     if (!options->baseline)
         return 0;
-    return mp_baseline_load(&checker->baseline, options->baseline, options->update_baseline, err);
+    if (mp_baseline_load(&checker->baseline, options->baseline, options->update_baseline, err) < 0)
+        return -1;
+    mp_baseline_judge_only(checker->baseline, options->judges_rule);
+    return 0;
 }
 
 int mp_checker_finish(struct mp_checker *checker, struct mp_findings *findings, struct mp_error *err) {

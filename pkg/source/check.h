@@ -12,6 +12,7 @@ struct mp_checker_options {
     const char *baseline;                /* a file, or NULL */
     bool update_baseline;                /* accept every finding, and write the file at the end */
     bool baseline_accepts_errors;        /* else only warnings */
+    bool (*judges_rule)(const char *id); /* see mp_baseline_judge_only() */
     const struct mp_progress *progress;
 };
 

@@ -1,11 +1,12 @@
-"""One set of findings in each of the five formats."""
+"""One set of findings in each of the report formats."""
 
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
 
-from support.models import component, write_model
+from support.models import component, relationship, write_model
 
 BAD = '{\n  "schemaVersion": "components.meshery.io/v1beta1",\n  "größe": tru\n}\n'
 BAD_FILE = "acme/v1.0.0/components/Bad one.json"
@@ -69,7 +70,7 @@ def test_github_gets_one_annotation_a_finding(meshpack):
 
 
 def test_reports_are_written_beside_the_console_text(meshpack, work):
-    formats = ["json", "sarif", "junit", "github"]
+    formats = ["json", "sarif", "junit", "github", "markdown"]
     done = meshpack("validate", "acme", *(f"--report={name}=out/{name}" for name in formats), status=1)
     assert done.stdout == meshpack("validate", "acme", status=1).stdout
     for name in formats:
@@ -77,7 +78,7 @@ def test_reports_are_written_beside_the_console_text(meshpack, work):
 
 
 def test_run_that_could_not_finish_fails_in_every_report(meshpack, work):
-    formats = ["text", "json", "sarif", "junit", "github"]
+    formats = ["text", "json", "sarif", "junit", "github", "markdown"]
     meshpack("validate", "nowhere", *(f"--report={name}={name}" for name in formats), status=2)
     assert all("nowhere does not exist" in (work / name).read_text() for name in formats)
     assert not json.loads((work / "sarif").read_text())["runs"][0]["invocations"][0]["executionSuccessful"]
@@ -94,3 +95,54 @@ def test_report_that_cannot_be_written_is_a_failure(meshpack, work):
 def test_files_are_named_as_a_repository_names_them(meshpack, name):
     plain, dotted = (meshpack("validate", source, "--format", name, status=1).stdout for source in ("acme", "./acme"))
     assert dotted == plain
+
+
+def outside_code_blocks(markdown):
+    """What a renderer reads as Markdown: a block ends at the first fence that is as long as its own."""
+    return re.sub(r"^(`{3,})text\n.*?^ {0,3}\1`* *$", "", markdown, flags=re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("command", ["validate", "build"])
+def test_markdown_gives_the_verdict_the_counts_and_the_findings(meshpack, command):
+    shown = meshpack(command, "acme", "--format", "markdown", status=1).stdout
+    assert shown.startswith(f"### `meshpack {command}` failed\n") and "\n| 1 | error | `syntax` | " in shown
+    assert shown.index("<details open><summary>1 error<") < shown.index(f"{BAD_FILE}:3:12: error[syntax]")
+    assert "<details><summary>1 warning<" in shown
+
+
+def test_markdown_keeps_users_text_in_code_blocks(meshpack, work):
+    text = "evil\n```\n````\r</details> @evil [evil](x) |"
+    write_model(work, "```evil", files={f"components/{text.replace('/', '')}.json": component("K", **{text: 1})})
+    for source in ("```evil", text):
+        shown = meshpack("validate", source, "--format", "markdown", status=None).stdout
+        assert "@evil" in shown and "evil" not in outside_code_blocks(shown) and "\\r" not in outside_code_blocks(shown)
+
+
+def test_markdown_fits_a_comment_and_keeps_the_errors_and_the_totals(meshpack, work):
+    files = {f"relationships/{n:0200}.json": relationship("Gadget", f"G{n}" + "é" * 500, "aaa") for n in range(150)}
+    write_model(work, "aaa", files=files)
+    checked = meshpack("validate", "--format", "markdown", status=1).stdout
+    proved = meshpack("relationship", "prove", "aaa", "--format", "markdown", status=1).stdout
+    assert all(len(shown.encode()) < 65536 and "left out for lack of room" in shown for shown in (checked, proved))
+    assert "error[syntax]" in checked and "1 proven, 150 failed." in proved and " more lines ..." in proved
+
+
+def test_prove_has_a_case_for_each_relationship(meshpack, work):
+    write_model(work, "other", files={"relationships/bad.json": relationship(sink="Gone", model_name="other")})
+    meshpack("relationship", "prove", "other", "--report=junit=out.xml", "--report=sarif=out.sarif", status=1)
+    cases = list(ElementTree.parse(work / "out.xml").iter("testcase"))
+    failed = [case.get("file") for case in cases if case.find("failure") is not None]
+    assert len(cases) == 2 and failed == ["other/v1.0.0/relationships/bad.json"]
+    assert json.loads((work / "out.sarif").read_text())["runs"][0]["results"][0]["ruleId"] == "not-proven"
+
+
+def test_prove_and_validate_share_a_baseline(meshpack, work):
+    folder = write_model(work, "other", files={"relationships/a.json": relationship(sink="Gone", model_name="other")})
+    prove, validate = (f"{command} other --baseline b.json".split() for command in ("relationship prove", "validate"))
+    meshpack(*prove, "--update-baseline")
+    meshpack(*validate, "--update-baseline")
+    assert "b.json accepts 1 finding." in meshpack(*prove).stdout
+    assert meshpack.json(*prove)["findings"] == meshpack.json(*validate, "--strict")["findings"] == []
+    (folder / "relationships/a.json").rename(folder / "relationships/b.json")
+    assert [f["rule"] for f in meshpack.json(*prove, status=1)["findings"]] == ["not-proven", "stale-baseline"]
+    assert [f["rule"] for f in meshpack.json(*prove, "--engine=go", status=1)["findings"]] == ["not-proven"]

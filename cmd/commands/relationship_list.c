@@ -15,7 +15,7 @@ static const struct mp_option options[] = {
 
 static void add_kind(struct mp_arena *arena, struct mp_strings *kinds, const char *model, const char *kind,
                      const char *own_model) {
-    if (!mp_selector_is_wildcard(model) && strcmp(model, own_model) != 0)
+    if (!mp_selector_is_wildcard(model) && !mp_text_equal(model, own_model))
         kind = mp_arena_printf(arena, "%s/%s", model, kind);
     if (!mp_strings_contain(kinds, kind))
         MP_PUSH(arena, kinds, kind);

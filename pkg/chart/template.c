@@ -291,7 +291,7 @@ static void close_arm(struct reader *r, struct block *block, size_t end) {
         note_unsafe(r->result, &actions[block->open]);
     block->has_crds |= is_whole;
     block->has_crds_otherwise |= block->arm != block->open;
-    for (size_t i = from->crds_before; is_whole && i < to->crds_before; i++)
+    for (size_t i = from->crds_before; is_whole && i < to->crds_before && i < r->result->crds.count; i++)
         MP_PUSH(r->arena, &r->result->crds.items[i].conditions, &actions[block->arm]);
 }
 

@@ -122,10 +122,9 @@ static const char *group_beside(struct search *search, const struct mp_node *nam
 /* The object of this kind that the field names, or NULL. `model` may be NULL. */
 static const struct mp_design_object *find_named(struct search *search, const struct mp_unlinked *field,
                                                  const char *kind, const char *model) {
-    const char *namespace = beside(search, field->node, "namespace"), *group = group_beside(search, field->node);
-    if (!*namespace)
-    namespace = *field->object->namespace ? field->object->namespace : "default";
-    const char *const namespaces[] = {namespace, ""};
+    const char *named = beside(search, field->node, "namespace"), *group = group_beside(search, field->node);
+    const char *own = *field->object->namespace ? field->object->namespace : "default";
+    const char *const namespaces[] = {*named ? named : own, ""};
     for (size_t i = 0; i < MP_COUNT(namespaces); i++) {
         const struct mp_design_objects *list =
             mp_map_get(&search->objects, key_of(search, kind, namespaces[i], field->node->text));

@@ -7,17 +7,17 @@
 #include <string.h>
 
 static const struct known_key {
-    enum mp_kind kind;
     const char *holder; /* a dotted path, in which * is every child */
     const char *key;
+    enum mp_kind kind;
     bool only_blank;
 } known_keys[] = {
-    {MP_KIND_RELATIONSHIP, "selectors.*.*.*.*", "match_strategy_matrix"},
-    {MP_KIND_RELATIONSHIP, "metadata", "isAnnotation"},
-    {MP_KIND_COMPONENT, "styles", "x"},
-    {MP_KIND_COMPONENT, "styles", "y"},
-    {MP_KIND_COMPONENT, "styles", "background-image-containment"},
-    {MP_KIND_COMPONENT, "styles.data", "label", .only_blank = true},
+    {"selectors.*.*.*.*", "match_strategy_matrix", MP_KIND_RELATIONSHIP},
+    {"metadata", "isAnnotation", MP_KIND_RELATIONSHIP},
+    {"styles", "x", MP_KIND_COMPONENT},
+    {"styles", "y", MP_KIND_COMPONENT},
+    {"styles", "background-image-containment", MP_KIND_COMPONENT},
+    {"styles.data", "label", MP_KIND_COMPONENT, .only_blank = true},
 };
 
 struct holders {

@@ -49,7 +49,7 @@ static void add_to_groups(struct groups *groups, struct mp_evaluation *ev, struc
             continue;
         size_t index = 0;
         MP_FOR_EACH (label, labels) {
-            const char *key = is_array ? mp_arena_printf(&ev->scratch, "%zu", index++) : label->key;
+            const char *key = label->key ? label->key : mp_arena_printf(&ev->scratch, "%zu", index++);
             struct group *group = group_of(groups, ev, key, label);
             group->array = is_array ? &refs.items[i] : NULL;
             if (!group->members.count || group->members.items[group->members.count - 1] != component)

@@ -11,8 +11,9 @@
 
 /* The keys that an object always has. In a path, "*" is every child. A parent's row comes before its children's. */
 struct defaults {
-    enum mp_kind kind;
     const char *path;
+    enum mp_kind kind;
+    bool is_model;       /* the object is a whole model, to which the table's rows for models apply */
     const char *texts;   /* become "" */
     const char *nulls;   /* become null */
     const char *flags;   /* become false */
@@ -22,7 +23,6 @@ struct defaults {
     const char *times;   /* become the zero time */
     const char *dropped; /* are taken out, before any of the above is added */
     const char *omitted; /* are taken out if they are null or "" */
-    bool is_model;       /* the object is a whole model, to which the table's rows for models apply */
 };
 
 #define CAPABILITY                                                                                                     \
@@ -30,67 +30,67 @@ struct defaults {
 #define ITEM "selectors.*.*.*.*"
 
 static const struct defaults defaults[] = {
-    {MP_KIND_MODEL, "", .objects = "model category registrant", .ids = "id"},
-    {MP_KIND_MODEL, "model", .texts = "version"},
-    {MP_KIND_MODEL, "category", .texts = "name", .ids = "id"},
-    {MP_KIND_MODEL, "registrant", .texts = "name type subType kind schemaVersion", .ids = "id"},
-    {MP_KIND_MODEL, "metadata", .texts = "svgColor svgWhite"},
-    {MP_KIND_MODEL, "metadata.capabilities.*", CAPABILITY},
+    {"", MP_KIND_MODEL, .objects = "model category registrant", .ids = "id"},
+    {"model", MP_KIND_MODEL, .texts = "version"},
+    {"category", MP_KIND_MODEL, .texts = "name", .ids = "id"},
+    {"registrant", MP_KIND_MODEL, .texts = "name type subType kind schemaVersion", .ids = "id"},
+    {"metadata", MP_KIND_MODEL, .texts = "svgColor svgWhite"},
+    {"metadata.capabilities.*", MP_KIND_MODEL, CAPABILITY},
 
-    {MP_KIND_COMPONENT, "", .objects = "metadata component"},
-    {MP_KIND_COMPONENT, "component", .texts = "version kind schema"},
-    {MP_KIND_COMPONENT, "metadata", .texts = "configurationUISchema genealogy", .nulls = "instanceDetails",
+    {"", MP_KIND_COMPONENT, .objects = "metadata component"},
+    {"component", MP_KIND_COMPONENT, .texts = "version kind schema"},
+    {"metadata", MP_KIND_COMPONENT, .texts = "configurationUISchema genealogy", .nulls = "instanceDetails",
      .flags = "isAnnotation isNamespaced published"},
-    {MP_KIND_COMPONENT, "styles", .texts = "primaryColor svgColor svgComplete svgWhite"},
-    {MP_KIND_COMPONENT, "styles.position", .numbers = "x y"},
-    {MP_KIND_COMPONENT, "capabilities.*", CAPABILITY},
+    {"styles", MP_KIND_COMPONENT, .texts = "primaryColor svgColor svgComplete svgWhite"},
+    {"styles.position", MP_KIND_COMPONENT, .numbers = "x y"},
+    {"capabilities.*", MP_KIND_COMPONENT, CAPABILITY},
 
-    {MP_KIND_RELATIONSHIP, "capabilities.*", CAPABILITY},
-    {MP_KIND_RELATIONSHIP, "metadata.styles", .texts = "primaryColor svgColor svgWhite"},
-    {MP_KIND_RELATIONSHIP, "selectors.*", .objects = "allow"},
-    {MP_KIND_RELATIONSHIP, "selectors.*.*", .nulls = "from to"},
-    {MP_KIND_RELATIONSHIP, ITEM, .nulls = "id kind match_strategy_matrix patch"},
-    {MP_KIND_RELATIONSHIP, ITEM ".model", .texts = "displayName name version", .objects = "model registrant",
+    {"capabilities.*", MP_KIND_RELATIONSHIP, CAPABILITY},
+    {"metadata.styles", MP_KIND_RELATIONSHIP, .texts = "primaryColor svgColor svgWhite"},
+    {"selectors.*", MP_KIND_RELATIONSHIP, .objects = "allow"},
+    {"selectors.*.*", MP_KIND_RELATIONSHIP, .nulls = "from to"},
+    {ITEM, MP_KIND_RELATIONSHIP, .nulls = "id kind match_strategy_matrix patch"},
+    {ITEM ".model", MP_KIND_RELATIONSHIP, .texts = "displayName name version", .objects = "model registrant",
      .ids = "id"},
-    {MP_KIND_RELATIONSHIP, ITEM ".model.model", .texts = "version"},
-    {MP_KIND_RELATIONSHIP, ITEM ".model.registrant", .texts = "kind"},
-    {MP_KIND_RELATIONSHIP, ITEM ".match.*.*", .texts = "kind", .nulls = "id"},
+    {ITEM ".model.model", MP_KIND_RELATIONSHIP, .texts = "version"},
+    {ITEM ".model.registrant", MP_KIND_RELATIONSHIP, .texts = "kind"},
+    {ITEM ".match.*.*", MP_KIND_RELATIONSHIP, .texts = "kind", .nulls = "id"},
 
-    {MP_KIND_CONNECTION, "styles", .texts = "primaryColor svgColor svgComplete svgWhite"},
+    {"styles", MP_KIND_CONNECTION, .texts = "primaryColor svgColor svgComplete svgWhite"},
     {0},
 };
 
 static const struct defaults lost_2024[] = {
-    {MP_KIND_MODEL, "metadata", .dropped = "svgWhite", .texts = "svgWhite"},
-    {MP_KIND_COMPONENT, "styles", .dropped = "x y background-image-containment"},
-    {MP_KIND_COMPONENT, "styles.data", .omitted = "label"},
-    {MP_KIND_RELATIONSHIP, "metadata", .dropped = "isAnnotation"},
-    {MP_KIND_RELATIONSHIP, ITEM, .dropped = "match_strategy_matrix"},
+    {"metadata", MP_KIND_MODEL, .dropped = "svgWhite", .texts = "svgWhite"},
+    {"styles", MP_KIND_COMPONENT, .dropped = "x y background-image-containment"},
+    {"styles.data", MP_KIND_COMPONENT, .omitted = "label"},
+    {"metadata", MP_KIND_RELATIONSHIP, .dropped = "isAnnotation"},
+    {ITEM, MP_KIND_RELATIONSHIP, .dropped = "match_strategy_matrix"},
     {0},
 };
 
 static const struct defaults shown_2024[] = {
-    {MP_KIND_MODEL, "", .dropped = "created_at updated_at", .omitted = "subCategory metadata",
+    {"", MP_KIND_MODEL, .dropped = "created_at updated_at", .omitted = "subCategory metadata",
      .texts = "displayName name schemaVersion status version", .nulls = "components relationships",
      .objects = "category model registrant", .numbers = "components_count relationships_count",
      .ids = "id connection_id"},
-    {MP_KIND_MODEL, "model", .texts = "version"},
-    {MP_KIND_MODEL, "category", .dropped = "id", .texts = "name"},
-    {MP_KIND_MODEL, "registrant", .dropped = "schemaVersion", .omitted = "deleted_at",
+    {"model", MP_KIND_MODEL, .texts = "version"},
+    {"category", MP_KIND_MODEL, .dropped = "id", .texts = "name"},
+    {"registrant", MP_KIND_MODEL, .dropped = "schemaVersion", .omitted = "deleted_at",
      .texts = "kind name status sub_type type", .ids = "id credential_id user_id",
      .times = "created_at updated_at deleted_at"},
 
-    {MP_KIND_COMPONENT, "", .dropped = "createdAt updatedAt deletedAt", .omitted = "capabilities model",
+    {"", MP_KIND_COMPONENT, .dropped = "createdAt updatedAt deletedAt", .omitted = "capabilities model",
      .objects = "model"},
-    {MP_KIND_COMPONENT, "model", .is_model = true},
-    {MP_KIND_COMPONENT, "metadata", .omitted = "configurationUISchema instanceDetails"},
-    {MP_KIND_COMPONENT, "styles", .omitted = "svgComplete"},
+    {"model", MP_KIND_COMPONENT, .is_model = true},
+    {"metadata", MP_KIND_COMPONENT, .omitted = "configurationUISchema instanceDetails"},
+    {"styles", MP_KIND_COMPONENT, .omitted = "svgComplete"},
 
-    {MP_KIND_RELATIONSHIP, "", .omitted = "model", .objects = "model"},
-    {MP_KIND_RELATIONSHIP, "model", .is_model = true},
-    {MP_KIND_RELATIONSHIP, "metadata", .nulls = "styles"},
-    {MP_KIND_RELATIONSHIP, ITEM, .objects = "match"},
-    {MP_KIND_RELATIONSHIP, ITEM ".model", .is_model = true},
+    {"", MP_KIND_RELATIONSHIP, .omitted = "model", .objects = "model"},
+    {"model", MP_KIND_RELATIONSHIP, .is_model = true},
+    {"metadata", MP_KIND_RELATIONSHIP, .nulls = "styles"},
+    {ITEM, MP_KIND_RELATIONSHIP, .objects = "match"},
+    {ITEM ".model", MP_KIND_RELATIONSHIP, .is_model = true},
     {0},
 };
 

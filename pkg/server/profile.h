@@ -22,8 +22,8 @@ enum mp_routes {
 struct mp_profile {
     const char *name;
     const char *build; /* the version that it reports */
-    unsigned routes;   /* of enum mp_routes */
     const char *local_provider;
+    unsigned routes;               /* of enum mp_routes */
     bool takes_any_local_provider; /* "Local", and "None" in any case */
     bool camel_case;               /* in parameters, envelopes and a registrant's keys */
     bool json_errors;
@@ -32,9 +32,9 @@ struct mp_profile {
     bool rewrites_registrants; /* those of Meshery's own catalog, at each start */
 
     enum mp_target target; /* whose schema versions it accepts */
-    bool accepts_v1beta3;  /* for components and relationships, which keep it */
-    bool skips_documents;  /* passes over .md, .template, .rego, .svg and .png files */
     enum mp_repeat repeat;
+    bool accepts_v1beta3; /* for components and relationships, which keep it */
+    bool skips_documents; /* passes over .md, .template, .rego, .svg and .png files */
 
     bool has_2024_structs;       /* which lack some keys, and hold whole models where references now stand */
     bool silent_when_empty;      /* an upload that stores nothing is no error */

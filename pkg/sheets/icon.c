@@ -51,16 +51,16 @@ static void open_element(void *context, const char *name, const char **attribute
     struct rewrite *rewrite = context;
     size_t depth = rewrite->namespaces.count;
     bool is_resized = depth == 0 && mp_text_equal(name, "svg");
-    const char *namespace = depth ? rewrite->namespaces.items[depth - 1] : NULL;
+    const char *xmlns = depth ? rewrite->namespaces.items[depth - 1] : NULL;
     if (value_of(attributes, "xmlns"))
-    namespace = mp_arena_strdup(rewrite->arena, value_of(attributes, "xmlns"));
-    MP_PUSH(rewrite->arena, &rewrite->namespaces, namespace);
+        xmlns = mp_arena_strdup(rewrite->arena, value_of(attributes, "xmlns"));
+    MP_PUSH(rewrite->arena, &rewrite->namespaces, xmlns);
     rewrite->is_svg |= is_resized;
 
     mp_buffer_printf(&rewrite->out, "<%s", name);
-    if (namespace)
-        add_attribute(&rewrite->out, "xmlns", namespace);
-    for (const char **pair = attributes; *pair; pair += 2)
+    if (xmlns)
+        add_attribute(&rewrite->out, "xmlns", xmlns);
+    for (const char **pair = attributes; pair[0] && pair[1]; pair += 2)
         if (!mp_text_equal(pair[0], "xmlns"))
             add_attribute(&rewrite->out, pair[0], is_resized && mp_text_in(pair[0], sizes) ? "20" : pair[1]);
     for (const char *const *size = sizes; is_resized && *size; size++)

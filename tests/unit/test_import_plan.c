@@ -46,9 +46,9 @@ static const struct example {
     const char *registered; /* NULL when there is no such model */
     struct mp_import_plan plan;
     struct mp_import_policy policy;
+    bool partial, ignored, has_twin;
     struct mp_import_facts facts;
     const char *id;
-    bool partial, ignored, has_twin;
 } examples[] = {
     {"AB>", NULL, DOES(UPLOAD, 2, 1)},
     {"AB>", NULL, DOES(UPLOAD, 2, 1), PRUNE},

@@ -47,7 +47,8 @@ static const char *help_for(const struct mp_error_check *check, const struct mp_
     case MP_FORM_TIME:
         return "remove it, or write a time such as \"2025-01-31T09:30:00Z\"";
     case MP_FORM_LIST:
-        return shape->item->item ? "write [[...]], or remove it" : "put it in an array ([...]), or remove it";
+        return shape->item && shape->item->item ? "write [[...]], or remove it"
+                                                : "put it in an array ([...]), or remove it";
     case MP_FORM_OBJECT:
         return help_for_object(check, shape, node);
     default:

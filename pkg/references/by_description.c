@@ -35,15 +35,16 @@ static const char *word_at(const struct mp_candidate *candidate, const struct mp
 /* Prose in lower case means a kind only where nothing else has that name, or where it takes several words. */
 static bool is_sure_of(const struct mp_candidate *candidate, struct mention mention, const char *next) {
     const struct mp_built_in_convention *built_in = mp_built_in_convention(mention.kind);
+    bool is_itself = !strcmp(mention.kind->kind, candidate->holder);
+    bool is_one_word = mp_words_of_name(candidate->arena, mention.kind->kind).count == 1;
     if (candidate->form == MP_FIELD_NAMED)
-        return built_in && built_in->is_distinct && mention.is_exact;
+        return mention.is_exact && (built_in ? built_in->is_distinct : !is_itself && !is_one_word);
     if ((built_in && built_in->is_distinct) || mp_text_in(next, mp_conventions.object_nouns))
         return candidate->form != MP_FIELD_TEXT || mention.is_exact || built_in;
-    if (!strcmp(mention.kind->kind, candidate->holder) && candidate->form != MP_FIELD_STATED)
+    if (is_itself && candidate->form != MP_FIELD_STATED)
         return false;
     if (candidate->form == MP_FIELD_STATED)
         return mention.is_exact || mention.words > 1 || !strcmp(mention.kind->group, candidate->group);
-    bool is_one_word = mp_words_of_name(candidate->arena, mention.kind->kind).count == 1;
     return mention.is_exact && (candidate->form != MP_FIELD_TEXT || !is_one_word);
 }
 
@@ -66,7 +67,11 @@ static struct mp_verdict after_lead(const struct mp_candidate *candidate, const 
         if (mention_at(candidate, &words, at + mention.words).kind && !mp_text_in(next, mp_conventions.object_nouns) &&
             !candidate->has_key)
             continue;
-        return mp_verdict_of(candidate, mention.kind, "description", is_sure_of(candidate, mention, next));
+        bool is_sure = is_sure_of(candidate, mention, next);
+        /* "The name of the Widget", in a Widget, is its title. */
+        if (!is_sure && !candidate->is_object && !strcmp(mention.kind->kind, candidate->holder))
+            break;
+        return mp_verdict_of(candidate, mention.kind, "description", is_sure);
     }
     return (struct mp_verdict){0};
 }

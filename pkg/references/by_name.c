@@ -91,7 +91,7 @@ static bool is_sure_of_kind(const struct mp_candidate *candidate, const struct m
     bool is_described = mp_find_phrase(candidate->description, mp_conventions.leads) != NULL;
     if (candidate->form == MP_FIELD_TEXT)
         return is_near && !before &&
-               (is_one_word ? is_described && candidate->is_list : is_described || !*candidate->description);
+               (is_one_word ? is_described && candidate->is_list : is_described || (!*candidate->description && !candidate->is_list));
     return candidate->form == MP_FIELD_NAME &&
            (!is_one_word || (is_near && (is_described || !*candidate->description)));
 }
@@ -125,6 +125,8 @@ static bool is_spoken_for(const struct mp_candidate *candidate, struct mp_refere
 static struct mp_verdict by_short_name(const struct mp_candidate *candidate) {
     struct mp_arena *arena = candidate->arena;
     const char *key = mp_words_key(arena, &candidate->stem, 0, candidate->stem.count);
+    if (mp_text_in(key, mp_conventions.object_nouns))
+        return (struct mp_verdict){0};
     struct mp_referent_list kinds = mp_referents_at(arena, &candidate->referents->by_ending, key), near = {0},
                             far = {0};
     for (size_t i = 0; i < kinds.count; i++)
@@ -135,8 +137,23 @@ static struct mp_verdict by_short_name(const struct mp_candidate *candidate) {
     return verdict.targets.count && verdict.targets.count <= MAX_GUESSES ? verdict : (struct mp_verdict){0};
 }
 
+/* A string goes by a short name only for one kind of its own group, and surely only if it is said to be a reference. */
+static struct mp_verdict string_by_short_name(const struct mp_candidate *candidate) {
+    bool is_said = mp_find_phrase(mp_first_sentence(candidate->arena, candidate->description), mp_conventions.plain_leads);
+    if (!is_said && candidate->form != MP_FIELD_NAME)
+        return (struct mp_verdict){0};
+    struct mp_verdict verdict = by_short_name(candidate);
+    const struct mp_referent *kind = verdict.targets.count == 1 ? verdict.targets.items[0] : NULL;
+    if (!kind || strcmp(kind->group, candidate->group) != 0 || !strcmp(kind->kind, candidate->holder))
+        return (struct mp_verdict){0};
+    verdict.is_sure = is_said && !is_foreign(candidate);
+    return verdict;
+}
+
 static struct mp_verdict by_stem(const struct mp_candidate *candidate) {
     struct mp_verdict whole = by_last_words(candidate);
+    if (!whole.evidence && candidate->form <= MP_FIELD_NAME)
+        return string_by_short_name(candidate);
     if (candidate->form != MP_FIELD_STATED || !candidate->stem.count)
         return whole;
     struct mp_verdict part = by_short_name(candidate);

@@ -18,6 +18,7 @@ struct mp_built_in_convention {
 struct mp_field_convention {
     const char *field;
     const char *const *kinds; /* the first is meant where `kind` is left out */
+    bool needs_kind;          /* without a `kind` beside the name, it may be anything */
 };
 
 struct mp_conventions {
@@ -28,9 +29,10 @@ struct mp_conventions {
     const char *const *wrappers;          /* the only member of a reference, which holds the name */
     const char *const *members;           /* what a reference may have beside `name` */
     const char *const *managed_members;   /* show a reference to a resource that is managed outside the cluster */
-    const char *const *managed_fields;    /* show that the component stands for such a resource */
+    const char *const *managed_fields;    /* in `spec`, show that the component stands for such a resource */
     const char *const *skipped;           /* hold no references */
     const char *const *ports;             /* beside a name, show that a Service is meant */
+    const char *const *probes; /* have a port and a `service` that is no object */
     const char *const *volume_members;    /* an object with all of these is a pod's volume */
     const char *const *common_volumes;
     const char *const *rare_containers;
@@ -39,6 +41,7 @@ struct mp_conventions {
     /* Phrases of descriptions, in lower case. */
     const char *const *referent_phrases; /* describe the `name` of a reference */
     const char *const *leads;            /* come shortly before the kind that is referred to */
+    const char *const *plain_leads;      /* those of them that can only mean an object */
     const char *const *lead_breaks;      /* words that end the reach of a lead */
     const char *const *object_nouns;     /* follow a kind */
     const char *const *part_nouns;       /* after a kind, show that only a part of it is meant */

@@ -97,6 +97,11 @@ static const char *read_object(const struct search *search, struct mp_candidate 
     if (!name || mp_node_get(name->first_schema, "enum"))
         return NULL;
     candidate->is_object = true;
+    /* In subnet.reference, the field above says what is referred to. */
+    if (!candidate->stem.count && strcmp(candidate->parent_name, "spec") != 0 && mp_text_in(candidate->name, mp_conventions.reference_endings)) {
+        candidate->stem = mp_words_of_name(candidate->arena, candidate->parent_name);
+        candidate->form = MP_FIELD_STATED;
+    }
     candidate->name_description = description_of(name);
     candidate->has_key = string_member(search, object, "key") != NULL;
     candidate->key_description = description_of(member(search, object, "key"));
@@ -147,7 +152,7 @@ static struct mp_candidate candidate_at(const struct search *search, const struc
     candidate.name = owner->name;
     candidate.is_list = owner != field;
     candidate.parent = owner->parent->position;
-    candidate.has_port = count_members(candidate.parent, mp_conventions.ports) > 0;
+    candidate.has_port = count_members(candidate.parent, mp_conventions.ports) > 0 && !mp_text_in(named(owner->parent)->name, mp_conventions.probes);
     candidate.parent_name = named(owner->parent)->name;
     candidate.description = description_of(owner->position->description ? owner->position : field->position);
     candidate.stem = mp_words_of_name(candidate.arena, candidate.name);
@@ -192,7 +197,7 @@ static void keep(struct search *search, const struct mp_schema_field *field, con
     for (size_t i = 0; i < verdict.targets.count; i++)
         MP_PUSH(arena, &reference.targets, verdict.targets.items[i]);
     const struct mp_referent *target = verdict.targets.count ? verdict.targets.items[0] : NULL;
-    bool is_plain = candidate->form == MP_FIELD_STATED && target && !target->is_built_in;
+    bool is_plain = (candidate->form == MP_FIELD_STATED || candidate->is_managed) && target && !target->is_built_in;
     if (!wrapper || !(is_plain || candidate->kind || (target && mp_referent_has_keys(target))))
         MP_PUSH(&search->scratch, &search->bare_names, search->found.count);
     MP_PUSH(arena, &search->found, reference);
@@ -206,8 +211,8 @@ static bool visit(void *context, const struct mp_schema_field *field) {
     bool is_text = is_free_text(field);
     if (!named(field)->parent || (!is_text && !field->position->fields.count))
         return true;
-    search->is_managed |= mp_text_in(named(field)->name, mp_conventions.managed_fields);
     struct mp_candidate candidate = candidate_at(search, field);
+    search->is_managed |= !strcmp(candidate.parent_name, "spec") && mp_text_in(candidate.name, mp_conventions.managed_fields);
     if (is_text) {
         if (!has_reference_beside(&candidate))
             keep(search, field, &candidate, NULL);

@@ -12,10 +12,10 @@ static const struct mp_referent *kind_named(const struct mp_candidate *candidate
 static struct mp_verdict by_field_convention(const struct mp_candidate *candidate) {
     struct mp_verdict verdict = {0};
     for (const struct mp_field_convention *known = mp_conventions.fields; known->field; known++) {
-        if (strcmp(known->field, candidate->name) != 0 || candidate->is_managed)
+        if (strcmp(known->field, candidate->name) != 0 || candidate->is_managed || (known->needs_kind && !candidate->kind))
             continue;
         verdict = (struct mp_verdict){.evidence = "name", .is_sure = true, .default_kind = known->kinds[0]};
-        for (const char *const *kind = known->kinds; *kind && (candidate->kind || !verdict.targets.count); kind++)
+        for (const char *const *kind = known->kinds; *kind; kind++)
             mp_referent_list_add(candidate->arena, &verdict.targets, kind_named(candidate, *kind));
     }
     return verdict;
@@ -127,6 +127,9 @@ static struct mp_referent_list built_ins_spelt_in(const struct mp_candidate *can
         if (built_in && built_in->is_distinct)
             mp_referent_list_add(candidate->arena, &distinct, all.items[i]);
     }
+    for (const struct mp_built_in_convention *built_in = mp_conventions.built_ins; built_in->kind; built_in++)
+        if (strstr(text, mp_arena_printf(candidate->arena, "Kubernetes %s", built_in->kind)))
+            mp_referent_list_add(candidate->arena, &distinct, kind_named(candidate, built_in->kind));
     return distinct;
 }
 

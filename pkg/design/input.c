@@ -149,11 +149,16 @@ static int take_design(struct mp_design_input *input, struct mp_findings *findin
 
 int mp_design_input_read(struct mp_design_input *input, struct mp_findings *findings, struct mp_strings sources,
                          const struct mp_source_options *options, struct mp_error *err) {
-    struct mp_documents *documents = &input->documents;
     for (size_t i = 0; i < sources.count; i++) {
-        if (mp_documents_read(documents, sources.items[i], options, err) < 0)
+        if (mp_documents_read(&input->documents, sources.items[i], options, err) < 0)
             return -1;
     }
+    return mp_design_input_sort(input, findings, sources, err);
+}
+
+int mp_design_input_sort(struct mp_design_input *input, struct mp_findings *findings, struct mp_strings sources,
+                         struct mp_error *err) {
+    struct mp_documents *documents = &input->documents;
     input->name = name_of(&documents->arena, sources);
     for (size_t i = 0; i < documents->unreadable.count; i++) {
         if (sort_unreadable(input, findings, &documents->unreadable.items[i], err) < 0)

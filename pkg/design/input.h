@@ -22,4 +22,7 @@ struct mp_design_input {
 /* It is an error if the SOURCEs hold neither. Call mp_design_input_free() whatever the result. */
 int mp_design_input_read(struct mp_design_input *input, struct mp_findings *findings, struct mp_strings sources,
                          const struct mp_source_options *options, struct mp_error *err);
+/* The second half of that, for `documents` that hold those of the SOURCEs already. */
+int mp_design_input_sort(struct mp_design_input *input, struct mp_findings *findings, struct mp_strings sources,
+                         struct mp_error *err);
 void mp_design_input_free(struct mp_design_input *input);

@@ -9,7 +9,7 @@
 
 static const struct fuzz_target targets[] = {
     {"archive", fuzz_archive},   {"chart", fuzz_chart},   {"config", fuzz_config},       {"design", fuzz_design},
-    {"document", fuzz_document}, {"model", fuzz_model},   {"reference", fuzz_reference}, {"reply", fuzz_reply},
+    {"document", fuzz_document}, {"manifests", fuzz_manifests}, {"model", fuzz_model},   {"reference", fuzz_reference}, {"reply", fuzz_reply},
     {"request", fuzz_request},   {"schema", fuzz_schema}, {"sheets", fuzz_sheets},
 };
 

@@ -71,6 +71,9 @@ static void show_copies(struct mp_cli *cli, const struct mp_draft *draft, const 
             mp_cli_line(cli, "  %s stands for %s %s%s", source->kind, receiver, written, remark);
         else
             mp_cli_line(cli, "  %s %s -> %s %s%s", source->kind, read, receiver, written, remark);
+        if (copy->ignores_kind)
+            mp_cli_say(cli, "The `kind` beside that name is optional and is not compared, so the name of another kind "
+                            "matches too. `meshpack relationship infer` writes a definition that tells them apart.");
     }
 }
 

@@ -29,6 +29,7 @@ struct mp_copy {
     struct mp_strings source, sink;
     bool is_guess;
     bool is_last_resort; /* a guess that found no field, and so writes to an annotation */
+    bool ignores_kind;   /* a guess that does not compare the `kind` beside the name */
     bool wants_unset;    /* the sink must have no value, as the source never has */
 };
 

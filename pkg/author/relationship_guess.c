@@ -133,9 +133,12 @@ static void guess_name(const struct mp_edit_session *session, const struct mp_dr
         return;
     }
     add_guess(arena, source, "displayName", sink_at(arena, draft, &reference->path));
+    if (!reference->kind_path.count || draft->triple->policy == MP_POLICY_ALIAS)
+        return;
     /* Manifests leave out a kind that is the default. */
-    if (reference->kind_path.count && !mp_text_equal(reference->default_kind, source->kind) &&
-        draft->triple->policy != MP_POLICY_ALIAS)
+    if (mp_text_equal(reference->default_kind, source->kind))
+        source->copies.items[0].ignores_kind = true;
+    else
         add_guess(arena, source, "component.kind", sink_at(arena, draft, &reference->kind_path));
 }
 

@@ -46,11 +46,20 @@ static const char *new_command(struct mp_arena *arena, const struct mp_eval_mode
     if (!mp_text_equal(target_model, mp_node_string(model, "name")))
         from = mp_arena_printf(arena, "%s/%s", target_model, from);
     const char *copy = mp_arena_printf(arena, "displayName=%s", mp_field_path_format(arena, &unlinked->path));
+    /* Without the guard, an object of another kind and the same name would be linked too. */
+    const char *guard = "";
+    if (mp_text_equal(unlinked->node->key, "name") &&
+        mp_text_equal(mp_node_string(unlinked->node->parent, "kind"), unlinked->target->kind)) {
+        const char *above =
+            mp_field_path_format(arena, &(struct mp_strings){unlinked->path.items, unlinked->path.count - 1});
+        guard = mp_arena_printf(arena, " --copy %s",
+                                quoted(arena, mp_arena_printf(arena, "component.kind=%s.kind", above)));
+    }
     return mp_arena_printf(arena,
                            "`meshpack relationship new %s --triple edge/non-binding/reference --from %s --to %s "
-                           "--copy %s --separate`",
+                           "--copy %s%s --separate`",
                            folder_of(arena, models, model), quoted(arena, from), quoted(arena, unlinked->object->kind),
-                           quoted(arena, copy));
+                           quoted(arena, copy), guard);
 }
 
 static const char *shown(struct mp_arena *arena, const struct mp_node *value) {

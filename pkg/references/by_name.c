@@ -91,7 +91,8 @@ static bool is_sure_of_kind(const struct mp_candidate *candidate, const struct m
     bool is_described = mp_find_phrase(candidate->description, mp_conventions.leads) != NULL;
     if (candidate->form == MP_FIELD_TEXT)
         return is_near && !before &&
-               (is_one_word ? is_described && candidate->is_list : is_described || (!*candidate->description && !candidate->is_list));
+               (is_one_word ? is_described && candidate->is_list
+                            : is_described || (!*candidate->description && !candidate->is_list));
     return candidate->form == MP_FIELD_NAME &&
            (!is_one_word || (is_near && (is_described || !*candidate->description)));
 }
@@ -139,7 +140,8 @@ static struct mp_verdict by_short_name(const struct mp_candidate *candidate) {
 
 /* A string goes by a short name only for one kind of its own group, and surely only if it is said to be a reference. */
 static struct mp_verdict string_by_short_name(const struct mp_candidate *candidate) {
-    bool is_said = mp_find_phrase(mp_first_sentence(candidate->arena, candidate->description), mp_conventions.plain_leads);
+    bool is_said =
+        mp_find_phrase(mp_first_sentence(candidate->arena, candidate->description), mp_conventions.plain_leads);
     if (!is_said && candidate->form != MP_FIELD_NAME)
         return (struct mp_verdict){0};
     struct mp_verdict verdict = by_short_name(candidate);

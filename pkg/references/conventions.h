@@ -32,7 +32,7 @@ struct mp_conventions {
     const char *const *managed_fields;    /* in `spec`, show that the component stands for such a resource */
     const char *const *skipped;           /* hold no references */
     const char *const *ports;             /* beside a name, show that a Service is meant */
-    const char *const *probes; /* have a port and a `service` that is no object */
+    const char *const *probes;            /* have a port and a `service` that is no object */
     const char *const *volume_members;    /* an object with all of these is a pod's volume */
     const char *const *common_volumes;
     const char *const *rare_containers;

@@ -98,7 +98,8 @@ static const char *read_object(const struct search *search, struct mp_candidate 
         return NULL;
     candidate->is_object = true;
     /* In subnet.reference, the field above says what is referred to. */
-    if (!candidate->stem.count && strcmp(candidate->parent_name, "spec") != 0 && mp_text_in(candidate->name, mp_conventions.reference_endings)) {
+    if (!candidate->stem.count && strcmp(candidate->parent_name, "spec") != 0 &&
+        mp_text_in(candidate->name, mp_conventions.reference_endings)) {
         candidate->stem = mp_words_of_name(candidate->arena, candidate->parent_name);
         candidate->form = MP_FIELD_STATED;
     }
@@ -152,7 +153,8 @@ static struct mp_candidate candidate_at(const struct search *search, const struc
     candidate.name = owner->name;
     candidate.is_list = owner != field;
     candidate.parent = owner->parent->position;
-    candidate.has_port = count_members(candidate.parent, mp_conventions.ports) > 0 && !mp_text_in(named(owner->parent)->name, mp_conventions.probes);
+    candidate.has_port = count_members(candidate.parent, mp_conventions.ports) > 0 &&
+                         !mp_text_in(named(owner->parent)->name, mp_conventions.probes);
     candidate.parent_name = named(owner->parent)->name;
     candidate.description = description_of(owner->position->description ? owner->position : field->position);
     candidate.stem = mp_words_of_name(candidate.arena, candidate.name);
@@ -212,7 +214,8 @@ static bool visit(void *context, const struct mp_schema_field *field) {
     if (!named(field)->parent || (!is_text && !field->position->fields.count))
         return true;
     struct mp_candidate candidate = candidate_at(search, field);
-    search->is_managed |= !strcmp(candidate.parent_name, "spec") && mp_text_in(candidate.name, mp_conventions.managed_fields);
+    search->is_managed |=
+        !strcmp(candidate.parent_name, "spec") && mp_text_in(candidate.name, mp_conventions.managed_fields);
     if (is_text) {
         if (!has_reference_beside(&candidate))
             keep(search, field, &candidate, NULL);

@@ -12,7 +12,8 @@ static const struct mp_referent *kind_named(const struct mp_candidate *candidate
 static struct mp_verdict by_field_convention(const struct mp_candidate *candidate) {
     struct mp_verdict verdict = {0};
     for (const struct mp_field_convention *known = mp_conventions.fields; known->field; known++) {
-        if (strcmp(known->field, candidate->name) != 0 || candidate->is_managed || (known->needs_kind && !candidate->kind))
+        if (strcmp(known->field, candidate->name) != 0 || candidate->is_managed ||
+            (known->needs_kind && !candidate->kind))
             continue;
         verdict = (struct mp_verdict){.evidence = "name", .is_sure = true, .default_kind = known->kinds[0]};
         for (const char *const *kind = known->kinds; *kind; kind++)

@@ -83,6 +83,11 @@ class Scenes:
     def generate_next_version(self):
         return [*self.generate_again(), "--version", "v0.2.0"]
 
+    def infer(self):
+        fields = {"secretName": {"type": "string"}, "configMapName": {"type": "string"}}
+        write_model(self.work, files={"components/App.json": component("App", fields)})
+        return ["relationship", "infer", "acme", "--write"]
+
     def fix(self):
         files = {
             f"relationships/{field}.json": relationship(sink=selector("Widget", sink=f"spec.{field}"))

@@ -81,6 +81,13 @@ def test_an_unlinked_reference_has_help_that_works(meshpack, work, definitions, 
     meshpack("evaluate", "all.yaml", "--with", "demo", "--strict")
 
 
+def test_the_help_for_a_field_with_a_kind_links_no_namesake(meshpack):
+    apps = [manifest("App", kind.lower(), {"sourceRef": {"name": "code", "kind": kind}}) for kind in ("Repo", "Bucket")]
+    (finding,) = evaluate(meshpack, [], manifest("Repo", "code"), *apps, status=1)["findings"]
+    meshpack(*shlex.split(finding["help"].split("`")[1])[1:])
+    assert outcome_of(meshpack, "evaluate", "all.yaml", "--with", "demo").approved == ["code>repo"]
+
+
 @pytest.mark.parametrize("stated", [{}, {"kind": "Bucket"}])
 def test_a_kind_guard_is_named(meshpack, stated):
     app = manifest("App", "web", {"sourceRef": {"name": "code", **stated}})

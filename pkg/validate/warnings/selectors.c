@@ -46,6 +46,8 @@ static void report_missing(struct mp_lint *lint, const struct mp_lint_end *end) 
     struct mp_strings owners = {0};
     if (!mp_text_equal_nocase(near, subject->kind))
         owners = owners_of(lint, subject->kind);
+    if (!owners.count && strcmp(subject->model, MP_KUBERNETES) != 0 && mp_text_in(subject->kind, mp_kubernetes_kinds))
+        MP_PUSH(&lint->arena, &owners, MP_KUBERNETES);
     const char *elsewhere = "";
     if (owners.count)
         elsewhere = mp_arena_printf(&lint->arena, "; %s %s", mp_text_join(&lint->arena, &owners, " and "),

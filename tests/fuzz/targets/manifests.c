@@ -72,7 +72,8 @@ void fuzz_manifests(const char *data, size_t size) {
     struct mp_error err = {0};
     const struct mp_entry *first = parts.count ? &parts.items[0] : NULL;
     const char *name = first ? first->path : NULL;
-    if (first && fuzz_ok(mp_documents_add_text(&input.documents, name, first->data, first->size, size % 2, &err), &err) &&
+    if (first &&
+        fuzz_ok(mp_documents_add_text(&input.documents, name, first->data, first->size, size % 2, &err), &err) &&
         fuzz_ok(mp_design_input_sort(&input, &findings, (struct mp_strings){&name, 1}, &err), &err) && !input.design) {
         inference.package = load_model((struct mp_entries){parts.items + 1, parts.count - 1}, &options);
         if (inference.package) {

@@ -53,7 +53,7 @@ static bool is_conditional(const struct mp_chart_file *file) {
 static bool may_hold_crds(const struct mp_chart_file *file) {
     static const char *const samples[] = {"ci", "test", "tests", "example", "examples", "doc", "docs"};
     if (mp_chart_is_template(file))
-        return file->template.crds.count || (file->template.broken_line && strstr(file->entry.data, MP_KIND_CRD));
+        return file->template.crds.count || (file->template.broken_line && mp_chart_mentions_crd(file));
     if (file->role == MP_CHART_TEMPLATE)
         return file->entry.too_large;
     for (size_t i = 0; i < MP_COUNT(samples); i++)
@@ -61,21 +61,20 @@ static bool may_hold_crds(const struct mp_chart_file *file) {
             return false;
     if (mp_text_equal(file->path, MP_CHART_FILE) || mp_text_starts_with(file->path, "values"))
         return false;
-    if (!file->loader && !mp_source_names_document(file->path))
+    if (!mp_source_names_document(file->path) && !(file->loader && mp_text_ends_with(file->path, "tpl")))
         return false;
-    return file->role == MP_CHART_CRDS || file->entry.too_large || strstr(file->entry.data, MP_KIND_CRD);
+    bool is_compressed = mp_text_ends_with(file->path, ".gz");
+    return file->role == MP_CHART_CRDS || file->entry.too_large || (is_compressed && file->loader) || mp_chart_mentions_crd(file);
 }
 
 static void report_at_line(struct search *search, const struct mp_rule *rule, const struct mp_chart_file *file,
                            size_t line, const char *message) {
-    const char *start = file->entry.data;
-    for (size_t i = 1; i < line && strchr(start, '\n'); i++)
-        start = strchr(start, '\n') + 1;
-    start += strspn(start, " \t");
     /* Only its text is needed, which the JSON reader gives up on at once. */
     struct mp_doc *doc = mp_doc_parse(file->entry.data, file->entry.size, MP_JSON);
-    size_t offset = (size_t)(start - file->entry.data);
-    offset = offset < doc->len ? offset : doc->len;
+    const char *start = doc->text;
+    for (size_t i = 1; i < line && strchr(start, '\n'); i++)
+        start = strchr(start, '\n') + 1;
+    size_t offset = (size_t)(start - doc->text) + strspn(start, " \t");
     struct mp_location place = {file->display, doc, NULL, offset, offset + strcspn(doc->text + offset, "\r\n")};
     mp_findings_add(search->findings, rule, place, "%s", message);
     mp_doc_free(doc);
@@ -286,7 +285,7 @@ static void report_unreachable(struct search *search) {
         }
         if (!mp_text_equal(file->path, MP_CHART_FILE))
             continue;
-        MP_FOR_EACH (dependency, mp_node_get(file->chart->metadata, "dependencies")) {
+        MP_FOR_EACH (dependency, file->chart->dependencies) {
             if (mp_chart_dependency(&search->files, file->chart, dependency))
                 continue;
             mp_findings_add(search->findings, &mp_rule_crd_left_out, mp_at_name(file->display),
@@ -330,7 +329,7 @@ static int search_chart(struct search *search, struct mp_chart_summary *out, con
     return 0;
 }
 
-int mp_chart_read(struct mp_chart_summary *out, struct mp_documents *documents, const struct mp_source_files *source,
+int mp_chart_read(struct mp_chart_summary *out, struct mp_arena *arena, struct mp_documents *documents, const struct mp_source_files *source,
                   const char *folder, const struct mp_helm_options *helm, struct mp_findings *findings,
                   struct mp_error *err) {
     struct search search = {.documents = documents, .findings = findings};
@@ -338,9 +337,9 @@ int mp_chart_read(struct mp_chart_summary *out, struct mp_documents *documents, 
     int rc = mp_chart_files_load(&search.files, source, folder, err);
     if (rc == 0) {
         const struct mp_chart *chart = search.files.charts.items[0];
-        *out = (struct mp_chart_summary){mp_arena_strdup(&documents->arena, chart->name),
-                                         mp_arena_strdup(&documents->arena, chart->version),
-                                         mp_arena_strdup(&documents->arena, chart->description)};
+        *out = (struct mp_chart_summary){mp_arena_strdup(arena, chart->name),
+                                         mp_arena_strdup(arena, chart->version),
+                                         mp_arena_strdup(arena, chart->description)};
         rc = search_chart(&search, out, helm, err);
     }
     mp_buffer_free(&search.output);

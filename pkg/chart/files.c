@@ -114,25 +114,35 @@ static const char *text_of(const struct mp_node *node) {
     return !mp_node_is_null(node) && node->plain ? node->plain : mp_node_text(node, "");
 }
 
-static int read_metadata(struct mp_chart *chart, struct mp_arena *arena, struct mp_entries entries, const char *display,
-                         struct mp_error *err) {
-    const char *name = mp_arena_printf(arena, "%s" MP_CHART_FILE, display);
+/* *out is NULL if the chart has no such file, or an empty one. */
+static int read_yaml(struct mp_node **out, struct mp_arena *arena, struct mp_entries entries, const char *display,
+                     const char *path, struct mp_error *err) {
+    *out = NULL;
     for (size_t i = 0; i < entries.count; i++) {
-        if (!entries.items[i].data || !mp_text_equal(entries.items[i].path, MP_CHART_FILE))
+        if (!entries.items[i].data || !mp_text_equal(entries.items[i].path, path))
             continue;
         struct mp_doc *doc = mp_doc_parse(entries.items[i].data, entries.items[i].size, MP_YAML);
-        int rc = doc->error.message ? mp_doc_check(doc, name, err) : 0;
-        chart->metadata = doc->roots.count ? mp_node_copy(arena, doc->roots.items[0]) : NULL;
+        int rc = doc->error.message ? mp_doc_check(doc, mp_arena_printf(arena, "%s%s", display, path), err) : 0;
+        *out = doc->roots.count ? mp_node_copy(arena, doc->roots.items[0]) : NULL;
         mp_doc_free(doc);
-        if (rc < 0)
-            return -1;
+        return rc;
     }
-    chart->name = text_of(mp_node_get(chart->metadata, "name"));
-    chart->version = text_of(mp_node_get(chart->metadata, "version"));
-    chart->description = mp_node_string(chart->metadata, "description");
+    return 0;
+}
+
+static int read_metadata(struct mp_chart *chart, struct mp_arena *arena, struct mp_entries entries, const char *display,
+                         struct mp_error *err) {
+    struct mp_node *metadata, *requirements;
+    if (read_yaml(&metadata, arena, entries, display, MP_CHART_FILE, err) < 0 ||
+        read_yaml(&requirements, arena, entries, display, MP_CHART_REQUIREMENTS, err) < 0)
+        return -1;
+    chart->dependencies = mp_node_get(requirements ? requirements : metadata, "dependencies");
+    chart->name = text_of(mp_node_get(metadata, "name"));
+    chart->version = text_of(mp_node_get(metadata, "version"));
+    chart->description = mp_node_string(metadata, "description");
     if (*chart->name)
         return 0;
-    mp_error_format(err, MP_ERR_INVALID, "%s is missing, or gives the chart no name", name);
+    mp_error_format(err, MP_ERR_INVALID, "%s" MP_CHART_FILE " is missing, or gives the chart no name", display);
     return mp_error_help(err, "the chart is damaged; get it again, or mend that file");
 }
 
@@ -140,7 +150,7 @@ static const char *scope_of(struct mp_arena *arena, const struct mp_chart *chart
     if (!chart->parent)
         return "";
     const char *name = chart->name;
-    MP_FOR_EACH (dependency, mp_node_get(chart->parent->metadata, "dependencies"))
+    MP_FOR_EACH (dependency, chart->parent->dependencies)
         if (mp_text_equal(mp_node_string(dependency, "name"), chart->name))
             name = mp_node_text(mp_node_get(dependency, "alias"), name);
     return mp_arena_printf(arena, "%s%s.", chart->parent->scope, name);

@@ -4,13 +4,15 @@
 #include "chart/template.h"
 #include "source/documents.h"
 
+#define MP_CHART_REQUIREMENTS "requirements.yaml" /* where older charts list their dependencies */
+
 /* A chart or one of its subcharts. */
 struct mp_chart {
     const char *folder; /* within the outermost chart: "", or ending with a slash */
     const char *name, *version, *description;
     const char *scope; /* what its values start with for --set: "", or such as "crds." */
     const struct mp_chart *parent;
-    const struct mp_node *metadata; /* of Chart.yaml */
+    const struct mp_node *dependencies;
 };
 
 enum mp_chart_role {

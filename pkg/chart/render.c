@@ -46,7 +46,7 @@ static struct mp_entries copy_for_helm(struct mp_arena *arena, const struct mp_c
         if (is_idle && *mp_path_base(entry.path) != '_')
             entry.path =
                 mp_arena_printf(arena, "%s/_%zu-%s", mp_path_folder(arena, entry.path), i, mp_path_base(entry.path));
-        if (mp_text_equal(file->path, MP_CHART_FILE) || mp_text_equal(file->path, "requirements.yaml"))
+        if (mp_text_equal(file->path, MP_CHART_FILE) || mp_text_equal(file->path, MP_CHART_REQUIREMENTS))
             entry.data = unconditional(arena, files, file);
         else if (switch_on && file->is_rendered && file->template.switches.count)
             entry.data = mp_template_switch_on(arena, &file->template, entry.data);

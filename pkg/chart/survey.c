@@ -9,6 +9,18 @@
 
 #include <string.h>
 
+bool mp_chart_mentions_crd(const struct mp_chart_file *file) {
+    const char *text = file->entry.data ? file->entry.data : "";
+    for (const char *at = strstr(text, MP_KIND_CRD); at; at = strstr(at + 1, MP_KIND_CRD)) {
+        const char *key_end = at;
+        while (key_end > text && strchr(" :\"'", key_end[-1]))
+            key_end--;
+        if (key_end - text >= 4 && mp_text_starts_with(key_end - 4, "kind"))
+            return true;
+    }
+    return false;
+}
+
 bool mp_chart_is_template(const struct mp_chart_file *file) {
     return file->template.plain != NULL;
 }
@@ -105,6 +117,18 @@ static const struct mp_action *edit_of(struct mp_arena *arena, const struct mp_c
                                "\\.spec\\.(versions|names))");
 }
 
+/* A helper may call `tpl` for the loader. That shows in its name, or in a file that is no YAML until it is rendered. */
+static bool is_loaded_as_template(const struct mp_chart_file *loader, const struct mp_chart_file *file) {
+    if (!strstr(file->entry.data, "{{") || mp_text_ends_with(file->path, ".sh"))
+        return false;
+    if (find_action(loader, "\\btpl\\b|tplvalues|\\.render\""))
+        return true;
+    struct mp_doc *doc = mp_doc_parse_named(file->path, file->entry.data, file->entry.size);
+    bool is_yaml = !doc->error.message;
+    mp_doc_free(doc);
+    return !is_yaml;
+}
+
 static void survey_loaded(struct mp_chart_files *files, struct mp_chart_file *file) {
     for (size_t i = 0; i < files->files.count; i++) {
         struct mp_chart_file *loader = files->files.items[i];
@@ -112,7 +136,7 @@ static void survey_loaded(struct mp_chart_files *files, struct mp_chart_file *fi
             !strstr(loader->entry.data, ".Files") || !names_file(loader, file))
             continue;
         file->loader = loader;
-        if (!mp_chart_is_template(file) && strstr(file->entry.data, "{{") && find_action(loader, "\\btpl\\b"))
+        if (!mp_chart_is_template(file) && is_loaded_as_template(loader, file))
             file->template = mp_template_read(&files->arena, file->entry.data);
         const struct mp_action *edit = file->role == MP_CHART_OTHER ? edit_of(&files->arena, loader, file) : NULL;
         if (edit) {
@@ -130,7 +154,7 @@ void mp_chart_survey(struct mp_chart_files *files) {
     }
     for (size_t i = 0; i < files->files.count; i++) {
         struct mp_chart_file *file = files->files.items[i];
-        if (file->role != MP_CHART_TEMPLATE && !file->entry.too_large && strstr(file->entry.data, MP_KIND_CRD))
+        if (file->role != MP_CHART_TEMPLATE && mp_chart_mentions_crd(file))
             survey_loaded(files, file);
         if (file->template.unsafe && !file->template.broken_line)
             require_for_action(files, file, file->template.unsafe);

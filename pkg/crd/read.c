@@ -163,6 +163,9 @@ struct mp_crd_type *mp_crd_type_new(struct mp_crd_reader *reader, const struct m
     } else {
         type = mp_arena_alloc(arena, 1, sizeof *type);
         *type = names;
+        type->group = mp_arena_strdup(arena, names.group);
+        type->version = mp_arena_strdup(arena, names.version);
+        type->kind = mp_arena_strdup(arena, names.kind);
         type->api_version = mp_arena_printf(arena, "%s%s%s", names.group, *names.group ? "/" : "", names.version);
         type->display_name = mp_crd_display_name(arena, names.kind);
         type->schema = mp_crd_form_schema(arena, inlined, type->display_name);
@@ -189,6 +192,7 @@ bool mp_crd_reader_takes(struct mp_crd_reader *reader, const char *group) {
         return true;
     reader->filtered++;
     if (!mp_crd_any_group_problem(group) && !mp_map_get(&reader->first_seen, group)) {
+        group = mp_arena_strdup(&reader->arena, group);
         mp_map_put(&reader->arena, &reader->first_seen, group, group);
         MP_PUSH(&reader->arena, &reader->other_groups, group);
     }

@@ -36,7 +36,7 @@ struct mp_crd_reader {
     struct mp_map first_seen;    /* by GROUP/KIND; a group that was left out is in it by its name */
 };
 
-/* The types borrow from the documents. An unreadable file is an error if the user named it, or it may hold a CRD. */
+/* Call it once. An unreadable file is an error if the user named it, or it may hold a CRD. */
 void mp_crd_read(struct mp_crd_reader *reader, const struct mp_documents *documents);
 /* Whether two CRDs have the same spec, but for its conversion, which no component keeps. */
 bool mp_crd_same(const struct mp_document *a, const struct mp_document *b);

@@ -19,16 +19,15 @@ static int fetch(struct mp_fetched *out, const struct mp_generate_input *input, 
 }
 
 /* A chart may lie anywhere in a source, as in an operator's repository. */
-static int read_files(struct mp_generate_input *input, struct mp_source_files *files, struct mp_error *err) {
-    struct mp_documents *documents = &input->documents;
+static int read_files(struct mp_generate_input *input, struct mp_documents *documents, struct mp_source_files *files, struct mp_error *err) {
     struct mp_strings charts = {0};
     if (!files->is_one_file)
         charts = mp_chart_folders(&documents->arena, files->entries);
     for (size_t i = 0; i < charts.count; i++) {
         struct mp_chart_summary chart;
-        if (mp_chart_read(&chart, documents, files, charts.items[i], &input->helm, input->reader.findings, err) < 0)
+        if (mp_chart_read(&chart, &input->reader.arena, documents, files, charts.items[i], &input->helm, input->reader.findings, err) < 0)
             return -1;
-        MP_PUSH(&documents->arena, &input->charts, chart);
+        MP_PUSH(&input->reader.arena, &input->charts, chart);
     }
     for (size_t i = 0; i < files->entries.count; i++) {
         bool is_in_chart = false;
@@ -40,8 +39,7 @@ static int read_files(struct mp_generate_input *input, struct mp_source_files *f
     return 0;
 }
 
-static int read_source(struct mp_generate_input *input, const char *source, struct mp_error *err) {
-    struct mp_documents *documents = &input->documents;
+static int read_source(struct mp_generate_input *input, struct mp_documents *documents, const char *source, struct mp_error *err) {
     struct mp_source_files files = {0};
     size_t before = documents->items.count + documents->unreadable.count;
     int rc = fetch(&files.fetched, input, source, err);
@@ -51,19 +49,23 @@ static int read_source(struct mp_generate_input *input, const char *source, stru
     if (rc == 0 && documents->items.count + documents->unreadable.count == before) {
         rc = mp_source_list(&files, err);
         if (rc == 0)
-            rc = read_files(input, &files, err);
+            rc = read_files(input, documents, &files, err);
     }
     mp_fetched_free(&files.fetched);
     return rc;
 }
 
 int mp_generate_read(struct mp_generate_input *input, struct mp_strings sources, struct mp_error *err) {
-    for (size_t i = 0; i < sources.count; i++)
-        if (read_source(input, sources.items[i], err) < 0)
-            return -1;
-    mp_kustomize_drop_patches(&input->documents, input->reader.findings);
-    mp_crd_read(&input->reader, &input->documents);
-    return 0;
+    struct mp_documents documents = {0};
+    int rc = 0;
+    for (size_t i = 0; rc == 0 && i < sources.count; i++)
+        rc = read_source(input, &documents, sources.items[i], err);
+    if (rc == 0) {
+        mp_kustomize_drop_patches(&documents, input->reader.findings);
+        mp_crd_read(&input->reader, &documents);
+    }
+    mp_documents_free(&documents);
+    return rc;
 }
 
 int mp_generate_chart_version(const char **out, const struct mp_generate_input *input, struct mp_error *err) {
@@ -78,5 +80,4 @@ int mp_generate_chart_version(const char **out, const struct mp_generate_input *
 
 void mp_generate_input_free(struct mp_generate_input *input) {
     mp_crd_reader_free(&input->reader);
-    mp_documents_free(&input->documents);
 }

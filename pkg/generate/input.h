@@ -12,7 +12,6 @@ struct mp_generate_input {
     struct mp_helm_options helm;
     struct mp_crd_reader reader; /* its `types` are the result, and its `findings` must be set */
 
-    struct mp_documents documents;
     MP_VEC(struct mp_chart_summary) charts; /* without subcharts */
 };
 

@@ -150,6 +150,15 @@ def test_crds_are_found_wherever_a_chart_keeps_them(meshpack, work, form):
     assert json.loads((work / "acme/1.2.3/model.json").read_text())["description"] == "Makes widgets."
 
 
+def test_loaded_files_of_other_sorts(meshpack, work):
+    loader = '{{ range $p, $_ := .Files.Glob "files/*" }}{{ include "expand" ($.Files.Get $p) }}{{ end }}'
+    script = "#!/bin/sh\necho 'kind: CustomResourceDefinition' | grep -c : {{ a }}\n"
+    files = {"templates/a.yaml": loader, "files/a.yaml": switched("Widget"), "files/check.sh": script}
+    write_files(work / "c", chart({**files, "requirements.yaml": "dependencies: [{name: absent}]"}))
+    report = generate(meshpack, "c")
+    assert (kinds(report), [f["rule"] for f in report["findings"]]) == (["Widget"], ["crd-left-out"])
+
+
 def test_a_linked_folder_is_part_of_a_chart(meshpack, work):
     write_files(work, {"bases/a.json": crd(), **below("c", chart({}))})
     (work / "c/crds").symlink_to("../bases")

@@ -87,12 +87,16 @@ int mp_registered_list(struct mp_rows *out, struct mp_arena *arena, struct mp_cl
 
 int mp_registered_find(struct mp_registered_models *out, struct mp_arena *arena, struct mp_client *client,
                        struct mp_model_filter filter, struct mp_error *err) {
-    /* A search will not do for a name, since old servers search display names only. */
-    const char *path = mp_route_takes_segment(filter.name)
-                           ? mp_route(arena, MP_REGISTRY_API "/models/", filter.name, "")
-                           : mp_route_with(arena, MP_REGISTRY_API "/models", "id", filter.id);
+    const char *all = mp_route_with(arena, MP_REGISTRY_API "/models", "id", filter.id);
+    bool is_routed = mp_route_takes_segment(filter.name);
+    const char *path = is_routed ? mp_route(arena, MP_REGISTRY_API "/models/", filter.name, "")
+                                 : mp_route_with(arena, all, "search", filter.name);
     struct mp_rows listing;
     if (mp_registered_list(&listing, arena, client, path, filter.version, err) < 0)
+        return -1;
+    /* Old servers search display names only. */
+    if (!is_routed && filter.name && mp_client_is_old(client) &&
+        mp_registered_list(&listing, arena, client, all, filter.version, err) < 0)
         return -1;
     *out = mp_registered_filter(arena, mp_registered_distinct(arena, listing.rows), filter);
     return 0;

@@ -118,6 +118,14 @@ def test_a_name_is_found_whole_and_never_by_a_part(meshpack, start_embedded, pro
         assert registry.sql("SELECT name FROM model_dbs") == [("istio-base-extra",)]
 
 
+@pytest.mark.parametrize("profile", PROFILES)
+def test_a_name_that_fits_no_route_is_found_too(meshpack, work, start_embedded, profile):
+    start_embedded("--emulate", profile)
+    source = package(work, {"model.json": models.model("a/b_%\\", displayName="Mesh")})
+    assert [action(meshpack.json("import", source)) for _ in range(2)] == ["upload", "none"]
+    assert meshpack.json("verify", "--model", "a/b_%\\")["summary"]["models"] == 1
+
+
 def test_icons_come_from_an_export_route_that_dies_on_options(meshpack, work, old, start_relay):
     old.upload_raw(raw({"model.json": models.model(metadata={"svgColor": ICON})}))
     start_relay(old).on(r"\.svg$", lambda request: request.reply(404))

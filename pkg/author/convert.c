@@ -4,6 +4,7 @@
 
 #include "author/rewrite.h"
 #include "author/rules.h"
+#include "author/scaffold.h"
 #include "base/fs.h"
 #include "base/map.h"
 #include "base/text.h"
@@ -88,6 +89,25 @@ static void convert_definition(struct mp_rewrite *rewrite, struct mp_node *root,
         respell(rewrite, root, to->kind == MP_KIND_MODEL ? MP_IN_MODEL : MP_IN_COMPONENT, to);
 }
 
+/* The adapters kept a component's looks in `metadata`, and a copy of the model, which today is in the model's file. */
+static struct mp_node *from_old_form(struct mp_arena *arena, const struct mp_node *model, const struct mp_node *old,
+                                     const struct mp_scheme_type *to) {
+    static const char *const moved[] = {"kind", "apiVersion", "schema", "model", "metadata", NULL};
+    struct mp_node *component =
+        mp_scaffold_component(arena, model, mp_node_string(old, "kind"), mp_node_string(old, "apiVersion"), NULL);
+    mp_node_set_string(arena, component, "schemaVersion", to->schema_version);
+    mp_node_set_string(arena, mp_node_get(component, "component"), "schema", mp_node_string(old, "schema"));
+    MP_FOR_EACH (member, old)
+        if (!mp_text_in(member->key, moved) && !mp_node_is_blank(member))
+            mp_node_set(arena, component, member->key, mp_node_copy(arena, member));
+    struct mp_node *styles = mp_node_get(component, "styles"), *metadata = mp_node_get(component, "metadata");
+    MP_FOR_EACH (member, mp_node_get(old, "metadata"))
+        if (member->key && !mp_node_is_blank(member))
+            mp_node_set(arena, mp_node_get(styles, member->key) ? styles : metadata, member->key,
+                        mp_node_copy(arena, member));
+    return component;
+}
+
 struct plan {
     struct mp_arena *arena;
     struct mp_findings *findings;
@@ -117,16 +137,32 @@ static void add_new_file(struct plan *plan, const struct mp_file *old, const cha
 }
 
 /* JSON holds one document, so the later ones of a YAML file get files of their own. */
-static void change_syntax(struct plan *plan, const struct mp_rewrite *rewrite, const char *old_path) {
+static void change_syntax(struct plan *plan, const struct mp_file *file, struct mp_node *const *roots, size_t count,
+                          const char *old_path) {
     const char *dot = strrchr(mp_path_base(old_path), '.');
     int stem = (int)(dot ? (size_t)(dot - old_path) : strlen(old_path));
-    MP_PUSH(plan->arena, &plan->result.changes, (struct mp_change){old_path, rewrite->file});
-    for (size_t i = 0; i < rewrite->file->definition_count; i++) {
+    MP_PUSH(plan->arena, &plan->result.changes, (struct mp_change){old_path, file});
+    for (size_t i = 0; i < count; i++) {
         const char *number = i ? mp_arena_printf(plan->arena, "-%zu", i + 1) : "";
         const char *path = mp_arena_printf(plan->arena, "%.*s%s.%s", stem, old_path, number,
                                            mp_syntax_extension(plan->conversion->syntax));
-        add_new_file(plan, rewrite->file, path, rewrite->roots[i]);
+        add_new_file(plan, file, path, roots[i]);
     }
+}
+
+/* `change` holds the roots in the file's own syntax. */
+static void add_change(struct plan *plan, struct mp_change change, struct mp_node *const *roots, size_t count) {
+    const struct mp_conversion *conversion = plan->conversion;
+    const struct mp_file *file = change.before;
+    bool is_named_json = mp_text_ends_with_nocase(file->path, ".json");
+    bool moves = conversion->changes_syntax && is_named_json != (conversion->syntax == MP_JSON);
+    if (conversion->changes_syntax && !moves && conversion->syntax != file->doc->syntax) /* JSON in a .yaml file */
+        change = mp_change_of_trees(plan->arena, change.path, file, roots, count, conversion->syntax);
+    if (moves)
+        change_syntax(plan, file, roots, count, change.path);
+    else if (change.text)
+        MP_PUSH(plan->arena, &plan->result.changes, change);
+    plan->result.files += moves || change.text;
 }
 
 static void convert_file(struct plan *plan, const struct mp_file *file) {
@@ -139,17 +175,16 @@ static void convert_file(struct plan *plan, const struct mp_file *file) {
         if (to && to != definition->type)
             convert_definition(&rewrite, rewrite.roots[i], to);
     }
-    struct mp_change change = mp_rewrite_finish(&rewrite);
-    bool is_named_json = mp_text_ends_with_nocase(file->path, ".json");
-    bool moves = conversion->changes_syntax && is_named_json != (conversion->syntax == MP_JSON);
-    if (conversion->changes_syntax && !moves && conversion->syntax != file->doc->syntax) /* JSON in a .yaml file */
-        change = mp_change_of_trees(plan->arena, change.path, file, rewrite.roots, file->definition_count,
-                                    conversion->syntax);
-    if (moves)
-        change_syntax(plan, &rewrite, change.path);
-    else if (change.text)
-        MP_PUSH(plan->arena, &plan->result.changes, change);
-    plan->result.files += moves || change.text;
+    add_change(plan, mp_rewrite_finish(&rewrite), rewrite.roots, file->definition_count);
+}
+
+static void convert_old_component(struct plan *plan, const struct mp_file *file) {
+    const struct mp_node *model = plan->package->model ? plan->package->model->root : NULL;
+    struct mp_node *root =
+        from_old_form(plan->arena, model, file->doc->roots.items[0], plan->conversion->to[MP_KIND_COMPONENT]);
+    const char *path = mp_file_location(plan->arena, file);
+    plan->result.considered++;
+    add_change(plan, mp_change_of_trees(plan->arena, path, file, &root, 1, file->doc->syntax), &root, 1);
 }
 
 /* A file that cannot be read concerns the conversion unless its place shows it to be of another kind. */
@@ -194,11 +229,11 @@ struct mp_converted mp_convert(struct mp_arena *arena, struct mp_findings *findi
         mp_map_put(arena, &plan.taken_paths, mp_file_location(arena, package->files.items[i]), package->files.items[i]);
     for (size_t i = 0; i < package->files.count; i++) {
         struct mp_file *file = package->files.items[i];
-        if (!concerns(&plan, file))
-            continue;
-        if (is_convertible(&plan, file))
+        if (file->is_old_component && conversion->to[MP_KIND_COMPONENT])
+            convert_old_component(&plan, file);
+        else if (concerns(&plan, file) && is_convertible(&plan, file))
             convert_file(&plan, file);
-        else
+        else if (concerns(&plan, file))
             report_obstacle(&plan, file);
     }
     return plan.is_blocked ? (struct mp_converted){0} : plan.result;

@@ -48,6 +48,14 @@ static bool holds_definitions(const struct mp_doc *doc, enum mp_guess guess) {
     return false;
 }
 
+/* Meshery's adapters wrote components with no schemaVersion, and with the kind and the schema at the top. */
+static bool is_old_component(const struct mp_doc *doc) {
+    const struct mp_node *root = doc->roots.count == 1 && !doc->error.message ? doc->roots.items[0] : NULL;
+    return mp_node_is(mp_node_get(root, "schema"), MP_STRING) && *mp_node_string(root, "kind") &&
+           mp_node_is(mp_node_get(root, "apiVersion"), MP_STRING) && mp_node_is(mp_node_get(root, "model"), MP_OBJECT) &&
+           !is_meant_as_definition(root);
+}
+
 /* As a server reads it: as YAML, and only up to the end of the first document. */
 static bool starts_with_definition(const struct mp_file *file, atomic_size_t *values) {
     bool is_utf16 = mp_text_starts_with(file->data, "\xFF\xFE") || mp_text_starts_with(file->data, "\xFE\xFF");
@@ -98,7 +106,13 @@ int mp_file_load(struct mp_file *file, const struct mp_listed *listed, const cha
     *values += file->doc->values;
     bool expected =
         named_by_user || (listed->guess == MP_GUESS_DOCUMENT && mp_kind_by_path(file->path) != MP_KIND_UNKNOWN);
+    file->is_old_component = is_old_component(file->doc);
     if (expected || holds_definitions(file->doc, listed->guess))
         return 0;
+    if (file->is_old_component) {
+        file->role = MP_FILE_SKIPPED;
+        file->reason = "it is a component in the adapters' old form, which no server registers";
+        return 0;
+    }
     return leave_out(file, MP_FILE_SKIPPED, "it is no definition, and the server would count it as an error");
 }

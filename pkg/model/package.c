@@ -96,7 +96,7 @@ void mp_package_add_file(struct mp_package *package, struct mp_file *file) {
     file->first_definition = package->definitions.count;
     file->definition_count = 0;
     MP_PUSH(&package->arena, &package->files, file);
-    for (size_t i = 0; file->doc && i < file->doc->roots.count; i++)
+    for (size_t i = 0; file->doc && file->role != MP_FILE_SKIPPED && i < file->doc->roots.count; i++)
         add_definition(package, file, file->doc->roots.items[i]);
 }
 

@@ -229,3 +229,22 @@ def test_every_real_relationship_goes_to_each_version_and_back(meshpack, work, s
             assert {json.loads(text)["schemaVersion"] for text in read_files(folder).values()} == {other}
             meshpack("convert", folder, "--to", version, "--write")
             assert read_files(folder) == files
+
+
+@pytest.mark.parametrize(
+    "path, rule", [("components/2.0.0/Fan.json", "old-component"), ("components/Fan.json", "unknown-schema-version")]
+)
+@pytest.mark.parametrize("flags", [[], ["-o", "yaml"]])
+def test_a_component_in_the_adapters_old_form_is_named_and_moved(meshpack, work, path, rule, flags):
+    identity = {"kind": "Fan", "schema": '{"type": "object", "properties": {"speed": {"type": "integer"}}}'}
+    metadata = {"primaryColor": "#123456", "isNamespaced": False, "svgColor": "", "published": True}
+    old = {**identity, "apiVersion": "a.io/v1", "displayName": "A Fan", "metadata": metadata, "model": {"name": "x"}}
+    folder = write_model(work, files={path: old})
+    (finding,) = meshpack.json("build", "acme", "--strict", status=1)["findings"]
+    assert finding["rule"] == rule and finding["file"].endswith(path) and "old form" in finding["message"]
+    meshpack(*finding["help"].split("`")[1].replace("SOURCE", "acme").split()[1:], *flags)
+    new = yaml.safe_load((folder / path).with_suffix(".yaml" if flags else ".json").read_text())
+    assert (new["component"], new["displayName"]) == ({**identity, "version": "a.io/v1"}, "A Fan")
+    assert new["metadata"] == {"isAnnotation": False, "isNamespaced": False, "published": True}
+    assert new["styles"]["primaryColor"] == "#123456"
+    assert meshpack.json("build", "acme", "--strict")["summary"]["components"] == 3

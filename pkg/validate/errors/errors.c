@@ -37,6 +37,21 @@ static void check_definitions(struct mp_findings *findings, const struct mp_pack
     }
 }
 
+static void report_skipped(struct mp_findings *findings, const struct mp_file *file) {
+    const struct mp_rule *rule = &mp_rule_skipped_file;
+    const char *help = NULL;
+    if (file->is_old_component) {
+        rule = &mp_rule_old_component;
+        help = MP_OLD_COMPONENT_HELP;
+    } else if (file->is_false_asset) {
+        rule = &mp_rule_definition_in_asset;
+        help = "to import a definition, save it as a .json or .yaml file; else name this file in .meshpackignore";
+    }
+    mp_findings_add(findings, rule, mp_at_name(file->display), "left out: %s", file->reason);
+    if (help)
+        mp_findings_help(findings, "%s", help);
+}
+
 void mp_errors_check_file(struct mp_findings *findings, const struct mp_package *package, struct mp_file *file,
                           const struct mp_validate_options *options) {
     struct mp_location whole = mp_at_name(file->display);
@@ -46,11 +61,7 @@ void mp_errors_check_file(struct mp_findings *findings, const struct mp_package 
             check_definitions(findings, package, file, &file->doc->arena, options->target);
         break;
     case MP_FILE_SKIPPED:
-        mp_findings_add(findings, file->is_false_asset ? &mp_rule_definition_in_asset : &mp_rule_skipped_file, whole,
-                        "left out: %s", file->reason);
-        if (file->is_false_asset)
-            mp_findings_help(findings, "to import a definition, save it as a .json or .yaml file; else name this file "
-                                       "in .meshpackignore");
+        report_skipped(findings, file);
         break;
     case MP_FILE_UNSAFE_LINK:
         mp_findings_add(findings, &mp_rule_unsafe_link, whole, "not followed: %s", file->reason);

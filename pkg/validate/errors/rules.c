@@ -232,6 +232,17 @@ const struct mp_rule mp_rule_definition_in_asset = {
     .good = {COMPONENT_FILE, COMPONENT},
 };
 
+const struct mp_rule mp_rule_old_component = {
+    .id = "old-component",
+    .severity = MP_SEVERITY_WARNING,
+    .effect = MP_EFFECT_DROPS,
+    .summary = "A component in the old form of Meshery's adapters is left out",
+    .reason = "It has `kind`, `apiVersion` and `schema` at the top, and no `schemaVersion`, so no supported server "
+              "registers it. `convert --to` with a version of components moves it to today's form.",
+    .bad = {"components/1.0.0/Gizmo.yaml", "kind: Gizmo\napiVersion: example.com/v1\nmodel: {name: acme}\nschema: '{}'\n"},
+    .good = {COMPONENT_FILE, COMPONENT},
+};
+
 const struct mp_rule *const mp_error_rules[] = {
     &mp_rule_syntax,
     &mp_rule_unknown_schema_version,
@@ -249,6 +260,7 @@ const struct mp_rule *const mp_error_rules[] = {
     &mp_rule_unsafe_link,
     &mp_rule_limit_exceeded,
     &mp_rule_definition_in_asset,
+    &mp_rule_old_component,
     &mp_rule_converted,
     &mp_rule_skipped_file,
     NULL,

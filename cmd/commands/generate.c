@@ -54,7 +54,8 @@ static int read_list(struct mp_strings *out, struct mp_cli *cli, const char *opt
     return 0;
 }
 
-static int check_coverage(const struct mp_crd_reader *reader, struct mp_cli *cli, struct mp_error *err) {
+static int check_coverage(const struct mp_generate_input *input, struct mp_cli *cli, struct mp_error *err) {
+    const struct mp_crd_reader *reader = &input->reader;
     struct mp_map found = {0};
     for (size_t i = 0; i < reader->types.count; i++)
         mp_map_put(&cli->arena, &found, reader->types.items[i]->group, reader);
@@ -68,6 +69,11 @@ static int check_coverage(const struct mp_crd_reader *reader, struct mp_cli *cli
     }
     if (reader->types.count)
         return 0;
+    if (input->charts.count == 1) {
+        mp_error_format(err, MP_ERR_INVALID, "found no CRD in the chart %s", input->charts.items[0].name);
+        return mp_error_help(err, "look for a chart of its CRDs, often named NAME-crds. If the operator installs them "
+                                  "itself, pipe `kubectl get crds -o yaml` into --from -");
+    }
     mp_error_format(err, MP_ERR_INVALID, "found no CRD, and %zu other document%s", reader->skipped,
                     mp_plural(reader->skipped));
     return mp_error_help(err, "give --from a chart that has CRDs, a Kubernetes OpenAPI document, or documents of kind "
@@ -91,7 +97,7 @@ static int read_crds(struct mp_generate_input *input, struct mp_cli *cli, struct
     mp_cli_count(cli, "crds", reader->crds);
     mp_cli_count(cli, "filtered", reader->filtered);
     mp_cli_count(cli, "skipped", reader->skipped);
-    return mp_cli_fails(cli, &cli->findings) ? 0 : check_coverage(reader, cli, err);
+    return mp_cli_fails(cli, &cli->findings) ? 0 : check_coverage(input, cli, err);
 }
 
 static int validate(struct mp_breakages *out, struct mp_generation *generation, struct mp_cli *cli,

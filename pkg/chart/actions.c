@@ -110,9 +110,10 @@ static enum mp_action_kind kind_of(const char *body) {
         const char *word;
         enum mp_action_kind kind;
     } words[] = {
-        {"if", MP_ACTION_IF},         {"with", MP_ACTION_SCOPE},   {"range", MP_ACTION_SCOPE},
-        {"define", MP_ACTION_DEFINE}, {"block", MP_ACTION_DEFINE}, {"else", MP_ACTION_ELSE},
-        {"end", MP_ACTION_END},       {"fail", MP_ACTION_SILENT},
+        {"if", MP_ACTION_IF},           {"with", MP_ACTION_SCOPE},   {"range", MP_ACTION_SCOPE},
+        {"define", MP_ACTION_DEFINE},   {"block", MP_ACTION_DEFINE}, {"else", MP_ACTION_ELSE},
+        {"end", MP_ACTION_END},         {"fail", MP_ACTION_SILENT},  {"break", MP_ACTION_SILENT},
+        {"continue", MP_ACTION_SILENT},
     };
     for (size_t i = 0; i < MP_COUNT(words); i++)
         if (starts_with_word(body, words[i].word))

@@ -51,20 +51,18 @@ static bool is_conditional(const struct mp_chart_file *file) {
 }
 
 static bool may_hold_crds(const struct mp_chart_file *file) {
-    static const char *const samples[] = {"ci", "test", "tests", "example", "examples", "doc", "docs"};
     if (mp_chart_is_template(file))
-        return file->template.crds.count || (file->template.broken_line && mp_chart_mentions_crd(file));
+        return file->template.crds.count || (file->template.broken_line && mp_chart_spells_out_crd(file));
     if (file->role == MP_CHART_TEMPLATE)
         return file->entry.too_large;
-    for (size_t i = 0; i < MP_COUNT(samples); i++)
-        if (is_stray(file) && mp_path_within(file->path, samples[i]))
-            return false;
-    if (mp_text_equal(file->path, MP_CHART_FILE) || mp_text_starts_with(file->path, "values"))
+    bool is_settings = !strchr(file->path, '/') &&
+                       (mp_text_equal(file->path, MP_CHART_FILE) || mp_text_starts_with(file->path, "values"));
+    if (is_settings || (is_stray(file) && mp_chart_is_sample(file)))
         return false;
-    if (!mp_source_names_document(file->path) && !(file->loader && mp_text_ends_with(file->path, "tpl")))
-        return false;
-    bool is_compressed = mp_text_ends_with(file->path, ".gz");
-    return file->role == MP_CHART_CRDS || file->entry.too_large || (is_compressed && file->loader) || mp_chart_mentions_crd(file);
+    if (mp_source_names_document(file->path))
+        return file->role == MP_CHART_CRDS || file->entry.too_large || mp_chart_spells_out_crd(file);
+    return file->loader && file->role == MP_CHART_OTHER && !mp_text_ends_with(file->path, ".sh") &&
+           !mp_chart_is_sample(file);
 }
 
 static void report_at_line(struct search *search, const struct mp_rule *rule, const struct mp_chart_file *file,
@@ -274,15 +272,33 @@ static int render(struct search *search, const struct mp_helm_options *options, 
     return rc;
 }
 
+/* Some charts have a job install their CRDs, from a ConfigMap, a script or an archive. */
+static void report_wrapped(struct search *search, const struct mp_chart_file *file) {
+    bool is_values = mp_text_equal(file->path, "values.yaml");
+    bool is_used = is_values || file->role == MP_CHART_TEMPLATE || file->loader;
+    if (is_used && !may_hold_crds(file) && !mp_chart_is_sample(file) && mp_chart_spells_out_crd(file) &&
+        mp_pattern_search("(?m)^[ -]*kind: *" MP_KIND_CRD "\\s[\\s\\S]*openAPIV3Schema", file->entry.data)) {
+        mp_findings_add(search->findings, &mp_rule_crd_left_out, mp_at_name(file->display), "a CRD %s is left out",
+                        is_values ? "among the values" : "inside a script or another resource");
+        mp_findings_help(search->findings, "%s",
+                         is_values ? "pipe `helm template --include-crds CHART` into --from -"
+                                   : "copy it into a file of its own, and give that to --from too");
+    }
+    if (!mp_pattern_search("(?i)crd.*\\.(tgz|tar|gz|bz2|xz|zip)$", file->path) || may_hold_crds(file))
+        return;
+    /* Beside other CRDs, an archive is the copy that upgrades them. */
+    for (size_t i = 0; i < search->files.files.count; i++)
+        if (search->files.files.items[i]->chart == file->chart && may_hold_crds(search->files.files.items[i]))
+            return;
+    mp_findings_add(search->findings, &mp_rule_crd_left_out, mp_at_name(file->display),
+                    "any CRDs in this archive are left out");
+    mp_findings_help(search->findings, "unpack it, and give its files to --from too");
+}
+
 static void report_unreachable(struct search *search) {
     for (size_t i = 0; i < search->files.files.count; i++) {
         const struct mp_chart_file *file = search->files.files.items[i];
-        if (mp_text_equal(file->path, "values.yaml") && file->entry.data &&
-            mp_pattern_search("(?m)^[ -]*kind: *" MP_KIND_CRD "\\s[\\s\\S]*openAPIV3Schema", file->entry.data)) {
-            mp_findings_add(search->findings, &mp_rule_crd_left_out, mp_at_name(file->display),
-                            "a CRD among the values is left out");
-            mp_findings_help(search->findings, "pipe `helm template --include-crds CHART` into --from -");
-        }
+        report_wrapped(search, file);
         if (!mp_text_equal(file->path, MP_CHART_FILE))
             continue;
         MP_FOR_EACH (dependency, file->chart->dependencies) {
@@ -329,16 +345,15 @@ static int search_chart(struct search *search, struct mp_chart_summary *out, con
     return 0;
 }
 
-int mp_chart_read(struct mp_chart_summary *out, struct mp_arena *arena, struct mp_documents *documents, const struct mp_source_files *source,
-                  const char *folder, const struct mp_helm_options *helm, struct mp_findings *findings,
-                  struct mp_error *err) {
+int mp_chart_read(struct mp_chart_summary *out, struct mp_arena *arena, struct mp_documents *documents,
+                  const struct mp_source_files *source, const char *folder, const struct mp_helm_options *helm,
+                  struct mp_findings *findings, struct mp_error *err) {
     struct search search = {.documents = documents, .findings = findings};
     search.arena = &search.files.arena;
     int rc = mp_chart_files_load(&search.files, source, folder, err);
     if (rc == 0) {
         const struct mp_chart *chart = search.files.charts.items[0];
-        *out = (struct mp_chart_summary){mp_arena_strdup(arena, chart->name),
-                                         mp_arena_strdup(arena, chart->version),
+        *out = (struct mp_chart_summary){mp_arena_strdup(arena, chart->name), mp_arena_strdup(arena, chart->version),
                                          mp_arena_strdup(arena, chart->description)};
         rc = search_chart(&search, out, helm, err);
     }

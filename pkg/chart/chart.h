@@ -24,6 +24,6 @@ struct mp_strings mp_chart_folders(struct mp_arena *arena, struct mp_entries ent
  * Adds the CRDs of the chart in `folder` of a source to `documents`. The summary lives in `arena`. If helm is
  * needed and not installed, each template that needs it is an error among the findings.
  */
-int mp_chart_read(struct mp_chart_summary *out, struct mp_arena *arena, struct mp_documents *documents, const struct mp_source_files *source,
-                  const char *folder, const struct mp_helm_options *helm, struct mp_findings *findings,
-                  struct mp_error *err);
+int mp_chart_read(struct mp_chart_summary *out, struct mp_arena *arena, struct mp_documents *documents,
+                  const struct mp_source_files *source, const char *folder, const struct mp_helm_options *helm,
+                  struct mp_findings *findings, struct mp_error *err);

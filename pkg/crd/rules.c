@@ -63,8 +63,8 @@ const struct mp_rule mp_rule_crd_left_out = {
     .id = "crd-left-out",
     .severity = MP_SEVERITY_WARNING,
     .summary = "A chart may have a CRD that the model lacks",
-    .reason = "A subchart has not been downloaded, helm writes a CRD only with other values, or the chart holds two "
-              "forms of one CRD.",
+    .reason = "A subchart has not been downloaded, helm writes a CRD only with other values, the chart holds two "
+              "forms of one CRD, or it keeps one in an archive, a script or a ConfigMap.",
 };
 
 const struct mp_rule mp_rule_patch_not_applied = {

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "chart/chart.h"
 #include "generate/generate.h"
 
 #include <string.h>
@@ -88,6 +89,10 @@ int mp_generation_open(struct mp_generation *generation, struct mp_error *err) {
     if (!generation->version)
         generation->version = newest ? newest : FIRST_VERSION;
     generation->folder = mp_path_join(arena, home, generation->version);
+    if (!newest && mp_fs_exists(mp_path_join(arena, home, MP_CHART_FILE))) {
+        mp_error_format(err, MP_ERR_USAGE, "%s is a Helm chart, and helm would pack a model inside it", home);
+        return mp_error_help(err, "put the model elsewhere, as with --path models");
+    }
     if (!newest)
         return 0;
     return open_base(generation, mp_path_join(arena, home, newest), mp_text_equal(newest, generation->version), err);

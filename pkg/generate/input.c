@@ -2,6 +2,7 @@
 /* Reads each source of `generate` in the way that its content asks for. */
 #include "generate/input.h"
 
+#include "author/scaffold.h"
 #include "base/fs.h"
 #include "base/text.h"
 #include "chart/repository.h"
@@ -19,13 +20,15 @@ static int fetch(struct mp_fetched *out, const struct mp_generate_input *input, 
 }
 
 /* A chart may lie anywhere in a source, as in an operator's repository. */
-static int read_files(struct mp_generate_input *input, struct mp_documents *documents, struct mp_source_files *files, struct mp_error *err) {
+static int read_files(struct mp_generate_input *input, struct mp_documents *documents, struct mp_source_files *files,
+                      struct mp_error *err) {
     struct mp_strings charts = {0};
     if (!files->is_one_file)
         charts = mp_chart_folders(&documents->arena, files->entries);
     for (size_t i = 0; i < charts.count; i++) {
         struct mp_chart_summary chart;
-        if (mp_chart_read(&chart, &input->reader.arena, documents, files, charts.items[i], &input->helm, input->reader.findings, err) < 0)
+        if (mp_chart_read(&chart, &input->reader.arena, documents, files, charts.items[i], &input->helm,
+                          input->reader.findings, err) < 0)
             return -1;
         MP_PUSH(&input->reader.arena, &input->charts, chart);
     }
@@ -39,10 +42,19 @@ static int read_files(struct mp_generate_input *input, struct mp_documents *docu
     return 0;
 }
 
-static int read_source(struct mp_generate_input *input, struct mp_documents *documents, const char *source, struct mp_error *err) {
+/* The file that heads a chart or a kustomization stands for its folder. */
+static const char *whole_source(struct mp_arena *arena, const char *source) {
+    const char *name = mp_path_base(source), *folder = mp_path_folder(arena, source);
+    if (!(mp_text_equal(name, MP_CHART_FILE) || mp_kustomize_names_file(name)) || !mp_fs_exists(source))
+        return source;
+    return *folder ? folder : ".";
+}
+
+static int read_source(struct mp_generate_input *input, struct mp_documents *documents, const char *source,
+                       struct mp_error *err) {
     struct mp_source_files files = {0};
     size_t before = documents->items.count + documents->unreadable.count;
-    int rc = fetch(&files.fetched, input, source, err);
+    int rc = fetch(&files.fetched, input, whole_source(&documents->arena, source), err);
     const char *folder = files.fetched.folder;
     if (rc == 0 && folder && !mp_fs_exists(mp_path_join(&documents->arena, folder, MP_CHART_FILE)))
         rc = mp_kustomize_read(documents, folder, input->reader.findings, err);
@@ -69,12 +81,15 @@ int mp_generate_read(struct mp_generate_input *input, struct mp_strings sources,
 }
 
 int mp_generate_chart_version(const char **out, const struct mp_generate_input *input, struct mp_error *err) {
-    if (input->charts.count == 1 && *input->charts.items[0].version) {
-        *out = input->charts.items[0].version;
+    *out = input->charts.count == 1 ? input->charts.items[0].version : "";
+    if (!**out)
+        mp_error_format(err, MP_ERR_USAGE,
+                        "--version auto needs one chart with a version, and the input has %zu chart%s",
+                        input->charts.count, mp_plural(input->charts.count));
+    else if (mp_scaffold_check_names("any", *out, err) < 0)
+        mp_error_format(err, MP_ERR_USAGE, "the chart's version, `%.80s`, is no semver version", *out);
+    else
         return 0;
-    }
-    mp_error_format(err, MP_ERR_USAGE, "--version auto needs one chart with a version, and the input has %zu chart%s",
-                    input->charts.count, mp_plural(input->charts.count));
     return mp_error_help(err, "give the version itself, such as --version v1.0.0");
 }
 

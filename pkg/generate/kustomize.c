@@ -24,6 +24,10 @@ struct tree {
     struct mp_strings gaps; /* what only the tool can read: remote resources, and steps other than patches */
 };
 
+bool mp_kustomize_names_file(const char *name) {
+    return mp_text_in(name, file_names);
+}
+
 static const char *kustomization_in(struct mp_arena *arena, const char *folder) {
     for (const char *const *name = file_names; *name; name++)
         if (mp_fs_exists(mp_path_join(arena, folder, *name)))

@@ -3,6 +3,7 @@
 
 #include "source/documents.h"
 
+bool mp_kustomize_names_file(const char *name);
 /*
  * Adds what the kustomization in a folder on disk lists: built by the user's kustomize or kubectl if it has patches,
  * and else, or without them, as it is. It adds nothing if the folder has no kustomization, or that leads to no CRD.

@@ -52,8 +52,8 @@ static bool holds_definitions(const struct mp_doc *doc, enum mp_guess guess) {
 static bool is_old_component(const struct mp_doc *doc) {
     const struct mp_node *root = doc->roots.count == 1 && !doc->error.message ? doc->roots.items[0] : NULL;
     return mp_node_is(mp_node_get(root, "schema"), MP_STRING) && *mp_node_string(root, "kind") &&
-           mp_node_is(mp_node_get(root, "apiVersion"), MP_STRING) && mp_node_is(mp_node_get(root, "model"), MP_OBJECT) &&
-           !is_meant_as_definition(root);
+           mp_node_is(mp_node_get(root, "apiVersion"), MP_STRING) &&
+           mp_node_is(mp_node_get(root, "model"), MP_OBJECT) && !is_meant_as_definition(root);
 }
 
 /* As a server reads it: as YAML, and only up to the end of the first document. */

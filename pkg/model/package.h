@@ -29,9 +29,9 @@ struct mp_file {
     const char *disk_path; /* NULL unless it is a file on disk */
     enum mp_file_role role;
     const char *reason;
-    bool is_false_asset; /* left out because a server would read more in it than its name says */
+    bool is_false_asset;   /* left out because a server would read more in it than its name says */
     bool is_old_component; /* in the adapters' form; even if it is left out, it keeps `data` and `doc` for convert */
-    const char *data;    /* the bytes as saved, followed by a NUL; NULL if not read, or added as a tree */
+    const char *data;      /* the bytes as saved, followed by a NUL; NULL if not read, or added as a tree */
     size_t size;
     struct mp_doc *doc;
     struct mp_buffer bytes;  /* holds `data`, for a file that was read from disk */

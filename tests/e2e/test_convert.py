@@ -238,7 +238,7 @@ def test_every_real_relationship_goes_to_each_version_and_back(meshpack, work, s
 def test_a_component_in_the_adapters_old_form_is_named_and_moved(meshpack, work, path, rule, flags):
     identity = {"kind": "Fan", "schema": '{"type": "object", "properties": {"speed": {"type": "integer"}}}'}
     metadata = {"primaryColor": "#123456", "isNamespaced": False, "svgColor": "", "published": True}
-    old = {**identity, "apiVersion": "a.io/v1", "displayName": "A Fan", "metadata": metadata, "model": {"name": "x"}}
+    old = {**identity, "apiVersion": "a.io/v1", "displayName": "A Fan", "metadata": metadata, "model": {"name": "acme"}}
     folder = write_model(work, files={path: old})
     (finding,) = meshpack.json("build", "acme", "--strict", status=1)["findings"]
     assert finding["rule"] == rule and finding["file"].endswith(path) and "old form" in finding["message"]

@@ -1,6 +1,7 @@
 """`generate` on Helm charts, with no helm installed."""
 
 import json
+import textwrap
 
 import pytest
 from support.charts import NO_TOOLS, below, chart, components, kinds, packed, serve_repository, switched, template
@@ -64,6 +65,7 @@ def generate(meshpack, source, *flags, name="acme", **options):
         template("Widget", (GROUP, CONVERSION + GROUP)),
         template(after=CONVERSION + "status:\n  storedVersions: {{ .Values.stored }}\n"),
         template("Widget", (SIZE, "              {{- /* a\n comment */}}\n" + SIZE)),
+        template(before="{{ range .a }}{{ if . }}{{ continue }}{{ end }}\n", after="{{ break }}{{ end }}"),
         switched("Widget").replace("\n{{- end", "{{- end"),
         "{{ if .a }}\n" + json.dumps(crd(), indent=2).replace("}}", "} }") + "\n{{ end }}",
     ],
@@ -110,10 +112,67 @@ def test_an_action_that_could_change_a_spec_is_named(meshpack, work, text, line_
     assert not (work / "acme").exists()
 
 
-def test_a_loaded_file_that_its_template_rewrites_needs_helm(meshpack, work):
-    loader = '{{ .Files.Get "files/a.yaml" | replace "example.com" .Values.domain }}'
-    write_files(work / "c", chart({"templates/crd.yaml": loader, "files/a.yaml": template()}))
-    assert "replace" in findings(generate(meshpack, "c", status=1))[0]["message"]
+GET = '.Files.Get "files/a.yaml"'
+HELPER = {"templates/_a.tpl": '{{ define "own" }}\n{{ . | replace "example.com" "a.io" }}{{ end }}'}
+
+
+@pytest.mark.parametrize(
+    "action, place",
+    [
+        (f'{GET} | replace "example.com" .Values.domain', ("templates/crd.yaml", 1)),
+        (f'{GET} | replace "scope: Namespaced" "scope: Cluster"', ("templates/crd.yaml", 1)),
+        (f'regexReplaceAll "(?m)Namespaced$" ({GET}) "Cluster"', ("templates/crd.yaml", 1)),
+        (f'include "own" ({GET})', ("templates/_a.tpl", 2)),
+        ("tpl (.Files.Get .Values.path) .", ("files/a.yaml", 1)),
+        ('tpl (.Files.Get (print $folder "/a.yaml")) .', ("files/a.yaml", 1)),
+        (f'{GET} | replace "metadata:" "metadata:\\n  labels: {{}}"', None),
+        (f'{GET} | replace "webhook-service" .Release.Name', None),
+    ],
+)
+def test_a_loaded_file_needs_helm_if_its_spec_is_rewritten(meshpack, work, action, place):
+    text = template(after="  conversion: {service: webhook-service}\n")
+    if action.startswith("tpl"):
+        text = text.replace("io/v1", "io/{{ .Values.api }}", 1)
+    write_files(work / "c", chart({"templates/crd.yaml": f"{{{{ {action} }}}}", "files/a.yaml": text, **HELPER}))
+    found = generate(meshpack, "c", status=1 if place else 0)["findings"]
+    assert [(each["file"][2:], each["line"]) for each in found] == ([place] if place else [])
+    assert all("helm is not installed" in each["message"] for each in found)
+
+
+@pytest.mark.parametrize("path", ["files/crds.txt", "values-crds/a.yaml"])
+def test_a_loaded_file_may_have_any_name(meshpack, work, path):
+    policy = "kind: Policy\nmatch:\n  kind: CustomResourceDefinition\n{{ a }}: {{ b }}\n"
+    files = {"templates/a.yaml": f'{{{{ .Files.Get "{path}" }}}}', path: template(), "other/policy.yaml": policy}
+    write_files(work / "c", chart(files))
+    assert kinds(generate(meshpack, "c", "--strict")) == ["Widget"]
+
+
+@pytest.mark.parametrize(
+    "path, content",
+    [
+        ("templates/a.yaml", "kind: ConfigMap\ndata:\n  a.yaml: |\n" + textwrap.indent(template(), "    ")),
+        ("values.yaml", "extra:\n" + textwrap.indent(template(), "  ")),
+        ("files/apply.sh", f"kubectl apply -f - <<END\n{template()}END\n"),
+        ("files/crd-manifest.tgz", tar_gz({"a.yaml": template()})),
+    ],
+    ids=["ConfigMap", "values", "script", "archive"],
+)
+def test_a_crd_that_is_wrapped_up_is_not_passed_over_in_silence(meshpack, work, path, content):
+    files = {path: content, "templates/job.yaml": '{{ (.Files.Glob "files/*").AsConfig }}'}
+    write_files(work / "c", chart(files | below("charts/sub", chart({"crds/a.json": crd("Sub")}, "sub"))))
+    assert [(f["rule"], f["file"]) for f in generate(meshpack, "c")["findings"]] == [("crd-left-out", f"c/{path}")]
+
+
+@pytest.mark.parametrize("head", ["Chart.yaml", "kustomization.yaml"])
+def test_the_file_that_heads_a_folder_stands_for_it(meshpack, work, head):
+    write_files(work / "c", {head: "name: a\nresources: [crds/a.json]", "crds/a.json": crd()})
+    assert kinds(generate(meshpack, f"c/{head}")) == ["Widget"]
+
+
+def test_a_model_is_not_started_inside_a_chart(meshpack, work):
+    write_files(work / "acme", chart({"crds/a.json": crd()}))
+    assert "--path models" in meshpack("generate", "acme", "--from", "acme", status=2).stderr
+    assert generate(meshpack, "acme", "--path", "models")["folder"] == "models/acme/v0.1.0"
 
 
 def test_a_fault_in_a_template_is_at_its_own_line(meshpack, work):

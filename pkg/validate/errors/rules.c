@@ -239,7 +239,8 @@ const struct mp_rule mp_rule_old_component = {
     .summary = "A component in the old form of Meshery's adapters is left out",
     .reason = "It has `kind`, `apiVersion` and `schema` at the top, and no `schemaVersion`, so no supported server "
               "registers it. `convert --to` with a version of components moves it to today's form.",
-    .bad = {"components/1.0.0/Gizmo.yaml", "kind: Gizmo\napiVersion: example.com/v1\nmodel: {name: acme}\nschema: '{}'\n"},
+    .bad = {"components/1.0.0/Gizmo.yaml",
+            "kind: Gizmo\napiVersion: example.com/v1\nmodel: {name: acme}\nschema: '{}'\n"},
     .good = {COMPONENT_FILE, COMPONENT},
 };
 

@@ -42,7 +42,8 @@ bool mp_errors_check_version(const struct mp_error_check *check) {
     const struct mp_rule *rule = &mp_rule_unknown_schema_version;
 
     if (definition->file->is_old_component) {
-        mp_findings_add(check->findings, rule, place, "this is a component in the adapters' old form; the server would drop it");
+        mp_findings_add(check->findings, rule, place,
+                        "this is a component in the adapters' old form; the server would drop it");
         mp_findings_help(check->findings, MP_OLD_COMPONENT_HELP);
         return false;
     }

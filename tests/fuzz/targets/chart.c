@@ -34,7 +34,8 @@ void fuzz_chart(const char *data, size_t size) {
     struct mp_findings findings = {0};
     struct mp_error err = {0};
     struct mp_chart_summary chart;
-    fuzz_ok(mp_chart_read(&chart, &arena, &documents, &source, "", &(struct mp_helm_options){0}, &findings, &err), &err);
+    fuzz_ok(mp_chart_read(&chart, &arena, &documents, &source, "", &(struct mp_helm_options){0}, &findings, &err),
+            &err);
     for (size_t i = 0; i < parts.count; i++) {
         check_template(&arena, &parts.items[i]);
         check_index(&arena, &parts.items[i]);

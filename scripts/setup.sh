@@ -40,6 +40,7 @@ test     openssl              program  openssl
 test     git                  program  git
 test     jq                   program  jq
 test     sqlite3              program  sqlite3
+test     zstd                 program  zstd
 test     zip                  program  zip
 test     patch                program  patch
 test     zsh                  program  zsh

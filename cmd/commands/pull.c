@@ -6,10 +6,10 @@
 #include "checks.h"
 #include "oci/extract.h"
 
-/* An image is saved with its own blobs. Loose files that were pushed as an artifact become an image first. */
+/* An image is saved with its own blobs, unless Meshery could not read it so. */
 static int make_archive(struct mp_buffer *out, struct mp_digest *digest, const struct mp_archive *archive,
                         const struct mp_package *model, struct mp_arena *arena, struct mp_error *err) {
-    if (!archive->image || !archive->image->has_diff_ids)
+    if (!archive->image || !mp_image_suits_meshery(archive->image))
         return mp_image_pack_entries(out, digest, archive->entries, model->name, model->version,
                                      &(struct mp_image_options){0}, err);
     struct mp_image image = *archive->image;
@@ -92,7 +92,8 @@ const struct mp_command mp_command_pull = {
     .group = MP_GROUP_RELEASE,
     .summary = "Download a model from an OCI registry",
     .usage = "oci://HOST/REPOSITORY[:TAG][@DIGEST]",
-    .description = "Checks every digest, and writes an archive that Meshery accepts. The tag defaults to `latest`; a "
+    .description = "Checks every digest, and writes an archive that Meshery accepts. The tag defaults to `latest`, and "
+                   "if there is none, the tags that exist are named. A "
                    "digest pins the content.",
     .examples = {{"pull oci://ghcr.io/acme/demo:v0.1.0", "Write demo-v0-1-0.tar"},
                  {"pull oci://ghcr.io/acme/demo:v0.1.0 --extract demo", "Get its files"}},

@@ -31,12 +31,13 @@ static int choose_image(struct mp_image *out, struct mp_cli *cli, const struct m
                         struct mp_package *package, struct mp_error *err) {
     bool is_image = source->archive.image && source->archive.image->has_diff_ids;
     struct mp_entries packed = mp_package_entries(&package->arena, package);
-    if (is_image && is_packed_as_it_is(source->archive.entries, packed)) {
+    if (is_image && mp_image_suits_meshery(source->archive.image) &&
+        is_packed_as_it_is(source->archive.entries, packed)) {
         *out = *source->archive.image;
         return 0;
     }
     if (is_image)
-        mp_cli_say(cli, "Packing %s anew, with another digest: some of its files are converted or left out",
+        mp_cli_say(cli, "Packing %s anew, with another digest: a server would not take all of it as it is",
                    source->display);
     struct mp_image_options options;
     if (mp_cli_image_options(&options, cli, err) < 0)
@@ -76,6 +77,10 @@ static int upload(struct mp_cli *cli, const struct push *push, const struct mp_s
     mp_node_set_string(arena, result, "tag", target.tag);
     mp_node_set_string(arena, result, "digest", image.manifest.digest.text);
     mp_node_set_bool(arena, result, "unchanged", pushed.unchanged);
+    if (*pushed.unchecked) {
+        mp_node_set_string(arena, result, "unchecked", mp_arena_strdup(arena, pushed.unchecked));
+        mp_cli_say(cli, "warning: %s", pushed.unchecked);
+    }
     mp_cli_count(cli, "uploadedBlobs", pushed.uploaded_blobs);
     mp_cli_count(cli, "skippedBlobs", pushed.skipped_blobs);
     mp_cli_say(cli, "%s %s", pushed.unchanged ? "Already up to date:" : "Pushed", mp_reference_text(arena, &target));
@@ -199,7 +204,8 @@ const struct mp_command mp_command_push = {
         "a signing tool.\n"
         "Each archive of a folder goes to REPOSITORY/NAME:VERSION. If they are all versions of the model that "
         "REPOSITORY ends in, they go to REPOSITORY:VERSION.\n"
-        "Credentials come from --username, else from Docker's config.json and its credential helpers.",
+        "Credentials come from --username, else from DOCKER_AUTH_CONFIG, else from Docker's config.json and its "
+        "credential helpers.",
     .examples = {{"push demo-v0-1-0.tar oci://ghcr.io/acme/demo", "Publish as the tag v0.1.0"},
                  {"push demo/v0.1.0 oci://ghcr.io/acme/demo:latest --force", "Move a tag"},
                  {"push dist oci://ghcr.io/acme", "Publish a folder of archives"}},

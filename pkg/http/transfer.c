@@ -7,7 +7,6 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "http/libcurl.h"
-#include "http/url.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +21,7 @@ struct transfer {
     const struct mp_http *http;
     const struct mp_http_request *request;
     struct mp_http_reply *reply;
+    const char *proxy_variable; /* or NULL */
     size_t limit;
     size_t offset; /* in the request's body */
     size_t header_bytes;
@@ -42,15 +42,17 @@ int mp_http_open(struct mp_http **out, const struct mp_http_options *options, st
     if (!curl)
         return mp_error_set(err, MP_ERR_SYSTEM, "cannot start libcurl");
     *out = mp_alloc(1, sizeof **out);
-    **out = (struct mp_http){.options = *options, .curl = curl};
+    **out = (struct mp_http){.options = *options, .trust = mp_trust_find(options->ca_cert), .curl = curl};
     if (options->timeout_ms <= 0)
         (*out)->options.timeout_ms = MP_HTTP_TIMEOUT_MS;
     return 0;
 }
 
 void mp_http_free(struct mp_http *http) {
-    if (http)
-        mp_libcurl()->easy_cleanup(http->curl);
+    if (!http)
+        return;
+    mp_libcurl()->easy_cleanup(http->curl);
+    mp_buffer_free(&http->trust.pem);
     free(http);
 }
 
@@ -146,6 +148,22 @@ static struct curl_slist *add_header(struct curl_slist *list, const char *line) 
     return list;
 }
 
+/* A proxy that speaks TLS is held to the same authorities as the server. */
+static void set_trust(CURL *curl, const struct mp_trust *trust) {
+    if (trust->pem.len) {
+        struct curl_blob blob = {trust->pem.data, trust->pem.len, CURL_BLOB_NOCOPY};
+        mp_libcurl()->easy_setopt(curl, CURLOPT_CAINFO_BLOB, &blob);
+        mp_libcurl()->easy_setopt(curl, CURLOPT_PROXY_CAINFO_BLOB, &blob);
+    } else if (trust->file) {
+        mp_libcurl()->easy_setopt(curl, CURLOPT_CAINFO, trust->file);
+        mp_libcurl()->easy_setopt(curl, CURLOPT_PROXY_CAINFO, trust->file);
+    }
+    if (trust->has_folders) {
+        mp_libcurl()->easy_setopt(curl, CURLOPT_CAPATH, NULL);
+        mp_libcurl()->easy_setopt(curl, CURLOPT_PROXY_CAPATH, NULL);
+    }
+}
+
 static void set_request(CURL *curl, const struct transfer *transfer) {
     const struct mp_http_options *options = &transfer->http->options;
     const struct mp_http_request *request = transfer->request;
@@ -161,10 +179,10 @@ static void set_request(CURL *curl, const struct transfer *transfer) {
     mp_libcurl()->easy_setopt(curl, CURLOPT_FRESH_CONNECT, (long)!request->repeatable);
     mp_libcurl()->easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, options->insecure ? 0L : 1L);
     mp_libcurl()->easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, options->insecure ? 0L : 2L);
-    if (options->ca_cert)
-        mp_libcurl()->easy_setopt(curl, CURLOPT_CAINFO, options->ca_cert);
-    if (mp_url_is_loopback(request->url))
-        mp_libcurl()->easy_setopt(curl, CURLOPT_PROXY, ""); /* a proxy would reach its own loopback, not ours */
+    set_trust(curl, &transfer->http->trust);
+    /* An empty text keeps libcurl from reading the variables by its own rules. */
+    mp_libcurl()->easy_setopt(curl, CURLOPT_PROXY, transfer->proxy_variable ? getenv(transfer->proxy_variable) : "");
+    mp_libcurl()->easy_setopt(curl, CURLOPT_NOPROXY, "");
 
     if (mp_text_equal(request->method, "HEAD")) {
         mp_libcurl()->easy_setopt(curl, CURLOPT_NOBODY, 1L);
@@ -193,16 +211,29 @@ static void set_callbacks(CURL *curl, struct transfer *transfer) {
     mp_libcurl()->easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
 }
 
-static const char *help_for(CURLcode code) {
+static const char *help_for_certificates(const struct mp_http *http) {
+    if (http->options.ca_cert)
+        return "--ca-cert takes a readable file of PEM certificates";
+    if (http->trust.pem.len)
+        return "one of the certificates in SSL_CERT_DIR or SSL_CERT_FILE is damaged; remove it";
+    if (http->trust.file)
+        return "SSL_CERT_FILE must name a readable file of PEM certificates";
+    return "this system trusts no authority; install its ca-certificates package, or use --ca-cert FILE";
+}
+
+static const char *help_for(const struct transfer *transfer, CURLcode code) {
+    bool unreached = code == CURLE_COULDNT_RESOLVE_PROXY || code == CURLE_COULDNT_CONNECT || code == CURLE_PROXY ||
+                     code == CURLE_UNSUPPORTED_PROTOCOL || strstr(transfer->detail, "CONNECT");
+    if (transfer->proxy_variable && unreached)
+        return mp_arena_printf(&transfer->reply->arena, "check the proxy in %s, or add this host to NO_PROXY",
+                               transfer->proxy_variable);
     switch (code) {
     case CURLE_PEER_FAILED_VERIFICATION:
         return "if the server's certificate comes from a private authority, name that with --ca-cert FILE";
     case CURLE_SSL_CACERT_BADFILE:
-        return "--ca-cert takes a readable file of PEM certificates";
+        return help_for_certificates(transfer->http);
     case CURLE_SSL_CONNECT_ERROR:
         return "check that the server speaks TLS on this port";
-    case CURLE_COULDNT_RESOLVE_PROXY:
-        return "check the http_proxy, https_proxy and no_proxy variables";
     case CURLE_COULDNT_RESOLVE_HOST:
     case CURLE_COULDNT_CONNECT:
     case CURLE_OPERATION_TIMEDOUT:
@@ -223,14 +254,19 @@ static int explain(const struct transfer *transfer, CURLcode code, struct mp_err
                         (double)transfer->stalled_ms / 1000);
         return mp_error_help(err, "check the server, or wait longer with --timeout");
     }
+    /* libcurl quotes the address of a proxy that it cannot use, with any password in it. */
+    bool quotes_proxy = transfer->proxy_variable && strstr(transfer->detail, "Unsupported proxy");
     const char *detail = transfer->detail[0] ? transfer->detail : mp_libcurl()->easy_strerror(code);
+    if (quotes_proxy)
+        detail = "the proxy's address is not valid";
     mp_error_format(err, MP_ERR_SYSTEM, "%s%s", code == CURLE_PARTIAL_FILE ? "the reply was cut short: " : "", detail);
-    return mp_error_help(err, "%s", help_for(code));
+    return mp_error_help(err, "%s", help_for(transfer, code));
 }
 
 int mp_transfer_run(struct mp_http_reply *reply, struct mp_transfer_outcome *outcome, struct mp_http *http,
                     const struct mp_http_request *request, struct mp_error *err) {
     struct transfer transfer = {.http = http, .request = request, .reply = reply, .moved_at = mp_clock_now()};
+    transfer.proxy_variable = mp_proxy_variable(request->url);
     transfer.limit = request->reply_limit ? request->reply_limit : MP_LIMIT_MODEL_BYTES;
     struct curl_slist *headers = add_header(NULL, "Expect:"); /* spares a round trip */
     for (size_t i = 0; i < MP_HTTP_MAX_HEADERS; i++) {

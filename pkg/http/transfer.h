@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "http/environment.h"
 #include "http/http.h"
 
 /* One exchange over libcurl, with no redirects and no retries. Private to this package. */
 
 struct mp_http {
     struct mp_http_options options;
+    struct mp_trust trust;
     void *curl;
 };
 

@@ -9,8 +9,11 @@
 #include "oci/layout.h"
 #include "oci/manifest.h"
 #include "oci/unpack.h"
+#include "oci/unzstd.h"
 
 #include <string.h>
+
+#define WHITEOUT ".wh."
 
 enum {
     MAX_NESTING = 4, /* such as a CI system's zip, of an artifact, of an image */
@@ -41,9 +44,11 @@ static int unpack_layer(struct mp_entries *out, struct mp_digest *diff_id, struc
                         const struct mp_blob *layer, struct mp_error *err) {
     enum mp_archive_form form = mp_archive_sniff(layer->data, layer->size);
     *diff_id = layer->digest;
-    if (form != MP_ARCHIVE_NONE)
-        return mp_unpack(out, form == MP_ARCHIVE_TAR_GZ ? diff_id : NULL, reading->arena, layer->data, layer->size,
-                         &reading->budget, err);
+    bool is_zstd =
+        mp_is_zstd(layer->data, layer->size) && (!layer->title || mp_text_ends_with(layer->media_type, "zstd"));
+    if (form != MP_ARCHIVE_NONE || is_zstd)
+        return mp_unpack(out, form == MP_ARCHIVE_TAR_GZ || is_zstd ? diff_id : NULL, reading->arena, layer->data,
+                         layer->size, &reading->budget, err);
     /* The signature of a Helm chart is no file of it. */
     if (mp_text_equal(layer->media_type, "application/vnd.cncf.helm.chart.provenance.v1.prov"))
         return 0;
@@ -54,19 +59,55 @@ static int unpack_layer(struct mp_entries *out, struct mp_digest *diff_id, struc
     return mp_unpack_clean_name(&out->items->path, reading->arena, layer->title, err);
 }
 
-/* A later layer's file replaces an earlier one's. */
+/* What later layers hide of the earlier ones, by path. */
+struct hidden {
+    struct mp_map paths;   /* a file, or a folder with all in it */
+    struct mp_map folders; /* all that is in one, where "" is the top */
+};
+
+static bool is_hidden(const struct hidden *hidden, struct mp_arena *arena, const char *path) {
+    if (mp_map_get(&hidden->paths, path) || mp_map_get(&hidden->folders, ""))
+        return true;
+    char *folder = mp_arena_strdup(arena, path);
+    for (char *slash = strrchr(folder, '/'); slash; slash = strrchr(folder, '/')) {
+        *slash = '\0';
+        if (mp_map_get(&hidden->paths, folder) || mp_map_get(&hidden->folders, folder))
+            return true;
+    }
+    return false;
+}
+
+/* A file hides its own path, the whiteout .wh.NAME hides NAME, and .wh..wh..opq hides all beside it. */
+static void hide(struct hidden *hidden, struct mp_arena *arena, const char *path) {
+    const char *name = mp_path_base(path);
+    if (mp_text_equal(name, WHITEOUT WHITEOUT ".opq"))
+        mp_map_put(arena, &hidden->folders, mp_path_folder(arena, path), path);
+    else if (mp_text_starts_with(name, WHITEOUT))
+        mp_map_put(arena, &hidden->paths, mp_path_join(arena, mp_path_folder(arena, path), name + strlen(WHITEOUT)),
+                   path);
+    else
+        mp_map_put(arena, &hidden->paths, path, path);
+}
+
 static struct mp_entries merge_layers(struct mp_arena *arena, const struct mp_entries *layers, size_t count) {
     MP_VEC(struct mp_entry) merged = {0};
-    struct mp_map seen = {0};
-    while (count--)
-        for (size_t i = 0; i < layers[count].count; i++) {
-            struct mp_entry *entry = &layers[count].items[i];
-            void **slot = mp_map_slot(arena, &seen, entry->path);
-            if (!*slot)
+    struct hidden hidden = {0};
+    for (size_t n = count; n--;) {
+        for (size_t i = 0; i < layers[n].count; i++) {
+            const struct mp_entry *entry = &layers[n].items[i];
+            bool is_whiteout = mp_text_starts_with(mp_path_base(entry->path), WHITEOUT);
+            if (!is_whiteout && (n == count - 1 || !is_hidden(&hidden, arena, entry->path)))
                 MP_PUSH(arena, &merged, *entry);
-            *slot = entry;
         }
+        for (size_t i = 0; n > 0 && i < layers[n].count; i++)
+            hide(&hidden, arena, layers[n].items[i].path);
+    }
     return (struct mp_entries){merged.items, merged.count};
+}
+
+bool mp_image_suits_meshery(const struct mp_image *image) {
+    const struct mp_blob *layer = image->layers.items;
+    return image->has_diff_ids && image->layers.count == 1 && !mp_is_zstd(layer->data, layer->size);
 }
 
 static int unpack_layers(struct reading *reading, const cJSON *diff_ids, struct mp_error *err) {

@@ -22,6 +22,9 @@ struct mp_image {
     bool has_diff_ids; /* without them it is a mere artifact, such as `oras push` makes of files */
 };
 
+/* Whether Meshery reads all of it: it unpacks only the first layer, and no zstd. */
+bool mp_image_suits_meshery(const struct mp_image *image);
+
 struct mp_archive {
     enum mp_archive_form form;  /* of the innermost archive, which holds the files */
     enum mp_archive_form outer; /* of the bytes given; it differs when they only wrap another archive */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Finds a registry's credentials where Docker keeps them: in config.json, or with a credential helper. */
+/* Finds a registry's credentials where Docker keeps them: in a variable, in config.json, or with a credential helper.
+ */
 #include "oci/credentials.h"
 
 #include "base/base64.h"
@@ -12,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define CONFIG_VARIABLE "DOCKER_AUTH_CONFIG"
 #define DOCKER_HUB_KEY "https://index.docker.io/v1/"
 
 enum {
@@ -111,8 +113,29 @@ static int read_config(struct mp_credentials *out, struct mp_arena *arena, const
     return read_entry(out, arena, entry, path, err);
 }
 
+static int find_in_text(struct mp_credentials *out, struct mp_arena *arena, const char *text, size_t len,
+                        const char *origin, const char *host, struct mp_error *err) {
+    cJSON *config = NULL;
+    int rc = len ? mp_metadata_parse(&config, text, len, "its content", err) : 0;
+    if (rc == 0)
+        rc = read_config(out, arena, config, origin, host, err);
+    cJSON_Delete(config);
+    return rc;
+}
+
+static int fail_in(const char *origin, struct mp_error *err) {
+    err->kind = MP_ERR_AUTH;
+    mp_error_format_context(err, "%s", origin);
+    return mp_error_help(err, "mend that, or pass --username with --password-stdin");
+}
+
 int mp_credentials_find(struct mp_credentials *out, struct mp_arena *arena, const char *host, struct mp_error *err) {
     *out = (struct mp_credentials){0};
+    const char *given = getenv(CONFIG_VARIABLE);
+    if (given && find_in_text(out, arena, given, strlen(given), CONFIG_VARIABLE, host, err) < 0)
+        return fail_in(CONFIG_VARIABLE, err);
+    if (out->origin)
+        return 0;
     const char *folder = getenv("DOCKER_CONFIG");
     const char *home = getenv("HOME");
     const char *path = NULL;
@@ -123,17 +146,9 @@ int mp_credentials_find(struct mp_credentials *out, struct mp_arena *arena, cons
     if (!path || !mp_fs_exists(path))
         return 0;
     struct mp_buffer text = {0};
-    cJSON *config = NULL;
     int rc = mp_fs_read(&text, path, MP_LIMIT_MANIFEST_BYTES, err);
-    if (rc == 0 && text.len)
-        rc = mp_metadata_parse(&config, text.data, text.len, "the file", err);
     if (rc == 0)
-        rc = read_config(out, arena, config, path, host, err);
-    cJSON_Delete(config);
+        rc = find_in_text(out, arena, text.data, text.len, path, host, err);
     mp_buffer_free(&text);
-    if (rc == 0)
-        return 0;
-    err->kind = MP_ERR_AUTH;
-    mp_error_format_context(err, "%s", path);
-    return mp_error_help(err, "mend that, or pass --username with --password-stdin");
+    return rc < 0 ? fail_in(path, err) : 0;
 }

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "oci/manifest.h"
 #include "oci/unpack.h"
+#include "oci/unzstd.h"
 
 #include <string.h>
 
@@ -100,6 +101,8 @@ static int read_docker(struct mp_image *image, struct layout *layout, const cJSO
             return -1;
         bool compressed = mp_archive_sniff(layer.data, layer.size) == MP_ARCHIVE_TAR_GZ;
         layer.media_type = compressed ? MP_MEDIA_LAYER : MP_MEDIA_PLAIN_LAYER;
+        if (mp_is_zstd(layer.data, layer.size))
+            layer.media_type = MP_MEDIA_ZSTD_LAYER;
         MP_PUSH(layout->arena, &image->layers, layer);
     }
     const char *tagged =

@@ -109,16 +109,26 @@ static int read_descriptor(struct mp_blob *out, struct mp_arena *arena, const cJ
     return 0;
 }
 
+/* Docker's buildx lists a record of the build beside the image. */
+static bool is_attestation(struct mp_arena *arena, const cJSON *descriptor) {
+    return mp_text_equal(annotation(arena, descriptor, "vnd.docker.reference.type"), "attestation-manifest");
+}
+
 /* One image may be listed under several tags. */
 static int read_index(struct mp_image *image, struct mp_arena *arena, const cJSON *manifests, struct mp_error *err) {
-    const cJSON *first = cJSON_GetArrayItem(manifests, 0);
-    if (!first)
-        return mp_error_set(err, MP_ERR_INVALID, "the index lists no image");
-    for (const cJSON *other = first->next; other; other = other->next)
-        if (!mp_text_equal(mp_metadata_string(first, "digest"), mp_metadata_string(other, "digest"))) {
+    const cJSON *first = NULL;
+    for (const cJSON *item = manifests->child; item; item = item->next) {
+        if (is_attestation(arena, item))
+            continue;
+        if (!first)
+            first = item;
+        if (!mp_text_equal(mp_metadata_string(first, "digest"), mp_metadata_string(item, "digest"))) {
             mp_error_format(err, MP_ERR_INVALID, "the index lists several images, and a model is one");
             return mp_error_help(err, "name one by its digest, or copy it to an archive of its own");
         }
+    }
+    if (!first)
+        return mp_error_set(err, MP_ERR_INVALID, "the index lists no image");
     const char *tag = annotation(arena, first, MP_ANNOTATION_TAG);
     if (tag)
         image->tag = tag;

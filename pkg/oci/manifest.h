@@ -12,6 +12,7 @@
 #define MP_MEDIA_CONFIG "application/vnd.cncf.flux.config.v1+json"
 #define MP_MEDIA_LAYER "application/vnd.cncf.flux.content.v1.tar+gzip"
 #define MP_MEDIA_PLAIN_LAYER "application/vnd.oci.image.layer.v1.tar"
+#define MP_MEDIA_ZSTD_LAYER MP_MEDIA_PLAIN_LAYER "+zstd"
 #define MP_ANNOTATION_TITLE "org.opencontainers.image.title"
 #define MP_ANNOTATION_TAG "org.opencontainers.image.ref.name"
 

@@ -72,7 +72,12 @@ static const char *split(struct mp_reference *out, struct mp_arena *arena, const
     if (!*host || host[strspn(host, LOWER_AND_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZ.-_:[]")] || !repository)
         return "it needs a host and a repository";
     const char *digest = cut(repository, '@');
-    *out = (struct mp_reference){.host = host, .repository = repository, .tag = cut(repository, ':')};
+    char *tag = cut(repository, ':');
+    /* A version is pushed with _ for its +, which no tag can hold. */
+    for (char *c = tag; c && *c; c++)
+        if (*c == '+')
+            *c = '_';
+    *out = (struct mp_reference){.host = host, .repository = repository, .tag = tag};
     if (digest && !mp_digest_parse(&out->digest, digest))
         return "a digest is sha256: and 64 hex digits";
     if (!is_repository(repository))

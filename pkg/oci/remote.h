@@ -30,11 +30,12 @@ struct mp_push_result {
     bool unchanged; /* the reference named this very image already */
     size_t uploaded_blobs;
     size_t skipped_blobs;
+    char unchecked[1024]; /* what the registry would not let us check, and why; or "" */
 };
 
 /*
- * Uploads what the repository lacks, then reads the manifest back. The reference has a tag or a digest. A tag that
- * names other content is moved only with `force`; otherwise that is MP_ERR_INVALID.
+ * Uploads what the repository lacks, then reads the manifest back if the registry allows it. The reference has a tag or
+ * a digest. A tag that names other content is moved only with `force`; otherwise that is MP_ERR_INVALID.
  */
 int mp_remote_push(struct mp_push_result *out, const struct mp_image *image, const struct mp_reference *reference,
                    bool force, const struct mp_remote_options *options, struct mp_error *err);

@@ -47,30 +47,42 @@ static const char *read_value(struct mp_buffer *out, const char *text) {
     return *text ? text + 1 : text;
 }
 
-const char *mp_challenge_parameter(struct mp_arena *arena, const char *challenge, const char *name) {
-    while (*challenge) {
-        const char *key = challenge + strspn(challenge, ", ");
-        size_t len = strcspn(key, "=, ");
-        challenge = key + len;
-        if (*challenge != '=')
+/* A header may hold several challenges. Each starts with its scheme, a word that no = follows. */
+bool mp_challenge_read(struct mp_challenge *out, struct mp_arena *arena, const char *header) {
+    *out = (struct mp_challenge){0};
+    bool in_bearer = false;
+    while (*header) {
+        const char *word = header + strspn(header, ", \t");
+        size_t len = strcspn(word, "=, \t");
+        const char *name = mp_arena_strndup(arena, word, len);
+        header = word + len + strspn(word + len, " \t");
+        if (*header != '=') {
+            if (in_bearer)
+                break;
+            in_bearer = mp_text_equal_nocase(name, "Bearer");
             continue;
-        struct mp_buffer value = {0};
-        challenge = read_value(&value, challenge + 1);
-        if (len == strlen(name) && strncasecmp(key, name, len) == 0)
-            return mp_buffer_finish(&value, arena);
-        mp_buffer_free(&value);
+        }
+        struct mp_buffer buffer = {0};
+        header = read_value(&buffer, header + 1 + strspn(header + 1, " \t"));
+        const char *value = mp_buffer_finish(&buffer, arena);
+        if (in_bearer && mp_text_equal_nocase(name, "realm"))
+            out->realm = value;
+        else if (in_bearer && mp_text_equal_nocase(name, "service"))
+            out->service = value;
+        else if (in_bearer && mp_text_equal_nocase(name, "scope"))
+            out->scope = value;
     }
-    return NULL;
+    return in_bearer;
 }
 
-static const char *find_challenge(struct mp_repository *repo, const char *scheme) {
+static bool find_challenge(struct mp_challenge *out, struct mp_repository *repo) {
     for (size_t i = 0; i < repo->reply.headers.count; i++) {
         const struct mp_http_header *header = &repo->reply.headers.items[i];
         if (mp_text_equal_nocase(header->name, "WWW-Authenticate") &&
-            strncasecmp(header->value, scheme, strlen(scheme)) == 0)
-            return mp_arena_strdup(&repo->arena, header->value);
+            mp_challenge_read(out, &repo->arena, header->value))
+            return true;
     }
-    return NULL;
+    return false;
 }
 
 static const char *basic_authorization(struct mp_repository *repo) {
@@ -92,13 +104,22 @@ static void add_parameter(struct mp_buffer *query, const char *name, const char 
     mp_text_add_url(query, value, "");
 }
 
+/*
+ * The registry says which scope it wants. Before a push that is only ":pull", so ours is taken if it is the same with
+ * more actions: some registries answer too weak a token with 403, and not with a new challenge.
+ */
+static const char *scope_for(const struct mp_repository *repo, const struct mp_challenge *challenge) {
+    return challenge->scope && !mp_text_starts_with(repo->scope, challenge->scope) ? challenge->scope : repo->scope;
+}
+
 /* An identity token is traded by OAuth 2; a password, or nothing, by a plain GET. */
-static struct mp_http_request token_request(struct mp_repository *repo, const char *realm, const char *challenge) {
+static struct mp_http_request token_request(struct mp_repository *repo, const struct mp_challenge *challenge) {
+    const char *realm = challenge->realm, *scope = scope_for(repo, challenge);
     struct mp_http_request request = {.url = realm, .reply_limit = MP_LIMIT_MANIFEST_BYTES, .repeatable = true};
     struct mp_buffer query = {0};
-    add_parameter(&query, "service", mp_challenge_parameter(&repo->arena, challenge, "service"));
-    add_parameter(&query, "scope", repo->scope);
+    add_parameter(&query, "service", challenge->service);
     if (repo->credentials.identity_token) {
+        add_parameter(&query, "scope", scope);
         add_parameter(&query, "grant_type", "refresh_token");
         add_parameter(&query, "client_id", "meshpack");
         add_parameter(&query, "refresh_token", repo->credentials.identity_token);
@@ -108,6 +129,9 @@ static struct mp_http_request token_request(struct mp_repository *repo, const ch
         request.body.data = mp_buffer_finish(&query, &repo->arena);
         return request;
     }
+    struct mp_strings scopes = mp_text_split(&repo->arena, scope, ' ');
+    for (size_t i = 0; i < scopes.count; i++)
+        add_parameter(&query, "scope", scopes.items[i]);
     request.url = mp_arena_printf(&repo->arena, "%s%c%s", realm, strchr(realm, '?') ? '&' : '?',
                                   mp_buffer_finish(&query, &repo->arena));
     request.headers[0] = (struct mp_http_header){"Authorization", basic_authorization(repo)};
@@ -115,14 +139,14 @@ static struct mp_http_request token_request(struct mp_repository *repo, const ch
     return request;
 }
 
-static int fetch_token(struct mp_repository *repo, const char *challenge, struct mp_error *err) {
-    const char *realm = mp_challenge_parameter(&repo->arena, challenge, "realm");
+static int fetch_token(struct mp_repository *repo, const struct mp_challenge *challenge, struct mp_error *err) {
+    const char *realm = challenge->realm;
     if (!realm || !mp_url_origin(&repo->arena, realm))
         return mp_error_set(err, MP_ERR_SYSTEM, "the registry asks for a token, and names no address to get one from");
     if (!repo->options->plain_http && strncasecmp(realm, "https:", 6) != 0)
         return mp_error_set(err, MP_ERR_SYSTEM, "the registry's token service, %s, is not encrypted",
                             mp_url_display(&repo->arena, realm));
-    struct mp_http_request request = token_request(repo, realm, challenge);
+    struct mp_http_request request = token_request(repo, challenge);
     mp_http_reply_free(&repo->reply);
     if (mp_http_send(&repo->reply, repo->http, &request, err) < 0)
         return -1;
@@ -141,9 +165,10 @@ static int sign_in(struct mp_repository *repo, struct mp_error *err) {
     struct mp_credentials *credentials = &repo->credentials;
     if (!credentials->origin && mp_credentials_find(credentials, &repo->arena, repo->host, err) < 0)
         return -1;
-    const char *bearer = find_challenge(repo, "Bearer");
+    struct mp_challenge challenge;
+    bool bearer = find_challenge(&challenge, repo);
     if (bearer && !credentials->registry_token)
-        return fetch_token(repo, bearer, err);
+        return fetch_token(repo, &challenge, err);
     if (bearer)
         repo->authorization = mp_arena_printf(&repo->arena, "Bearer %s", credentials->registry_token);
     else
@@ -197,6 +222,9 @@ int mp_repository_refusal(struct mp_repository *repo, struct mp_error *err) {
                              repo->scope);
     if (denied)
         return mp_error_help(err, "run `docker login %s`, or pass --username with --password-stdin", repo->host);
+    if (reply->status == 412)
+        return mp_error_help(err,
+                             "a policy of the registry holds the image back, such as until it is signed or scanned");
     if (reply->status == 400 && repo->options->plain_http && strstr(mp_buffer_text(&reply->body), "HTTPS"))
         return mp_error_help(err, "this registry speaks TLS: leave out --plain-http");
     return mp_error_help(err, "check that %s is an OCI registry and is healthy, then try again", repo->host);

@@ -27,5 +27,12 @@ int mp_repository_send(struct mp_repository *repo, struct mp_http_request reques
 /* Fails with what the registry said in the last reply: MP_ERR_AUTH for 401 and 403, else MP_ERR_SYSTEM. */
 int mp_repository_refusal(struct mp_repository *repo, struct mp_error *err);
 
-/* The value of `name` in a WWW-Authenticate challenge, or NULL. */
-const char *mp_challenge_parameter(struct mp_arena *arena, const char *challenge, const char *name);
+/* What the registry did not give is NULL. */
+struct mp_challenge {
+    const char *realm;
+    const char *service;
+    const char *scope; /* several are joined by spaces */
+};
+
+/* Whether a WWW-Authenticate header holds a Bearer challenge. */
+bool mp_challenge_read(struct mp_challenge *out, struct mp_arena *arena, const char *header);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Unpacks one tar, tar.gz or zip into memory, within the limits on size and count. */
+/* Unpacks one tar, tar.gz, tar.zst or zip into memory, within the limits on size and count. */
 #include "oci/unpack.h"
 
 #include "base/limits.h"
@@ -7,6 +7,7 @@
 #include "base/platform.h"
 #include "base/text.h"
 #include "oci/gunzip.h"
+#include "oci/unzstd.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -30,8 +31,9 @@ struct pass {
     struct archive *reader;
     struct archive_entry *header;
     struct mp_gunzip *gunzip;
+    struct mp_unzstd *unzstd;
     struct mp_hasher *hasher;
-    bool gunzip_failed;
+    bool inflating_failed;
     MP_VEC(struct mp_entry) entries;
     struct mp_map by_path;
     struct mp_error *err;
@@ -47,7 +49,7 @@ static int fail_too_large(struct mp_error *err) {
 }
 
 static int fail_damaged(struct pass *pass) {
-    if (pass->gunzip_failed)
+    if (pass->inflating_failed)
         return -1;
     const char *cause = archive_error_string(pass->reader);
     if ((cause ? archive_errno(pass->reader) : errno) == ENOMEM) {
@@ -62,11 +64,14 @@ static la_ssize_t read_inflated(struct archive *reader, void *context, const voi
     (void)reader;
     struct pass *pass = context;
     size_t len = 0;
-    int rc = pass->gunzip_failed ? -1 : mp_gunzip_next(piece, &len, pass->gunzip, pass->err);
+    if (pass->inflating_failed)
+        return ARCHIVE_FATAL;
+    int rc = pass->gunzip ? mp_gunzip_next(piece, &len, pass->gunzip, pass->err)
+                          : mp_unzstd_next(piece, &len, pass->unzstd, pass->err);
     pass->budget.inflated += len;
     if (rc == 0 && pass->budget.inflated > MAX_INFLATED_BYTES)
         rc = fail_too_large(pass->err);
-    pass->gunzip_failed = rc < 0;
+    pass->inflating_failed = rc < 0;
     if (rc < 0)
         return ARCHIVE_FATAL;
     if (pass->hasher && !only_measures(pass))
@@ -207,12 +212,16 @@ static int read_entries(struct pass *pass, const void *data, size_t size) {
         code = archive_read_support_format_tar(pass->reader);
     if (code != ARCHIVE_OK)
         mp_memory_exhausted();
-    if (form == MP_ARCHIVE_TAR_GZ) {
+    if (form == MP_ARCHIVE_TAR_GZ)
         pass->gunzip = mp_gunzip_new(data, size);
+    else if (form == MP_ARCHIVE_NONE && mp_is_zstd(data, size) &&
+             mp_unzstd_open(&pass->unzstd, data, size, pass->err) < 0)
+        return -1;
+    bool is_compressed = pass->gunzip || pass->unzstd;
+    if (is_compressed)
         code = archive_read_open(pass->reader, pass, NULL, read_inflated, NULL);
-    } else {
+    else
         code = archive_read_open_memory(pass->reader, data, size);
-    }
     if (code != ARCHIVE_OK)
         return fail_damaged(pass);
 
@@ -228,11 +237,11 @@ static int read_entries(struct pass *pass, const void *data, size_t size) {
 
     if (form == MP_ARCHIVE_TAR && archive_filter_bytes(pass->reader, 0) == archive_read_header_position(pass->reader))
         return mp_error_set(pass->err, MP_ERR_INVALID, "the archive is truncated: it has no end marker");
-    /* The gzip checksum and the digest cover what follows the last entry too. */
+    /* The checksum and the digest cover what follows the last entry too. */
     const void *piece;
-    while (pass->gunzip && read_inflated(pass->reader, pass, &piece) > 0)
+    while (is_compressed && read_inflated(pass->reader, pass, &piece) > 0)
         continue;
-    return pass->gunzip_failed ? -1 : 0;
+    return pass->inflating_failed ? -1 : 0;
 }
 
 /* Kept for the life of the process: glibc shares a locale's data between threads under a lock that TSan cannot see. */
@@ -252,6 +261,7 @@ static int run_pass(struct pass *pass, struct mp_digest *tar_digest, const void 
     archive_entry_free(pass->header);
     archive_read_free(pass->reader);
     mp_gunzip_free(pass->gunzip);
+    mp_unzstd_free(pass->unzstd);
     if (tar_digest)
         *tar_digest = mp_hasher_finish(pass->hasher);
     uselocale(previous);

@@ -14,7 +14,7 @@ struct mp_unpack_budget {
 
 /*
  * Gives the files in the archive's order, each name once. A file past the file limit has no data, unless its name is
- * that of a blob or an archive. `tar_digest`, if not NULL, receives the digest of a tar.gz's uncompressed bytes.
+ * that of a blob or an archive. `tar_digest`, if not NULL, receives the digest of a compressed tar's plain bytes.
  */
 int mp_unpack(struct mp_entries *out, struct mp_digest *tar_digest, struct mp_arena *arena, const void *data,
               size_t size, struct mp_unpack_budget *budget, struct mp_error *err);

@@ -68,6 +68,12 @@ static int unpack(struct mp_entries *out, struct mp_arena *arena, const struct m
             return mp_error_set(err, MP_ERR_INVALID, "the image has no docker-save manifest.json");
         if (archive.outer == MP_ARCHIVE_TAR)
             return mp_error_set(err, MP_ERR_INVALID, "a plain tar is not unpacked");
+        if (archive.image && !mp_image_suits_meshery(archive.image)) {
+            const struct mp_blob *first = archive.image->layers.items;
+            if (mp_archive_sniff(first->data, first->size) == MP_ARCHIVE_NONE)
+                return mp_error_set(err, MP_ERR_INVALID, "the first layer is no tar or tar.gz");
+            return mp_unpack(out, NULL, arena, first->data, first->size, &(struct mp_unpack_budget){0}, err);
+        }
         *out = archive.entries;
         return 0;
     }

@@ -226,7 +226,7 @@ def test_a_push_that_the_registry_forgets_fails(meshpack, oci, folder):
     assert "serves nothing" in meshpack("push", folder, oci.repository, PLAIN, status=3).stderr
 
 
-@pytest.mark.parametrize("route", ["GET .*manifests", "POST", "PUT .*blobs", "PUT .*manifests"])
+@pytest.mark.parametrize("route", ["", "POST", "PUT .*blobs", "PUT .*manifests"])
 @pytest.mark.parametrize("answer, status", [(403, 4), (500, 3)])
 def test_a_refusal_is_told_in_the_registrys_words(meshpack, oci, folder, route, answer, status):
     oci.on(route, lambda request: request.refuse(answer, "NO\x1b[31m"))

@@ -6,6 +6,7 @@ import json
 
 import pytest
 
+from support.images import config_of, digest, docker_files, zstd
 from support.models import NIL, component, model, model_files, relationship, tar_gz
 from support.wire import API, image, register_body, rows, send, tar, untar, upload, zip_of
 
@@ -29,6 +30,7 @@ REGISTERING = {
 NOT_REGISTERING = {
     "OCI layout alone": image(FILES, docker_save=False),
     "wrong diff_ids": image(FILES, diff_id="sha256:" + "0" * 64),
+    "zstd layer": tar(docker_files(FILES, compress=zstd)),
     "plain tar": tar(FILES),
     "image in a plain tar": tar({"acme.tar": image(FILES)}),
     "gzipped image": gzip.compress(image(FILES)),
@@ -50,6 +52,14 @@ def test_archive_form_stores_nothing_and_still_gets_a_200(registry, form):
     counts = registry.upload_raw(NOT_REGISTERING[form])["entity_count"]
     assert (counts["model_count"], counts["err_model_count"], counts["total_err_count"]) == (0, 1, 2)
     assert registry.counts() == NOTHING
+
+
+def test_only_the_first_layer_of_an_image_registers(registry):
+    layers = {"first.tar": tar(FILES), "second.tar": tar(NEW_RELATIONSHIP)}
+    config = config_of(*layers.values())
+    listing = [{"Config": digest(config), "RepoTags": ["acme:latest"], "Layers": list(layers)}]
+    registry.upload_raw(tar({**layers, digest(config): config, "manifest.json": listing}))
+    assert registry.counts() == WHOLE
 
 
 SECOND_UPLOADS = {

@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import io
 import json
+import subprocess
 import tarfile
 import zipfile
 
@@ -52,6 +53,10 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
         for path, content in files.items():
             archive.writestr(path, as_bytes(content))
     return out.getvalue()
+
+
+def zstd(data):
+    return subprocess.run(["zstd", "--stdout"], input=data, capture_output=True, check=True).stdout
 
 
 def descriptor(data, media_type="application/octet-stream", title=None):

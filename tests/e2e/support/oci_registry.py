@@ -109,14 +109,15 @@ class OciRegistry(Server):
         super().__init__(tls)
         self.auth, self.token_uses, self.realm = auth, token_uses, f"{self.url}/token"
         self.blobs, self.manifests, self.uploads, self.tokens = {}, {}, set(), {}
+        self.challenge = None
         self.repository = f"oci://{self.host}/team/acme"
 
     def answer(self, request):
         if request.route == "/token":
             return self.issue_token(request)
         if not self.admits(request.headers.get("Authorization", "")):
-            bearer = f'Bearer service="a, \\"b\\"", realm="{self.realm}",scope=ignored'
-            challenge = bearer if self.auth == "bearer" else 'Basic realm="test"'
+            bearer = f'Bearer service="a, \\"b\\"", realm="{self.realm}",scope="repository:team/acme:pull"'
+            challenge = self.challenge or (bearer if self.auth == "bearer" else 'Basic realm="test"')
             return request.refuse(401, "UNAUTHORIZED", {"WWW-Authenticate": challenge})
         collection, name = re.fullmatch("/v2/team/[a-z-]+/(manifests|blobs|tags)/(.*)", request.route).groups()
         return getattr(self, f"answer_{collection}")(request, name)

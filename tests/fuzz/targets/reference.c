@@ -4,6 +4,7 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "fuzz.h"
+#include "http/environment.h"
 #include "http/url.h"
 #include "jsonschema/schema.h"
 #include "oci/repository.h"
@@ -13,8 +14,10 @@
 static void check_reference(struct mp_arena *arena, const char *text) {
     struct mp_reference reference;
     struct mp_error err = {0};
-    if (fuzz_ok(mp_reference_parse(&reference, arena, text, &err), &err))
-        FUZZ_REQUIRE(mp_text_equal(mp_reference_text(arena, &reference), text) && !strpbrk(text, " ?#%\\"));
+    if (!fuzz_ok(mp_reference_parse(&reference, arena, text, &err), &err))
+        return;
+    const char *again = mp_reference_text(arena, &reference);
+    FUZZ_REQUIRE(!strpbrk(again, " ?#%+\\") && (strchr(text, '+') || mp_text_ends_with(again, text)));
 }
 
 static void check_url(struct mp_arena *arena, const char *text) {
@@ -23,8 +26,12 @@ static void check_url(struct mp_arena *arena, const char *text) {
     const char *target = mp_url_resolve(arena, "https://registry.example/v2/acme/blobs/uploads/", text);
     FUZZ_REQUIRE(!target || (mp_url_is_http(target) && !strpbrk(target, " \r\n")));
     FUZZ_REQUIRE(!mp_url_is_loopback(text) || mp_url_origin(arena, text));
-    const char *realm = mp_challenge_parameter(arena, text, "realm");
-    FUZZ_REQUIRE(!realm || strlen(realm) < strlen(text));
+    struct mp_challenge challenge;
+    bool is_bearer = mp_challenge_read(&challenge, arena, text);
+    FUZZ_REQUIRE(!challenge.realm || (is_bearer && strlen(challenge.realm) < strlen(text)));
+    FUZZ_REQUIRE(mp_proxy_is_bypassed(text, "*") == (mp_url_origin(arena, text) != NULL));
+    FUZZ_REQUIRE(!mp_proxy_is_bypassed("http://a.example", text) || strpbrk(text, "*eE"));
+    FUZZ_REQUIRE(!mp_proxy_is_bypassed("http://[2001:db8::1]", text) || strpbrk(text, "*:"));
 }
 
 static void check_path(struct mp_arena *arena, const char *text) {

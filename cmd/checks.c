@@ -7,12 +7,16 @@
 #include "prove/proof.h"
 #include "rules.h"
 #include "sheets/workbook.h"
+#include "triage.h"
 
 const struct mp_option mp_check_options[] = {
-    {.name = "strict", .help = "Fail on warnings too"},
+    {.name = "strict", .help = "Fail on warnings too", .heading = "Checks"},
     {.name = "with", .value = "SOURCE", .help = "Load other models that selectors name", .repeats = true},
     {.name = "disable", .value = "RULE", .help = "Leave out a warning or a note", .repeats = true},
     {.name = "baseline", .value = "FILE", .help = "Accept the findings that this file lists"},
+    {.name = "rule", .value = "RULE", .help = "Show only this rule's findings", .repeats = true, .heading = "Output"},
+    {.name = "quiet", .letter = 'q', .help = "Show only the findings that fail the run"},
+    {.name = "summary", .help = "Count the findings by model and by rule instead of listing them"},
     {.name = "report",
      .value = "FORMAT=FILE",
      .help = "Also write a text, json, sarif, junit, github or markdown report",
@@ -25,7 +29,8 @@ const struct mp_option mp_target_options[] = {
      .value = "SERVER",
      .help = "The line of Meshery to pack for",
      .choices = "v1|v0.8",
-     .fallback = "v1"},
+     .fallback = "v1",
+     .heading = "Checks"},
     {0},
 };
 
@@ -39,7 +44,10 @@ static int disable(struct mp_cli *cli, const char *id, struct mp_error *err) {
         return mp_error_help(err,
                              "mend it; until then, `meshpack validate --baseline FILE --update-baseline` accepts it");
     }
-    MP_PUSH(&cli->arena, &cli->disabled, id);
+    if (!mp_strings_contain(&cli->triage->rules, id))
+        MP_PUSH(&cli->arena, &cli->disabled, id);
+    else if (mp_cli_typed(cli, "disable"))
+        return mp_error_set(err, MP_ERR_USAGE, "%s is given to both --rule and --disable", id);
     return 0;
 }
 
@@ -49,15 +57,12 @@ static bool is_found_by_validation(const char *id) {
 }
 
 int mp_cli_start_checker(struct mp_cli *cli, struct mp_error *err) {
-    if (mp_cli_declares(cli, "disable") && mp_cli_given(cli, "disable")) {
-        struct mp_strings values = mp_cli_values(cli, "disable");
-        struct mp_strings ids = mp_text_split(&cli->arena, mp_text_join(&cli->arena, &values, ","), ',');
-        for (size_t i = 0; i < ids.count; i++)
-            if (disable(cli, ids.items[i], err) < 0)
-                return -1;
-    }
+    struct mp_strings ids = mp_cli_rule_ids(cli, "disable");
+    for (size_t i = 0; i < ids.count; i++)
+        if (disable(cli, ids.items[i], err) < 0)
+            return -1;
     struct mp_checker_options options = {
-        .validate = {.verbose = cli->verbose, .disabled = cli->disabled},
+        .validate = {.verbose = cli->verbose || cli->triage->needs_verbose, .disabled = cli->disabled},
         .baseline = mp_cli_declares(cli, "baseline") ? mp_cli_value(cli, "baseline") : NULL,
         .update_baseline = mp_cli_declares(cli, "update-baseline") && mp_cli_given(cli, "update-baseline"),
         .baseline_accepts_errors = cli->command->baseline_accepts_errors,
@@ -80,7 +85,10 @@ int mp_cli_open(const struct mp_catalog **out, struct mp_cli *cli, const char *s
     }
     if (mp_cli_source_options(&options, cli, err) < 0)
         return -1;
-    return mp_checker_open(out, cli->checker, source, &options, err);
+    if (mp_checker_open(out, cli->checker, source, &options, err) < 0)
+        return -1;
+    MP_PUSH(&cli->arena, &cli->triage->catalogs, *out);
+    return 0;
 }
 
 /* Opens the sources of --with, once. */

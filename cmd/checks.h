@@ -7,7 +7,7 @@
 
 /* Opening and validating a SOURCE, the same way for every command. An option that a command lacks has its default. */
 
-extern const struct mp_option mp_check_options[];  /* --strict, --with, --disable, --baseline, --report */
+extern const struct mp_option mp_check_options[];  /* --strict, --with, --disable, --baseline, and what to show */
 extern const struct mp_option mp_target_options[]; /* --target */
 extern const struct mp_option mp_source_options[]; /* TLS, --timeout and signing in to an OCI registry */
 

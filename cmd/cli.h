@@ -84,8 +84,8 @@ MP_PRINTF(2, 3) void mp_cli_line(struct mp_cli *cli, const char *format, ...);
 void mp_cli_write(struct mp_cli *cli, const char *text, size_t len);
 /* Aligned columns: `cells` holds rows of `columns` cells, the headings first. On a terminal they are cut to fit. */
 void mp_cli_table(struct mp_cli *cli, const struct mp_strings *cells, size_t columns);
-/* Sorts the rows below the headings by the column `first`, and then by those after it. */
-void mp_cli_sort_table(struct mp_strings *cells, size_t columns, size_t first);
+/* Sorts the rows below the headings by the first column, and then by the next. */
+void mp_cli_sort_table(struct mp_strings *cells, size_t columns);
 /* Shows the findings that were added since they were last shown. */
 void mp_cli_show_findings(struct mp_cli *cli);
 /* One line on stderr, in any format. */

@@ -12,12 +12,12 @@ enum { GAP = 2, NARROWEST = 8 }; /* less than that tells nothing, so a tiny term
 
 struct row {
     const char **cells;
-    size_t columns, first;
+    size_t columns;
 };
 
 static int compare_rows(const void *left, const void *right) {
     const struct row *a = left, *b = right;
-    for (size_t i = a->first; i < a->columns; i++) {
+    for (size_t i = 0; i < a->columns; i++) {
         struct mp_arena arena = {0};
         /* This puts v1.9 before v1.10, and orders any other text too. */
         int order = mp_semver_compare(mp_text_lower(&arena, a->cells[i]), mp_text_lower(&arena, b->cells[i]));
@@ -28,13 +28,13 @@ static int compare_rows(const void *left, const void *right) {
     return (a->cells > b->cells) - (a->cells < b->cells);
 }
 
-void mp_cli_sort_table(struct mp_strings *cells, size_t columns, size_t first) {
+void mp_cli_sort_table(struct mp_strings *cells, size_t columns) {
     size_t count = cells->count / columns - 1, row_size = columns * sizeof *cells->items;
     const char **copy = mp_alloc(cells->count, sizeof *copy);
     struct row *rows = mp_alloc(count + 1, sizeof *rows);
     memcpy(copy, cells->items, cells->count * sizeof *copy);
     for (size_t i = 0; i < count; i++)
-        rows[i] = (struct row){copy + (i + 1) * columns, columns, first};
+        rows[i] = (struct row){copy + (i + 1) * columns, columns};
     mp_sort(rows, count, sizeof *rows, compare_rows);
     for (size_t i = 0; i < count; i++)
         memcpy(cells->items + (i + 1) * columns, rows[i].cells, row_size);

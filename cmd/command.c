@@ -10,7 +10,9 @@ const char *mp_group_title(enum mp_group group) {
     return titles[group];
 }
 
-static void add_option(struct mp_arena *arena, struct mp_options *options, struct mp_option option) {
+static void add_option(struct mp_arena *arena, struct mp_options *options, struct mp_option option,
+                       const char *heading) {
+    option.heading = heading;
     for (size_t i = 0; i < options->count; i++) {
         if (mp_text_equal(options->items[i].name, option.name))
             return;
@@ -24,8 +26,10 @@ struct mp_options mp_command_options(struct mp_arena *arena, const struct mp_com
     struct mp_options options = {0};
     const char *formats = "text|json";
     for (size_t i = 0; i < MP_MAX_OPTION_LISTS; i++) {
+        const char *heading = "Options";
         for (const struct mp_option *option = command->options[i]; option && option->name; option++) {
-            add_option(arena, &options, *option);
+            heading = option->heading ? option->heading : heading;
+            add_option(arena, &options, *option, heading);
             if (mp_text_equal(option->name, "report"))
                 formats = MP_REPORT_FORMATS;
         }
@@ -37,9 +41,10 @@ struct mp_options mp_command_options(struct mp_arena *arena, const struct mp_com
                                       .value = "FORMAT",
                                       .help = "What to write on stdout",
                                       .choices = formats,
-                                      .fallback = mp_text_split(arena, formats, '|').items[0]});
-    add_option(arena, &options, (struct mp_option){.name = "verbose", .letter = 'v', .help = "Show more"});
-    add_option(arena, &options, (struct mp_option){.name = "help", .letter = 'h', .help = "Show this help"});
+                                      .fallback = mp_text_split(arena, formats, '|').items[0]},
+                   "Output");
+    add_option(arena, &options, (struct mp_option){.name = "verbose", .letter = 'v', .help = "Show more"}, "Output");
+    add_option(arena, &options, (struct mp_option){.name = "help", .letter = 'h', .help = "Show this help"}, "Output");
     return options;
 }
 

@@ -7,7 +7,8 @@
 const struct mp_option mp_server_options[] = {
     {.name = "server",
      .value = "URL",
-     .help = "The Meshery server (default: MESHPACK_SERVER, else mesheryctl's context)"},
+     .help = "The Meshery server (default: MESHPACK_SERVER, else mesheryctl's context)",
+     .heading = "Server"},
     {.name = "config", .value = "FILE", .help = "mesheryctl's config (default: ~/.meshery/config.yaml)"},
     {.name = "context", .value = "NAME", .help = "The context to use from that config"},
     {.name = "token",

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { WIDTH = 100, OPTION_COLUMN = 30, COMMAND_COLUMN = 24 };
+enum { WIDTH = 100, OPTION_COLUMN = 30, COMMAND_COLUMN = 24, LONGEST_PLAIN_LIST = 12 };
 
 static const char exit_statuses[] =
     "\nExit status: 0 done, 1 the check failed, 2 wrong usage, 3 could not finish, 4 not signed in\n";
@@ -56,6 +56,24 @@ static void add_option(struct mp_buffer *out, struct mp_arena *arena, const stru
     add_row(out, left, OPTION_COLUMN, option->repeats ? mp_arena_printf(arena, "%s (repeatable)", right) : right);
 }
 
+/* A long list is grouped by heading, with the command's own options first. */
+static void add_options(struct mp_buffer *out, struct mp_arena *arena, const struct mp_command *command) {
+    struct mp_options options = mp_command_options(arena, command);
+    struct mp_strings headings = {0};
+    for (size_t i = 0; i < options.count; i++) {
+        if (options.count <= LONGEST_PLAIN_LIST)
+            options.items[i].heading = "Options";
+        if (!mp_strings_contain(&headings, options.items[i].heading))
+            MP_PUSH(arena, &headings, options.items[i].heading);
+    }
+    for (size_t group = 0; group < headings.count; group++) {
+        mp_buffer_printf(out, "\n%s:\n", headings.items[group]);
+        for (size_t i = 0; i < options.count; i++)
+            if (mp_text_equal(options.items[i].heading, headings.items[group]))
+                add_option(out, arena, &options.items[i]);
+    }
+}
+
 static void add_examples(struct mp_buffer *out, struct mp_arena *arena, const struct mp_command *command) {
     size_t count = 0, indent = OPTION_COLUMN;
     for (; count < MP_MAX_EXAMPLES && command->examples[count].command; count++) {
@@ -78,10 +96,7 @@ void mp_help_command(struct mp_cli *cli, const struct mp_command *command) {
         add_wrapped(&out, 0, 0, command->description);
     }
     add_examples(&out, &cli->arena, command);
-    mp_buffer_puts(&out, "\nOptions:\n");
-    struct mp_options options = mp_command_options(&cli->arena, command);
-    for (size_t i = 0; i < options.count; i++)
-        add_option(&out, &cli->arena, &options.items[i]);
+    add_options(&out, &cli->arena, command);
     mp_buffer_puts(&out, exit_statuses);
     mp_terminal_put(cli->terminal, stdout, &out);
 }

@@ -10,6 +10,7 @@
 #include "oci/allocator.h"
 #include "overwrite.h"
 #include "terminal.h"
+#include "triage.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -88,9 +89,12 @@ static int run(struct mp_cli *cli, struct report_files *files, struct mp_error *
     if (!cli->command->is_long_lived)
         mp_heap_tune();
     if (mp_cli_protect_inputs(cli, err) < 0 || parse_report_files(files, cli, err) < 0 ||
-        mp_cli_start_checker(cli, err) < 0 || cli->command->run(cli, err) < 0)
+        mp_triage_start(cli, err) < 0 || mp_cli_start_checker(cli, err) < 0 || cli->command->run(cli, err) < 0)
         return -1;
-    return mp_checker_finish(cli->checker, &cli->findings, err);
+    if (mp_checker_finish(cli->checker, &cli->findings, err) < 0)
+        return -1;
+    mp_triage_finish(cli);
+    return 0;
 }
 
 static int status_of(const struct mp_cli *cli, const struct mp_error *failure) {
@@ -99,13 +103,16 @@ static int status_of(const struct mp_cli *cli, const struct mp_error *failure) {
     return mp_cli_fails(cli, &cli->findings) ? MP_ERR_INVALID : cli->status;
 }
 
-static void render(struct mp_buffer *out, const struct mp_cli *cli, const struct mp_report_format *format,
+static void render(struct mp_buffer *out, struct mp_cli *cli, const struct mp_report_format *format, bool to_console,
                    const struct mp_error *failure) {
+    struct mp_report shown = mp_triage_report(&cli->arena, cli, 0, to_console);
+    if (to_console && cli->triage->summary && format->write == mp_report_markdown)
+        shown.finding_count = 0; /* the transcript has their counts */
     format->write(out, &(struct mp_report){.command = cli->command ? cli->command->name : "",
                                            .ok = status_of(cli, failure) == 0,
                                            .strict = cli->strict,
-                                           .findings = (const struct mp_finding *const *)cli->findings.items,
-                                           .finding_count = cli->findings.count,
+                                           .findings = shown.findings,
+                                           .finding_count = shown.finding_count,
                                            .cases = cli->cases.items,
                                            .case_count = cli->cases.count,
                                            .summary = cli->summary,
@@ -130,7 +137,7 @@ static int write_reports(struct mp_cli *cli, const struct report_files *files, c
     if (failure)
         show_failure(cli, failure);
     for (size_t i = 0; i < files->count; i++) {
-        render(&text, cli, files->items[i].format, failure);
+        render(&text, cli, files->items[i].format, false, failure);
         if (mp_outfile_write(files->items[i].path, text.data, text.len, &err) < 0) {
             failure = &err;
             show_failure(cli, failure);
@@ -138,7 +145,7 @@ static int write_reports(struct mp_cli *cli, const struct report_files *files, c
         mp_buffer_free(&text);
     }
     if (!mp_cli_for_people(cli))
-        render(&text, cli, mp_report_format_find(cli->format), failure);
+        render(&text, cli, mp_report_format_find(cli->format), true, failure);
     mp_terminal_put(cli->terminal, stdout, &text);
     errno = mp_terminal_output_error(cli->terminal);
     if (errno && errno != EPIPE) { /* a reader such as `head` may stop when it has enough */
@@ -154,7 +161,8 @@ int main(int argc, char **argv) {
     mp_oci_set_allocator();
     mp_dynamic_on_failure(on_missing_library);
     handle_signals();
-    struct mp_cli cli = {.terminal = mp_terminal_new()};
+    struct mp_triage triage = {0};
+    struct mp_cli cli = {.terminal = mp_terminal_new(), .triage = &triage};
     cli.progress = mp_terminal_progress(cli.terminal);
     cli.summary = mp_node_new(&cli.arena, MP_OBJECT);
     cli.result = mp_node_new(&cli.arena, MP_OBJECT);

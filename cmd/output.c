@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli.h"
 #include "terminal.h"
+#include "triage.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -62,17 +63,20 @@ static bool is_disabled(const struct mp_finding *finding, void *cli) {
 void mp_cli_show_findings(struct mp_cli *cli) {
     mp_findings_drop(&cli->findings, cli->findings_shown, is_disabled, cli);
     FILE *stream = cli->command && cli->command->findings_are_result ? stdout : stderr;
-    while (mp_cli_for_people(cli) && cli->findings_shown < cli->findings.count) {
-        size_t left = cli->findings.count - cli->findings_shown;
+    struct mp_arena arena = {0};
+    struct mp_report all = {0};
+    if (mp_cli_for_people(cli) && !cli->triage->summary)
+        all = mp_triage_report(&arena, cli, cli->findings_shown, true);
+    for (size_t done = 0; done < all.finding_count; done += FINDINGS_PER_WRITE) {
+        size_t left = all.finding_count - done;
         struct mp_report report = {.colour = mp_terminal_wants_colour(stream),
-                                   .findings =
-                                       (const struct mp_finding *const *)cli->findings.items + cli->findings_shown,
+                                   .findings = all.findings + done,
                                    .finding_count = left < FINDINGS_PER_WRITE ? left : FINDINGS_PER_WRITE};
         struct mp_buffer text = {0};
         mp_report_text(&text, &report);
         mp_terminal_put(cli->terminal, stream, &text);
-        cli->findings_shown += report.finding_count;
     }
+    mp_arena_free(&arena);
     cli->findings_shown = cli->findings.count;
 }
 

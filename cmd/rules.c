@@ -42,3 +42,10 @@ int mp_cli_rules_keep_only(struct mp_rules *rules, const char *id, struct mp_err
         return mp_error_help(err, "did you mean %s?", nearest.best);
     return mp_error_help(err, "`meshpack explain` lists the rules");
 }
+
+struct mp_strings mp_cli_rule_ids(struct mp_cli *cli, const char *option) {
+    if (!mp_cli_declares(cli, option) || !mp_cli_given(cli, option))
+        return (struct mp_strings){0};
+    struct mp_strings values = mp_cli_values(cli, option);
+    return mp_text_split(&cli->arena, mp_text_join(&cli->arena, &values, ","), ',');
+}

@@ -12,7 +12,10 @@ enum { LONGEST_PASSWORD = 64 << 10 };
 static const size_t latest_tar_time = 077777777777; /* eleven octal digits: the year 2242 */
 
 const struct mp_option mp_source_options[] = {
-    {.name = "username", .value = "NAME", .help = "Sign in to an OCI registry as this user"},
+    {.name = "username",
+     .value = "NAME",
+     .help = "Sign in to an OCI registry as this user",
+     .heading = "Fetching a SOURCE"},
     {.name = "password-stdin", .help = "Read that user's password from standard input"},
     {.name = "plain-http", .help = "Reach an OCI registry without TLS"},
     {.name = "ca-cert", .value = "FILE", .help = "Trust the certificates in this file"},

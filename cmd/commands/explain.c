@@ -12,6 +12,7 @@ static void list_rules(struct mp_cli *cli, const struct mp_rules *rules) {
         MP_PUSH(&cli->arena, &cells, mp_severity_name(rules->items[i]->severity));
         MP_PUSH(&cli->arena, &cells, rules->items[i]->summary);
     }
+    mp_cli_sort_table(&cells, columns);
     mp_cli_table(cli, &cells, columns);
 }
 

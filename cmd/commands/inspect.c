@@ -84,7 +84,8 @@ static struct table start_table(struct mp_cli *cli, const char *list, const char
     return (struct table){keys, cells.count, cells, mp_node_ensure(&cli->arena, cli->result, list, MP_ARRAY)};
 }
 
-static void show_table(struct mp_cli *cli, const struct table *table) {
+static void show_table(struct mp_cli *cli, struct table *table) {
+    mp_cli_sort_table(&table->cells, table->columns);
     mp_cli_line(cli, "%s", "");
     mp_cli_table(cli, &table->cells, table->columns);
 }

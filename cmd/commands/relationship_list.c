@@ -64,6 +64,7 @@ static void show_model(struct mp_cli *cli, const struct mp_package *package) {
     bool lists = !mp_cli_given(cli, "count");
     for (size_t i = 0; lists && i < count; i++)
         add_row(cli, &cells, package, package->relationships.items[i]);
+    mp_cli_sort_table(&cells, MP_COUNT(headings));
     if (lists && count)
         mp_cli_table(cli, &cells, MP_COUNT(headings));
     mp_cli_line(cli, "%s has %zu relationship%s.", package->display, count, mp_plural(count));

@@ -2,58 +2,74 @@
 /* `meshpack validate` checks sources, and repairs them on request. */
 #include "base/text.h"
 #include "checks.h"
+#include "triage.h"
 #include "validate/fix.h"
 
-enum { MOST_FIX_ROUNDS = 8 }; /* one repair can uncover the next, but the chains are short */
+enum { TOO_MANY_TO_READ = 100 };
 
 static const struct mp_option options[] = {
     {.name = "fix", .help = "Make the repairs that have one right answer"},
+    {.name = "dry-run", .help = "With --fix, show the repairs as a diff and write nothing"},
     {.name = "update-baseline", .help = "Write today's findings to the --baseline file"},
     {0},
 };
 
-static int fix_once(size_t *repairs, const struct mp_catalog *catalog, size_t index,
-                    const struct mp_validate_options *checks, struct mp_error *err) {
-    struct mp_package *package = NULL;
-    struct mp_findings findings = {0};
-    if (mp_catalog_load(&package, catalog, index, err) < 0)
-        return 0; /* the check that follows reports it, and goes on to the other models */
-    int rc = 0;
-    if (package->folder || package->lone_file) {
-        mp_validate(&findings, package, checks);
-        struct mp_fix fix = mp_fix_plan(&package->arena, package, &findings);
-        *repairs = fix.repairs;
-        rc = mp_changes_apply(fix.changes, err);
-    } else if (package->model && package->model->file->origins) {
+static int refuse_to_fix(const struct mp_package *package, struct mp_error *err) {
+    if (package->model && package->model->file->origins) {
         mp_error_format(err, MP_ERR_USAGE, "--fix does not edit sheets");
-        rc = mp_error_help(err, "mend the cells that `meshpack validate` names");
-    } else {
-        mp_error_format(err, MP_ERR_USAGE, "--fix cannot edit the archive %s", package->display);
-        rc = mp_error_help(err, "unpack it with `meshpack inspect --extract DIR`, and fix the folder");
+        return mp_error_help(err, "mend the cells that `meshpack validate` names");
     }
-    mp_findings_free(&findings);
-    mp_package_free(package);
-    return rc;
+    mp_error_format(err, MP_ERR_USAGE, "--fix cannot edit the archive %s", package->display);
+    return mp_error_help(err, "unpack it with `meshpack inspect --extract DIR`, and fix the folder");
+}
+
+/* Under --dry-run the changes go to `diff` instead of the disk. */
+static int fix_model(struct mp_cli *cli, struct mp_package *package, struct mp_buffer *diff, struct mp_error *err) {
+    const struct mp_validate_options *checks = NULL;
+    if (!package->folder && !package->lone_file)
+        return refuse_to_fix(package, err);
+    if (mp_cli_validate_options(&checks, cli, err) < 0)
+        return -1;
+    struct mp_fix fix = mp_fix_plan(package, checks, &cli->triage->rules);
+    if (mp_cli_given(cli, "dry-run"))
+        mp_changes_diff(diff, fix.changes);
+    else if (mp_changes_apply(fix.changes, err) < 0)
+        return -1;
+    mp_cli_count(cli, mp_cli_given(cli, "dry-run") ? "wouldFix" : "fixed", fix.repairs);
+    return 0;
 }
 
 static int fix(struct mp_cli *cli, const struct mp_catalog *catalog, struct mp_error *err) {
-    const struct mp_validate_options *checks = NULL;
-    if (mp_cli_validate_options(&checks, cli, err) < 0)
-        return -1;
-    struct mp_validate_options with_notes = *checks;
-    with_notes.verbose = true; /* engine-mismatch has repairs */
-    for (size_t i = 0; i < mp_catalog_count(catalog); i++) {
+    struct mp_buffer diff = {0};
+    int rc = 0;
+    for (size_t i = 0; rc == 0 && i < mp_catalog_count(catalog); i++) {
         mp_progress_update(&cli->progress, "Fixing models", MP_PROGRESS_ITEMS, i, mp_catalog_count(catalog));
         if (mp_catalog_count(catalog) > 1 && mp_catalog_is_archive(catalog, i))
             continue;
-        for (size_t round = 0, repairs = 1; repairs && round < MOST_FIX_ROUNDS; round++) {
-            repairs = 0;
-            if (fix_once(&repairs, catalog, i, &with_notes, err) < 0)
-                return -1;
-            mp_cli_count(cli, "fixed", repairs);
-        }
+        struct mp_package *package = NULL;
+        /* The check that follows reports a model that cannot be loaded. */
+        if (mp_catalog_load(&package, catalog, i, err) == 0)
+            rc = fix_model(cli, package, &diff, err);
+        mp_package_free(package);
     }
-    return 0;
+    if (mp_cli_given(cli, "dry-run")) {
+        mp_cli_write(cli, diff.data, diff.len);
+        mp_node_set_string(
+            &cli->arena, cli->result, "diff",
+            mp_arena_printf(&cli->arena, "%s%s", mp_node_string(cli->result, "diff"), mp_buffer_text(&diff)));
+    }
+    mp_buffer_free(&diff);
+    return rc;
+}
+
+static int start_dry_run(struct mp_cli *cli, struct mp_error *err) {
+    if (!mp_cli_given(cli, "fix"))
+        return mp_error_set(err, MP_ERR_USAGE, "--dry-run needs --fix; without that, no model is edited");
+    if (mp_cli_given(cli, "update-baseline"))
+        return mp_error_set(err, MP_ERR_USAGE, "--dry-run writes nothing, so it takes no --update-baseline");
+    /* Thousands of warnings would bury the diff. */
+    cli->triage->quiet |= mp_cli_for_people(cli) && !cli->verbose && !cli->triage->summary;
+    return mp_triage_needs_results(cli, "dry-run", err);
 }
 
 static int add_cases(struct mp_cli *cli, struct mp_package *package, bool passed, void *context, struct mp_error *err) {
@@ -85,12 +101,14 @@ static const char *counted(struct mp_cli *cli, const char *key, const char *noun
 static void summarise(struct mp_cli *cli) {
     size_t fixable = 0;
     for (size_t i = 0; i < cli->findings.count; i++)
-        fixable += cli->findings.items[i]->edits.count > 0;
+        fixable += cli->findings.items[i]->edits.count > 0 && mp_triage_selects(cli, cli->findings.items[i]);
     mp_cli_line(cli, "Checked %s, %s and %s: %s.", counted(cli, "models", "model"),
                 counted(cli, "components", "component"), counted(cli, "relationships", "relationship"),
                 mp_cli_finding_counts(cli));
     mp_cli_show_baselined(cli);
-    if (mp_cli_given(cli, "fix"))
+    if (mp_cli_given(cli, "dry-run"))
+        mp_cli_line(cli, "Would make %s; nothing was written.", counted(cli, "wouldFix", "repair"));
+    else if (mp_cli_given(cli, "fix"))
         mp_cli_line(cli, "Made %s.", counted(cli, "fixed", "repair"));
     else if (fixable)
         mp_cli_line(cli, "--fix can repair %zu of them.", fixable);
@@ -98,10 +116,15 @@ static void summarise(struct mp_cli *cli) {
     if (cli->findings.unmatchable)
         mp_cli_line(cli, "A stock server cannot match %s%s.", counted(cli, "unmatchable", "relationship"),
                     cli->verbose ? "" : "; --verbose says why");
+    if (cli->findings.count > TOO_MANY_TO_READ && mp_cli_for_people(cli) && !cli->triage->summary &&
+        !cli->triage->quiet && !cli->triage->rules.count)
+        mp_cli_line(cli, "To read less, add --summary, --quiet or --rule RULE.");
 }
 
 /* Sources that are checked together resolve among themselves, as a catalog does. */
 static int run(struct mp_cli *cli, struct mp_error *err) {
+    if (mp_cli_given(cli, "dry-run") && start_dry_run(cli, err) < 0)
+        return -1;
     if (cli->args.count == 0)
         MP_PUSH(&cli->arena, &cli->args, ".");
     const struct mp_catalog **catalogs = mp_arena_alloc(&cli->arena, cli->args.count, sizeof *catalogs);
@@ -133,6 +156,7 @@ const struct mp_command mp_command_validate = {
     .examples = {{"validate", "Check the current folder"},
                  {"validate demo --strict --with kubernetes.tar", "Check paths into another model too"},
                  {"validate models --report sarif=models.sarif", "Check a catalog and keep a report"},
+                 {"validate models --summary", "Count a catalog's findings"},
                  {"validate demo --fix", "Repair what can be repaired"}},
     .options = {options, mp_check_options, mp_target_options, mp_source_options},
     .max_args = MP_ANY_NUMBER,

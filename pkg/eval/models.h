@@ -18,11 +18,6 @@ struct mp_eval_models {
     struct mp_strings pending; /* those of them that have not been looked up yet */
 };
 
-struct mp_catalogs {
-    const struct mp_catalog **items;
-    size_t count;
-};
-
 /* What decides which models of a catalog are read. */
 struct mp_eval_needs {
     struct mp_strings models; /* by name */

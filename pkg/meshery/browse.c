@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "base/version.h"
 #include "meshery/models.h"
 
 #include <string.h>
@@ -82,12 +83,37 @@ static bool is_unfiltered(const struct mp_browse_filter *f) {
            !f->sub_type;
 }
 
+struct sortable {
+    const struct mp_node *row;
+    const char *name, *version;
+};
+
+/* Components go by the name that a server sorts its own pages by. */
+static struct sortable sortable_of(struct mp_arena *arena, enum mp_kind kind, const struct mp_node *row) {
+    if (kind == MP_KIND_MODEL)
+        return (struct sortable){row, mp_text_lower(arena, mp_node_string(row, "name")),
+                                 mp_node_string(row, "model.version")};
+    if (kind == MP_KIND_COMPONENT)
+        return (struct sortable){row, mp_node_string(row, "displayName"), ""};
+    const char *name = mp_arena_printf(arena, "%s %s %s %s", mp_node_string(row, "kind"), mp_node_string(row, "type"),
+                                       mp_node_string(row, "subType"), mp_node_string(row, "model.name"));
+    return (struct sortable){row, mp_text_lower(arena, name), mp_node_string(row, "model.model.version")};
+}
+
+static int compare_rows(const void *left, const void *right) {
+    const struct sortable *a = left, *b = right;
+    int order = strcmp(a->name, b->name);
+    order = order ? order : mp_semver_compare(a->version, b->version);
+    return order ? order : (a->row->index > b->row->index) - (a->row->index < b->row->index);
+}
+
 int mp_browse(struct mp_rows *out, struct mp_arena *arena, struct mp_client *client, enum mp_kind kind,
               const struct mp_browse_filter *filter, struct mp_browse_page page, struct mp_error *err) {
     enum { MAX_SERVER_PAGE = 100 }; /* some servers cap a page there, which would shift all later pages */
     struct search search = {arena, client, kind, filter, .rows = mp_node_new(arena, MP_ARRAY)};
-    /* A server can page only where its rows are the ones to show, and it repeats models. */
-    if (kind != MP_KIND_MODEL && is_unfiltered(filter) && page.size > 0 && page.size <= MAX_SERVER_PAGE)
+    /* A server can page only where its rows are the ones to show. It repeats models, and does not sort relationships.
+     */
+    if (kind == MP_KIND_COMPONENT && is_unfiltered(filter) && page.size > 0 && page.size <= MAX_SERVER_PAGE)
         return mp_client_page(out, arena, client, list_route(&search), mp_kind_plural(kind), page.number, page.size,
                               err);
     if (collect(&search, list_route(&search), err) < 0)
@@ -102,9 +128,13 @@ int mp_browse(struct mp_rows *out, struct mp_arena *arena, struct mp_client *cli
         collect(&search, MP_REGISTRY_API "/models", err) < 0)
         return -1;
     *out = (struct mp_rows){mp_node_new(arena, MP_ARRAY), search.rows->count};
+    MP_VEC(struct sortable) sorted = {0};
     MP_FOR_EACH (row, search.rows)
-        if ((page.size ? row->index / page.size : 0) == page.number)
-            mp_node_append(out->rows, mp_node_borrow(arena, row));
+        MP_PUSH(arena, &sorted, sortable_of(arena, kind, row));
+    mp_sort(sorted.items, sorted.count, sizeof *sorted.items, compare_rows);
+    for (size_t i = 0; i < sorted.count; i++)
+        if ((page.size ? i / page.size : 0) == page.number)
+            mp_node_append(out->rows, mp_node_borrow(arena, sorted.items[i].row));
     return 0;
 }
 

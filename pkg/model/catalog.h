@@ -19,6 +19,11 @@ int mp_catalog_open_path(struct mp_catalog **out, const char *path, struct mp_er
 MP_NEVER_NULL struct mp_catalog *mp_catalog_from_entries(const char *display, struct mp_entries entries,
                                                          struct mp_arena *arena, bool one_model);
 
+struct mp_catalogs {
+    const struct mp_catalog **items;
+    size_t count;
+};
+
 /* Opens the archive in `data`; or if that is NULL, the archive or folder at the path `display`. */
 typedef int mp_archive_reader(struct mp_catalog **out, const char *display, const char *data, size_t size,
                               struct mp_error *err);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "findings/findings.h"
 #include "model/changes.h"
+#include "validate/validate.h"
 
 struct mp_fix {
     struct mp_changes changes;
@@ -10,7 +10,8 @@ struct mp_fix {
 };
 
 /*
- * Plans the repairs that the findings carry. One that overlaps an earlier one is left out, and one repair may uncover
- * another, so the caller applies the changes, then loads and validates again until there are none.
+ * Validates a package and plans the repairs that its findings carry: those of `rules`, or of all if that is empty. It
+ * includes the repairs that others uncover, and writes nothing. The plan lives in the package's arena.
  */
-struct mp_fix mp_fix_plan(struct mp_arena *arena, const struct mp_package *package, const struct mp_findings *findings);
+struct mp_fix mp_fix_plan(struct mp_package *package, const struct mp_validate_options *options,
+                          const struct mp_strings *rules);

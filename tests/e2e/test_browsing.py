@@ -34,9 +34,9 @@ def listed(report, plural, *keys):
 def test_list_shows_each_model_once_with_its_counts(meshpack, filled):
     report = meshpack.json("list")
     assert listed(report, "models", "name", "version", "components", "relationships") == [
+        "a-acme-operator v1.0.0 1 0",
         "acme v1.0.0 3 1",
         "acme v2.0.0 2 2",
-        "a-acme-operator v1.0.0 1 0",
     ]
     lines = meshpack("model", "list").stdout.splitlines()
     assert lines[0].split() == ["ID", "MODEL", "VERSION", "CATEGORY", "STATUS", "COMPONENTS", "RELATIONSHIPS"]

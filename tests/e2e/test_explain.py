@@ -43,7 +43,7 @@ def test_only_rules_that_no_short_text_can_show_lack_examples():
 
 def test_list_has_a_line_for_each_rule(meshpack):
     lines = meshpack("explain").stdout.splitlines()[1:]
-    assert [line.split()[:2] for line in lines] == [[rule["id"], rule["severity"]] for rule in RULES]
+    assert [line.split()[:2] for line in lines] == sorted([rule["id"], rule["severity"]] for rule in RULES)
     assert len({rule["id"] for rule in RULES}) == len(RULES)
 
 

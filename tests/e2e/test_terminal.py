@@ -1,10 +1,13 @@
-"""Colour and progress appear on a terminal, and only there."""
+"""Colour, progress and cut tables appear on a terminal, and only there."""
 
 import contextlib
+import fcntl
 import os
 import pty
 import random
+import struct
 import subprocess
+import termios
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -14,9 +17,10 @@ import pytest
 from support.models import model_files, tar_gz, write_model
 
 
-def on_terminal(meshpack, *args, **env):
+def on_terminal(meshpack, *args, width=0, **env):
     """All that the command shows on a terminal."""
     ours, theirs = pty.openpty()
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, width, 0, 0))
     env = {**meshpack.env, "TERM": "xterm", **env}
     shown = b""
     with subprocess.Popen([meshpack.binary, *args], cwd=meshpack.cwd, env=env, stdout=theirs, stderr=theirs):
@@ -60,3 +64,14 @@ def test_slow_work_draws_a_bar_on_a_terminal_alone_and_erases_it(meshpack):
         server.shutdown()
     assert "[#" in shown and "\r\033[KChecked 1 model" in shown
     assert "[#" not in piped.stderr + piped.stdout
+
+
+def test_tables_are_cut_to_fit_a_terminal_alone(meshpack, work):
+    name = "start" + "é" * 80 + "end"
+    write_model(work, name)
+    write_model(work, "short")
+    table = on_terminal(meshpack, "inspect", ".", width=60).split("\r\n\r\n")[-1].splitlines()
+    assert max(map(len, table)) == 60 and table[-1].startswith("(cut to fit")
+    assert table[2].startswith("starté") and "é…é" in table[2] and table[2].endswith("end/v1.0.0")
+    for whole in (meshpack("inspect", ".").stdout, on_terminal(meshpack, "inspect", ".", width=250)):
+        assert f"{name}/v1.0.0" in whole and "cut to fit" not in whole

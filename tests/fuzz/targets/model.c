@@ -56,15 +56,15 @@ static void check_packed(const struct mp_package *package, const struct mp_valid
     mp_arena_free(&arena);
 }
 
-static void check_repairs(struct mp_package *package, const struct mp_findings *findings) {
+static void check_repairs(struct mp_package *package, const struct mp_validate_options *options) {
     for (size_t i = 0; i < package->files.count; i++) {
         struct mp_file *file = package->files.items[i];
         file->disk_path = file->path;
         MP_PUSH(&package->arena, &fuzz_outside.files, (struct mp_entry){file->path, file->data, file->size});
     }
-    struct mp_fix fix = mp_fix_plan(&package->arena, package, findings);
+    struct mp_fix fix = mp_fix_plan(package, options, &(struct mp_strings){0});
     struct mp_error err;
-    FUZZ_REQUIRE(mp_changes_apply(fix.changes, &err) == 0 && fix.repairs <= findings->count);
+    FUZZ_REQUIRE(mp_changes_apply(fix.changes, &err) == 0 && fix.changes.count <= fix.repairs);
     fuzz_outside.files = (struct mp_entries){0};
 }
 
@@ -118,7 +118,7 @@ static void check_package(struct mp_package *package, struct mp_model_index *mod
     mp_validate(&findings, package, &options);
     check_reports(&findings);
     check_graph(package, &findings);
-    check_repairs(package, &findings);
+    check_repairs(package, &options);
     if (mp_findings_count(&findings, MP_SEVERITY_ERROR) == 0) {
         check_packed(package, &options);
         check_proofs(package);

@@ -67,9 +67,10 @@ uninstall: ## Remove what install wrote
 	rm -f "$(ROOT)/share/zsh/site-functions/_meshpack" "$(ROOT)/share/zsh/vendor-completions/_meshpack"
 	rm -rf "$(ROOT)/share/doc/meshpack"
 
-package: all ## Write a tarball, and on Debian or Ubuntu a .deb, to build/packages
+package: all ## Write a tarball, and on Debian or Ubuntu a .deb and a self-contained archive, to build/packages
 	@if command -v dpkg >/dev/null; then scripts/setup.sh package; fi
 	$(READABLE) cpack --config build/CPackConfig.cmake -B build/packages
+	@if command -v dpkg >/dev/null; then scripts/bundle.sh build build/packages; fi
 
 clean: ## Remove build/
 	rm -rf build

@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: Apache-2.0
 # Usage: setup.sh PURPOSE...
 #
-# Finds what is missing for those purposes. On Debian and Ubuntu it installs that, through sudo if need be.
-# Elsewhere, or with AUTO_INSTALL=no, it names the packages and fails.
+# Finds what is missing for those purposes, and installs it with apt-get, apk or brew, through sudo if need be.
+# Elsewhere, or with AUTO_INSTALL=no, it names the packages and fails. It runs on bash 3.2, which macOS has.
 set -euo pipefail
 
 # Purpose, Debian package, and how to tell that it is there. What was installed in any other way counts too.
@@ -29,6 +29,8 @@ build    libexpat1-dev        library  expat
 demo     curl                 program  curl
 package  dpkg-dev             program  dpkg-shlibdeps
 package  file                 program  file
+package  patchelf             program  patchelf
+test     patchelf             program  patchelf
 test     libcmocka-dev        library  cmocka
 test     python3-pytest       python   pytest
 test     python3-pytest-xdist python   xdist
@@ -73,6 +75,45 @@ bench    jq                   program  jq
 bench    time                 program  /usr/bin/time
 '
 
+# The Debian package, and its name on Alpine and in Homebrew. Any other, and one marked -, is left to the user.
+other_names='
+gcc                  gcc               -
+libc6-dev            musl-dev          -
+make                 make              -
+cmake                cmake             cmake
+ninja-build          samurai           ninja
+pkg-config           pkgconf           pkgconf
+libarchive-dev       libarchive-dev    libarchive
+libcurl4-openssl-dev curl-dev          curl
+libcjson-dev         cjson-dev         cjson
+libssl-dev           openssl-dev       openssl@3
+libyaml-dev          yaml-dev          libyaml
+libdeflate-dev       libdeflate-dev    libdeflate
+libisal-dev          isa-l-dev         isa-l
+libsqlite3-dev       sqlite-dev        sqlite
+libmicrohttpd-dev    libmicrohttpd-dev libmicrohttpd
+libpcre2-dev         pcre2-dev         pcre2
+libcsv-dev           -                 libcsv
+libexpat1-dev        expat-dev         expat
+curl                 curl              curl
+'
+
+manager=none
+for candidate in brew apk apt-get; do
+    if command -v "$candidate" >/dev/null; then
+        manager=$candidate
+    fi
+done
+
+# The same folders as in third_party/dependencies.cmake.
+if [[ $manager == brew ]]; then
+    brew=$(brew --prefix)
+    export CPATH=${CPATH:+$CPATH:}$brew/include
+    for formula in curl expat libarchive openssl@3 sqlite; do
+        export PKG_CONFIG_PATH=${PKG_CONFIG_PATH:+$PKG_CONFIG_PATH:}$brew/opt/$formula/lib/pkgconfig
+    done
+fi
+
 is_present() {
     case $1 in
     program) command -v "$2" ;;
@@ -98,26 +139,58 @@ give_up() {
     exit 1
 }
 
-install_packages() {
-    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
-    if ((EUID != 0)); then
-        command -v sudo >/dev/null || give_up "packages are missing" "run as root: apt-get install $*"
-        apt=(sudo "${apt[@]}")
+# The names that this system has for those Debian packages.
+local_names() {
+    local debian alpine homebrew
+    if [[ $manager == apt-get ]]; then
+        echo "$*"
+        return
     fi
-    echo "Installing $*" >&2
-    # One unreachable source fails the update, though the others may have all that we need.
-    "${apt[@]}" update >&2 || true
-    "${apt[@]}" install -y --no-install-recommends --no-remove "$@" >&2 ||
-        give_up "cannot install the missing packages" "run as root: apt-get install $*"
+    while read -r debian alpine homebrew; do
+        [[ -n $debian && " $* " == *" $debian "* ]] || continue
+        if [[ $manager == apk && $alpine != - ]]; then
+            echo "$alpine"
+        elif [[ $manager == brew && $homebrew != - ]]; then
+            echo "$homebrew"
+        fi
+    done <<<"$other_names" | xargs
 }
 
-read -ra missing <<<"$(missing_for "$@")"
-((${#missing[@]} > 0)) || exit 0
+install_packages() {
+    local run=(env DEBIAN_FRONTEND=noninteractive "$manager") advice="run as root: $manager install $*"
+    case $manager in
+    apk) advice="run as root: apk add $*" ;;
+    brew) advice="run: brew install $*" ;;
+    esac
+    [[ ${AUTO_INSTALL:-yes} != no ]] || give_up "packages are missing" "$advice"
+    if [[ $manager != brew ]] && ((EUID != 0)); then
+        command -v sudo >/dev/null || give_up "packages are missing" "$advice"
+        run=(sudo "${run[@]}")
+    fi
+    echo "Installing $*" >&2
+    case $manager in
+    apt-get)
+        run+=(-q -o DPkg::Lock::Timeout=300)
+        # One unreachable source fails the update, though the others may have all that we need.
+        "${run[@]}" update || true
+        "${run[@]}" install -y --no-install-recommends --no-remove "$@"
+        ;;
+    apk) "${run[@]}" add --update-cache "$@" ;;
+    brew) "${run[@]}" install "$@" ;;
+    esac >&2 || give_up "cannot install the missing packages" "$advice"
+}
 
-if [[ ${AUTO_INSTALL:-yes} == no ]] || ! command -v apt-get >/dev/null; then
-    give_up "packages are missing; on Debian they are: ${missing[*]}" "install them, then run the command again"
+missing=$(missing_for "$@")
+[[ -n $missing ]] || exit 0
+
+read -ra names <<<"$(local_names "$missing")"
+if ((${#names[@]} > 0)); then
+    install_packages "${names[@]}"
+    missing=$(missing_for "$@")
 fi
-install_packages "${missing[@]}"
+[[ -n $missing ]] || exit 0
 
-still_missing=$(missing_for "$@")
-[[ -z $still_missing ]] || give_up "installed, but still not found: $still_missing" "check PATH, PKG_CONFIG_PATH and PYTHON"
+if [[ -n $(local_names "$missing") ]]; then
+    give_up "installed, but still not found: $(local_names "$missing")" "check PATH, PKG_CONFIG_PATH and PYTHON"
+fi
+give_up "packages are missing; on Debian they are: $missing" "install them, then run the command again"

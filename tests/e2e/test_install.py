@@ -2,6 +2,7 @@
 
 import os
 import pwd
+import re
 import shutil
 import subprocess
 import tempfile
@@ -77,6 +78,28 @@ def test_the_tarball_runs_the_main_job_wherever_it_is_unpacked(meshpack, root):
     run_script(meshpack, ["tar", "xzf", package(meshpack, "TGZ", "meshpack-*.tar.gz"), "-C", root])
     [prefix] = root.iterdir()
     assert_works(root, prefix)
+
+
+@pytest.mark.skipif(not shutil.which("dpkg"), reason="the licences come from dpkg")
+def test_the_self_contained_archive_loads_only_the_c_library_from_the_host(meshpack, work, root):
+    run_script(meshpack, [ROOT / "scripts" / "bundle.sh", BINARY.parent, "out"])
+    [archive] = (work / "out").iterdir()
+    prefix = root / "any where"
+    prefix.mkdir()
+    run_script(meshpack, ["tar", "xzf", archive, "-C", prefix, "--strip-components=1"])
+    assert_works(root, prefix)
+
+    (work / "linked").symlink_to(prefix / "bin" / "meshpack")
+    trace = run_script(meshpack, ["./linked", "serve", "--", "./linked", "list"], env={"LD_DEBUG": "libs"}).stderr
+    loaded = {Path(path).resolve() for path in re.findall(r"calling init: (.*)", trace)}
+    bundled = set((prefix / "lib" / "meshpack").resolve().iterdir())
+    assert bundled <= loaded and {"libcurl.so.4", "libmicrohttpd.so.12"} <= {path.name for path in bundled}
+    assert [path for path in loaded - bundled if not re.match(r"ld-|lib(c|m|resolv)\.so", path.name)] == []
+
+    licences = prefix / "share/doc/meshpack/licences"
+    rows = [line.split() for line in (licences / "README").read_text().partition("\nFILE")[2].splitlines()[1:]]
+    assert len(rows) == len(bundled) and all((licences / f"{package}.txt").stat().st_size for _, package, _ in rows)
+    assert (licences / "common" / "LGPL-2.1").is_file()
 
 
 @pytest.mark.interop  # it builds the whole program again

@@ -33,7 +33,7 @@ def test_the_demo_catches_the_orphan_and_leaves_nothing_behind(meshpack, work):
 def test_setup_names_only_the_missing_packages_where_there_is_no_apt(meshpack, work):
     env = machine_with(work / "bin", "jq", "curl")
     done = run_script(meshpack, [SCRIPTS / "setup.sh", "demo", "package"], status=1, env=env)
-    assert "on Debian they are: dpkg-dev file\n" in done.stderr
+    assert "on Debian they are: dpkg-dev file patchelf\n" in done.stderr
 
 
 def test_setup_installs_what_is_missing_once(meshpack, work):
@@ -47,6 +47,32 @@ def test_setup_installs_what_is_missing_once(meshpack, work):
     update, install = (work / "apt.log").read_text().splitlines()
     assert update.endswith(" update") and install.endswith(" curl")
     assert (work / "sudo.log").exists() == (os.geteuid() != 0)
+
+
+@pytest.mark.parametrize(
+    "manager, names, left",
+    [
+        ("apk", {"add", "musl-dev", "samurai", "curl-dev", "isa-l-dev"}, "libcsv-dev"),
+        ("brew", {"install", "ninja", "openssl@3", "isa-l", "libcsv"}, "gcc libc6-dev make"),
+    ],
+)
+def test_setup_knows_the_names_of_alpine_and_homebrew(meshpack, work, manager, names, left):
+    """Once the manager has run, the tools find whatever it was asked for."""
+    log = 'case "$1" in --prefix) echo /brew ;; *) echo "$*" >>asked; cp tools/* bin ;; esac'
+    env = machine_with(work / "bin", "cp", sudo='exec "$@"', **{manager: log})
+    compiler = 'read -r line; case "$line" in *%s*) exit 1 ;; esac' % ("csv" if manager == "apk" else "stdio")
+    tools = {"cc": compiler, "make": ""} if manager == "apk" else {"clang": compiler}
+    machine_with(work / "tools", cmake="", ninja="", pkg_config="", **tools)
+    for basic in (work / "tools").iterdir():
+        if basic.is_symlink():
+            basic.unlink()
+    env["CC"] = next(iter(tools))
+    setup = [SCRIPTS / "setup.sh", "build"]
+    advice = run_script(meshpack, setup, status=1, env={**env, "AUTO_INSTALL": "no"}).stderr
+    assert names <= set(advice.split()) and not (work / "asked").exists()
+    said = run_script(meshpack, setup, status=1, env=env).stderr
+    assert names <= set((work / "asked").read_text().split())
+    assert f"on Debian they are: {left}\n" in said
 
 
 @pytest.mark.parametrize(

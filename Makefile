@@ -65,7 +65,7 @@ uninstall: ## Remove what install wrote
 	rm -f "$(ROOT)/bin/meshpack" "$(ROOT)/share/man/man1/meshpack.1" "$(ROOT)/share/man/man1/"meshpack-*.1
 	rm -f "$(ROOT)/share/bash-completion/completions/meshpack" "$(ROOT)/share/fish/vendor_completions.d/meshpack.fish"
 	rm -f "$(ROOT)/share/zsh/site-functions/_meshpack" "$(ROOT)/share/zsh/vendor-completions/_meshpack"
-	rm -rf "$(ROOT)/share/doc/meshpack"
+	rm -rf "$(ROOT)/share/doc/meshpack" "$(ROOT)/share/meshpack"
 
 package: all ## Write a tarball, and on Debian or Ubuntu a .deb and a self-contained archive, to build/packages
 	@if command -v dpkg >/dev/null; then scripts/setup.sh package; fi

@@ -22,6 +22,7 @@
     ROW(relationship_list)                                                                                             \
     ROW(relationship_search)                                                                                           \
     ROW(relationship_view)                                                                                             \
+    ROW(style)                                                                                                         \
     ROW(component_new)                                                                                                 \
     ROW(component_paths)                                                                                               \
     ROW(relationship_infer)                                                                                            \
@@ -35,6 +36,7 @@
     ROW(generate)                                                                                                      \
     ROW(model_generate)                                                                                                \
     ROW(registry_generate)                                                                                             \
+    ROW(schema)                                                                                                        \
     ROW(crd)                                                                                                           \
     ROW(inspect)                                                                                                       \
     ROW(diff)                                                                                                          \

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli.h"
 #include "findings/rule.h"
+#include "scheme/looks.h"
 #include "validate/validate.h"
 
 #include <string.h>
@@ -55,6 +56,10 @@ static void offer_values(struct completion *completion, const char *prefix, cons
         offer_rules(completion, prefix);
     if (strstr(name, "SHELL"))
         offer_choices(completion, prefix, "bash|zsh|fish");
+    if (*name >= 'a' && *name <= 'z') /* the words themselves, such as model|component */
+        offer_choices(completion, prefix, name);
+    for (const char *const *shape = mp_outlines; *shape && strstr(name, "SHAPE"); shape++)
+        offer_choices(completion, prefix, *shape);
     if (strstr(name, "DIR"))
         completion->kind = "folders";
     for (size_t i = 0; i < MP_COUNT(files); i++)

@@ -7,6 +7,7 @@
 #include "crd/names.h"
 #include "generate_report.h"
 #include "inferring.h"
+#include "styling.h"
 
 static const struct mp_option options[] = {
     {.name = "from",
@@ -128,7 +129,8 @@ static int plan_models(struct mp_generations *models, struct mp_generate_input *
     bool takes_chart_version = mp_text_equal(wanted.version, "auto");
     if (takes_chart_version)
         wanted.version = NULL;
-    if (mp_generation_check_names(&wanted, err) < 0 || read_crds(input, cli, err) < 0)
+    if (mp_generation_check_names(&wanted, err) < 0 || mp_cli_style(&wanted.style, cli, err) < 0 ||
+        read_crds(input, cli, err) < 0)
         return -1;
     if (mp_cli_fails(cli, &cli->findings))
         return 0;
@@ -198,7 +200,7 @@ const struct mp_command mp_command_generate = {
     .examples = {{"generate acme --from config/crd", "Make or update acme/v0.1.0"},
                  {"generate acme --from crds.yaml --version v0.2.0", "Carry it over to newer CRDs"},
                  {"generate acme --from acme-1.2.0.tgz --version auto", "Make acme/1.2.0 from a Helm chart"}},
-    .options = {options, mp_source_options},
+    .options = {options, mp_style_options, mp_source_options},
     .min_args = 1,
     .max_args = MP_ANY_NUMBER,
     .run = run,

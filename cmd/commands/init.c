@@ -3,6 +3,7 @@
 #include "author/scaffold.h"
 #include "base/fs.h"
 #include "checks.h"
+#include "styling.h"
 
 static const struct mp_option options[] = {
     {.name = "version", .value = "VERSION", .help = "The model's version", .fallback = "v0.1.0"},
@@ -18,14 +19,16 @@ static const struct mp_option options[] = {
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
     const char *name = cli->args.items[0], *version = mp_cli_value(cli, "version");
-    if (mp_scaffold_check_names(name, version, err) < 0)
+    struct mp_style style;
+    if (mp_scaffold_check_names(name, version, err) < 0 || mp_cli_style(&style, cli, err) < 0)
         return -1;
     const char *folder = mp_path_join(&cli->arena, mp_cli_value(cli, "path"), mp_path_join(&cli->arena, name, version));
     if (mp_fs_exists(folder)) {
         mp_error_format(err, MP_ERR_INVALID, "%s already exists", folder);
         return mp_error_help(err, "choose another --version, or remove the folder first");
     }
-    struct mp_changes files = mp_scaffold_files(&cli->arena, name, version, mp_cli_syntax(cli, "output-format"));
+    struct mp_changes files =
+        mp_scaffold_files(&cli->arena, name, version, &style, mp_cli_syntax(cli, "output-format"));
     files.new_folder = folder;
     struct mp_package *package = NULL;
     if (mp_changes_apply(files, err) < 0 || mp_cli_check_one(&package, cli, folder, err) < 0)
@@ -51,7 +54,7 @@ const struct mp_command mp_command_init = {
     .description = "Writes NAME/VERSION with a model, two components and a relationship between them. NAME takes "
                    "lower-case letters, digits and dashes, and VERSION is semver.",
     .examples = {{"init demo", "Make demo/v0.1.0"}, {"init demo --version v1.0.0 -o yaml", "Make demo/v1.0.0 in YAML"}},
-    .options = {options},
+    .options = {options, mp_style_options},
     .min_args = 1,
     .max_args = 1,
     .run = run,

@@ -119,20 +119,23 @@ struct mp_schema_paths mp_component_paths(struct mp_arena *arena, const struct m
     return all;
 }
 
+int mp_component_refuse_kind(const struct mp_package *package, const char *kind, struct mp_error *err) {
+    struct mp_nearest nearest = {.word = kind};
+    for (size_t i = 0; i < package->components.count; i++)
+        mp_nearest_offer(&nearest, package->components.items[i]->name);
+    mp_error_format(err, MP_ERR_INVALID, "%s has no component of kind `%s`", package->display, kind);
+    if (nearest.best)
+        return mp_error_help(err, "did you mean %s?", nearest.best);
+    return mp_error_help(err, "`meshpack component new` adds one");
+}
+
 int mp_component_schemas(struct mp_strings *out, struct mp_arena *arena, const struct mp_package *package,
                          const char *kind, const char *api_version, struct mp_error *err) {
     struct mp_definitions same = mp_components_of_kind(arena, package, kind);
     struct mp_strings versions = {0};
     *out = (struct mp_strings){0};
-    if (!same.count) {
-        struct mp_nearest nearest = {.word = kind};
-        for (size_t i = 0; i < package->components.count; i++)
-            mp_nearest_offer(&nearest, package->components.items[i]->name);
-        mp_error_format(err, MP_ERR_INVALID, "%s has no component of kind `%s`", package->display, kind);
-        if (nearest.best)
-            return mp_error_help(err, "did you mean %s?", nearest.best);
-        return mp_error_help(err, "`meshpack component new` adds one");
-    }
+    if (!same.count)
+        return mp_component_refuse_kind(package, kind, err);
     for (size_t i = 0; i < same.count; i++) {
         struct mp_component_view view = mp_component_view(same.items[i]->packed);
         MP_PUSH(arena, &versions, view.api_version);

@@ -20,3 +20,5 @@ struct mp_schema_paths mp_component_paths(struct mp_arena *arena, const struct m
 /* The schema strings of a kind, in one API version or (with NULL) in all. Having none is MP_ERR_INVALID. */
 int mp_component_schemas(struct mp_strings *out, struct mp_arena *arena, const struct mp_package *package,
                          const char *kind, const char *api_version, struct mp_error *err);
+/* Fails for a kind that the model lacks, and suggests another. */
+int mp_component_refuse_kind(const struct mp_package *package, const char *kind, struct mp_error *err);

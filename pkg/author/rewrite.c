@@ -30,10 +30,19 @@ void mp_rewrite_rename_key(struct mp_rewrite *rewrite, struct mp_node *member, c
     mp_node_rename(rewrite->arena, member, key);
 }
 
-void mp_rewrite_append(struct mp_rewrite *rewrite, struct mp_node *array, const struct mp_node *value) {
-    mp_edit_append(next_step(rewrite), array, NULL, value);
-    struct mp_node *copy = mp_node_append(array, mp_node_copy(rewrite->arena, value));
+void mp_rewrite_add(struct mp_rewrite *rewrite, struct mp_node *container, const char *key,
+                    const struct mp_node *value) {
+    mp_edit_append(next_step(rewrite), container, key, value);
+    struct mp_node *copy = mp_node_copy(rewrite->arena, value);
     copy->end = 0; /* it has no text in this file */
+    if (key)
+        mp_node_add(rewrite->arena, container, key, copy);
+    else
+        mp_node_append(container, copy);
+}
+
+void mp_rewrite_append(struct mp_rewrite *rewrite, struct mp_node *array, const struct mp_node *value) {
+    mp_rewrite_add(rewrite, array, NULL, value);
 }
 
 void mp_rewrite_remove(struct mp_rewrite *rewrite, struct mp_node *node) {
@@ -57,7 +66,8 @@ struct mp_change mp_rewrite_finish(struct mp_rewrite *rewrite) {
     if (rewrite->steps) {
         mp_edits_apply(&text, file->doc, &rewrite->edits, 1);
         change.len = text.len;
-        if (reads_as_roots(&text, rewrite))
+        rewrite->is_afresh = !reads_as_roots(&text, rewrite);
+        if (!rewrite->is_afresh)
             change.text = mp_buffer_finish(&text, rewrite->arena);
         else
             change = mp_change_of_trees(rewrite->arena, change.path, file, rewrite->roots, file->definition_count,

@@ -15,6 +15,7 @@ struct mp_rewrite {
     struct mp_node **roots; /* the copies, one for each definition; steps take their nodes */
     struct mp_edits edits;
     size_t steps;
+    bool is_afresh; /* set in the end, if the layout could not be kept */
 };
 
 /* The file has a document without errors, and must outlive the arena's use. End with mp_rewrite_finish(). */
@@ -24,6 +25,9 @@ struct mp_rewrite mp_rewrite_start(struct mp_arena *arena, const struct mp_packa
 /* `value` is used up. */
 void mp_rewrite_set(struct mp_rewrite *rewrite, struct mp_node *node, struct mp_node *value);
 void mp_rewrite_rename_key(struct mp_rewrite *rewrite, struct mp_node *member, const char *key);
+/* Adds a copy of `value` at the end of an object; with a NULL key, of an array. */
+void mp_rewrite_add(struct mp_rewrite *rewrite, struct mp_node *container, const char *key,
+                    const struct mp_node *value);
 /* Adds a copy of `value` at the end of an array. */
 void mp_rewrite_append(struct mp_rewrite *rewrite, struct mp_node *array, const struct mp_node *value);
 /* The file is then written afresh. */

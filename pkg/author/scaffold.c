@@ -111,6 +111,10 @@ struct mp_node *mp_scaffold_component(struct mp_arena *arena, const struct mp_no
         if (mp_node_is(own, MP_STRING) && own->len)
             mp_node_set_string(arena, mp_node_get(component, "styles"), looks[i], own->text);
     }
+    /* Nearly every model says circle without having chosen it. */
+    const char *shape = mp_node_string(model, "metadata.shape");
+    if (*shape && strcmp(shape, "circle") != 0)
+        mp_node_set_string(arena, mp_node_get(component, "styles"), "shape", shape);
     return component;
 }
 
@@ -125,8 +129,9 @@ static struct mp_node *new_relationship(struct mp_arena *arena, const struct mp_
 }
 
 struct mp_changes mp_scaffold_files(struct mp_arena *arena, const char *name, const char *version,
-                                    enum mp_syntax syntax) {
+                                    const struct mp_style *style, enum mp_syntax syntax) {
     struct mp_node *model = mp_scaffold_model(arena, name, version);
+    mp_style_apply(arena, style, MP_KIND_MODEL, model, NULL); /* the relationship repeats its display name */
     const char *api_version = mp_arena_printf(arena, "%s.example.com/v1", name);
     const struct {
         const char *stem;
@@ -141,6 +146,7 @@ struct mp_changes mp_scaffold_files(struct mp_arena *arena, const char *name, co
     struct mp_changes files = {0};
     for (size_t i = 0; i < MP_COUNT(definitions); i++) {
         const char *path = mp_arena_printf(arena, "%s.%s", definitions[i].stem, mp_syntax_extension(syntax));
+        mp_style_apply(arena, style, mp_definition_kind_of(definitions[i].root), definitions[i].root, NULL);
         MP_PUSH(arena, &files, mp_change_of_trees(arena, path, NULL, &definitions[i].root, 1, syntax));
     }
     return files;

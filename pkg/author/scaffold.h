@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "model/changes.h"
+#include "author/style.h"
 
 /* New definitions that a server takes as they are. */
 
@@ -17,4 +17,4 @@ struct mp_node *mp_scaffold_model_reference(struct mp_arena *arena, const struct
 
 /* The files of a new model: two components and a relationship between them. */
 struct mp_changes mp_scaffold_files(struct mp_arena *arena, const char *name, const char *version,
-                                    enum mp_syntax syntax);
+                                    const struct mp_style *style, enum mp_syntax syntax);

@@ -241,3 +241,13 @@ void mp_text_add_url(struct mp_buffer *out, const char *text, const char *keep) 
             mp_buffer_printf(out, "%%%02X", (unsigned char)*text);
     }
 }
+
+bool mp_utf8_is_valid(const char *text, size_t len) {
+    uint32_t character = 0;
+    for (size_t at = 0, size = 0; at < len; at += size) {
+        size = mp_utf8_decode(&character, text + at, len - at);
+        if (!size)
+            return false;
+    }
+    return true;
+}

@@ -38,6 +38,7 @@ const char *mp_text_size(struct mp_arena *arena, size_t bytes);
 
 /* The length of the valid UTF-8 sequence at `text`, or 0. */
 size_t mp_utf8_decode(uint32_t *code_point, const char *text, size_t len);
+bool mp_utf8_is_valid(const char *text, size_t len);
 size_t mp_utf8_encode(char out[4], uint32_t code_point);
 
 /* Control characters, line separators, and the marks that reorder a line on screen. */

@@ -204,8 +204,11 @@ bool mp_edit_set(struct mp_editor editor, const struct mp_node *node, const stru
     size_t at = 0;
     size_t like = content_start(doc, node);
     bool is_found = find_entry(&at, doc, node);
-    if ((value->count && !is_found) || (like < node->end && strchr("|>*", doc->text[like])))
+    if ((value->count && !is_found) || (like < node->end && doc->text[like] == '*'))
         return false;
+    if (like < node->end && strchr("|>", doc->text[like]) &&
+        doc->text[like + strcspn(doc->text + like, "#\r\n")] == '#')
+        return false; /* the comment after the mark of a block scalar would be lost */
     if (value->type != MP_STRING && memchr(doc->text + node->start, '!', like - node->start))
         return false; /* the tag would give the value another type */
 

@@ -36,7 +36,7 @@ void mp_edit_replace(struct mp_editor editor, size_t start, size_t end, const ch
 /*
  * These take a node of the document's tree, or of a copy of it, and any value. They follow the file's syntax, quoting,
  * indentation and line endings. They return false and add nothing where the edit is not safe: a node that comes
- * through a YAML alias, a block scalar, a tree with no text.
+ * through a YAML alias, a block scalar with a comment, a tree with no text.
  */
 bool mp_edit_set(struct mp_editor editor, const struct mp_node *node, const struct mp_node *value);
 bool mp_edit_rename_key(struct mp_editor editor, const struct mp_node *member, const char *key);

@@ -15,7 +15,7 @@ struct existing {
     const struct mp_definition *definition;
     struct mp_working_file *file;
     struct mp_node **root;
-    bool claimed;
+    bool claimed, is_restyled;
     struct existing *sibling; /* the next of its group and kind */
 };
 
@@ -41,6 +41,8 @@ static const char *group_name(const char *group) {
 static void index_definition(struct plan *plan, struct mp_working_file *file, size_t index) {
     const struct mp_package *base = plan->generation->base;
     const struct mp_definition *definition = base->definitions.items[file->before->first_definition + index];
+    bool is_restyled = mp_style_apply(plan->arena, &plan->generation->style, definition->kind, file->roots.items[index],
+                                      &file->rewrite);
     if (definition == base->model)
         plan->model = file->roots.items[index];
     if (definition->kind != MP_KIND_COMPONENT)
@@ -48,7 +50,7 @@ static void index_definition(struct plan *plan, struct mp_working_file *file, si
     struct mp_component_view view = mp_component_view(definition->root);
     const char *group_key = key_of(plan, mp_crd_group_of(plan->arena, view.api_version), view.kind);
     struct existing *existing = mp_arena_alloc(plan->arena, 1, sizeof *existing);
-    *existing = (struct existing){definition, file, &file->roots.items[index],
+    *existing = (struct existing){definition, file, &file->roots.items[index], .is_restyled = is_restyled,
                                   .sibling = mp_map_get(&plan->by_group, group_key)};
     MP_PUSH(plan->arena, &plan->existing, existing);
     mp_map_put(plan->arena, &plan->by_group, group_key, existing);
@@ -79,7 +81,8 @@ static void update(struct plan *plan, struct existing *existing, const struct mp
     bool differs = !mp_node_equal(before, *existing->root);
     existing->claimed = true;
     existing->file->edited |= differs;
-    record(plan, *existing->root, existing->file->path, differs ? MP_COMPONENT_UPDATED : MP_COMPONENT_UNCHANGED);
+    record(plan, *existing->root, existing->file->path,
+           differs || existing->is_restyled ? MP_COMPONENT_UPDATED : MP_COMPONENT_UNCHANGED);
 }
 
 /* The first paragraph, on one line. */
@@ -108,6 +111,7 @@ static struct mp_node *new_component(struct plan *plan, const struct mp_crd_type
 static void add(struct plan *plan, const struct mp_crd_type *type, const struct existing *sibling, bool all_versions) {
     struct mp_node *component = new_component(plan, type, sibling);
     set_generated_fields(plan, component, type);
+    mp_style_apply(plan->arena, &plan->generation->style, MP_KIND_COMPONENT, component, NULL);
     const char *version = all_versions ? mp_arena_printf(plan->arena, "-%s", type->version) : "";
     const char *stems[] = {
         mp_arena_printf(plan->arena, "components/%s%s", type->kind, version),
@@ -158,6 +162,7 @@ void mp_generation_plan(struct mp_generation *generation, const struct mp_crd_re
         struct mp_node *model = mp_scaffold_model(plan.arena, generation->name, generation->version);
         if (generation->description)
             mp_node_set_string(plan.arena, model, "description", summary_of(plan.arena, generation->description));
+        mp_style_apply(plan.arena, &generation->style, MP_KIND_MODEL, model, NULL);
         mp_working_files_add(&plan.files, (const char *const[]){"model"}, 1, model);
         plan.model = model;
     }

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "author/style.h"
 #include "crd/read.h"
-#include "model/changes.h"
 
 /* Makes a model of CRDs, or brings one up to date with them. All is planned in memory before anything is written. */
 
@@ -29,6 +29,7 @@ struct mp_generation {
     const char *group;       /* the only API group that it takes, or NULL for all */
     enum mp_syntax syntax;   /* of a new model; later files follow its model file */
     bool prune;              /* remove the generated components that the CRDs no longer give */
+    struct mp_style style;   /* for the model and all its components */
 
     struct mp_arena arena;
     const char *folder;

@@ -26,12 +26,12 @@ static void add_label(struct mp_buffer *out, struct mp_arena *arena, struct mp_s
 }
 
 static void add_node(struct mp_buffer *out, struct mp_arena *arena, const struct mp_graph_node *node) {
-    const struct mp_graph_node_style *style = &mp_graph_node_styles[node->role];
+    struct mp_graph_node_style style = mp_graph_node_style_of(arena, node);
     mp_buffer_printf(out, "    n%zu [", node->index);
     add_label(out, arena, mp_graph_node_label(arena, node), "\\n");
-    if (node->role != MP_GRAPH_OWN)
-        mp_buffer_printf(out, ", fillcolor=\"%s\", color=\"%s\"", style->fill, style->border);
-    if (style->is_dashed)
+    if (node->role != MP_GRAPH_OWN || node->has_colour)
+        mp_buffer_printf(out, ", fillcolor=\"%s\", color=\"%s\"", style.fill, style.border);
+    if (style.is_dashed)
         mp_buffer_puts(out, ", style=\"rounded,filled,dashed\"");
     if (node->role == MP_GRAPH_GROUP)
         mp_buffer_puts(out, ", shape=box3d, style=filled");

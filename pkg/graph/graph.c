@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "jsonschema/schema.h"
 #include "model/relationship.h"
+#include "scheme/looks.h"
 
 #include <string.h>
 
@@ -136,12 +137,20 @@ static struct mp_graph_node *node_for(struct builder *builder, const char *model
     return *slot;
 }
 
+static bool read_colour(uint32_t *out, const struct mp_definition *definition) {
+    return definition &&
+           mp_colour_parse(out, mp_node_string(mp_looks_of(definition->kind, definition->packed), "primaryColor"));
+}
+
 static void add_components(struct builder *builder) {
     for (size_t i = 0; i < builder->package->components.count; i++) {
-        const char *kind = builder->package->components.items[i]->name;
+        const struct mp_definition *component = builder->package->components.items[i];
+        const char *kind = component->name;
+        struct mp_graph_node node = {.role = MP_GRAPH_OWN, .name = kind, .detail = ""};
+        node.has_colour = read_colour(&node.colour, component) || read_colour(&node.colour, builder->package->model);
         if (*kind && !own_node(builder, kind))
             mp_map_put(builder->arena, &builder->nodes, node_key(builder, builder->package->name, kind),
-                       add_node(builder, (struct mp_graph_node){.role = MP_GRAPH_OWN, .name = kind, .detail = ""}));
+                       add_node(builder, node));
     }
 }
 

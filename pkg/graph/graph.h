@@ -23,6 +23,8 @@ struct mp_graph_node {
     const char *detail; /* a second line, or "" */
     bool is_linked;
     struct mp_strings members;
+    bool has_colour; /* of its component, or else of the model */
+    uint32_t colour; /* 0xRRGGBB */
 };
 
 enum mp_graph_line_class {

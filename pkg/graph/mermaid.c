@@ -71,6 +71,9 @@ void mp_graph_write_mermaid(struct mp_buffer *out, const struct mp_graph *graph,
         add_label(out, &arena, mp_graph_node_label(&arena, node));
         mp_buffer_printf(out, "):::%s\n", mp_graph_node_styles[node->role].name);
         has_role[node->role] = true;
+        struct mp_graph_node_style own = mp_graph_node_style_of(&arena, node);
+        if (node->has_colour)
+            mp_buffer_printf(out, "  style n%zu fill:%s,stroke:%s\n", node->index, own.fill, own.border);
     }
     if (unlinked.count) {
         mp_buffer_puts(out, "  unlinked[");

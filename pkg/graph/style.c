@@ -33,6 +33,25 @@ const struct mp_graph_node_style mp_graph_node_styles[] = {
     [MP_GRAPH_FAULT] = {"fault", "#ffebe9", MP_GRAPH_RED, false},
 };
 
+/* The colour with `percent` of it left, and the rest a grey of that `level`. */
+static const char *blend(struct mp_arena *arena, uint32_t colour, unsigned percent, unsigned level) {
+    unsigned channels[3] = {colour >> 16 & 0xFF, colour >> 8 & 0xFF, colour & 0xFF};
+    for (size_t i = 0; i < MP_COUNT(channels); i++)
+        channels[i] = (channels[i] * percent + level * (100 - percent)) / 100;
+    return mp_arena_printf(arena, "#%02x%02x%02x", channels[0], channels[1], channels[2]);
+}
+
+/* The fill is pale, so that dark text stays readable. A border near white is darkened, so that it shows. */
+struct mp_graph_node_style mp_graph_node_style_of(struct mp_arena *arena, const struct mp_graph_node *node) {
+    struct mp_graph_node_style style = mp_graph_node_styles[node->role];
+    if (node->has_colour) {
+        bool is_near_white = (node->colour & 0xC0C0C0) == 0xC0C0C0;
+        style.fill = blend(arena, node->colour, 15, 0xFF);
+        style.border = blend(arena, node->colour, is_near_white ? 60 : 100, 0);
+    }
+    return style;
+}
+
 bool mp_graph_line_is_hierarchy(const struct mp_graph_line *line) {
     return line->class <= MP_LINE_ALIAS;
 }
@@ -128,6 +147,8 @@ void mp_graph_describe(struct mp_arena *arena, struct mp_node *object, const str
         mp_node_set_string(arena, row, "name", node->name);
         mp_node_set_string(arena, row, "role", mp_graph_node_styles[node->role].name);
         mp_node_set_string(arena, row, "detail", node->detail);
+        if (node->has_colour)
+            mp_node_set_string(arena, row, "color", mp_arena_printf(arena, "#%06x", (unsigned)node->colour));
     }
     for (size_t i = 0; i < graph->lines.count; i++) {
         const struct mp_graph_line *line = graph->lines.items[i];

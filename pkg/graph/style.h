@@ -22,6 +22,8 @@ struct mp_graph_node_style {
     bool is_dashed;
 };
 extern const struct mp_graph_node_style mp_graph_node_styles[MP_GRAPH_FAULT + 1];
+/* The style of the node's role, in its own colour if it has one. */
+struct mp_graph_node_style mp_graph_node_style_of(struct mp_arena *arena, const struct mp_graph_node *node);
 
 bool mp_graph_line_is_hierarchy(const struct mp_graph_line *line);
 const char *mp_graph_line_colour(const struct mp_graph_line *line);

@@ -7,6 +7,8 @@
 #include "meshery/request.h"
 #include "model/views.h"
 #include "oci/archive.h"
+#include "scheme/icon.h"
+#include "scheme/looks.h"
 
 #include <string.h>
 
@@ -24,24 +26,14 @@ struct icon_search {
     struct mp_map exported; /* from an owner's name to its icons, as the export route gives them */
 };
 
-static struct mp_node *icons_of(enum mp_kind kind, const struct mp_node *root) {
-    if (kind == MP_KIND_MODEL)
-        return mp_node_get(root, "metadata");
-    return kind == MP_KIND_COMPONENT ? mp_node_get(root, "styles") : NULL;
-}
-
 /* A server keeps one set of icon files for the model, and one for each component kind. */
 static const char *owner_name(struct mp_arena *arena, enum mp_kind kind, const struct mp_node *root) {
     return mp_arena_printf(arena, "%s/%s", mp_kind_name(kind), mp_component_view(root).kind);
 }
 
-static bool is_icon_path(const char *text) {
-    return mp_text_ends_with(text, ".svg") && !strchr(text, '<');
-}
-
 /* The export route dies on a model without metadata, and on an old server also on one that it hides. */
 static bool can_export(const struct mp_client *client, const struct mp_definition *model) {
-    return model && !mp_node_is_null(icons_of(MP_KIND_MODEL, model->root)) &&
+    return model && !mp_node_is_null(mp_looks_of(MP_KIND_MODEL, model->root)) &&
            (!mp_client_is_old(client) || mp_text_equal(mp_node_string(model->root, "status"), "enabled"));
 }
 
@@ -77,8 +69,9 @@ static void index_export(struct icon_search *search, const struct mp_buffer *byt
         const struct mp_entry *entry = &archive.entries.items[i];
         const struct mp_node *root = entry->data ? mp_json_parse(search->arena, entry->data, entry->size, NULL) : NULL;
         enum mp_kind kind = root ? mp_definition_kind_of(root) : MP_KIND_UNKNOWN;
-        if (icons_of(kind, root))
-            mp_map_put(search->arena, &search->exported, owner_name(search->arena, kind, root), icons_of(kind, root));
+        if (mp_looks_of(kind, root))
+            mp_map_put(search->arena, &search->exported, owner_name(search->arena, kind, root),
+                       mp_looks_of(kind, root));
     }
 }
 
@@ -98,17 +91,17 @@ static int read_exported_icon(const char **out, struct icon_search *search, cons
     }
     const char *icon =
         mp_node_string(mp_map_get(&search->exported, owner_name(search->arena, owner->kind, owner->root)), key);
-    *out = *icon && !is_icon_path(icon) ? icon : NULL;
+    *out = *icon && !mp_icon_is_path(icon) ? icon : NULL;
     return 0;
 }
 
 /* A path must not stay: a server would write it into the icon's file. */
 static int inline_icons(size_t *lost, struct icon_search *search, const struct mp_definition *owner,
                         struct mp_error *err) {
-    struct mp_node *icons = icons_of(owner->kind, owner->root);
+    struct mp_node *icons = mp_looks_of(owner->kind, owner->root);
     for (size_t i = 0; i < MP_COUNT(icon_keys); i++) {
         const char *stored = mp_node_string(icons, icon_keys[i]), *icon = NULL;
-        if (!is_icon_path(stored))
+        if (!mp_icon_is_path(stored))
             continue;
         if (read_icon_file(&icon, search, stored, err) < 0 ||
             (!icon && read_exported_icon(&icon, search, owner, icon_keys[i], err) < 0))
@@ -134,9 +127,9 @@ int mp_icons_fetch(size_t *lost, struct mp_package *actual, struct mp_client *cl
 }
 
 void mp_icons_drop_paths(struct mp_arena *arena, struct mp_node *model) {
-    struct mp_node *icons = icons_of(MP_KIND_MODEL, model);
+    struct mp_node *icons = mp_looks_of(MP_KIND_MODEL, model);
     for (size_t i = 0; i < MP_COUNT(icon_keys); i++)
-        if (is_icon_path(mp_node_string(icons, icon_keys[i])))
+        if (mp_icon_is_path(mp_node_string(icons, icon_keys[i])))
             mp_node_set_string(arena, icons, icon_keys[i], "");
 }
 
@@ -149,13 +142,13 @@ struct icon_check {
 
 static int check_icon(struct icon_check *check, const struct mp_pair *pair, const char *key, struct mp_error *err) {
     struct icon_search *search = &check->search;
-    const struct mp_node *value = mp_node_get(icons_of(pair->kind, pair->expected->packed), key);
+    const struct mp_node *value = mp_node_get(mp_looks_of(pair->kind, pair->expected->packed), key);
     const char *expected = mp_node_text(value, ""), *icon = NULL;
-    const char *stored = mp_node_string(icons_of(pair->kind, pair->actual->root), key);
+    const char *stored = mp_node_string(mp_looks_of(pair->kind, pair->actual->root), key);
     /* A path is no icon, and a server cannot make a file for a name with a slash. */
-    if (is_icon_path(expected) || strchr(pair->expected->name, '/') || strcmp(expected, stored) == 0)
+    if (mp_icon_is_path(expected) || strchr(pair->expected->name, '/') || strcmp(expected, stored) == 0)
         return 0;
-    if (*expected && is_icon_path(stored)) {
+    if (*expected && mp_icon_is_path(stored)) {
         struct mp_error ignored; /* the export is only a short cut */
         if (check->export_first)
             (void)read_exported_icon(&icon, search, pair->actual, key, &ignored);

@@ -8,6 +8,7 @@
 #include "findings/baseline.h"
 #include "model/home.h"
 #include "model/index.h"
+#include "scheme/icon.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -58,6 +59,7 @@ void mp_checker_free(struct mp_checker *checker) {
     if (!checker)
         return;
     mp_model_index_free(checker->options.validate.model_index);
+    mp_icon_cache_free(checker->options.validate.icon_cache);
     mp_baseline_free(checker->baseline);
     mp_package_free(checker->home);
     for (size_t i = 0; i < checker->catalogs.count; i++)
@@ -110,6 +112,8 @@ void mp_checker_begin(struct mp_checker *checker, const struct mp_catalog *catal
         mp_baseline_cover(checker->baseline, source);
     if (mp_catalog_count(catalog) > 1)
         mp_checker_index(checker, catalog);
+    if (mp_catalog_count(catalog) > 1 && !checker->options.validate.icon_cache)
+        checker->options.validate.icon_cache = mp_icon_cache_new();
 }
 
 size_t mp_checker_apply_baseline(struct mp_checker *checker, struct mp_findings *findings) {

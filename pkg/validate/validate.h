@@ -3,6 +3,7 @@
 
 #include "findings/findings.h"
 
+struct mp_icon_cache;
 struct mp_model_index;
 
 /* The zero value checks for today's servers, with no other models loaded. */
@@ -11,6 +12,7 @@ struct mp_validate_options {
     bool verbose;                       /* also the rules that are only shown on request */
     struct mp_strings disabled;         /* ids of warnings and notes */
     struct mp_model_index *model_index; /* the other models that selectors may name, or NULL */
+    struct mp_icon_cache *icon_cache;   /* shared by the models of a catalog, or NULL */
     /* For a lone file, the model that it lies in, whose components then count as its own; else NULL. */
     const struct mp_package *home;
 };

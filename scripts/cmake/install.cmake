@@ -20,7 +20,15 @@ add_custom_command(
   VERBATIM)
 add_custom_target(manuals ALL DEPENDS ${generated}/man1/meshpack.1)
 
+foreach(kind model component relationship)
+  set(schema ${CMAKE_BINARY_DIR}/${kind}.schema.json)
+  add_custom_command(OUTPUT ${schema} COMMAND meshpack schema ${kind} > ${schema} DEPENDS meshpack VERBATIM)
+  list(APPEND schemas ${schema})
+endforeach()
+add_custom_target(schemas ALL DEPENDS ${schemas})
+
 install(TARGETS meshpack)
+install(FILES ${schemas} DESTINATION ${CMAKE_INSTALL_DATADIR}/meshpack/schemas)
 install(DIRECTORY ${generated}/man1 DESTINATION ${CMAKE_INSTALL_MANDIR})
 install(FILES ${generated}/meshpack DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES ${generated}/meshpack.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)

@@ -25,6 +25,7 @@ COMPANIONS = [
     "share/bash-completion/completions/meshpack",
     "share/fish/vendor_completions.d/meshpack.fish",
     "share/zsh/*/_meshpack",
+    *(f"share/meshpack/schemas/{kind}.schema.json" for kind in ("model", "component", "relationship")),
     "share/doc/meshpack/examples/release.sh",
     "share/doc/meshpack/docs/concepts.md",
     "share/doc/meshpack/docs/reference/rules.md",

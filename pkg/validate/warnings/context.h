@@ -153,6 +153,7 @@ void mp_lint_unset(struct mp_lint *lint, struct mp_lint_pair pair);
 /* The checks, in the order in which they run. */
 void mp_lint_fields(struct mp_lint *lint, const struct mp_definition *definition);
 void mp_lint_refs(struct mp_lint *lint, const struct mp_definition *component);
+void mp_lint_looks(struct mp_lint *lint);
 void mp_lint_identity(struct mp_lint *lint);
 void mp_lint_heading(struct mp_lint *lint, const struct mp_lint_relationship *relationship);
 void mp_lint_selectors(struct mp_lint *lint, const struct mp_lint_relationship *relationship);

@@ -68,3 +68,37 @@ const struct mp_rule mp_rule_model_mismatch = {
     .bad = {COMPONENT_FILE, STATUS("enabled") "model: {name: other}\n" COMPONENT("Gizmo")},
     .good = {COMPONENT_FILE, STATUS("enabled") "model: {name: acme}\n" COMPONENT("Gizmo")},
 };
+
+#define STYLED(line) COMPONENT_FILE, STATUS("enabled") "styles:\n  " line "\n" COMPONENT("Gizmo")
+
+const struct mp_rule mp_rule_invalid_icon = {
+    .id = "invalid-icon",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "An icon field that holds no SVG picture",
+    .reason =
+        "The server writes the text of `svgColor`, `svgWhite` and `svgComplete` to a file as it is, over the icon "
+        "that it had. It follows no file name, path or URL, and a browser draws only well-formed XML in the SVG "
+        "namespace. `--fix` puts in the text of a named file that lies in the model.",
+    .bad = {STYLED("svgColor: gizmo.svg")},
+    .good = {STYLED("svgColor: <svg xmlns=\"http://www.w3.org/2000/svg\"><circle r=\"9\"/></svg>")},
+};
+
+const struct mp_rule mp_rule_invalid_color = {
+    .id = "invalid-color",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "A colour that Meshery cannot draw",
+    .reason = "The server stores any text as a colour, but only hex digits after a `#`, `rgb()`, `hsl()` and the names "
+              "of CSS are drawn. In YAML a `#` needs quotes, or it starts a comment.",
+    .bad = {STYLED("primaryColor: 326ce5")},
+    .good = {STYLED("primaryColor: \"#326ce5\"")},
+};
+
+const struct mp_rule mp_rule_unknown_shape = {
+    .id = "unknown-shape",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "A shape that Meshery cannot draw",
+    .reason = "The server stores any text as a shape. The known ones are those of Cytoscape, the library that draws "
+              "designs, and `circle`, `cylinder` and `shield`, which Meshery's own models use.",
+    .bad = {STYLED("shape: rounded-rectangle")},
+    .good = {STYLED("shape: round-rectangle")},
+};

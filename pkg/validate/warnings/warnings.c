@@ -28,6 +28,9 @@ const struct mp_rule *const mp_warning_rules[] = {
     &mp_rule_duplicate_definition,
     &mp_rule_unknown_field,
     &mp_rule_dangling_ref,
+    &mp_rule_invalid_icon,
+    &mp_rule_invalid_color,
+    &mp_rule_unknown_shape,
     &mp_rule_ignored_status,
     &mp_rule_hidden_status,
     &mp_rule_model_mismatch,
@@ -89,6 +92,7 @@ void mp_lint_package(struct mp_findings *findings, const struct mp_package *pack
         mp_lint_fields(&lint, package->definitions.items[i]);
     for (size_t i = 0; i < package->components.count; i++)
         mp_lint_refs(&lint, package->components.items[i]);
+    mp_lint_looks(&lint);
     mp_lint_identity(&lint);
     mp_lint_index_kinds(&lint);
     mp_lint_index_aliases(&lint);

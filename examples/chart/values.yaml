@@ -1,0 +1,2 @@
+crds:
+  batches: true

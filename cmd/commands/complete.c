@@ -56,7 +56,7 @@ static void offer_values(struct completion *completion, const char *prefix, cons
         offer_rules(completion, prefix);
     if (strstr(name, "SHELL"))
         offer_choices(completion, prefix, "bash|zsh|fish");
-    if (*name >= 'a' && *name <= 'z') /* the words themselves, such as model|component */
+    if (*name >= 'a' && *name <= 'z' && strchr(name, '|')) /* the words themselves, such as model|component */
         offer_choices(completion, prefix, name);
     for (const char *const *shape = mp_outlines; *shape && strstr(name, "SHAPE"); shape++)
         offer_choices(completion, prefix, *shape);

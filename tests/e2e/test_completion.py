@@ -117,3 +117,9 @@ def test_every_command_has_a_clean_man_page_with_all_its_flags(meshpack, work):
         assert f"{page}(1)" in overview
         assert f"meshpack {name} [options]" in text
         assert flags_of(meshpack, name) <= set(re.findall(r"--?[a-zA-Z][a-z0-9-]*", text))
+
+
+def test_shapes_and_the_kinds_of_schema_are_offered(meshpack):
+    assert offered(meshpack, "style", "demo", "--shape", "round-t") == ["round-triangle", "round-tag"]
+    assert offered(meshpack, "schema", "") == ["model", "component", "relationship"]
+    assert offered(meshpack, "pull", "") == offered(meshpack, "view", "") == []

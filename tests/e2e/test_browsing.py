@@ -40,7 +40,7 @@ def test_list_shows_each_model_once_with_its_counts(meshpack, filled):
     ]
     lines = meshpack("model", "list").stdout.splitlines()
     assert lines[0].split() == ["ID", "MODEL", "VERSION", "CATEGORY", "STATUS", "COMPONENTS", "RELATIONSHIPS"]
-    assert lines[1].split() == [report["models"][0]["id"], "acme", "v1.0.0", "Tools", "enabled", "3", "1"]
+    assert lines[2].split() == [report["models"][1]["id"], "acme", "v1.0.0", "Tools", "enabled", "3", "1"]
     assert lines[4:] == ["3 models."]
 
 

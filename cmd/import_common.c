@@ -1,29 +1,56 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Opens and closes the session that import and verify share, with its flags and its part of the report. */
+/* Opens and closes the session that import, sync and verify share, with its flags and its part of the report. */
 #include "import_common.h"
 
 #include "base/clock.h"
+#include "base/fs.h"
+#include "base/text.h"
 #include "base/uuid.h"
+#include "checks.h"
 #include "connect.h"
 #include "meshery/wait.h"
+
+#include <stdlib.h>
 
 const struct mp_option mp_session_options[] = {
     {.name = "partial",
      .help = "The package is only a part of the model: extras are fine, and an unequal relationship is new"},
     {.name = "id", .value = "ID", .help = "The registered model, when several share the name and version"},
-    {.name = "wait",
-     .value = "DURATION",
-     .help = "Wait this long for a server that is still starting or loading its models"},
-    {.name = "settle",
-     .value = "DURATION",
-     .help = "How long a server's counts must be still, with --wait or after a cut-off upload",
-     .fallback = "2s"},
+    MP_WAIT_OPTION,
+    MP_SETTLE_OPTION,
     {NULL},
 };
 
+static const char *backup_folder(struct mp_cli *cli) {
+    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
+    if (mp_cli_given(cli, "backup-dir"))
+        return mp_cli_value(cli, "backup-dir");
+    if (state && *state == '/')
+        return mp_path_join(&cli->arena, state, "meshpack/backups");
+    return home && *home ? mp_path_join(&cli->arena, home, ".local/state/meshpack/backups") : ".";
+}
+
+int mp_cli_apply_options(struct mp_apply_options *out, struct mp_cli *cli, struct mp_error *err) {
+    *out = (struct mp_apply_options){.backup_folder = backup_folder(cli)};
+    if (!*out->backup_folder)
+        return mp_error_set(err, MP_ERR_USAGE, "--backup-dir is empty");
+    if (mp_cli_duration(&out->settle_ms, cli, "settle", err) < 0)
+        return -1;
+    return mp_cli_image_options(&out->image, cli, err);
+}
+
+int mp_cli_scope(struct mp_scope *out, struct mp_cli *cli, struct mp_error *err) {
+    *out = (struct mp_scope){.globs = mp_cli_values(cli, "scope")};
+    if (!mp_strings_contain(&out->globs, ""))
+        return 0;
+    mp_error_format(err, MP_ERR_USAGE, "--scope is empty");
+    return mp_error_help(err, "give a model's name, or a pattern such as 'acme-*'");
+}
+
 int mp_cli_open_session(struct mp_import_session *out, long long *deadline, struct mp_cli *cli, struct mp_error *err) {
-    struct mp_import_session_options options = {.id = mp_cli_value(cli, "id"),
-                                                .partial = mp_cli_given(cli, "partial"),
+    struct mp_import_session_options options = {.id = mp_cli_declares(cli, "id") ? mp_cli_value(cli, "id") : NULL,
+                                                .partial =
+                                                    mp_cli_declares(cli, "partial") && mp_cli_given(cli, "partial"),
                                                 .list_all = cli->verbose || !mp_cli_for_people(cli)};
     struct mp_client *client = NULL;
     struct mp_database *database = NULL;

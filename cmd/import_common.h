@@ -2,10 +2,30 @@
 #pragma once
 
 #include "cli.h"
-#include "import/session.h"
+#include "import/apply.h"
+#include "import/scope.h"
 #include "model/catalog.h"
 
-/* What import and verify share: the flags of a session, and its part of the report. */
+/* What import, sync and verify share: the flags of a session, and its part of the report. */
+
+/* Rows for a command's own list of options. */
+#define MP_BACKUP_OPTION                                                                                               \
+    { .name = "backup-dir", .value = "DIR", .help = "Where backups go (default: ~/.local/state/meshpack/backups)" }
+#define MP_WAIT_OPTION                                                                                                 \
+    {                                                                                                                  \
+        .name = "wait", .value = "DURATION",                                                                           \
+        .help = "Wait this long for a server that is still starting or loading its models"                             \
+    }
+#define MP_SETTLE_OPTION                                                                                               \
+    {                                                                                                                  \
+        .name = "settle", .value = "DURATION",                                                                         \
+        .help = "How long a server's counts must be still, with --wait or after a cut-off upload", .fallback = "2s"    \
+    }
+
+/* Reads --backup-dir and --settle. */
+int mp_cli_apply_options(struct mp_apply_options *out, struct mp_cli *cli, struct mp_error *err);
+/* Reads --scope. */
+int mp_cli_scope(struct mp_scope *out, struct mp_cli *cli, struct mp_error *err);
 
 /* --dry-run, --replace, --prune, --backup-dir */
 extern const struct mp_option mp_import_options[];

@@ -9,6 +9,7 @@
     ROW(build)                                                                                                         \
     ROW(import)                                                                                                        \
     ROW(verify)                                                                                                        \
+    ROW(sync)                                                                                                          \
     ROW(repair)                                                                                                        \
     ROW(serve)                                                                                                         \
     ROW(list)                                                                                                          \

@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The import command: imports each model of a source, and says what became of it. */
-#include "base/fs.h"
 #include "checks.h"
 #include "connect.h"
 #include "import/catalog_plan.h"
 #include "import/orphans.h"
 #include "import_common.h"
-
-#include <stdlib.h>
 
 static const struct mp_option options[] = {
     {.name = "file", .letter = 'f', .value = "SOURCE", .help = "The source, as mesheryctl takes it"},
@@ -18,33 +15,19 @@ const struct mp_option mp_import_options[] = {
     {.name = "dry-run", .help = "Print the plan, and send nothing that writes"},
     {.name = "replace", .help = "If the model has changed: back it up, delete it and import it anew"},
     {.name = "prune", .help = "With --replace, also remove the definitions that the package lacks"},
-    {.name = "backup-dir", .value = "DIR", .help = "Where backups go (default: ~/.local/state/meshpack/backups)"},
+    MP_BACKUP_OPTION,
     {NULL},
 };
-
-static const char *backup_folder(struct mp_cli *cli) {
-    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-    if (mp_cli_given(cli, "backup-dir"))
-        return mp_cli_value(cli, "backup-dir");
-    if (state && *state == '/')
-        return mp_path_join(&cli->arena, state, "meshpack/backups");
-    return home && *home ? mp_path_join(&cli->arena, home, ".local/state/meshpack/backups") : ".";
-}
 
 static int read_options(struct mp_import_options *out, struct mp_cli *cli, struct mp_error *err) {
     *out = (struct mp_import_options){
         .policy = {.replace = mp_cli_given(cli, "replace"), .prune = mp_cli_given(cli, "prune")},
-        .apply = {.backup_folder = backup_folder(cli)},
         .dry_run = mp_cli_given(cli, "dry-run")};
-    if (!*out->apply.backup_folder)
-        return mp_error_set(err, MP_ERR_USAGE, "--backup-dir is empty");
     if (out->policy.prune && !out->policy.replace)
         return mp_error_set(err, MP_ERR_USAGE, "--prune needs --replace");
     if (out->policy.prune && mp_cli_given(cli, "partial"))
         return mp_error_set(err, MP_ERR_USAGE, "--prune removes what --partial keeps; give only one of them");
-    if (mp_cli_duration(&out->apply.settle_ms, cli, "settle", err) < 0)
-        return -1;
-    return mp_cli_image_options(&out->apply.image, cli, err);
+    return mp_cli_apply_options(&out->apply, cli, err);
 }
 
 static void record(struct mp_cli *cli, const struct mp_import_step *step) {

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The verify command: checks a registry against a source, or audits it alone. */
 #include "import/verify.h"
+#include "base/fs.h"
+#include "base/text.h"
 #include "checks.h"
 #include "connect.h"
 #include "import/orphans.h"
@@ -13,6 +15,10 @@ static const struct mp_option options[] = {
     {.name = "db",
      .value = "FILE",
      .help = "Read a Meshery SQLite database instead of a server, and list the orphans themselves"},
+    {.name = "scope",
+     .value = "GLOB",
+     .help = "Warn of registered models of these names that SOURCE lacks",
+     .repeats = true},
     {.name = "max-orphans", .value = "N", .help = "Allow this many orphans", .fallback = "0"},
     {NULL},
 };
@@ -22,7 +28,12 @@ struct verify_run {
     struct mp_import_session session;
     struct mp_verify_options options;
     bool has_source;
+    struct mp_scope scope;
+    const char *last_name; /* of the source's models */
+    size_t named;          /* how many of them gave their name */
 };
+
+enum { LISTED_NAMES = 5 };
 
 static void add_case(struct mp_cli *cli, const char *suite, const char *name, struct mp_location place) {
     struct mp_arena *arena = &cli->arena;
@@ -69,11 +80,63 @@ static void show_model(void *context, const struct mp_verified *model) {
 static int verify_model(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,
                         struct mp_error *err) {
     struct verify_run *run = context;
+    mp_scope_add(&run->scope, &run->session.arena, package);
+    run->last_name = mp_arena_strdup(&cli->arena, package->name);
+    run->named += *package->name != '\0';
     if (!passed) {
         mp_cli_line(cli, "Did not verify %s: it failed validation", package->display);
         return 0;
     }
     return mp_cli_require_model(package, err) < 0 ? -1 : mp_verify_package(&run->session, package, &run->options, err);
+}
+
+/* Without a scope these may be Meshery's own, or they may have been deleted from the catalog. */
+static void show_other_names(struct verify_run *run, struct mp_registered_models outside) {
+    struct mp_cli *cli = run->cli;
+    struct mp_strings names = {0};
+    for (size_t i = 0; i < outside.count; i++) {
+        const struct mp_registered_model *model = &outside.items[i];
+        if (!mp_map_get(&run->scope.versions, mp_import_model_key(&cli->arena, model->name, model->version)))
+            MP_PUSH(&cli->arena, &names, mp_arena_printf(&cli->arena, "%s %s", model->name, model->version));
+    }
+    size_t more = names.count > LISTED_NAMES ? names.count - LISTED_NAMES : 0;
+    mp_cli_count(cli, "otherModels", names.count);
+    names.count -= more;
+    if (names.count > 0)
+        mp_cli_line(cli, "Also registered, under names that the source lacks: %s%s",
+                    mp_text_join(&cli->arena, &names, ", "),
+                    more ? mp_arena_printf(&cli->arena, " and %zu more", more) : "");
+}
+
+/* Whether a source of one model is that model itself, and not a catalog that has no other. */
+static bool names_one_model(struct verify_run *run, const struct mp_catalog *catalog) {
+    const char *source = mp_path_clean(&run->cli->arena, run->cli->args.items[0]);
+    return !mp_fs_is_folder(run->cli->args.items[0]) || mp_text_equal(mp_path_base(source), run->last_name) ||
+           mp_fs_same_file(run->cli->args.items[0], mp_catalog_display(catalog, 0));
+}
+
+static int mention_surplus(struct verify_run *run, const struct mp_catalog *catalog, struct mp_error *err) {
+    struct mp_cli *cli = run->cli;
+    bool is_scoped = run->scope.globs.count > 0, lists_all = is_scoped || mp_catalog_count(catalog) > 1;
+    /* A package that does not give its name may be any model. */
+    if (run->named < mp_catalog_count(catalog) || (!lists_all && names_one_model(run, catalog)))
+        return 0;
+    struct mp_scope_listing listing;
+    if (mp_scope_list(&listing, &run->scope, &run->session, lists_all ? NULL : run->last_name, err) < 0)
+        return -1;
+    mp_cli_count(cli, "extraModels", listing.surplus.count);
+    for (size_t i = 0; i < listing.surplus.count; i++) {
+        const struct mp_registered_model *model = &listing.surplus.items[i];
+        struct mp_finding *finding =
+            mp_findings_add(&cli->findings, &mp_rule_extra_model, mp_at_name(mp_import_session_origin(&run->session)),
+                            "%s %s is registered, and the source lacks it", model->name, model->version);
+        finding->severity = is_scoped ? MP_SEVERITY_WARNING : MP_SEVERITY_NOTE;
+        mp_findings_help(&cli->findings, "`meshpack sync SOURCE --prune`%s removes it",
+                         is_scoped ? " with this scope" : "");
+    }
+    if (lists_all && !is_scoped)
+        show_other_names(run, listing.outside);
+    return 0;
 }
 
 static void record_orphans(struct mp_cli *cli, const struct mp_import_session *session) {
@@ -117,6 +180,8 @@ static int check_usage(const struct mp_cli *cli, struct mp_error *err) {
         return mp_error_set(err, MP_ERR_USAGE, "give a SOURCE or --model, not both");
     if (cli->args.count == 0 && mp_cli_given(cli, "partial"))
         return mp_error_set(err, MP_ERR_USAGE, "--partial needs a SOURCE");
+    if (cli->args.count == 0 && mp_cli_given(cli, "scope"))
+        return mp_error_set(err, MP_ERR_USAGE, "--scope needs a SOURCE");
     if (mp_cli_given(cli, "model") && !*mp_cli_value(cli, "model"))
         return mp_error_set(err, MP_ERR_USAGE, "--model is empty");
     if (mp_cli_given(cli, "version") && !mp_cli_given(cli, "model"))
@@ -141,6 +206,7 @@ static int verify_all(struct verify_run *run, struct mp_error *err) {
     struct mp_orphan_policy policy = {.strict = cli->strict};
     const struct mp_catalog *catalog = NULL;
     if (check_usage(cli, err) < 0 || mp_cli_number(&policy.allowed, cli, "max-orphans", err) < 0 ||
+        mp_cli_scope(&run->scope, cli, err) < 0 ||
         (run->has_source && mp_cli_open(&catalog, cli, cli->args.items[0], err) < 0) ||
         mp_cli_open_session(session, &run->options.deadline, cli, err) < 0)
         return -1;
@@ -153,7 +219,7 @@ static int verify_all(struct verify_run *run, struct mp_error *err) {
         rc = mp_cli_check_each(cli, catalog, verify_model, run, err);
     else
         rc = mp_verify_registered(session, filter, &run->options, err);
-    if (rc < 0 || mp_orphans_report(session, policy, err) < 0)
+    if (rc < 0 || (catalog && mention_surplus(run, catalog, err) < 0) || mp_orphans_report(session, policy, err) < 0)
         return -1;
     record_orphans(cli, session);
     if (session->checked_models.count > 0 || !catalog)

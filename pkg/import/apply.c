@@ -132,8 +132,6 @@ int mp_import_apply(struct mp_import_outcome *out, struct mp_import_session *ses
         if (mp_backup_make(&backup, session, snapshot, options->backup_folder, &options->image, err) < 0)
             return -1;
         out->backup = backup.path;
-        mp_progress_say(session->progress, mp_arena_printf(&session->arena, "Backed up %s %s to %s",
-                                                           backup.package->name, backup.package->version, backup.path));
         int rc = replace(out, session, snapshot, &backup, upload_options, err);
         mp_package_free(backup.package);
         return rc;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "import/drift.h"
 #include "import/plan.h"
 #include "oci/image.h"
 
@@ -20,6 +21,7 @@ struct mp_import_outcome {
     size_t orphans;     /* that the upload seems to have made */
     const char *backup; /* its path, or NULL */
     bool restored;
+    struct mp_import_drift drift; /* only of a plan that an `exact` session deferred */
 };
 
 /*

@@ -65,15 +65,20 @@ static void take_registrant(struct mp_package *backup, const struct mp_snapshot 
         mp_node_set(&backup->arena, backup->model->root, "registrant", mp_node_copy(&backup->arena, own));
 }
 
+bool mp_backup_enable(struct mp_package *package) {
+    bool is_ignored = mp_definition_is_ignored(package->model);
+    if (is_ignored)
+        mp_node_set_string(&package->arena, package->model->root, "status", "enabled");
+    return is_ignored;
+}
+
 static int save(const char *path, struct mp_import_session *session, const struct mp_snapshot *snapshot,
                 const struct mp_image_options *options, struct mp_error *err) {
     struct mp_package *package;
     if (load(&package, session, snapshot, false, err) < 0)
         return -1;
     take_registrant(package, snapshot);
-    /* Meshery's UI can set this status, but an upload that has it stores nothing. */
-    if (mp_definition_is_ignored(package->model))
-        mp_node_set_string(&package->arena, package->model->root, "status", "enabled");
+    mp_backup_enable(package);
     struct mp_buffer archive = {0};
     struct mp_digest digest;
     int rc = mp_image_pack(&archive, &digest, package, options, err);
@@ -84,6 +89,24 @@ static int save(const char *path, struct mp_import_session *session, const struc
     return rc;
 }
 
+int mp_backup_compare(const struct mp_package *copy, const char *path, const struct mp_package *actual,
+                      struct mp_error *err) {
+    struct mp_arena arena = {0};
+    struct mp_comparison comparison = mp_compare(&arena, copy, actual, (struct mp_compare_options){0});
+    int rc = 0;
+    for (size_t i = 0; i < comparison.pairs.count && rc == 0; i++) {
+        const struct mp_pair *pair = &comparison.pairs.items[i];
+        bool only_enabled = mp_definition_is_ignored(actual->model) && pair->kind == MP_KIND_MODEL &&
+                            pair->differences.count == 1 &&
+                            mp_text_equal(pair->differences.items[0].pointer, "/status");
+        if (pair->state != MP_PAIR_EQUAL && !only_enabled)
+            rc = mp_error_set(err, MP_ERR_INVALID, "the backup %s and the registry disagree about %s", path,
+                              pair->label);
+    }
+    mp_arena_free(&arena);
+    return rc < 0 ? mp_error_help(err, "someone may be changing the model; run the command again") : 0;
+}
+
 /* Reads the file back, and compares it with what the registry holds. */
 static int check(struct mp_backup *backup, const struct mp_package *actual, struct mp_error *err) {
     struct mp_catalog *catalog;
@@ -91,28 +114,18 @@ static int check(struct mp_backup *backup, const struct mp_package *actual, stru
         return -1;
     int rc = mp_catalog_load_only(&backup->package, catalog, err);
     mp_catalog_free(catalog);
-    if (rc < 0)
-        return -1;
-    struct mp_arena arena = {0};
-    struct mp_comparison comparison = mp_compare(&arena, backup->package, actual, (struct mp_compare_options){0});
-    for (size_t i = 0; i < comparison.pairs.count && rc == 0; i++) {
-        const struct mp_pair *pair = &comparison.pairs.items[i];
-        bool only_enabled = backup->enabled && pair->kind == MP_KIND_MODEL && pair->differences.count == 1 &&
-                            mp_text_equal(pair->differences.items[0].pointer, "/status");
-        if (pair->state != MP_PAIR_EQUAL && !only_enabled)
-            rc = mp_error_set(err, MP_ERR_INVALID, "the backup %s and the registry disagree about %s", backup->path,
-                              pair->label);
-    }
-    mp_arena_free(&arena);
-    return rc < 0 ? mp_error_help(err, "someone may be changing the model; run the command again") : 0;
+    return rc < 0 ? -1 : mp_backup_compare(backup->package, backup->path, actual, err);
 }
 
 int mp_backup_make(struct mp_backup *out, struct mp_import_session *session, const struct mp_snapshot *snapshot,
                    const char *folder, const struct mp_image_options *options, struct mp_error *err) {
     *out = (struct mp_backup){.path = new_path(&session->arena, folder, snapshot->package),
                               .enabled = mp_definition_is_ignored(snapshot->actual->model)};
-    if (save(out->path, session, snapshot, options, err) == 0 && check(out, snapshot->actual, err) == 0)
+    if (save(out->path, session, snapshot, options, err) == 0 && check(out, snapshot->actual, err) == 0) {
+        mp_progress_say(session->progress, mp_arena_printf(&session->arena, "Backed up %s %s to %s", out->package->name,
+                                                           out->package->version, out->path));
         return 0;
+    }
     mp_package_free(out->package);
     out->package = NULL;
     return mp_error_wrap(err, "nothing was deleted, since no backup could be made");

@@ -18,3 +18,9 @@ int mp_backup_make(struct mp_backup *out, struct mp_import_session *session, con
                    const char *folder, const struct mp_image_options *options, struct mp_error *err);
 /* Adds the warning that a backup would give for icons that it cannot hold, and saves nothing. */
 int mp_backup_rehearse(struct mp_import_session *session, const struct mp_snapshot *snapshot, struct mp_error *err);
+
+/* Meshery's UI can set a model to "ignored", but an upload with that status stores nothing. Says whether it was. */
+bool mp_backup_enable(struct mp_package *package);
+/* A copy, read from `path`, that differs from the registered model in more than that status is MP_ERR_INVALID. */
+int mp_backup_compare(const struct mp_package *copy, const char *path, const struct mp_package *actual,
+                      struct mp_error *err);

@@ -75,7 +75,8 @@ static bool plan_after(struct mp_catalog_plan *plan, struct mp_import_step *step
         load_again(&future.actual, plan, earlier);
     if (!future.actual)
         return false;
-    struct mp_compare_options options = {.partial = plan->session->options.partial};
+    struct mp_compare_options options = {.partial = plan->session->options.partial,
+                                         .both_files = plan->session->options.exact};
     future.comparison = mp_compare(&future.arena, package, future.actual, options);
     const struct mp_pair *disagreement = find_disagreement(&future.comparison, plan->options.policy.prune);
     bool renewed = before == MP_IMPORT_UPLOAD || before == MP_IMPORT_REPLACE;
@@ -97,7 +98,12 @@ static bool plan_after(struct mp_catalog_plan *plan, struct mp_import_step *step
 int mp_catalog_plan_add(struct mp_catalog_plan *plan, const struct mp_package *package, struct mp_error *err) {
     struct mp_arena *arena = &plan->session->arena;
     struct mp_import_step *step = add_step(plan, package);
-    if (!mp_definition_is_ignored(package->model)) {
+    step->ignored = mp_definition_is_ignored(package->model);
+    if (plan->session->options.exact && step->ignored)
+        return 0;
+    if (plan->session->options.exact)
+        mp_shared_icons_add(&plan->icons, arena, package);
+    if (!step->ignored) {
         void **latest = mp_map_slot(arena, &plan->latest, mp_import_model_key(arena, step->name, step->version));
         step->earlier = *latest;
         *latest = step;
@@ -112,15 +118,21 @@ int mp_catalog_plan_add(struct mp_catalog_plan *plan, const struct mp_package *p
     return decided ? 0 : mp_import(&step->outcome, plan->session, package, &plan->options, err);
 }
 
-int mp_catalog_plan_apply(struct mp_catalog_plan *plan, struct mp_import_step *step, struct mp_error *err) {
+int mp_catalog_plan_redo(struct mp_catalog_plan *plan, struct mp_import_step *step,
+                         const struct mp_import_options *options, struct mp_error *err) {
     struct mp_package *package = NULL;
-    if (step->outcome.pending)
-        load_again(&package, plan, step);
+    load_again(&package, plan, step);
     if (!package)
         return 0;
-    struct mp_import_options options = plan->options;
-    options.defer = false;
-    int rc = mp_import(&step->outcome, plan->session, package, &options, err);
+    if (plan->session->options.exact)
+        mp_shared_icons_update(&plan->icons, package);
+    int rc = mp_import(&step->outcome, plan->session, package, options, err);
     mp_package_free(package);
     return rc;
+}
+
+int mp_catalog_plan_apply(struct mp_catalog_plan *plan, struct mp_import_step *step, struct mp_error *err) {
+    struct mp_import_options options = plan->options;
+    options.defer = false;
+    return step->outcome.pending ? mp_catalog_plan_redo(plan, step, &options, err) : 0;
 }

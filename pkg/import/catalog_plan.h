@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/import.h"
+#include "import/shared_icons.h"
 #include "model/catalog.h"
 #include "validate/validate.h"
 
@@ -17,6 +18,7 @@ struct mp_import_step {
     const char *name;
     const char *version;
     bool invalid;
+    bool ignored;
     /* While it is `pending`, nothing has been reported of it. Otherwise its findings are in the session. */
     struct mp_import_outcome outcome;
     struct mp_import_step *earlier; /* the last package before it of the same name and version, or NULL */
@@ -29,7 +31,8 @@ struct mp_catalog_plan {
     const struct mp_validate_options *validate;
     struct mp_import_options options; /* without `defer`, each package is written as soon as it is added */
     MP_VEC(struct mp_import_step *) steps;
-    struct mp_map latest; /* from a name and version to its last step */
+    struct mp_map latest;         /* from a name and version to its last step */
+    struct mp_shared_icons icons; /* of an `exact` session, which also passes over ignored models */
 };
 
 /*
@@ -45,3 +48,6 @@ void mp_catalog_plan_add_invalid(struct mp_catalog_plan *plan, const struct mp_p
  * read again, so the outcome may be another than was planned if either has changed.
  */
 int mp_catalog_plan_apply(struct mp_catalog_plan *plan, struct mp_import_step *step, struct mp_error *err);
+/* The same for any step and with other options: with `defer`, it is only planned again. */
+int mp_catalog_plan_redo(struct mp_catalog_plan *plan, struct mp_import_step *step,
+                         const struct mp_import_options *options, struct mp_error *err);

@@ -140,10 +140,7 @@ void mp_import_findings_add(struct mp_import_session *session, const struct mp_s
     }
     add_extras(session, snapshot, options.pruning);
     mp_dropped_findings_add(session->findings, comparison);
-    session->counts.missing += comparison->missing;
-    session->counts.changed += comparison->changed;
-    session->counts.duplicated += comparison->duplicated;
-    session->counts.extra += comparison->extra;
+    mp_import_session_count(session, comparison);
 }
 
 static void add_old_schemas(struct mp_import_session *session, const struct mp_comparison *comparison) {
@@ -162,7 +159,7 @@ static void add_old_schemas(struct mp_import_session *session, const struct mp_c
                     mp_import_session_origin(session), first->label,
                     mp_node_string(first->expected->packed, "schemaVersion"),
                     count > 1 ? mp_arena_printf(&session->arena, ", and %zu more", count - 1) : "");
-    mp_findings_help(session->findings, "run `meshpack import --target v0.8`");
+    mp_findings_help(session->findings, "run `meshpack %s --target v0.8`", session->options.exact ? "sync" : "import");
 }
 
 void mp_import_findings_add_refusal(struct mp_import_session *session, const struct mp_snapshot *snapshot,
@@ -188,6 +185,13 @@ void mp_import_findings_add_refusal(struct mp_import_session *session, const str
         return;
     case MP_REFUSAL_OLD_SCHEMAS:
         add_old_schemas(session, &snapshot->comparison);
+        return;
+    case MP_REFUSAL_NO_CONNECTION_ROUTES:
+        for (size_t i = 0; i < snapshot->comparison.pairs.count; i++) {
+            const struct mp_pair *pair = &snapshot->comparison.pairs.items[i];
+            if (pair->kind == MP_KIND_CONNECTION && pair->state == MP_PAIR_MISSING)
+                mp_import_connections_add_unserved(session, pair);
+        }
         return;
     case MP_REFUSAL_LOSES_MEANING:
         mp_dropped_findings_add(findings, &snapshot->comparison);
@@ -270,8 +274,13 @@ void mp_import_findings_add_twins(struct mp_import_session *session, struct mp_l
     }
     mp_findings_add(session->findings, &mp_rule_duplicated, place, "%zu registered models are %s %s: %s", twins.count,
                     twins.items[0].name, twins.items[0].version, mp_buffer_text(&list));
-    mp_findings_help(session->findings, "pick one with --id ID%s",
-                     can_delete(session) ? ", or remove one with `meshpack delete ID`" : "");
+    if (session->options.exact)
+        mp_findings_help(session->findings, "%s",
+                         can_delete(session) ? "remove all but one with `meshpack delete ID`"
+                                             : "this server cannot delete one, so use `meshpack import --id ID`");
+    else
+        mp_findings_help(session->findings, "pick one with --id ID%s",
+                         can_delete(session) ? ", or remove one with `meshpack delete ID`" : "");
     session->counts.duplicated += twins.count - 1;
     mp_buffer_free(&list);
 }

@@ -32,7 +32,11 @@ static int find_stale_icons(struct mp_stale_icons *out, bool *shared, struct mp_
 static int make_plan(struct mp_import_plan *out, struct mp_import_session *session, struct mp_snapshot *snapshot,
                      const struct mp_import_options *options, struct mp_error *err) {
     *out = mp_import_plan(snapshot, options->policy);
-    if (!snapshot->model || (out->action != MP_IMPORT_REPLACE && out->refusal != MP_REFUSAL_LOSES_EXTRAS))
+    /* An import registers the rest of the model, but a sync must not start what it cannot finish. */
+    if (session->options.exact && snapshot->facts.no_connection_routes)
+        *out = (struct mp_import_plan){MP_IMPORT_REFUSE, MP_REFUSAL_NO_CONNECTION_ROUTES};
+    if (session->options.exact || !snapshot->model ||
+        (out->action != MP_IMPORT_REPLACE && out->refusal != MP_REFUSAL_LOSES_EXTRAS))
         return 0;
     /* Two packages of one catalog would take turns at replacing each other, and only the last would be there. */
     for (size_t i = 0; i < session->checked_models.count; i++)
@@ -59,7 +63,8 @@ int mp_import_prepare(struct mp_import_plan *out, struct mp_import_session *sess
 
     /* An import that was killed may have left the server inserting. What it has not reached yet is not missing. */
     bool writes = out->action == MP_IMPORT_ADD || out->action == MP_IMPORT_REPLACE;
-    if (!options->dry_run && (writes || out->refusal == MP_REFUSAL_LOSES_EXTRAS)) {
+    bool only_plans = options->dry_run || (session->options.exact && options->defer);
+    if (!only_plans && (writes || out->refusal == MP_REFUSAL_LOSES_EXTRAS)) {
         long settle_ms = options->apply.settle_ms;
         bool moved;
         if (mp_upload_settle(&moved, session, snapshot, settle_ms / SHORT_WAITS_PER_SETTLE, settle_ms, err) < 0)
@@ -73,8 +78,10 @@ int mp_import_prepare(struct mp_import_plan *out, struct mp_import_session *sess
         if (other != snapshot->model)
             MP_PUSH(&session->arena, &snapshot->others, mp_arena_strdup(&session->arena, other->id));
     }
-    if (options->policy.replace && snapshot->model && !mp_snapshot_conflicts(snapshot) &&
-        mp_snapshot_extras(snapshot) == 0) {
+    if (session->options.exact) {
+        snapshot->facts.stale_icons = options->stale_icons;
+    } else if (options->policy.replace && snapshot->model && !mp_snapshot_conflicts(snapshot) &&
+               mp_snapshot_extras(snapshot) == 0) {
         struct mp_stale_icons stale;
         bool shared;
         if (find_stale_icons(&stale, &shared, session, snapshot, options->in_catalog, err) < 0)
@@ -113,7 +120,8 @@ static int run(struct mp_import_outcome *out, struct mp_import_session *session,
             return -1;
     }
 
-    if (out->done && snapshot->model && (plan.action == MP_IMPORT_NONE || plan.action == MP_IMPORT_ADD)) {
+    bool advises_on_icons = out->done && snapshot->model && !session->options.exact;
+    if (advises_on_icons && (plan.action == MP_IMPORT_NONE || plan.action == MP_IMPORT_ADD)) {
         struct mp_stale_icons stale;
         bool shared;
         if (find_stale_icons(&stale, &shared, session, snapshot, options->in_catalog, err) < 0)
@@ -123,14 +131,28 @@ static int run(struct mp_import_outcome *out, struct mp_import_session *session,
     return 0;
 }
 
+static int find_drift(struct mp_import_outcome *out, struct mp_import_session *session, struct mp_snapshot *snapshot,
+                      const struct mp_import_options *options, struct mp_error *err) {
+    out->drift = mp_drift_describe(session, snapshot);
+    if (out->pending)
+        mp_import_session_count(session, &snapshot->comparison);
+    bool keeps_icons = out->plan.action != MP_IMPORT_REPLACE || out->plan.keeps_model;
+    if (!snapshot->model || !keeps_icons || options->ignores_icons)
+        return 0;
+    return mp_drift_find_icons(&out->drift, session, snapshot, err);
+}
+
 int mp_import(struct mp_import_outcome *out, struct mp_import_session *session, const struct mp_package *package,
               const struct mp_import_options *options, struct mp_error *err) {
     struct mp_snapshot snapshot = mp_snapshot_of(package, session->options.id);
     *out = (struct mp_import_outcome){0};
     int rc = run(out, session, &snapshot, options, err);
+    if (rc == 0 && session->options.exact && options->defer && out->plan.action != MP_IMPORT_REFUSE)
+        rc = find_drift(out, session, &snapshot, options, err);
     if (rc < 0 && err->kind == MP_ERR_INVALID) { /* it concerns this model alone, so a catalog goes on */
         mp_findings_add(session->findings, &mp_rule_refused, mp_at_value(package->model, NULL), "%s", err->message);
         mp_findings_help(session->findings, "%s", err->help);
+        out->done = false;
         rc = 0;
     }
     if (rc == 0 && snapshot.model && !out->restored) {

@@ -9,6 +9,9 @@ struct mp_import_options {
     bool dry_run;    /* the plan is not applied */
     bool defer;      /* a plan that writes is neither applied nor reported, and its outcome is `pending` */
     bool in_catalog; /* the source has other models too */
+    /* For an `exact` session. */
+    bool ignores_icons;
+    bool stale_icons; /* the caller has found some */
 };
 
 /* Takes the snapshot, learns the facts that the plan depends on, and makes the plan. It changes no registry. */

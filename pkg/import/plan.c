@@ -10,6 +10,12 @@ const char *mp_import_action_name(enum mp_import_action action) {
     return names[action];
 }
 
+const char *mp_import_policy_flags(struct mp_import_policy policy) {
+    if (policy.replace)
+        return policy.prune ? "--replace --prune" : "--replace";
+    return policy.prune ? "--prune" : "";
+}
+
 static struct mp_import_plan refuse(enum mp_import_refusal refusal) {
     return (struct mp_import_plan){.action = MP_IMPORT_REFUSE, .refusal = refusal};
 }

@@ -24,6 +24,7 @@ enum mp_import_refusal {
     MP_REFUSAL_OTHER_MODEL,
     MP_REFUSAL_OLD_SCHEMAS,
     MP_REFUSAL_HIDDEN,
+    MP_REFUSAL_NO_CONNECTION_ROUTES,
 };
 
 /* What the user allows. The zero value only ever adds. */
@@ -31,6 +32,9 @@ struct mp_import_policy {
     bool replace;
     bool prune;
 };
+
+/* Such as "--replace --prune", or "". */
+const char *mp_import_policy_flags(struct mp_import_policy policy);
 
 /* A plain value that points into nothing, so the plans of a whole catalog can outlive their packages and snapshots. */
 struct mp_import_plan {

@@ -50,10 +50,11 @@ const struct mp_rule mp_rule_rejected = {
 const struct mp_rule mp_rule_refused = {
     .id = "refused",
     .severity = MP_SEVERITY_ERROR,
-    .summary = "An import was not carried out, because it would lose definitions or could not succeed",
+    .summary = "An import or a sync was not carried out, because it would lose definitions or could not succeed",
     .reason = "`--replace` deletes a model before it imports it. It stops beforehand when that would lose definitions "
               "that the package lacks, when the backup is not complete, or when the server cannot delete. A model with "
-              "the status `ignored` is refused too, since the server would store nothing of it.",
+              "the status `ignored` is refused too, since the server would store nothing of it. `sync` writes nothing "
+              "if its plan needs `--replace` or `--prune` and lacks it, or would touch a model outside the scope.",
 };
 
 const struct mp_rule mp_rule_concurrent_import = {
@@ -86,7 +87,7 @@ const struct mp_rule mp_rule_stale_icon = {
     .summary = "A registered definition equals the package's in all but an icon",
     .reason = "Meshery writes a definition's icons to files when it is uploaded, and `import` does not upload what is "
               "registered. `import --replace` does. All versions of a model share those files, so where several are "
-              "registered this is only a note.",
+              "registered this is only a note. `sync` counts such an icon as a change, unless this rule is disabled.",
 };
 
 const struct mp_rule mp_rule_dropped = {
@@ -102,9 +103,11 @@ const struct mp_rule mp_rule_dropped = {
 const struct mp_rule mp_rule_incomplete_backup = {
     .id = "incomplete-backup",
     .severity = MP_SEVERITY_WARNING,
-    .summary = "The backup of a model lacks icons",
-    .reason = "Meshery keeps icons as files, and this server gave them neither as files nor in an export. The backup "
-              "holds every definition, but restoring it leaves those icons blank. `--dry-run` shows this beforehand.",
+    .summary = "The backup of a model lacks icons, or fails validation",
+    .reason =
+        "Meshery keeps icons as files, and this server gave them neither as files nor in an export. The backup "
+        "holds every definition, but restoring it leaves those icons blank. `--dry-run` shows this beforehand. A model "
+        "that another tool imported may also fail validation, so that only that tool can import its archive.",
 };
 
 const struct mp_rule mp_rule_missing_wal = {
@@ -116,6 +119,32 @@ const struct mp_rule mp_rule_missing_wal = {
               "stopped server, but may lack imports and orphans.",
 };
 
+const struct mp_rule mp_rule_drift = {
+    .id = "drift",
+    .severity = MP_SEVERITY_ERROR,
+    .summary = "A server is not in step with the source",
+    .reason = "`sync --check` found something to add, complete, replace or remove, or `sync` still found a difference "
+              "after it had written. `meshpack verify SOURCE` lists the definitions that differ.",
+};
+
+const struct mp_rule mp_rule_extra_model = {
+    .id = "extra-model",
+    .severity = MP_SEVERITY_NOTE,
+    .summary = "A registered model version is not in the catalog",
+    .reason = "Deleting a model's folder does not remove it from a server. `verify` looks for other versions of the "
+              "catalog's models, or for the names of `--scope`, and then this is a warning. `meshpack sync --prune` "
+              "removes them.",
+};
+
+const struct mp_rule mp_rule_unchecked_icon = {
+    .id = "unchecked-icon",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "An icon could not be compared",
+    .reason = "Meshery keeps icons as files, and this server gave some neither as files nor in an export. It may have "
+              "lost them with its container, and servers of 2024 never keep a model's svgWhite. `sync` takes such an "
+              "icon to be unchanged. To upload it anew, delete the model and sync again.",
+};
+
 const struct mp_rule *const mp_registry_rules[] = {
     &mp_rule_missing,
     &mp_rule_changed,
@@ -125,9 +154,12 @@ const struct mp_rule *const mp_registry_rules[] = {
     &mp_rule_refused,
     &mp_rule_concurrent_import,
     &mp_rule_dropped,
+    &mp_rule_drift,
     &mp_rule_extra,
+    &mp_rule_extra_model,
     &mp_rule_unattributed,
     &mp_rule_stale_icon,
+    &mp_rule_unchecked_icon,
     &mp_rule_incomplete_backup,
     &mp_rule_missing_wal,
     NULL,

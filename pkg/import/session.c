@@ -47,6 +47,13 @@ void mp_import_session_add_checked(struct mp_import_session *session, const char
     MP_PUSH(arena, &session->checked_models, checked);
 }
 
+void mp_import_session_count(struct mp_import_session *session, const struct mp_comparison *comparison) {
+    session->counts.missing += comparison->missing;
+    session->counts.changed += comparison->changed;
+    session->counts.duplicated += comparison->duplicated;
+    session->counts.extra += comparison->extra;
+}
+
 const char *mp_import_model_key(struct mp_arena *arena, const char *name, const char *version) {
     return mp_arena_printf(arena, "%zu:%s%s", strlen(name), name, version);
 }

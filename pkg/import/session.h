@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "diff/compare.h"
 #include "findings/findings.h"
 #include "meshery/database.h"
 
@@ -23,6 +24,7 @@ struct mp_import_session_options {
     const char *id; /* picks one of several models that share a name and version, or NULL */
     bool partial;
     bool list_all; /* a finding for every extra, however many */
+    bool exact;    /* a sync: planning only reads, and leaves icons and the delete route for the caller to judge */
 };
 
 /* One run of import or verify against one registry. */
@@ -56,5 +58,6 @@ int mp_import_session_load(struct mp_package **out, struct mp_import_session *se
 /* `model` is NULL when it is not registered. */
 void mp_import_session_add_checked(struct mp_import_session *session, const char *name, const char *version,
                                    const struct mp_registered_model *model, size_t made);
+void mp_import_session_count(struct mp_import_session *session, const struct mp_comparison *comparison);
 /* A name and version as one key of a map. */
 const char *mp_import_model_key(struct mp_arena *arena, const char *name, const char *version);

@@ -80,17 +80,15 @@ static int check_alone(struct mp_import_session *session, const struct mp_regist
     return 0;
 }
 
-static int by_name_and_version(const void *left, const void *right) {
-    const struct mp_registered_model *a = left, *b = right;
-    int order = strcmp(a->name, b->name);
-    return order ? order : strcmp(a->version, b->version);
+static bool are_twins(const struct mp_registered_model *a, const struct mp_registered_model *b) {
+    return strcmp(a->name, b->name) == 0 && strcmp(a->version, b->version) == 0;
 }
 
 static int check_each(struct mp_import_session *session, struct mp_registered_models models,
                       const struct mp_verify_options *options, struct mp_error *err) {
-    mp_sort(models.items, models.count, sizeof *models.items, by_name_and_version);
+    mp_registered_sort(models);
     for (size_t first = 0, end = 0; first < models.count; first = end) {
-        while (end < models.count && by_name_and_version(&models.items[first], &models.items[end]) == 0)
+        while (end < models.count && are_twins(&models.items[first], &models.items[end]))
             end++;
         struct mp_registered_models twins = {&models.items[first], end - first};
         if (twins.count > 1)

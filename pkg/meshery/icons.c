@@ -133,6 +133,25 @@ void mp_icons_drop_paths(struct mp_arena *arena, struct mp_node *model) {
             mp_node_set_string(arena, icons, icon_keys[i], "");
 }
 
+const char *mp_icons_file(struct mp_arena *arena, const struct mp_package *package, const struct mp_definition *owner,
+                          const char *key) {
+    return mp_arena_printf(arena, "%s/%s/%s", package->name, key, mp_text_lower(arena, owner->name));
+}
+
+struct mp_package_icons mp_icons_list(struct mp_arena *arena, const struct mp_package *package) {
+    struct mp_package_icons icons = {0};
+    for (size_t i = 0; i < package->definitions.count; i++) {
+        struct mp_definition *owner = package->definitions.items[i];
+        for (size_t k = 0; k < MP_COUNT(icon_keys) && !mp_definition_is_ignored(owner); k++) {
+            struct mp_node *value = mp_node_get(mp_looks_of(owner->kind, owner->packed), icon_keys[k]);
+            if (*mp_node_text(value, "") && !mp_icon_is_path(value->text))
+                MP_PUSH(arena, &icons,
+                        (struct mp_package_icon){owner, value, mp_icons_file(arena, package, owner, icon_keys[k])});
+        }
+    }
+    return icons;
+}
+
 struct icon_check {
     struct icon_search search;
     bool export_first;
@@ -154,6 +173,9 @@ static int check_icon(struct icon_check *check, const struct mp_pair *pair, cons
             (void)read_exported_icon(&icon, search, pair->actual, key, &ignored);
         if (!icon && read_icon_file(&icon, search, stored, err) < 0)
             return -1;
+        if (!icon)
+            (void)read_exported_icon(&icon, search, pair->actual, key, &ignored);
+        check->candidates.unread += !icon;
         if (!icon || strcmp(icon, expected) == 0)
             mp_map_put(search->arena, &check->agreed, stored, pair);
     }
@@ -175,7 +197,7 @@ int mp_icons_find_stale(struct mp_stale_icons *out, struct mp_arena *arena, stru
                 return -1;
     }
     /* Components of one kind share a file, so it is enough that it holds the icon of one of them. */
-    *out = (struct mp_stale_icons){0};
+    *out = (struct mp_stale_icons){.unread = check.candidates.unread};
     for (size_t i = 0; i < check.candidates.count; i++)
         if (!mp_map_get(&check.agreed, check.candidates.items[i].stored))
             MP_PUSH(arena, out, check.candidates.items[i]);

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "base/uuid.h"
+#include "base/version.h"
 #include "meshery/connections.h"
 #include "model/views.h"
 
@@ -55,6 +56,18 @@ struct mp_registered_models mp_registered_filter(struct mp_arena *arena, struct 
             MP_PUSH(arena, &found, *model);
     }
     return found;
+}
+
+static int by_name_and_version(const void *left, const void *right) {
+    const struct mp_registered_model *a = left, *b = right;
+    int order = strcmp(a->name, b->name);
+    if (order == 0)
+        order = mp_semver_compare(a->version, b->version);
+    return order ? order : strcmp(a->id, b->id);
+}
+
+void mp_registered_sort(struct mp_registered_models models) {
+    mp_sort(models.items, models.count, sizeof *models.items, by_name_and_version);
 }
 
 bool mp_registered_finds_status(const char *status) {

@@ -44,6 +44,8 @@ int mp_registered_find(struct mp_registered_models *out, struct mp_arena *arena,
                        struct mp_model_filter filter, struct mp_error *err);
 struct mp_registered_models mp_registered_filter(struct mp_arena *arena, struct mp_registered_models models,
                                                  struct mp_model_filter filter);
+/* By name, then from the oldest version to the newest, then by id. */
+void mp_registered_sort(struct mp_registered_models models);
 /* The distinct models among the rows of a list. */
 struct mp_registered_models mp_registered_distinct(struct mp_arena *arena, const struct mp_node *rows);
 

@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 from support import models
 from support.cli import TESTDATA, findings
+from support.connections import EDITED, ICON, LINK, OTHER, connection, files, held
 from support.importing import CHANGED, CLEAN, ONE_MORE, model_ids, package, raw, verdicts
 from support.relay import QUICK, REGISTER
 from support.wire import API, rows, send
@@ -17,33 +18,6 @@ pytest_plugins = ["support.importing"]
 ROUTE = f"{API}/connections"
 ADD = "POST .*/connections"
 UNKNOWN_ID = "11111111-1111-4111-8111-111111111111"
-ICON = '<svg xmlns="http://www.w3.org/2000/svg"/>'
-
-
-def connection(name="Link", **overrides):
-    return {
-        "schemaVersion": "connections.meshery.io/v1beta3",
-        "name": name,
-        "kind": name.lower(),
-        "type": "telemetry",
-        "subType": "metrics",
-        "status": "registered",
-        "connectionSchema": {"type": "object", "properties": {"url": {"type": "string"}}},
-        "transitionMap": {"registered": [{"nextState": "connected"}], "refs": []},
-        "styles": {"svgColor": ICON},
-        **overrides,
-    }
-
-
-def files(*connections):
-    return {f"connections/{each['name']}.json": each for each in connections}
-
-
-LINK, OTHER, EDITED = connection(), connection("Other"), connection(url="https://example.com")
-
-
-def held(server):
-    return sorted(server.sql("SELECT name, coalesce(url, '') FROM connection_definition_dbs"))
 
 
 def names(server, query=""):

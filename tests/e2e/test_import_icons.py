@@ -65,6 +65,8 @@ def test_an_icon_is_no_reason_to_lose_a_definition_or_to_refuse(meshpack, work, 
 def test_an_icon_that_the_server_will_not_give_is_no_difference(meshpack, work, relay):
     meshpack("import", package(work, with_icon(OLD)))
     relay.on(r"\.svg$", lambda request: request.reply(404))
+    assert outcome(meshpack, package(work, with_icon(NEW))) == (["none"], ["warning"])
+    relay.on("/export", lambda request: request.reply(404))
     assert outcome(meshpack, package(work, with_icon(NEW)), "--replace") == (["none"], [])
 
 

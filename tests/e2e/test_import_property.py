@@ -4,14 +4,13 @@ import json
 import os
 import random
 import re
-import threading
 
 import pytest
 
 from support import models
 from support.cli import findings
 from support.importing import expected, model_ids, package, stored
-from support.relay import QUICK, launch
+from support.relay import Saboteur
 
 pytest_plugins = ["support.importing"]
 
@@ -19,46 +18,6 @@ STEPS = 8
 KINDS = ["A", "B", "C", "D"]
 SEEDS = int(os.environ.get("MESHPACK_TEST_SEEDS", 8))
 OTHER_AGES = [(profile, seed) for profile in ("v0.7", "v0.8", "next") for seed in range(max(SEEDS // 4, 1))]
-
-
-class Saboteur:
-    """Answers for the relay. Each run of the client may meet a few faults, most of them at its writes."""
-
-    def __init__(self, relay, seed):
-        self.relay, self.faults_left, self.struck = relay, 0, 0
-        # The number of reads depends on the machine's speed, and must not change what happens to the writes.
-        self.reads, self.writes = random.Random(f"reads {seed}"), random.Random(f"writes {seed}")
-        self.client, self.started = None, threading.Event()
-        relay.on("", self.answer)
-
-    def answer(self, request):
-        self.started.wait()
-        rng, chance = (self.reads, 0.04) if request.command == "GET" else (self.writes, 0.7)
-        if not self.faults_left or rng.random() > chance:
-            return self.relay.answer(request)
-        self.faults_left -= 1
-        self.struck += 1
-        with self.relay.lock:
-            self.strike(request, rng)
-
-    def strike(self, request, rng):
-        if rng.random() < 0.3:
-            self.client.kill()
-        if rng.random() < 0.25:
-            request.hang_up()
-        elif request.command == "POST":
-            self.relay.cut_and_go_on(request, rng.choice([None, rng.randrange(6)]))
-        else:
-            self.relay.cut_reply(request)
-
-    def run(self, meshpack, *args, faults):
-        self.faults_left = faults
-        with launch(meshpack, "import", *args, *QUICK) as self.client:
-            self.started.set()
-            output = self.client.communicate(timeout=300)
-        self.started.clear()
-        with self.relay.lock:  # a killed client's last request may still be in hand
-            return self.client.returncode, output
 
 
 def definition(rng, path):

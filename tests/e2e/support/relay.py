@@ -3,6 +3,7 @@
 import base64
 import http.client
 import json
+import random
 import subprocess
 import threading
 from contextlib import closing
@@ -123,3 +124,43 @@ def launch(meshpack, *args):
     """The binary, left running."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     return subprocess.Popen([meshpack.binary, *map(str, args)], cwd=meshpack.cwd, env=meshpack.env, **pipes)
+
+
+class Saboteur:
+    """Answers for the relay. Each run of the client may meet a few faults, most of them at its writes."""
+
+    def __init__(self, relay, seed, command="import"):
+        self.relay, self.command, self.faults_left, self.struck = relay, command, 0, 0
+        # The number of reads depends on the machine's speed, and must not change what happens to the writes.
+        self.reads, self.writes = random.Random(f"reads {seed}"), random.Random(f"writes {seed}")
+        self.client, self.started = None, threading.Event()
+        relay.on("", self.answer)
+
+    def answer(self, request):
+        self.started.wait()
+        rng, chance = (self.reads, 0.04) if request.command == "GET" else (self.writes, 0.7)
+        if not self.faults_left or rng.random() > chance:
+            return self.relay.answer(request)
+        self.faults_left -= 1
+        self.struck += 1
+        with self.relay.lock:
+            self.strike(request, rng)
+
+    def strike(self, request, rng):
+        if rng.random() < 0.3:
+            self.client.kill()
+        if rng.random() < 0.25:
+            request.hang_up()
+        elif request.command == "POST":
+            self.relay.cut_and_go_on(request, rng.choice([None, rng.randrange(6)]))
+        else:
+            self.relay.cut_reply(request)
+
+    def run(self, meshpack, *args, faults):
+        self.faults_left = faults
+        with launch(meshpack, self.command, *args, *QUICK) as self.client:
+            self.started.set()
+            output = self.client.communicate(timeout=300)
+        self.started.clear()
+        with self.relay.lock:  # a killed client's last request may still be in hand
+            return self.client.returncode, output

@@ -75,7 +75,7 @@ static int see_help(const struct mp_cli *cli, struct mp_error *err) {
     return mp_error_help(err, "see `meshpack %s --help`", cli->command->name);
 }
 
-static int check_choice(struct mp_cli *cli, const struct mp_option *option, const char *value, struct mp_error *err) {
+int mp_cli_check_choice(struct mp_cli *cli, const struct mp_option *option, const char *value, struct mp_error *err) {
     struct mp_strings choices = mp_text_split(&cli->arena, option->choices, '|');
     if (mp_strings_contain(&choices, value))
         return 0;
@@ -101,7 +101,7 @@ static int take_option(struct parser *p, const struct mp_option *option, const c
         }
         value = p->words.items[p->next++];
     }
-    if (option->value && option->choices && check_choice(p->cli, option, value, err) < 0)
+    if (option->value && option->choices && mp_cli_check_choice(p->cli, option, value, err) < 0)
         return -1;
     MP_PUSH(&p->cli->arena, &p->cli->given, (struct mp_given_option){option->name, value ? value : "true"});
     return 0;

@@ -35,15 +35,8 @@ const struct mp_option mp_target_options[] = {
 };
 
 static int disable(struct mp_cli *cli, const char *id, struct mp_error *err) {
-    struct mp_rules rules = mp_cli_rules(&cli->arena);
-    if (mp_cli_rules_keep_only(&rules, id, err) < 0)
+    if (mp_cli_check_disabling(cli, id, err) < 0)
         return mp_error_wrap(err, "--disable");
-    if (rules.items[0]->severity == MP_SEVERITY_ERROR) {
-        mp_error_format(err, MP_ERR_USAGE,
-                        "%s is an error, which cannot be disabled: a server would lose part of the model", id);
-        return mp_error_help(err,
-                             "mend it; until then, `meshpack validate --baseline FILE --update-baseline` accepts it");
-    }
     if (!mp_strings_contain(&cli->triage->rules, id))
         MP_PUSH(&cli->arena, &cli->disabled, id);
     else if (mp_cli_typed(cli, "disable"))

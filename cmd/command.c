@@ -2,6 +2,7 @@
 /* Finds commands and their options in the command table. */
 #include "arguments.h"
 #include "base/text.h"
+#include "source/project.h"
 
 #include <string.h>
 
@@ -24,7 +25,7 @@ static void add_option(struct mp_arena *arena, struct mp_options *options, struc
 
 struct mp_options mp_command_options(struct mp_arena *arena, const struct mp_command *command) {
     struct mp_options options = {0};
-    const char *formats = "text|json";
+    const char *formats = "text|json", *project_heading = NULL;
     for (size_t i = 0; i < MP_MAX_OPTION_LISTS; i++) {
         const char *heading = "Options";
         for (const struct mp_option *option = command->options[i]; option && option->name; option++) {
@@ -32,8 +33,14 @@ struct mp_options mp_command_options(struct mp_arena *arena, const struct mp_com
             add_option(arena, &options, *option, heading);
             if (mp_text_equal(option->name, "report"))
                 formats = MP_REPORT_FORMATS;
+            if (mp_project_has_key(option->name, option->repeats))
+                project_heading = heading;
         }
     }
+    if (project_heading)
+        add_option(arena, &options,
+                   (struct mp_option){.name = "no-project", .help = "Take no options from meshpack.yaml"},
+                   project_heading);
     formats = command->formats ? command->formats : formats;
     if (*formats)
         add_option(arena, &options,

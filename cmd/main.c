@@ -9,6 +9,7 @@
 #include "help.h"
 #include "oci/allocator.h"
 #include "overwrite.h"
+#include "project.h"
 #include "terminal.h"
 #include "triage.h"
 
@@ -89,7 +90,8 @@ static int run(struct mp_cli *cli, struct report_files *files, struct mp_error *
     if (!cli->command->is_long_lived)
         mp_heap_tune();
     if (mp_cli_protect_inputs(cli, err) < 0 || parse_report_files(files, cli, err) < 0 ||
-        mp_triage_start(cli, err) < 0 || mp_cli_start_checker(cli, err) < 0 || cli->command->run(cli, err) < 0)
+        mp_cli_apply_project(cli, err) < 0 || mp_triage_start(cli, err) < 0 || mp_cli_start_checker(cli, err) < 0 ||
+        cli->command->run(cli, err) < 0)
         return -1;
     if (mp_checker_finish(cli->checker, &cli->findings, err) < 0)
         return -1;

@@ -25,6 +25,8 @@ static struct mp_strings inputs_of(struct mp_arena *arena, struct mp_cli *cli) {
         MP_PUSH(arena, &inputs, mp_path_join(arena, parent, cli->args.items[i]));
     if (!cli->args.count && mp_text_equal(cli->command->usage, "[SOURCE...]"))
         MP_PUSH(arena, &inputs, ".");
+    if (mp_node_get(cli->result, "project"))
+        MP_PUSH(arena, &inputs, mp_node_string(cli->result, "project"));
     for (size_t i = 0; i < cli->options.count; i++) {
         const struct mp_option *option = &cli->options.items[i];
         bool takes_path = mp_text_equal(option->value, "FILE") || mp_text_equal(option->value, "SOURCE") ||

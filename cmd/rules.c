@@ -49,3 +49,16 @@ struct mp_strings mp_cli_rule_ids(struct mp_cli *cli, const char *option) {
     struct mp_strings values = mp_cli_values(cli, option);
     return mp_text_split(&cli->arena, mp_text_join(&cli->arena, &values, ","), ',');
 }
+
+int mp_cli_check_disabling(struct mp_cli *cli, const char *id, struct mp_error *err) {
+    struct mp_rules rules = mp_cli_rules(&cli->arena);
+    if (mp_cli_rules_keep_only(&rules, id, err) < 0)
+        return -1;
+    if (rules.items[0]->severity == MP_SEVERITY_ERROR) {
+        mp_error_format(err, MP_ERR_USAGE,
+                        "%s is an error, which cannot be disabled: a server would lose part of the model", id);
+        return mp_error_help(err,
+                             "mend it; until then, `meshpack validate --baseline FILE --update-baseline` accepts it");
+    }
+    return 0;
+}

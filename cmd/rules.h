@@ -11,3 +11,5 @@ struct mp_rules mp_cli_rules(struct mp_arena *arena);
 int mp_cli_rules_keep_only(struct mp_rules *rules, const char *id, struct mp_error *err);
 /* The ids given to an option, which may repeat and hold several with commas. None if the command lacks it. */
 struct mp_strings mp_cli_rule_ids(struct mp_cli *cli, const char *option);
+/* Refuses an unknown rule, and an error. */
+int mp_cli_check_disabling(struct mp_cli *cli, const char *id, struct mp_error *err);

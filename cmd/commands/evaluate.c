@@ -209,7 +209,7 @@ static int read_and_evaluate(struct run *run, struct mp_error *err) {
 }
 
 static int run_evaluate(struct mp_cli *cli, struct mp_error *err) {
-    if (mp_cli_given(cli, "remote") && mp_cli_given(cli, "with")) {
+    if (mp_cli_given(cli, "remote") && mp_cli_typed(cli, "with")) {
         mp_error_format(err, MP_ERR_USAGE, "--with does not go with --remote: a server uses only what is registered");
         return mp_error_help(err, "`meshpack import` the model first, or leave --remote out");
     }

@@ -296,7 +296,7 @@ static int check_usage(const struct mp_cli *cli, struct mp_error *err) {
         if (mp_cli_given(cli, for_one_model[i]))
             return mp_error_set(err, MP_ERR_USAGE, "--%s does not go with --all, which saves every model whole",
                                 for_one_model[i]);
-    if (!all && mp_cli_given(cli, "scope"))
+    if (!all && mp_cli_typed(cli, "scope"))
         return mp_error_set(err, MP_ERR_USAGE, "--scope needs --all");
     if (mp_cli_given(cli, "output") && mp_cli_given(cli, "output-location"))
         return mp_error_set(err, MP_ERR_USAGE, "give --output or --output-location, not both");

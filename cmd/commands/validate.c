@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 /* `meshpack validate` checks sources, and repairs them on request. */
+#include "base/fs.h"
 #include "base/text.h"
 #include "checks.h"
+#include "model/ignore.h"
 #include "triage.h"
 #include "validate/fix.h"
 
@@ -121,12 +123,22 @@ static void summarise(struct mp_cli *cli) {
         mp_cli_line(cli, "To read less, add --summary, --quiet or --rule RULE.");
 }
 
+/* A hook names every changed YAML file. The project file is no model, and was checked when it was read. */
+static void drop_project_files(struct mp_strings *sources) {
+    size_t kept = 0;
+    for (size_t i = 0; i < sources->count; i++)
+        if (!mp_text_equal(mp_path_base(sources->items[i]), MP_PROJECT_FILE) || !mp_fs_exists(sources->items[i]))
+            sources->items[kept++] = sources->items[i];
+    sources->count = kept;
+}
+
 /* Sources that are checked together resolve among themselves, as a catalog does. */
 static int run(struct mp_cli *cli, struct mp_error *err) {
     if (mp_cli_given(cli, "dry-run") && start_dry_run(cli, err) < 0)
         return -1;
     if (cli->args.count == 0)
         MP_PUSH(&cli->arena, &cli->args, ".");
+    drop_project_files(&cli->args);
     const struct mp_catalog **catalogs = mp_arena_alloc(&cli->arena, cli->args.count, sizeof *catalogs);
     for (size_t i = 0; i < cli->args.count; i++) {
         if (mp_cli_open(&catalogs[i], cli, cli->args.items[i], err) < 0)

@@ -180,7 +180,7 @@ static int check_usage(const struct mp_cli *cli, struct mp_error *err) {
         return mp_error_set(err, MP_ERR_USAGE, "give a SOURCE or --model, not both");
     if (cli->args.count == 0 && mp_cli_given(cli, "partial"))
         return mp_error_set(err, MP_ERR_USAGE, "--partial needs a SOURCE");
-    if (cli->args.count == 0 && mp_cli_given(cli, "scope"))
+    if (cli->args.count == 0 && mp_cli_typed(cli, "scope"))
         return mp_error_set(err, MP_ERR_USAGE, "--scope needs a SOURCE");
     if (mp_cli_given(cli, "model") && !*mp_cli_value(cli, "model"))
         return mp_error_set(err, MP_ERR_USAGE, "--model is empty");

@@ -5,6 +5,7 @@
 #include "base/fs.h"
 #include "base/map.h"
 #include "base/outfile.h"
+#include "base/relative.h"
 #include "base/text.h"
 #include "model/changes.h"
 
@@ -47,13 +48,8 @@ static const char *absolute(struct mp_arena *arena, const char *folder, const ch
 }
 
 static const char *relative_to_baseline(struct mp_arena *arena, const struct mp_baseline *baseline, const char *file) {
-    const char *path = absolute(arena, baseline->cwd, file), *folder = baseline->folder, *up = "";
-    if (*path != '/')
-        return path;
-    for (; !mp_path_within(path, folder); folder = mp_path_folder(arena, folder))
-        up = mp_arena_printf(arena, "../%s", up);
-    path += strlen(folder);
-    return mp_arena_printf(arena, "%s%s", up, path + (*path == '/'));
+    const char *path = absolute(arena, baseline->cwd, file);
+    return *path == '/' ? mp_path_relative(arena, baseline->folder, path) : path;
 }
 
 static const char *key_of(struct mp_arena *arena, const struct mp_node *entry) {

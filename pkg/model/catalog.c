@@ -241,6 +241,10 @@ static int list_path(struct mp_catalog *catalog, struct mp_error *err) {
             return mp_error_set(err, MP_ERR_USAGE, "%s does not exist", catalog->source);
         return mp_error_errno(err, "cannot read %s", catalog->source);
     }
+    if (!mp_fs_is_folder(real) && mp_text_equal(mp_path_base(catalog->source), MP_PROJECT_FILE)) {
+        mp_error_format(err, MP_ERR_USAGE, "%s holds settings, not definitions", catalog->source);
+        return mp_error_help(err, "name the folder of the models; the file is found from there");
+    }
     if (!mp_fs_is_folder(real)) {
         catalog->lone_file = true;
         MP_PUSH(&catalog->arena, &listing, (struct mp_listed){.path = catalog->source, .guess = MP_GUESS_DOCUMENT});

@@ -177,5 +177,5 @@ bool mp_ignore_matches(const struct mp_map *rules, const char *path, bool is_fol
 }
 
 bool mp_is_settings_file(const char *name) {
-    return !strcmp(name, MP_IGNORE_FILE) || !strcmp(name, MP_SETTLED_FILE);
+    return !strcmp(name, MP_IGNORE_FILE) || !strcmp(name, MP_SETTLED_FILE) || !strcmp(name, MP_PROJECT_FILE);
 }

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #define MP_IGNORE_FILE ".meshpackignore"
+#define MP_PROJECT_FILE "meshpack.yaml"        /* see source/project.h */
 #define MP_SETTLED_FILE ".meshpack-references" /* see infer/settled.h */
 
 /* Whether a file of this name holds meshpack's own settings, and so is no part of a model and no litter either. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* The parts are the files in a user's home and project: mesheryctl's config and token, Docker's config, a baseline. */
+/* The parts are a user's files: mesheryctl's config and token, Docker's config, a baseline and meshpack.yaml. */
 #include "base/text.h"
 #include "findings/baseline.h"
 #include "fuzz.h"
@@ -8,6 +8,8 @@
 #include "oci/credentials.h"
 #include "outside.h"
 #include "parts.h"
+#include "source/fetch.h"
+#include "source/project.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +43,19 @@ static void read_baseline(void) {
     mp_baseline_free(baseline);
 }
 
+static void read_project(struct mp_arena *arena) {
+    struct mp_settings settings;
+    struct mp_error err = {0};
+    if (!fuzz_ok(mp_project_read(&settings, arena, "meshpack.yaml", &err), &err))
+        return;
+    for (size_t i = 0; i < settings.count; i++) {
+        const struct mp_setting *setting = &settings.items[i];
+        FUZZ_REQUIRE(mp_project_has_key(setting->key, setting->is_list) && *setting->value);
+        if (mp_text_equal(setting->key, "with") || mp_text_equal(setting->key, "baseline"))
+            FUZZ_REQUIRE(!mp_source_is_remote(setting->value) && !mp_text_equal(setting->value, "-"));
+    }
+}
+
 void fuzz_config(const char *data, size_t size) {
     struct mp_arena arena = {0};
     fuzz_outside.files = fuzz_parts(&arena, data, size);
@@ -51,6 +66,7 @@ void fuzz_config(const char *data, size_t size) {
     read_docker_config(&arena, "registry.example");
     read_docker_config(&arena, "docker.io");
     read_baseline();
+    read_project(&arena);
     fuzz_outside = (struct fuzz_outside){0};
     mp_arena_free(&arena);
 }

@@ -4,9 +4,11 @@
 
 #include "base/fs.h"
 #include "base/text.h"
+#include "diff/release.h"
 #include "prove/proof.h"
 #include "rules.h"
 #include "sheets/workbook.h"
+#include "source/changed.h"
 #include "triage.h"
 
 const struct mp_option mp_check_options[] = {
@@ -46,7 +48,8 @@ static int disable(struct mp_cli *cli, const char *id, struct mp_error *err) {
 
 /* One baseline may serve several commands, and each leaves the others' entries alone. */
 static bool is_found_by_validation(const char *id) {
-    return !mp_text_equal(id, mp_rule_not_proven.id);
+    return !mp_text_equal(id, mp_rule_not_proven.id) && !mp_text_equal(id, mp_rule_breaking_change.id) &&
+           !mp_text_equal(id, mp_rule_deleted_model.id);
 }
 
 int mp_cli_start_checker(struct mp_cli *cli, struct mp_error *err) {

@@ -65,9 +65,9 @@ static void handle_signals(void) {
 }
 
 static int parse_report_files(struct report_files *files, struct mp_cli *cli, struct mp_error *err) {
+    cli->keeps_transcript = mp_text_equal(cli->format, "markdown");
     if (!mp_cli_declares(cli, "report"))
         return 0;
-    cli->keeps_transcript = mp_text_equal(cli->format, "markdown");
     struct mp_strings values = mp_cli_values(cli, "report");
     for (size_t i = 0; i < values.count; i++) {
         const char *value = values.items[i], *equals = strchr(value, '=');

@@ -6,14 +6,17 @@
 #include "base/text.h"
 #include "crd/rules.h"
 #include "design/rules.h"
+#include "diff/release.h"
 #include "findings/baseline.h"
 #include "import/rules.h"
 #include "prove/proof.h"
 #include "sheets/rules.h"
+#include "source/changed.h"
 #include "source/check.h"
 
 static const struct mp_rule *const run_rules[] = {&mp_rule_unreadable_model, &mp_rule_stale_baseline,
-                                                  &mp_rule_not_proven, NULL};
+                                                  &mp_rule_deleted_model,    &mp_rule_breaking_change,
+                                                  &mp_rule_not_proven,       NULL};
 
 struct mp_rules mp_cli_rules(struct mp_arena *arena) {
     struct mp_rules rules = {0};

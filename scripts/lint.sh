@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: Apache-2.0
-# Usage: lint.sh [format|layers|headers|openings|shell|python|go|warnings|cross|tidy]...   (default: all)
+# Usage: lint.sh [format|layers|headers|openings|shell|workflow|python|go|warnings|cross|tidy]...   (default: all)
 #        lint.sh reformat
 #
 # Runs every check asked for, also past a failure, and names those that failed.
@@ -58,6 +58,7 @@ check() {
     headers) configure && cmake --build build/lint --target headers ;;
     openings) check_openings ;;
     shell) shellcheck "${shell_scripts[@]}" ;;
+    workflow) scripts/peers.sh actionlint && actionlint examples/github-actions.yml ;;
     python) check_python ;;
     go) check_go ;;
     warnings) scripts/build.sh lint -DMESHPACK_TESTS=ON ;;
@@ -68,7 +69,7 @@ check() {
     esac
 }
 
-(($# > 0)) || set -- format layers headers openings shell python go warnings cross tidy
+(($# > 0)) || set -- format layers headers openings shell workflow python go warnings cross tidy
 failed=()
 for name; do
     echo "== Lint: $name"

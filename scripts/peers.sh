@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: Apache-2.0
-# Usage: peers.sh go|meshery|oci|kubernetes|zig...
+# Usage: peers.sh go|actionlint|meshery|oci|kubernetes|zig...
 #
 # Puts the programs that Debian lacks into build/peers, for `make interop`, `make bench` and `make lint`.
 # Downloads are kept in the user's cache, so only the first run is slow.
@@ -55,6 +55,7 @@ build_meshery() {
 for group; do
     case $group in
     go) require_go ;;
+    actionlint) require actionlint=1.7 actionlint ;;
     meshery)
         require_go
         build_meshery

@@ -71,6 +71,7 @@ interop  apache2-utils        program  htpasswd
 bench    python3              python   statistics
 bench    golang-go            program  go
 bench    ca-certificates      trusted  /etc/ssl/certs
+bench    git                  program  git
 bench    jq                   program  jq
 bench    time                 program  /usr/bin/time
 '

@@ -5,6 +5,7 @@
 #include "base/outfile.h"
 #include "base/text.h"
 #include "base/workers.h"
+#include "changed.h"
 #include "checks.h"
 
 #include <limits.h>
@@ -171,7 +172,10 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
     struct build build = {
         .source = strstr(argument, "://") ? argument : mp_path_join(&cli->arena, mp_cli_value(cli, "path"), argument)};
     const struct mp_catalog *catalog = NULL;
-    if (mp_cli_image_options(&build.image, cli, err) < 0 || mp_cli_open(&catalog, cli, build.source, err) < 0)
+    if (mp_cli_given(cli, "changed") && !mp_cli_given(cli, "all"))
+        return mp_error_set(err, MP_ERR_USAGE, "--changed chooses among the models of a catalog, so it needs --all");
+    if (mp_cli_image_options(&build.image, cli, err) < 0 || mp_cli_open(&catalog, cli, build.source, err) < 0 ||
+        mp_cli_take_changed(cli, &catalog, 1, err) < 0)
         return -1;
     find_source_archives(cli, &build, catalog);
     if (mp_cli_given(cli, "all")) {
@@ -180,10 +184,12 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
         mp_error_format(err, MP_ERR_USAGE, "%s holds %zu models", build.source, mp_catalog_count(catalog));
         return mp_error_help(err, "name one, such as %s, or pack them all with --all", mp_catalog_display(catalog, 0));
     }
-    if (mp_catalog_count(catalog) == 1 && build_only_model(cli, &build, catalog, err) < 0)
+    bool is_alone = mp_catalog_count(catalog) == 1 && !mp_cli_given(cli, "changed");
+    if (is_alone && build_only_model(cli, &build, catalog, err) < 0)
         return -1;
-    if (mp_catalog_count(catalog) > 1 && mp_cli_check_each(cli, catalog, build_checked_model, &build, err) < 0)
+    if (!is_alone && mp_cli_check_each(cli, catalog, build_checked_model, &build, err) < 0)
         return -1;
+    mp_cli_show_changed(cli);
     if (build.refused && mp_cli_for_people(cli))
         mp_cli_say(cli, "%zu model%s not packed: %s.", build.refused, mp_plural(build.refused),
                    mp_cli_finding_counts(cli));
@@ -201,7 +207,7 @@ const struct mp_command mp_command_build = {
     .examples = {{"build demo/v0.1.0", "Write demo-v0-1-0.tar"},
                  {"build demo --strict --output dist/demo.tar", "Refuse warnings too"},
                  {"build models --all --output dist", "Pack a whole catalog"}},
-    .options = {options, mp_target_options, mp_check_options, mp_source_options},
+    .options = {options, mp_changed_options, mp_target_options, mp_check_options, mp_source_options},
     .min_args = 1,
     .max_args = 1,
     .run = run,

@@ -1,160 +1,167 @@
 // SPDX-License-Identifier: Apache-2.0
-/* The diff command: shows what changed between two releases of a model. */
+/* The diff command: shows what changed between two releases of a model, two catalogs, or since a commit. */
 #include "base/text.h"
+#include "changed.h"
 #include "checks.h"
-#include "diff/release.h"
+#include "diff_report.h"
+#include "source/changed.h"
 
-enum {
-    DIFFERENCES_SHOWN = 20, /* of one definition, without --verbose */
-    CONTEXT_BYTES = 20,
-};
+#include <string.h>
 
-static int load(struct mp_package **out, struct mp_cli *cli, const char *source, struct mp_error *err) {
-    /* A file that cannot be read would pass for a removed definition, or two of them for no difference. */
-    return mp_cli_load(out, cli, source, err) < 0 ? -1 : mp_source_check_readable(*out, err);
+/* A file that cannot be read would pass for a removed definition, or two of them for no difference. */
+static int prepare(struct mp_cli *cli, struct mp_package *package, struct mp_error *err) {
+    struct mp_findings unreported = {0};
+    mp_validate_errors(&unreported, package, mp_checker_validate_options(cli->checker));
+    mp_findings_free(&unreported);
+    return mp_source_check_readable(package, err);
 }
 
-/* Two long strings are shown from just before they part, or they would look alike. */
-static size_t shared_start(const struct mp_node *a, const struct mp_node *b) {
-    size_t len = 0;
-    while (mp_node_is(a, MP_STRING) && mp_node_is(b, MP_STRING) && a->text[len] && a->text[len] == b->text[len])
-        len++;
-    len = len > 2 * (size_t)CONTEXT_BYTES ? len - CONTEXT_BYTES : 0;
-    while (len && ((unsigned char)a->text[len] & 0xC0) == 0x80)
-        len--;
-    return len;
-}
-
-static const char *value_text(struct mp_arena *arena, const struct mp_node *value, size_t start) {
-    if (!start)
-        return mp_difference_text(arena, value);
-    const struct mp_node *rest = mp_node_new_text(arena, MP_STRING, value->text + start, value->len - start);
-    return mp_arena_printf(arena, "...%s", mp_difference_text(arena, rest) + 1);
-}
-
-static void show_difference(struct mp_cli *cli, const struct mp_difference *difference) {
-    size_t start = shared_start(difference->before, difference->after);
-    const char *before = value_text(&cli->arena, difference->before, start);
-    const char *after = value_text(&cli->arena, difference->after, start);
-    if (!difference->before)
-        mp_cli_line(cli, "    + %s: %s", difference->pointer, after);
-    else if (!difference->after)
-        mp_cli_line(cli, "    - %s: %s", difference->pointer, before);
-    else
-        mp_cli_line(cli, "    ~ %s: %s -> %s", difference->pointer, before, after);
-}
-
-static void show_change(struct mp_cli *cli, const struct mp_diff_change *change, bool only_breaks) {
-    if (only_breaks && !change->breaks.count && !change->not_compared.count)
-        return;
-    mp_cli_line(cli, "%s %s", mp_change_name(change->kind), change->label);
-    for (size_t i = 0; i < change->breaks.count; i++)
-        mp_cli_line(cli, "    breaking[%s]: %s", change->breaks.items[i].reason, change->breaks.items[i].message);
-    for (size_t i = 0; i < change->not_compared.count; i++)
-        mp_cli_line(cli, "    not compared: %s", change->not_compared.items[i].message);
-    if (only_breaks)
-        return;
-    size_t count = change->differences.count;
-    size_t shown = cli->verbose || count <= DIFFERENCES_SHOWN ? count : DIFFERENCES_SHOWN;
-    for (size_t i = 0; i < shown; i++)
-        show_difference(cli, &change->differences.items[i]);
-    if (count + change->differences.unlisted > shown)
-        mp_cli_line(cli, "    and %zu more%s", count + change->differences.unlisted - shown,
-                    shown < count ? " (--verbose shows them)" : "");
-}
-
-static void report_breaks(struct mp_arena *arena, struct mp_node *list, struct mp_breaks breaks) {
-    for (size_t i = 0; i < breaks.count; i++) {
-        struct mp_node *row = mp_node_append(list, mp_node_new(arena, MP_OBJECT));
-        mp_node_set_string(arena, row, "reason", breaks.items[i].reason);
-        mp_node_set_string(arena, row, "pointer", breaks.items[i].pointer);
-        mp_node_set_string(arena, row, "message", breaks.items[i].message);
-    }
-}
-
-static void report_change(struct mp_arena *arena, struct mp_node *item, const struct mp_diff_change *change) {
-    mp_node_set_string(arena, item, "change", mp_change_name(change->kind));
-    mp_node_set_string(arena, item, "type", mp_kind_name(change->definition->kind));
-    mp_node_set_string(arena, item, "name", change->definition->name);
-    mp_node_set_string(arena, item, "label", change->label);
-    mp_node_set_string(arena, item, "file", change->definition->file->display);
-    mp_node_set_bool(arena, item, "breaking", change->breaks.count > 0);
-    struct mp_node *differences = mp_node_ensure(arena, item, "differences", MP_ARRAY);
-    for (size_t i = 0; i < change->differences.count; i++) {
-        const struct mp_difference *difference = &change->differences.items[i];
-        struct mp_node *row = mp_node_append(differences, mp_node_new(arena, MP_OBJECT));
-        mp_node_set_string(arena, row, "pointer", difference->pointer);
-        if (difference->before)
-            mp_node_add(arena, row, "before", mp_node_copy(arena, difference->before));
-        if (difference->after)
-            mp_node_add(arena, row, "after", mp_node_copy(arena, difference->after));
-    }
-    if (change->differences.unlisted)
-        mp_node_set_integer(arena, item, "unlistedDifferences", (long long)change->differences.unlisted);
-    report_breaks(arena, mp_node_ensure(arena, item, "breaks", MP_ARRAY), change->breaks);
-    report_breaks(arena, mp_node_ensure(arena, item, "notCompared", MP_ARRAY), change->not_compared);
-}
-
-static void report(struct mp_cli *cli, struct mp_diff_changes changes) {
-    bool only_breaks = mp_cli_given(cli, "breaking");
-    struct mp_node *list = mp_node_ensure(&cli->arena, cli->result, "changes", MP_ARRAY);
-    size_t counts[MP_CHANGE_AFFECTED + 1] = {0};
-    size_t breaks = 0, not_compared = 0;
-    for (size_t i = 0; i < changes.count; i++) {
-        counts[changes.items[i].kind]++;
-        breaks += changes.items[i].breaks.count;
-        not_compared += changes.items[i].not_compared.count;
-        if (mp_cli_for_people(cli))
-            show_change(cli, &changes.items[i], only_breaks);
-        else
-            report_change(&cli->arena, mp_node_append(list, mp_node_new(&cli->arena, MP_OBJECT)), &changes.items[i]);
-    }
-    for (enum mp_change_kind kind = MP_CHANGE_ADDED; kind < MP_CHANGE_AFFECTED; kind++)
-        mp_cli_count(cli, mp_change_name(kind), counts[kind]);
-    mp_cli_count(cli, "breaking", breaks);
-    mp_cli_count(cli, "notCompared", not_compared);
-    if (changes.count)
-        mp_cli_line(cli, "%zu added, %zu removed, %zu changed; %zu breaking change%s.", counts[MP_CHANGE_ADDED],
-                    counts[MP_CHANGE_REMOVED], counts[MP_CHANGE_CHANGED], breaks, mp_plural(breaks));
-    else
-        mp_cli_line(cli, "No differences.");
-    if (not_compared)
-        mp_cli_line(cli, "%zu place%s could not be compared, and may break users too.", not_compared,
-                    mp_plural(not_compared));
-    cli->status = (only_breaks ? breaks : changes.count) ? MP_ERR_INVALID : 0;
-}
-
-static int run(struct mp_cli *cli, struct mp_error *err) {
+static int compare_models(struct mp_cli *cli, const struct mp_catalog *old, const struct mp_catalog *new,
+                          struct mp_error *err) {
     struct mp_package *before = NULL, *after = NULL;
-    bool loaded = load(&before, cli, cli->args.items[0], err) == 0 && load(&after, cli, cli->args.items[1], err) == 0;
+    bool loaded = mp_catalog_load_only(&before, old, err) == 0 && prepare(cli, before, err) == 0 &&
+                  mp_catalog_load_only(&after, new, err) == 0 && prepare(cli, after, err) == 0;
     if (loaded)
-        report(cli, mp_diff(&cli->arena, before, after));
+        mp_cli_report_diff(cli, after, NULL, mp_diff(&cli->arena, before, after));
     mp_package_free(before);
     mp_package_free(after);
     return loaded ? 0 : -1;
 }
 
+static bool have_same_bytes(const struct mp_package *a, const struct mp_package *b) {
+    bool is_same = a->files.count == b->files.count;
+    for (size_t i = 0; is_same && i < a->files.count; i++) {
+        const struct mp_file *left = a->files.items[i], *right = b->files.items[i];
+        is_same = mp_text_equal(left->path, right->path) && left->role == right->role &&
+                  (left->role == MP_FILE_SKIPPED || (left->data && right->data && left->size == right->size &&
+                                                     !memcmp(left->data, right->data, left->size)));
+    }
+    return is_same;
+}
+
+static const char *heading_of(struct mp_arena *arena, const struct mp_package *before, const struct mp_package *after) {
+    const struct mp_package *model = after ? after : before;
+    const char *version = model->version;
+    if (before && *before->version && !mp_text_equal(before->version, version))
+        version = mp_arena_printf(arena, "%s -> %s", before->version, version);
+    return *model->name ? mp_arena_printf(arena, "%s %s (%s)", model->name, version, model->display) : model->display;
+}
+
+/* A fault in the older state, which may be just what the change mends, fails nothing. */
+static void compare_pair(struct mp_cli *cli, const struct mp_catalog *old, const struct mp_catalog *new,
+                         const struct mp_model_pair *pair) {
+    struct mp_arena scratch = {0};
+    struct mp_package *before = NULL, *after = NULL;
+    struct mp_error err;
+    if (pair->before != MP_NO_MODEL && mp_catalog_load(&before, old, pair->before, &err) < 0) {
+        mp_cli_pass_over(cli, mp_catalog_display(old, pair->before), &err);
+    } else if (pair->after != MP_NO_MODEL && mp_catalog_load(&after, new, pair->after, &err) < 0) {
+        mp_cli_pass_over(cli, mp_catalog_display(new, pair->after), &err);
+    } else if (!before || !after || !have_same_bytes(before, after)) {
+        bool had_fault = before && prepare(cli, before, &err) < 0;
+        const char *fault = had_fault ? mp_arena_strdup(&scratch, err.message) : NULL;
+        if (after && prepare(cli, after, &err) < 0 && !had_fault)
+            mp_cli_pass_over(cli, after->display, &err);
+        else if (before && after && !had_fault)
+            mp_cli_report_diff(cli, after, heading_of(&scratch, before, after), mp_diff(&scratch, before, after));
+        else if (before || after)
+            mp_cli_report_diff(cli, after ? after : before, heading_of(&scratch, before, after),
+                               mp_diff_whole(&scratch, before, after, pair->is_superseded, fault));
+    }
+    mp_package_free(before);
+    mp_package_free(after);
+    mp_arena_free(&scratch);
+}
+
+static void compare_catalogs(struct mp_cli *cli, const struct mp_catalog *old, const struct mp_catalog *new,
+                             struct mp_model_pairs pairs) {
+    for (size_t i = 0; i < pairs.count; i++) {
+        mp_progress_update(&cli->progress, "Comparing models", MP_PROGRESS_ITEMS, i, pairs.count);
+        compare_pair(cli, old, new, &pairs.items[i]);
+    }
+}
+
+/* Once a break is merged its entry matches nothing. That is worth no note, but an update removes it. */
+static int open_source(const struct mp_catalog **out, struct mp_cli *cli, const char *source, struct mp_error *err) {
+    if (mp_cli_open(out, cli, source, err) < 0)
+        return -1;
+    if (mp_cli_given(cli, "update-baseline"))
+        mp_checker_begin(cli->checker, *out);
+    return 0;
+}
+
+static int compare_with_git(struct mp_cli *cli, struct mp_error *err) {
+    struct mp_changed_catalog entry = {.source = cli->args.count ? cli->args.items[0] : ".", .is_checked = true};
+    struct mp_changed *changed = NULL;
+    if (open_source(&entry.catalog, cli, entry.source, err) < 0)
+        return -1;
+    int rc = mp_changed_find(&changed, (struct mp_changed_catalogs){&entry, 1}, mp_cli_value(cli, "changed"), err);
+    if (rc == 0) {
+        mp_cli_record_base(cli, mp_changed_summary(changed));
+        compare_catalogs(cli, entry.before, entry.catalog, entry.pairs);
+    }
+    mp_changed_free(changed);
+    return rc;
+}
+
+static int compare_sources(struct mp_cli *cli, struct mp_error *err) {
+    const struct mp_catalog *old = NULL, *new = NULL;
+    if (open_source(&old, cli, cli->args.items[0], err) < 0 || open_source(&new, cli, cli->args.items[1], err) < 0)
+        return -1;
+    if (mp_catalog_count(old) == 1 && mp_catalog_count(new) == 1)
+        return compare_models(cli, old, new, err);
+    if (mp_catalog_is_empty(old) || mp_catalog_is_empty(new)) {
+        mp_error_format(err, MP_ERR_INVALID, "%s holds no definitions", cli->args.items[mp_catalog_is_empty(new)]);
+        return mp_error_help(err, "give a folder or an archive of models");
+    }
+    compare_catalogs(cli, old, new, mp_pair_models(&cli->arena, old, new));
+    return 0;
+}
+
+static int run(struct mp_cli *cli, struct mp_error *err) {
+    bool with_git = mp_cli_given(cli, "changed");
+    if (with_git == (cli->args.count == 2)) {
+        mp_error_format(err, MP_ERR_USAGE, "`meshpack diff` needs OLD NEW, or --changed REF and at most one folder");
+        return mp_error_help(err, "see `meshpack diff --help`");
+    }
+    mp_cli_start_diff(cli);
+    if ((with_git ? compare_with_git(cli, err) : compare_sources(cli, err)) < 0)
+        return -1;
+    mp_cli_finish_diff(cli);
+    return 0;
+}
+
+static bool judges_rule(const char *id) {
+    return mp_text_equal(id, mp_rule_breaking_change.id);
+}
+
 static const struct mp_option options[] = {
     {.name = "breaking", .help = "Exit 1 only on what breaks the model's users, and hide harmless changes"},
+    {.name = "baseline", .value = "FILE", .help = "Exit 1 only on the breaks that this file does not accept"},
+    {.name = "update-baseline", .help = "Write today's breaks to the --baseline file"},
     {0},
 };
 
 const struct mp_command mp_command_diff = {
     .name = "diff",
     .group = MP_GROUP_RELEASE,
-    .summary = "Compare two releases of a model by meaning",
-    .usage = "OLD NEW",
+    .summary = "Compare two releases of a model, or two catalogs, by meaning",
+    .usage = "OLD NEW | --changed REF [SOURCE]",
     .description =
-        "Lists the definitions that were added, removed and changed, down to the pointer and also inside "
-        "schemas. Order, format, file names and ids do not count. It exits 1 on a difference.\n"
+        "Lists the definitions that were added, removed and changed, down to each field. In a catalog, a new version "
+        "is "
+        "compared with the one before it. Order, format, file names and ids do not count. It exits 1 on a difference.\n"
         "These are marked as breaking: an ignored or renamed model, a removed component, field or enum value, a "
         "narrower "
         "type or bound, a newly required field, an object closed to other keys, and a relationship path that no "
         "longer resolves. Changes that it cannot judge, such as another pattern, are listed as not compared.",
     .examples = {{"diff demo-v1-0-0.tar demo/v1.1.0", "What changed since the last archive"},
-                 {"diff --breaking oci://ghcr.io/acme/demo:v1.0.0 demo/v1.1.0", "Fail only if users would break"}},
-    .options = {options, mp_source_options},
-    .min_args = 2,
+                 {"diff --breaking oci://ghcr.io/acme/demo:v1.0.0 demo/v1.1.0", "Fail only if users would break"},
+                 {"diff models --changed origin/main --format markdown", "Summarise a pull request"}},
+    .options = {options, mp_changed_options, mp_source_options},
+    .formats = "text|json|markdown",
     .max_args = 2,
+    .baseline_accepts_errors = true,
+    .judges_rule = judges_rule,
     .run = run,
 };

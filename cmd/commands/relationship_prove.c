@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The `relationship prove` command: proves that relationships fire. */
+#include "changed.h"
 #include "checks.h"
 #include "connect.h"
 
@@ -8,6 +9,7 @@
 #include "prove/files.h"
 #include "prove/proof.h"
 #include "prove/registration.h"
+#include "source/changed.h"
 
 static const struct mp_option options[] = {
     {.name = "engine", .value = "ENGINE", .help = "Prove it for one engine instead of both", .choices = "rego|go"},
@@ -40,6 +42,7 @@ struct session {
     struct mp_findings findings;               /* of the current model, before the baseline */
     struct mp_strings cells;
     bool is_catalog;
+    bool wants_only_findings; /* of a model as it was before a change */
 };
 
 static int choose_evaluators(struct session *session, struct mp_error *err) {
@@ -128,8 +131,9 @@ static int prove_one(struct session *session, const struct mp_proof_candidate *c
         else
             rc = mp_proof_remote(&verdicts[i], &scratch, &proof, session->client, err);
     }
-    if (rc == 0) {
+    if (rc == 0)
         add_findings(session, candidate->definition, verdicts);
+    if (rc == 0 && !session->wants_only_findings) {
         add_row(session, candidate->definition, &proof, verdicts);
         add_case(session, candidate->definition);
         if (proof.needs_bystander && verdicts[0].kind == MP_VERDICT_PROVEN)
@@ -141,11 +145,35 @@ static int prove_one(struct session *session, const struct mp_proof_candidate *c
     return rc;
 }
 
+static int prove_package(struct session *session, struct mp_package *package, struct mp_strings names,
+                         struct mp_error *err) {
+    struct mp_proof_files files = {0};
+    int rc = mp_proof_files_choose(&files, &session->findings, package, names, session->checks, err);
+    session->planner.package = package;
+    if (rc == 0 && session->client && files.count)
+        rc = mp_proof_registration_load(&session->registration, session->client, package, err);
+    for (size_t i = 0; rc == 0 && i < files.count; i++) {
+        mp_progress_update(&session->cli->progress, "Proving relationships", MP_PROGRESS_ITEMS, i, files.count);
+        rc = prove_one(session, &files.items[i], err);
+    }
+    mp_proof_registration_free(&session->registration);
+    mp_proof_files_free(&files);
+    return rc;
+}
+
+static void prove_as_it_was(struct mp_findings *findings, struct mp_package *package,
+                            const struct mp_validate_options *checks, void *context) {
+    const struct session *now = context;
+    struct session session = {now->cli, checks, now->client, now->evaluators, .wants_only_findings = true};
+    struct mp_error ignored; /* then the remaining failures count as new */
+    prove_package(&session, package, (struct mp_strings){0}, &ignored);
+    mp_findings_merge(findings, &session.findings);
+}
+
 static int prove_model(struct session *session, const struct mp_catalog *catalog, size_t index, struct mp_error *err) {
     struct mp_cli *cli = session->cli;
     struct mp_strings names = {cli->args.items + 1, cli->args.count - 1};
     struct mp_package *package = NULL;
-    struct mp_proof_files files = {0};
     if (names.count && mp_catalog_load_only(&package, catalog, err) < 0)
         return -1;
     if (!names.count && mp_catalog_load(&package, catalog, index, err) < 0) {
@@ -153,17 +181,12 @@ static int prove_model(struct session *session, const struct mp_catalog *catalog
             mp_cli_pass_over(cli, mp_catalog_display(catalog, index), err);
         return session->is_catalog ? 0 : -1;
     }
-    int rc = mp_proof_files_choose(&files, &session->findings, package, names, session->checks, err);
-    session->planner.package = package;
-    if (rc == 0 && session->client && files.count)
-        rc = mp_proof_registration_load(&session->registration, session->client, package, err);
-    for (size_t i = 0; rc == 0 && i < files.count; i++) {
-        mp_progress_update(&cli->progress, "Proving relationships", MP_PROGRESS_ITEMS, i, files.count);
-        rc = prove_one(session, &files.items[i], err);
-    }
+    int rc = prove_package(session, package, names, err);
+    if (rc == 0)
+        mp_checker_keep_new(
+            cli->checker, &session->findings,
+            (struct mp_changed_model){catalog, index, package, .judge = prove_as_it_was, .context = session});
     mp_cli_take_findings(cli, &session->findings);
-    mp_proof_registration_free(&session->registration);
-    mp_proof_files_free(&files);
     mp_package_free(package);
     return rc;
 }
@@ -191,7 +214,7 @@ static int prove_all(struct session *session, struct mp_error *err) {
     struct mp_cli *cli = session->cli;
     const struct mp_catalog *catalog = NULL;
     if (mp_cli_open(&catalog, cli, cli->args.items[0], err) < 0 || mp_cli_resolve_within(cli, catalog, err) < 0 ||
-        mp_cli_validate_options(&session->checks, cli, err) < 0)
+        mp_cli_validate_options(&session->checks, cli, err) < 0 || mp_cli_take_changed(cli, &catalog, 1, err) < 0)
         return -1;
     mp_cli_find_home(cli, cli->args.items[0]);
     session->is_catalog = mp_catalog_count(catalog) > 1;
@@ -202,10 +225,11 @@ static int prove_all(struct session *session, struct mp_error *err) {
         mp_cli_say(cli, "note: a stock server reads relationships when it starts, so it may need a restart to see new "
                         "ones: " MP_RESTART_ADVICE);
     for (size_t i = 0; i < mp_catalog_count(catalog); i++) {
-        if (prove_model(session, catalog, i, err) < 0)
+        if (mp_checker_takes(cli->checker, catalog, i) && prove_model(session, catalog, i, err) < 0)
             return -1;
     }
-    if (mp_node_count(mp_node_get(cli->result, "proofs")) || mp_cli_fails(cli, &cli->findings))
+    if (mp_node_count(mp_node_get(cli->result, "proofs")) || mp_cli_fails(cli, &cli->findings) ||
+        mp_cli_given(cli, "changed"))
         return 0;
     mp_error_format(err, MP_ERR_INVALID, "%s has no relationship to prove", mp_catalog_display(catalog, 0));
     return mp_error_help(err, "write one with `meshpack relationship new`");
@@ -214,6 +238,8 @@ static int prove_all(struct session *session, struct mp_error *err) {
 static int run(struct mp_cli *cli, struct mp_error *err) {
     const char *design_file = mp_cli_value(cli, "save-design");
     struct session session = {.cli = cli, .design = design_file ? mp_proof_new_design(&cli->arena) : NULL};
+    if (mp_cli_given(cli, "changed") && cli->args.count > 1)
+        return mp_error_set(err, MP_ERR_USAGE, "--changed chooses the relationships, so it takes no FILE");
     if (mp_cli_check_remote(cli, err) < 0 || choose_evaluators(&session, err) < 0)
         return -1;
     mp_node_ensure(&cli->arena, cli->result, "proofs", MP_ARRAY);
@@ -230,6 +256,7 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
         return -1;
     if (mp_node_count(mp_node_get(cli->result, "proofs")))
         summarise(&session);
+    mp_cli_show_changed(cli);
     mp_cli_show_baselined(cli);
     if (design_file)
         mp_cli_line(cli, "Wrote the design to %s.", design_file);
@@ -252,7 +279,7 @@ const struct mp_command mp_command_relationship_prove = {
                  {"relationship prove kubernetes.tar new.json", "Prove one, as if it were in that model"},
                  {"relationship prove demo --save-design proof.yaml", "Keep the design"},
                  {"relationship prove demo --remote", "Prove them on the server"}},
-    .options = {options, mp_check_options, mp_server_options, mp_source_options},
+    .options = {options, mp_changed_options, mp_check_options, mp_server_options, mp_source_options},
     .min_args = 1,
     .max_args = MP_ANY_NUMBER,
     .baseline_accepts_errors = true,

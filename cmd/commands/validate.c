@@ -2,8 +2,10 @@
 /* `meshpack validate` checks sources, and repairs them on request. */
 #include "base/fs.h"
 #include "base/text.h"
+#include "changed.h"
 #include "checks.h"
 #include "model/ignore.h"
+#include "source/inbound.h"
 #include "triage.h"
 #include "validate/fix.h"
 
@@ -46,7 +48,8 @@ static int fix(struct mp_cli *cli, const struct mp_catalog *catalog, struct mp_e
     int rc = 0;
     for (size_t i = 0; rc == 0 && i < mp_catalog_count(catalog); i++) {
         mp_progress_update(&cli->progress, "Fixing models", MP_PROGRESS_ITEMS, i, mp_catalog_count(catalog));
-        if (mp_catalog_count(catalog) > 1 && mp_catalog_is_archive(catalog, i))
+        if ((mp_catalog_count(catalog) > 1 && mp_catalog_is_archive(catalog, i)) ||
+            !mp_checker_takes(cli->checker, catalog, i))
             continue;
         struct mp_package *package = NULL;
         /* The check that follows reports a model that cannot be loaded. */
@@ -96,6 +99,7 @@ static bool wants_cases(struct mp_cli *cli) {
 }
 
 static const char *counted(struct mp_cli *cli, const char *key, const char *noun) {
+    mp_cli_count(cli, key, 0); /* so that a report has it even if no model was taken */
     size_t count = (size_t)mp_node_integer(mp_node_get(cli->summary, key), 0);
     return mp_arena_printf(&cli->arena, "%zu %s%s", count, noun, mp_plural(count));
 }
@@ -147,6 +151,8 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
             mp_cli_resolve_within(cli, catalogs[i], err) < 0)
             return -1;
     }
+    if (mp_cli_take_changed(cli, catalogs, cli->args.count, err) < 0)
+        return -1;
     for (size_t i = 0; i < cli->args.count; i++) {
         mp_cli_find_home(cli, cli->args.items[i]);
         if (mp_cli_given(cli, "fix") && fix(cli, catalogs[i], err) < 0)
@@ -154,6 +160,10 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
         if (mp_cli_check_each(cli, catalogs[i], wants_cases(cli) ? add_cases : NULL, NULL, err) < 0)
             return -1;
     }
+    struct mp_findings inbound = {0};
+    mp_check_inbound(&inbound, cli->args, mp_checker_validate_options(cli->checker));
+    mp_cli_take_findings(cli, &inbound);
+    mp_cli_show_changed(cli);
     summarise(cli);
     return 0;
 }
@@ -167,10 +177,10 @@ const struct mp_command mp_command_validate = {
                    "that it registers but probably does not do what it says. `meshpack explain RULE` describes a rule.",
     .examples = {{"validate", "Check the current folder"},
                  {"validate demo --strict --with kubernetes.tar", "Check paths into another model too"},
-                 {"validate models --report sarif=models.sarif", "Check a catalog and keep a report"},
+                 {"validate models --changed origin/main --report sarif=new.sarif", "Check a pull request"},
                  {"validate models --summary", "Count a catalog's findings"},
                  {"validate demo --fix", "Repair what can be repaired"}},
-    .options = {options, mp_check_options, mp_target_options, mp_source_options},
+    .options = {options, mp_changed_options, mp_check_options, mp_target_options, mp_source_options},
     .max_args = MP_ANY_NUMBER,
     .findings_are_result = true,
     .baseline_accepts_errors = true,

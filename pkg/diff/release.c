@@ -6,6 +6,23 @@
 #include "diff/breaks.h"
 #include "model/views.h"
 
+const struct mp_rule mp_rule_breaking_change = {
+    .id = "breaking-change",
+    .severity = MP_SEVERITY_ERROR,
+    .summary = "A change that breaks the users of a model",
+    .reason = "`meshpack diff` marks it as breaking, and a baseline lists it under this rule. Once it is reviewed, "
+              "`diff --baseline FILE --update-baseline` accepts it.",
+};
+
+void mp_break_to_finding(struct mp_findings *findings, const struct mp_diff_change *change,
+                         const struct mp_break *one) {
+    struct mp_finding *finding = mp_findings_add(findings, &mp_rule_breaking_change,
+                                                 mp_at_name(change->definition->file->display), "%s", one->message);
+    finding->pointer = one->pointer;
+    /* Accepting the loss of one value of a field must not accept the loss of another. */
+    finding->value = mp_arena_printf(&findings->arena, "%s: %s", one->reason, one->message);
+}
+
 const char *mp_change_name(enum mp_change_kind kind) {
     static const char *const names[] = {[MP_CHANGE_ADDED] = "added",
                                         [MP_CHANGE_REMOVED] = "removed",
@@ -69,5 +86,39 @@ struct mp_diff_changes mp_diff(struct mp_arena *arena, const struct mp_package *
         if (change.kind != MP_CHANGE_AFFECTED || change.breaks.count)
             MP_PUSH(arena, &changes, change);
     }
+    return changes;
+}
+
+/* Stands for the model's definition where that cannot be read. */
+static const struct mp_definition *model_of(struct mp_arena *arena, const struct mp_package *package) {
+    if (package->model)
+        return package->model;
+    struct mp_definition *model = mp_arena_alloc(arena, 1, sizeof *model);
+    *model = (struct mp_definition){
+        .kind = MP_KIND_MODEL, .name = "", .file = mp_arena_alloc(arena, 1, sizeof *model->file)};
+    model->file->display = package->display;
+    return model;
+}
+
+struct mp_diff_changes mp_diff_whole(struct mp_arena *arena, const struct mp_package *before,
+                                     const struct mp_package *after, bool is_superseded, const char *old_fault) {
+    const struct mp_package *package = after ? after : before;
+    struct mp_diff_change change = {.kind = after ? MP_CHANGE_ADDED : MP_CHANGE_REMOVED,
+                                    .definition = model_of(arena, package)};
+    change.label = mp_arena_printf(arena, "model %s, with %zu component%s and %zu relationship%s",
+                                   *package->name ? package->name : package->display, package->components.count,
+                                   mp_plural(package->components.count), package->relationships.count,
+                                   mp_plural(package->relationships.count));
+    if (before && after) {
+        change.kind = MP_CHANGE_CHANGED;
+        MP_PUSH(
+            arena, &change.not_compared,
+            (struct mp_break){"unreadable", "", mp_arena_printf(arena, "the older state has a fault: %s", old_fault)});
+    } else if (before && !is_superseded && before->model && !mp_definition_is_ignored(before->model)) {
+        MP_PUSH(arena, &change.breaks,
+                (struct mp_break){"removed-model", "", "the model is removed, and no later version takes its place"});
+    }
+    struct mp_diff_changes changes = {0};
+    MP_PUSH(arena, &changes, change);
     return changes;
 }

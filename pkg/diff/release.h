@@ -2,6 +2,7 @@
 #pragma once
 
 #include "diff/compare.h"
+#include "findings/findings.h"
 
 /* Two releases of a model: what mp_compare() finds, and which of it breaks the model's users. */
 
@@ -39,5 +40,16 @@ struct mp_diff_changes {
 
 /* The result lives in `arena` and borrows from both packages. */
 struct mp_diff_changes mp_diff(struct mp_arena *arena, const struct mp_package *before, const struct mp_package *after);
+/*
+ * One change for a whole model: it is added (`before` is NULL), removed (`after` is NULL), or cannot be compared
+ * because of `old_fault`. Removing it breaks nobody if it `is_superseded` by another version.
+ */
+struct mp_diff_changes mp_diff_whole(struct mp_arena *arena, const struct mp_package *before,
+                                     const struct mp_package *after, bool is_superseded, const char *old_fault);
+
+extern const struct mp_rule mp_rule_breaking_change;
+/* Adds a break as the finding under which a baseline knows it. */
+void mp_break_to_finding(struct mp_findings *findings, const struct mp_diff_change *change, const struct mp_break *one);
+
 /* Such as "added". */
 const char *mp_change_name(enum mp_change_kind kind);

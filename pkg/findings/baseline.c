@@ -52,14 +52,19 @@ static const char *relative_to_baseline(struct mp_arena *arena, const struct mp_
     return *path == '/' ? mp_path_relative(arena, baseline->folder, path) : path;
 }
 
-static const char *key_of(struct mp_arena *arena, const struct mp_node *entry) {
+const char *mp_baseline_pointer(struct mp_arena *arena, const char *pointer) {
     size_t index = 0;
-    struct mp_strings segments = mp_text_split(arena, mp_node_string(entry, "pointer"), '/');
+    struct mp_strings segments = mp_text_split(arena, pointer, '/');
     for (size_t i = 0; i < segments.count; i++)
         if (mp_text_to_size(&index, segments.items[i]))
             segments.items[i] = "*";
+    return mp_text_join(arena, &segments, "/");
+}
+
+static const char *key_of(struct mp_arena *arena, const struct mp_node *entry) {
     return mp_arena_printf(arena, "%s\n%s\n%s\n%s", mp_node_string(entry, "file"), mp_node_string(entry, "rule"),
-                           mp_text_join(arena, &segments, "/"), mp_node_string(entry, "value"));
+                           mp_baseline_pointer(arena, mp_node_string(entry, "pointer")),
+                           mp_node_string(entry, "value"));
 }
 
 static struct entry *add_entry(struct mp_baseline *baseline, struct mp_node *node) {

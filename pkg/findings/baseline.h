@@ -11,6 +11,9 @@ struct mp_baseline;
 
 extern const struct mp_rule mp_rule_stale_baseline;
 
+/* A pointer with `*` for each array index. */
+const char *mp_baseline_pointer(struct mp_arena *arena, const char *pointer);
+
 /* With `to_update`, a missing file is an empty baseline, and every finding that is offered is accepted. */
 int mp_baseline_load(struct mp_baseline **out, const char *path, bool to_update, struct mp_error *err);
 void mp_baseline_free(struct mp_baseline *baseline);

@@ -233,7 +233,7 @@ static struct mp_catalog *new_catalog(const char *source) {
     return catalog;
 }
 
-static int list_path(struct mp_catalog *catalog, struct mp_error *err) {
+static int list_path(struct mp_catalog *catalog, const struct mp_overlay *overlay, struct mp_error *err) {
     char real[PATH_MAX];
     struct mp_listing listing = {0};
     if (!realpath(catalog->source, real)) {
@@ -252,19 +252,29 @@ static int list_path(struct mp_catalog *catalog, struct mp_error *err) {
         return 0;
     }
     catalog->real_folder = mp_arena_strdup(&catalog->arena, real);
-    if (mp_listing_of_folder(&listing, &catalog->arena, catalog->source, real, err) < 0)
+    if (mp_listing_of_folder(&listing, &catalog->arena, catalog->source, real, overlay, err) < 0)
         return -1;
     arrange(catalog, listing, false);
     return 0;
 }
 
-int mp_catalog_open_path(struct mp_catalog **out, const char *path, struct mp_error *err) {
+static int open_path(struct mp_catalog **out, const char *path, const struct mp_overlay *overlay,
+                     struct mp_error *err) {
     *out = new_catalog(path);
-    if (list_path(*out, err) == 0)
+    if (list_path(*out, overlay, err) == 0)
         return 0;
     mp_catalog_free(*out);
     *out = NULL;
     return -1;
+}
+
+int mp_catalog_open_path(struct mp_catalog **out, const char *path, struct mp_error *err) {
+    return open_path(out, path, NULL, err);
+}
+
+int mp_catalog_open_overlaid(struct mp_catalog **out, const struct mp_catalog *catalog,
+                             const struct mp_overlay *overlay, struct mp_error *err) {
+    return open_path(out, catalog->source, overlay, err);
 }
 
 struct mp_catalog *mp_catalog_from_entries(const char *display, struct mp_entries entries, struct mp_arena *arena,
@@ -293,6 +303,41 @@ size_t mp_catalog_count(const struct mp_catalog *catalog) {
 
 const char *mp_catalog_display(const struct mp_catalog *catalog, size_t index) {
     return catalog->models.items[index]->display;
+}
+
+const char *mp_catalog_folder(const struct mp_catalog *catalog) {
+    return catalog->real_folder;
+}
+
+const char *mp_catalog_path(const struct mp_catalog *catalog, size_t index) {
+    const struct listed_model *model = catalog->models.items[index];
+    if (!model->nested)
+        return model->root;
+    const struct mp_nested_source *source = model->nested->source;
+    return model->display + strlen(source->display) - strlen(source->listed.path);
+}
+
+bool mp_catalog_is_empty(const struct mp_catalog *catalog) {
+    if (catalog->models.count > 1 || catalog->folders.count || catalog->models.items[0]->nested)
+        return false;
+    struct mp_package *package = NULL;
+    struct mp_error ignored; /* loading the model reports it */
+    bool is_empty = mp_catalog_load(&package, catalog, 0, &ignored) == 0 && package->definitions.count == 0;
+    mp_package_free(package);
+    return is_empty;
+}
+
+static struct mp_listing files_of(const struct listed_model *model) {
+    return model->nested ? (struct mp_listing){&model->nested->source->listed, 1} : model->files;
+}
+
+bool mp_catalog_same_files(const struct mp_catalog *a, size_t a_index, const struct mp_catalog *b, size_t b_index) {
+    struct mp_listing left = files_of(a->models.items[a_index]), right = files_of(b->models.items[b_index]);
+    bool is_same = a->real_folder && mp_text_equal(a->real_folder, b->real_folder) && left.count == right.count;
+    for (size_t i = 0; is_same && i < left.count; i++)
+        is_same = !left.items[i].data && !right.items[i].data && left.items[i].guess == right.items[i].guess &&
+                  mp_text_equal(left.items[i].path, right.items[i].path);
+    return is_same;
 }
 
 bool mp_catalog_is_archive(const struct mp_catalog *catalog, size_t index) {
@@ -379,7 +424,7 @@ static int load_files(struct mp_package **out, const struct mp_catalog *catalog,
     for (size_t i = 0; i < listing.count; i++) {
         load.files[i].path = mp_arena_strdup(&package->arena, path_in_model(model, listing.items[i].path));
         load.files[i].display = display_of(&package->arena, catalog, listing.items[i].path);
-        load.files[i].disk_path = catalog->contents ? NULL : load.files[i].display;
+        load.files[i].disk_path = catalog->contents || listing.items[i].data ? NULL : load.files[i].display;
     }
     mp_workers_run_if(bytes > MP_WORTHWHILE_BYTES, listing.count, load_file, &load);
     for (size_t i = 0; i < listing.count; i++)
@@ -419,6 +464,27 @@ int mp_catalog_peek(struct mp_package **out, const struct mp_catalog *catalog, s
             return load_files(out, catalog, model, (struct mp_listing){listed, 1}, err);
     }
     return mp_catalog_load(out, catalog, index, err);
+}
+
+int mp_catalog_load_relationships(struct mp_package **out, const struct mp_catalog *catalog, size_t index,
+                                  struct mp_error *err) {
+    const struct listed_model *model = catalog->models.items[index];
+    if (model->nested)
+        return mp_nested_load(out, model->nested, mp_catalog_load_relationships, err);
+    struct mp_arena scratch = {0};
+    struct mp_listing wanted = {0};
+    bool has_more = false;
+    for (size_t i = 0; i < model->files.count; i++) {
+        enum mp_kind kind = mp_kind_by_path(model->files.items[i].path);
+        if (model->files.items[i].guess != MP_GUESS_DOCUMENT || kind == MP_KIND_COMPONENT)
+            continue;
+        MP_PUSH(&scratch, &wanted, model->files.items[i]);
+        has_more |= kind != MP_KIND_MODEL;
+    }
+    *out = NULL;
+    int rc = has_more ? load_files(out, catalog, model, wanted, err) : 0;
+    mp_arena_free(&scratch);
+    return rc;
 }
 
 int mp_catalog_load_only(struct mp_package **out, const struct mp_catalog *catalog, struct mp_error *err) {

@@ -9,9 +9,13 @@
  * least one, though it may turn out to be empty. Loading is safe from several threads.
  */
 struct mp_catalog;
+struct mp_overlay;
 
 /* A folder, or one JSON or YAML file. */
 int mp_catalog_open_path(struct mp_catalog **out, const char *path, struct mp_error *err);
+/* The folder of a catalog again, as the overlay says that it was. The overlay must outlive the result's packages. */
+int mp_catalog_open_overlaid(struct mp_catalog **out, const struct mp_catalog *catalog,
+                             const struct mp_overlay *overlay, struct mp_error *err);
 /*
  * The files of an archive called `display`. The catalog takes over `arena`, which holds them. With `one_model`, as for
  * an image, they are never split into several models.
@@ -37,6 +41,14 @@ void mp_catalog_free(struct mp_catalog *catalog);
 /* Models are in the order of their paths. */
 size_t mp_catalog_count(const struct mp_catalog *catalog);
 const char *mp_catalog_display(const struct mp_catalog *catalog, size_t index);
+/* The real path of the source if that is a plain folder; else NULL. */
+const char *mp_catalog_folder(const struct mp_catalog *catalog);
+/* Where the model is within the source; "" if it is all of it. */
+const char *mp_catalog_path(const struct mp_catalog *catalog, size_t index);
+/* Whether the source shows no sign of a model. */
+bool mp_catalog_is_empty(const struct mp_catalog *catalog);
+/* Whether two models are read from the same files on disk, without looking into them. */
+bool mp_catalog_same_files(const struct mp_catalog *a, size_t a_index, const struct mp_catalog *b, size_t b_index);
 /* Whether the model comes from an archive that lies in the source. */
 bool mp_catalog_is_archive(const struct mp_catalog *catalog, size_t index);
 /* The paths of a model's files, for a guess at what it holds without reading it. */
@@ -48,5 +60,8 @@ typedef int mp_catalog_loader(struct mp_package **out, const struct mp_catalog *
 int mp_catalog_load(struct mp_package **out, const struct mp_catalog *catalog, size_t index, struct mp_error *err);
 /* The same with only its model file, where that has the usual name: a cheap way to its name and version. */
 int mp_catalog_peek(struct mp_package **out, const struct mp_catalog *catalog, size_t index, struct mp_error *err);
+/* The same without the folder of its components. *out is NULL if there is no file that may hold a relationship. */
+int mp_catalog_load_relationships(struct mp_package **out, const struct mp_catalog *catalog, size_t index,
+                                  struct mp_error *err);
 /* Loads the only model; several are MP_ERR_USAGE. */
 int mp_catalog_load_only(struct mp_package **out, const struct mp_catalog *catalog, struct mp_error *err);

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "model/ignore.h"
+#include "model/overlay.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -19,6 +20,8 @@ struct walk {
     struct mp_listing listing;
     struct mp_map ignore_rules;
     const char *real_folder;
+    const struct mp_overlay *overlay;
+    struct mp_map overlaid; /* its entries by path */
 };
 
 static struct mp_listed guess(const struct walk *walk, const char *path, bool is_folder) {
@@ -55,10 +58,35 @@ static void resolve_disk_link(struct walk *walk, struct mp_listed *listed, const
     }
 }
 
+/* Outside the folder, the overlay has no earlier content to offer, so a link to what differs there is left out. */
+static bool overlay_link(const struct walk *walk, struct mp_listed *listed, const char *disk_path) {
+    char real[PATH_MAX];
+    if (!listed->target)
+        return !realpath(disk_path, real) || !mp_map_get(walk->overlay->touched, real);
+    const struct mp_entry *target = mp_map_get(&walk->overlaid, listed->target);
+    if (target) {
+        listed->data = target->data;
+        listed->size = target->size;
+    }
+    return !target || target->data;
+}
+
+/* The files of an OCI layout are read from disk as a whole, so one that differs is left out too. */
+static bool is_overlaid(struct walk *walk, const struct mp_fs_entry *entry) {
+    if (!walk->overlay)
+        return false;
+    if (mp_text_equal(entry->name, "oci-layout"))
+        return mp_map_get(walk->overlay->touched,
+                          mp_path_join(walk->arena, walk->real_folder, mp_path_folder(walk->arena, entry->path)));
+    return mp_map_get(&walk->overlaid, entry->path);
+}
+
 static int read_ignore_file(struct walk *walk, const char *folder, const char *disk_folder, struct mp_error *err) {
     struct mp_buffer text = {0};
     struct stat status;
     const char *path = mp_path_join(walk->arena, disk_folder, MP_IGNORE_FILE);
+    if (walk->overlay && mp_map_get(&walk->overlaid, mp_path_join(walk->arena, folder, MP_IGNORE_FILE)))
+        return 0;
     if (stat(path, &status) < 0 || !S_ISREG(status.st_mode))
         return 0;
     int rc = mp_fs_read(&text, path, MP_LIMIT_FILE_BYTES, err);
@@ -71,7 +99,7 @@ static int read_ignore_file(struct walk *walk, const char *folder, const char *d
 static int visit(void *context, const struct mp_fs_entry *entry, struct mp_error *err) {
     struct walk *walk = context;
     mode_t mode = entry->status.st_mode;
-    if (mp_is_settings_file(entry->name))
+    if (mp_is_settings_file(entry->name) || is_overlaid(walk, entry))
         return MP_WALK_SKIP;
     const char *path = mp_arena_strdup(walk->arena, entry->path);
     struct mp_listed listed = guess(walk, path, S_ISDIR(mode));
@@ -84,17 +112,9 @@ static int visit(void *context, const struct mp_fs_entry *entry, struct mp_error
         else if (!S_ISREG(mode))
             listed = (struct mp_listed){.path = path, .guess = MP_GUESS_SKIPPED, .reason = "it is not a regular file"};
     }
-    MP_PUSH(walk->arena, &walk->listing, listed);
+    if (!walk->overlay || !listed.link || overlay_link(walk, &listed, entry->disk_path))
+        MP_PUSH(walk->arena, &walk->listing, listed);
     return MP_WALK_SKIP;
-}
-
-int mp_listing_of_folder(struct mp_listing *out, struct mp_arena *arena, const char *folder, const char *real_folder,
-                         struct mp_error *err) {
-    struct walk walk = {.arena = arena, .real_folder = real_folder};
-    if (read_ignore_file(&walk, "", folder, err) < 0 || mp_fs_walk(folder, visit, &walk, err) < 0)
-        return -1;
-    *out = sorted(walk.listing);
-    return 0;
 }
 
 static void resolve_entry(struct mp_arena *arena, struct mp_listed *listed, const struct mp_entry *entry,
@@ -131,15 +151,55 @@ static struct mp_listed guess_entry(const struct walk *walk, const char *path) {
     return listed;
 }
 
+static void index_entries(struct mp_map *by_path, struct walk *walk, struct mp_entries entries) {
+    for (size_t i = 0; i < entries.count; i++) {
+        const struct mp_entry *entry = &entries.items[i];
+        mp_map_put(walk->arena, by_path, entry->path, entry);
+        if (entry->data && mp_text_equal(mp_path_base(entry->path), MP_IGNORE_FILE))
+            mp_ignore_add(walk->arena, &walk->ignore_rules, mp_path_folder(walk->arena, entry->path), entry->data,
+                          entry->size);
+    }
+}
+
+/* Adds the overlay's files to those found on disk. Its links cannot be followed there. */
+static void add_overlay(struct walk *walk) {
+    struct mp_map skipped = {0};
+    for (size_t i = 0; i < walk->listing.count; i++)
+        if (walk->listing.items[i].guess == MP_GUESS_SKIPPED)
+            mp_map_put(walk->arena, &skipped, walk->listing.items[i].path, walk);
+    for (size_t i = 0; i < walk->overlay->entries.count; i++) {
+        const struct mp_entry *entry = &walk->overlay->entries.items[i];
+        struct mp_listed listed = guess_entry(walk, entry->path);
+        if ((!entry->data && !entry->link) || mp_is_settings_file(mp_path_base(listed.path)) ||
+            mp_map_get(&skipped, listed.path))
+            continue;
+        if (entry->link)
+            listed = (struct mp_listed){.path = listed.path, .guess = MP_GUESS_SKIPPED, .reason = "it was a link"};
+        if (listed.guess == MP_GUESS_SKIPPED && !listed.is_archive)
+            mp_map_put(walk->arena, &skipped, listed.path, walk);
+        else
+            resolve_entry(walk->arena, &listed, entry, &walk->overlaid);
+        MP_PUSH(walk->arena, &walk->listing, listed);
+    }
+}
+
+int mp_listing_of_folder(struct mp_listing *out, struct mp_arena *arena, const char *folder, const char *real_folder,
+                         const struct mp_overlay *overlay, struct mp_error *err) {
+    struct walk walk = {.arena = arena, .real_folder = real_folder, .overlay = overlay};
+    if (overlay)
+        index_entries(&walk.overlaid, &walk, overlay->entries);
+    if (read_ignore_file(&walk, "", folder, err) < 0 || mp_fs_walk(folder, visit, &walk, err) < 0)
+        return -1;
+    if (overlay)
+        add_overlay(&walk);
+    *out = sorted(walk.listing);
+    return 0;
+}
+
 struct mp_listing mp_listing_of_entries(struct mp_arena *arena, struct mp_entries entries) {
     struct walk walk = {.arena = arena};
     struct mp_map by_path = {0}, skipped = {0};
-    for (size_t i = 0; i < entries.count; i++) {
-        const struct mp_entry *entry = &entries.items[i];
-        mp_map_put(arena, &by_path, entry->path, entry);
-        if (entry->data && mp_text_equal(mp_path_base(entry->path), MP_IGNORE_FILE))
-            mp_ignore_add(arena, &walk.ignore_rules, mp_path_folder(arena, entry->path), entry->data, entry->size);
-    }
+    index_entries(&by_path, &walk, entries);
     for (size_t i = 0; i < entries.count; i++) {
         struct mp_listed listed = guess_entry(&walk, entries.items[i].path);
         if (mp_is_settings_file(mp_path_base(listed.path)) || mp_map_get(&skipped, listed.path))

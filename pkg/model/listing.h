@@ -4,12 +4,14 @@
 #include "model/entries.h"
 #include "model/names.h"
 
+struct mp_overlay;
+
 /* A file of a source, before it is read. */
 struct mp_listed {
     const char *path; /* within the source */
     enum mp_guess guess;
     const char *reason;
-    const char *data; /* in an archive */
+    const char *data; /* in an archive or an overlay */
     size_t size;
     const struct mp_origin *origins;
     const char *link;   /* what a symbolic link says; else NULL */
@@ -24,7 +26,7 @@ struct mp_listing {
     size_t count;
 };
 
-/* Both are sorted by path. */
+/* Both are sorted by path. `overlay` may be NULL. */
 int mp_listing_of_folder(struct mp_listing *out, struct mp_arena *arena, const char *folder, const char *real_folder,
-                         struct mp_error *err);
+                         const struct mp_overlay *overlay, struct mp_error *err);
 struct mp_listing mp_listing_of_entries(struct mp_arena *arena, struct mp_entries entries);

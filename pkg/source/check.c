@@ -9,6 +9,7 @@
 #include "model/home.h"
 #include "model/index.h"
 #include "scheme/icon.h"
+#include "source/changed.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -31,6 +32,8 @@ struct mp_checker {
     MP_VEC(struct mp_catalog *) catalogs;
     struct mp_map sources;   /* by catalog, the SOURCE that it was opened from */
     struct mp_package *home; /* the last one found, since the files of a model tend to be named together */
+    struct mp_changed *changed;
+    atomic_size_t inherited;
 };
 
 int mp_checker_new(struct mp_checker **out, const struct mp_checker_options *options, struct mp_error *err) {
@@ -60,6 +63,7 @@ void mp_checker_free(struct mp_checker *checker) {
         return;
     mp_model_index_free(checker->options.validate.model_index);
     mp_icon_cache_free(checker->options.validate.icon_cache);
+    mp_changed_free(checker->changed);
     mp_baseline_free(checker->baseline);
     mp_package_free(checker->home);
     for (size_t i = 0; i < checker->catalogs.count; i++)
@@ -108,7 +112,7 @@ const struct mp_validate_options *mp_checker_validate_options(const struct mp_ch
 void mp_checker_begin(struct mp_checker *checker, const struct mp_catalog *catalog) {
     const char *source = mp_map_get_ptr(&checker->sources, catalog);
     /* One file cannot show that a finding about several, such as a duplicate, is gone. */
-    if (checker->baseline && source && !checker->options.validate.home)
+    if (checker->baseline && source && !checker->options.validate.home && !checker->changed)
         mp_baseline_cover(checker->baseline, source);
     if (mp_catalog_count(catalog) > 1)
         mp_checker_index(checker, catalog);
@@ -122,14 +126,52 @@ size_t mp_checker_apply_baseline(struct mp_checker *checker, struct mp_findings 
     return mp_baseline_filter(checker->baseline, findings, checker->options.baseline_accepts_errors);
 }
 
+int mp_checker_take_changed(const struct mp_changed_summary **out, struct mp_checker *checker,
+                            const struct mp_catalog *const *catalogs, size_t count, const char *ref,
+                            struct mp_error *err) {
+    struct mp_changed_catalogs all = {0};
+    struct mp_map checked = {0};
+    for (size_t i = 0; i < count; i++)
+        *mp_map_slot_ptr(&checker->arena, &checked, catalogs[i]) = checker;
+    /* In the order of the model index, where the first of two equal versions wins. */
+    for (int is_checked = 0; is_checked <= 1; is_checked++)
+        for (size_t i = 0; i < checker->catalogs.count; i++) {
+            const struct mp_catalog *catalog = checker->catalogs.items[i];
+            if ((mp_map_get_ptr(&checked, catalog) != NULL) == is_checked)
+                MP_PUSH(&checker->arena, &all,
+                        (struct mp_changed_catalog){catalog, mp_map_get_ptr(&checker->sources, catalog), is_checked});
+        }
+    if (mp_changed_find(&checker->changed, all, ref, err) < 0)
+        return -1;
+    mp_changed_add_dependents(checker->changed);
+    *out = mp_changed_summary(checker->changed);
+    return 0;
+}
+
+bool mp_checker_takes(const struct mp_checker *checker, const struct mp_catalog *catalog, size_t index) {
+    return !checker->changed || mp_changed_takes(checker->changed, catalog, index);
+}
+
+void mp_checker_keep_new(struct mp_checker *checker, struct mp_findings *findings, struct mp_changed_model model) {
+    model.options = &checker->options.validate;
+    model.errors_too = checker->options.baseline_accepts_errors;
+    if (checker->changed)
+        checker->inherited += mp_changed_keep_new(findings, checker->changed, &model);
+}
+
+size_t mp_checker_inherited(const struct mp_checker *checker) {
+    return checker->inherited;
+}
+
 void mp_check_report_unreadable(struct mp_findings *findings, const char *model, const struct mp_error *failure) {
     mp_findings_add(findings, &mp_rule_unreadable_model, mp_at_name(model), "%s", failure->message);
     mp_findings_help(findings, "%s", failure->help);
 }
 
 struct batch {
-    const struct mp_checker_options *options;
+    struct mp_checker *checker;
     const struct mp_catalog *catalog;
+    MP_VEC(size_t) taken; /* indexes into the catalog */
     bool keeps_packages;
     size_t first;
     struct mp_check_result *models;
@@ -143,15 +185,17 @@ static void check_model(void *context, size_t index) {
     struct mp_package *package = NULL;
     struct mp_error err;
     *model = (struct mp_check_result){0};
-    if (mp_catalog_load(&package, batch->catalog, batch->first + index, &err) < 0) {
+    index = batch->taken.items[batch->first + index];
+    if (mp_catalog_load(&package, batch->catalog, index, &err) < 0) {
         model->unreadable = true;
-        mp_check_report_unreadable(&model->findings, mp_catalog_display(batch->catalog, batch->first + index), &err);
+        mp_check_report_unreadable(&model->findings, mp_catalog_display(batch->catalog, index), &err);
         if (batch->failure)
             *batch->failure = err;
         return;
     }
-    package->catalog_index = batch->first + index;
-    mp_validate(&model->findings, package, &batch->options->validate);
+    package->catalog_index = index;
+    mp_validate(&model->findings, package, &batch->checker->options.validate);
+    mp_checker_keep_new(batch->checker, &model->findings, (struct mp_changed_model){batch->catalog, index, package});
     model->models = package->models.count;
     model->components = package->components.count;
     model->relationships = package->relationships.count;
@@ -159,19 +203,22 @@ static void check_model(void *context, size_t index) {
         model->package = package;
     else
         mp_package_free(package);
-    mp_progress_update(batch->options->progress, "Checking models", MP_PROGRESS_ITEMS,
-                       atomic_fetch_add(&batch->done, 1) + 1, mp_catalog_count(batch->catalog));
+    mp_progress_update(batch->checker->options.progress, "Checking models", MP_PROGRESS_ITEMS,
+                       atomic_fetch_add(&batch->done, 1) + 1, batch->taken.count);
 }
 
 int mp_checker_run(struct mp_checker *checker, const struct mp_catalog *catalog, struct mp_check_visitor visitor,
                    struct mp_error *err) {
-    size_t total = mp_catalog_count(catalog);
     size_t size = mp_workers_count() * (visitor.needs_packages ? BATCH_WITH_PACKAGES : BATCH_OF_FINDINGS);
-    struct batch batch = {.options = &checker->options,
+    struct batch batch = {.checker = checker,
                           .catalog = catalog,
                           .keeps_packages = visitor.needs_packages,
                           .models = mp_alloc(size, sizeof *batch.models),
-                          .failure = total == 1 ? err : NULL};
+                          .failure = mp_catalog_count(catalog) == 1 ? err : NULL};
+    for (size_t i = 0; i < mp_catalog_count(catalog); i++)
+        if (mp_checker_takes(checker, catalog, i))
+            MP_PUSH(&checker->arena, &batch.taken, i);
+    size_t total = batch.taken.count;
     mp_checker_begin(checker, catalog);
     int rc = 0;
     for (; rc == 0 && batch.first < total; batch.first += size) {

@@ -37,6 +37,21 @@ const struct mp_validate_options *mp_checker_validate_options(const struct mp_ch
 void mp_checker_begin(struct mp_checker *checker, const struct mp_catalog *catalog);
 size_t mp_checker_apply_baseline(struct mp_checker *checker, struct mp_findings *findings);
 
+struct mp_changed_summary;
+struct mp_changed_model;
+/*
+ * From now on, of these catalogs only the models are taken that a change in git bears on, and only their new findings
+ * are kept. Open all other sources first. The checker owns the summary.
+ */
+int mp_checker_take_changed(const struct mp_changed_summary **out, struct mp_checker *checker,
+                            const struct mp_catalog *const *catalogs, size_t count, const char *ref,
+                            struct mp_error *err);
+/* For a caller that goes through the models itself. The second does nothing without the call above. */
+bool mp_checker_takes(const struct mp_checker *checker, const struct mp_catalog *catalog, size_t index);
+void mp_checker_keep_new(struct mp_checker *checker, struct mp_findings *findings, struct mp_changed_model model);
+/* How many errors and warnings were left out as not new. */
+size_t mp_checker_inherited(const struct mp_checker *checker);
+
 struct mp_check_result {
     struct mp_package *package; /* NULL if it could not be read, or if packages are not kept */
     size_t models, components, relationships;

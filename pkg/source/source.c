@@ -66,6 +66,14 @@ int mp_source_open(struct mp_catalog **out, const char *source, const struct mp_
     return rc;
 }
 
+int mp_source_open_overlaid(struct mp_catalog **out, const struct mp_catalog *catalog, const struct mp_overlay *overlay,
+                            struct mp_error *err) {
+    if (mp_catalog_open_overlaid(out, catalog, overlay, err) < 0)
+        return -1;
+    mp_catalog_add_nested(*out, read_nested, 0);
+    return 0;
+}
+
 int mp_source_check_readable(const struct mp_package *package, struct mp_error *err) {
     if (mp_package_check_readable(package, err) < 0)
         return mp_error_help(err, "`meshpack validate` lists every such file, with its fix");

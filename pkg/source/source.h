@@ -11,6 +11,10 @@
 int mp_source_open(struct mp_catalog **out, const char *source, const struct mp_source_options *options,
                    struct mp_error *err);
 
+/* As mp_catalog_open_overlaid(), with the archives and linked folders that lay in it. */
+int mp_source_open_overlaid(struct mp_catalog **out, const struct mp_catalog *catalog, const struct mp_overlay *overlay,
+                            struct mp_error *err);
+
 /* An open SOURCE with what is known of its bytes. All of it is valid until the caller frees `catalog`. */
 struct mp_source {
     struct mp_catalog *catalog;

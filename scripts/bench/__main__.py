@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import packing, scaling, validating, verifying
+from . import changes, packing, scaling, validating, verifying
 from .measure import Bench, Failed
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -16,6 +16,7 @@ PARTS = {
     "build": packing.measure,
     "build-all": packing.measure_all,
     "catalog": validating.measure_catalog,
+    "changed": changes.measure,
     "startup": validating.measure_startup,
     "verify": verifying.measure,
     "scaling": scaling.measure,

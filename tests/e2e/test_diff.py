@@ -66,22 +66,26 @@ def test_changes_are_told_down_to_the_pointer(diff, meshpack):
     }
     changes = diff({}, {**new, RELATIONSHIP: None})
     assert [(change["change"], change["name"], change["differences"]) for change in changes] == [
-        ("changed", "acme", [{"pointer": "/displayName", "before": "Acme", "after": "New"}]),
+        ("changed", "acme", [{"pointer": "/displayName", "path": "displayName", "before": "Acme", "after": "New"}]),
         ("added", "N", []),
-        ("changed", "Widget", [{"pointer": f"{SPEC}/properties/size/minimum", "after": 1}]),
+        (
+            "changed",
+            "Widget",
+            [{"pointer": f"{SPEC}/properties/size/minimum", "path": "spec.size", "keyword": "minimum", "after": 1}],
+        ),
         ("removed", "edge/non-binding/reference", []),
     ]
     text = meshpack("diff", "old", "new", status=1).stdout
-    assert '~ /displayName: "Acme" -> "New"' in text
+    assert '~ displayName: "Acme" -> "New"' in text
     assert text.endswith("1 added, 1 removed, 2 changed; 1 breaking change.\n")
 
 
 def test_a_set_is_told_by_its_members(diff):
     changes = diff(with_schema({"enum": ["a", "b", "c", "d"]}), with_schema({"enum": ["new", "a", "c"]}))
     assert changes[0]["differences"] == [
-        {"pointer": "/component/schema/enum/1", "before": "b"},
-        {"pointer": "/component/schema/enum/3", "before": "d"},
-        {"pointer": "/component/schema/enum/0", "after": "new"},
+        {"pointer": "/component/schema/enum/1", "path": "", "keyword": "enum", "before": "b"},
+        {"pointer": "/component/schema/enum/3", "path": "", "keyword": "enum", "before": "d"},
+        {"pointer": "/component/schema/enum/0", "path": "", "keyword": "enum", "after": "new"},
     ]
 
 
@@ -319,7 +323,13 @@ def test_one_change_is_found_among_any_number_of_reorderings(diff):
     assert diff(with_schema(schema(STRING)), with_schema(shuffled(schema(STRING), random.Random(1)))) == []
     changes = diff(with_schema(schema(STRING)), with_schema(shuffled(schema(INTEGER), random.Random(2))))
     assert changes[0]["differences"] == [
-        {"pointer": "/component/schema/properties/last/type", "before": "string", "after": "integer"}
+        {
+            "pointer": "/component/schema/properties/last/type",
+            "path": "last",
+            "keyword": "type",
+            "before": "string",
+            "after": "integer",
+        }
     ]
 
 
@@ -341,7 +351,10 @@ def test_a_selector_put_first_is_one_difference(diff):
 
 def test_long_texts_are_shown_where_they_part(diff, meshpack):
     diff(*(with_schema({"description": "é" * 200 + f" is {word}"}) for word in ("optional", "ignored")))
-    assert f'...{"é" * 8} is optional" -> ...{"é" * 8} is ignored"' in meshpack("diff", "old", "new", status=1).stdout
+    assert (
+        f'...{"é" * 8} is optional" -> ...{"é" * 8} is ignored"'
+        in meshpack("diff", "old", "new", "--verbose", status=1).stdout
+    )
 
 
 def test_differences_past_the_memory_for_pointers_are_counted(diff):
@@ -401,7 +414,7 @@ def test_a_removed_copy_breaks_nothing(diff):
 def test_long_lists_are_cut_short_for_people(diff, meshpack):
     diff(with_schema(fields(z=STRING)), with_schema(fields(**{f"f{n}": STRING for n in range(30)})))
     assert "and 11 more" in meshpack("diff", "old", "new", status=1).stdout
-    assert "- /component/schema/properties/z" in meshpack("diff", "old", "new", "--verbose", status=1).stdout
+    assert "- field z" in meshpack("diff", "old", "new", "--verbose", status=1).stdout
 
 
 def test_an_unreadable_file_is_never_taken_for_no_difference(meshpack, work):

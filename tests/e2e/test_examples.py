@@ -2,11 +2,14 @@
 
 import json
 import shutil
+import tempfile
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 import yaml
 from support.cli import ROOT
+from support.git import Git
 from support.images import digest
 from support.installed import run_script
 from support.models import component, write_files, write_model
@@ -67,38 +70,54 @@ def test_the_smoke_test_fails_with_a_report_when_the_registry_differs(meshpack, 
     assert junit_counts(work / "report.xml")[1] == 1
 
 
-def run_workflow(meshpack, status):
-    """Runs the steps that call meshpack, and gives the results in the file that the workflow uploads."""
+def run_workflow(meshpack):
+    """Runs the steps that call meshpack. Gives the names of those that fail, the uploaded results and the summary."""
     steps = yaml.safe_load((EXAMPLES / "github-actions.yml").read_text())["jobs"]["check"]["steps"]
-    commands = [step["run"] for step in steps if step.get("run", "").startswith("meshpack ")]
     [upload] = [step["with"]["sarif_file"] for step in steps if "upload-sarif" in step.get("uses", "")]
-    run_script(meshpack, ["bash", "-ec", "\n".join(commands)], status)
-    return json.loads((meshpack.cwd / upload).read_text())["runs"][0]["results"]
+    temporary, failed, summary = Path(tempfile.mkdtemp(dir=meshpack.home)), [], ""
+    for number, step in enumerate(steps):
+        if '"$BASE"' in step.get("run", ""):
+            page = temporary / f"summary{number}.md"
+            page.touch()
+            env = {"BASE": "main", "RUNNER_TEMP": str(temporary), "GITHUB_STEP_SUMMARY": str(page)}
+            words = ["bash", "-c", 'bash -eo pipefail -c "$0" >&2 || echo failed', step["run"]]
+            failed += [step["name"]] if run_script(meshpack, words, env=env).stdout else []
+            summary += page.read_text()
+    return failed, json.loads((meshpack.cwd / upload).read_text())["runs"][0]["results"], summary
 
 
-def test_the_workflow_passes_clean_models_and_uploads_the_faults_of_others(meshpack, work):
+def test_the_workflow_passes_old_faults_and_uploads_new_ones(meshpack, work):
     write_model(work / "models")
-    assert run_workflow(meshpack, status=0) == []
+    write_model(work / "models", "other", files=BROKEN)
+    Git(meshpack).branch()
+    assert run_workflow(meshpack)[:2] == ([], [])
+    write_model(work / "models", version="v1.1.0")
+    assert run_workflow(meshpack)[:2] == ([], [])
 
     write_model(work / "models", version="v2.0.0", files=BROKEN)
-    [result] = run_workflow(meshpack, status=1)
-    assert result["ruleId"] == "wrong-type"
+    failed, [result], summary = run_workflow(meshpack)
+    assert failed == ["Validate", "Rehearse the import"] and "wrong-type" in summary
     assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == (
         "models/acme/v2.0.0/components/Widget.json"
     )
 
 
+def test_the_workflow_refuses_a_break_until_it_is_accepted(meshpack, work):
+    write_model(work / "models")
+    Git(meshpack).branch()
+    write_model(work / "models", files={"components/Widget.json": component("Widget", {"target": {"type": "string"}})})
+    failed, _, summary = run_workflow(meshpack)
+    assert failed == ["Refuse breaking changes"] and "spec.size is removed" in summary
+    meshpack("diff", "models", "--changed", "main", "--baseline", "accepted-breaks.json", "--update-baseline")
+    assert run_workflow(meshpack)[0] == []
+
+
 @pytest.fixture
 def git(meshpack, work):
     """Git, in a new repository that has the hook."""
-
-    def run(*words, status=0):
-        identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-        return run_script(meshpack, ["git", *identity, *words], status, env={"GIT_CONFIG_NOSYSTEM": "1"})
-
-    run("init")
+    git = Git(meshpack)
     shutil.copy(EXAMPLES / "pre-commit", work / ".git" / "hooks")
-    return run
+    return git
 
 
 def test_the_hook_judges_what_is_staged_and_not_the_working_tree(git, work):

@@ -46,3 +46,24 @@ def test_a_folder_within_a_model_is_not_told_to_add_a_model_file(meshpack, work)
     folder = write_model(work)
     (error,) = findings(meshpack.json("validate", folder / "relationships", status=1), "model-count")
     assert "the folder above" in error["help"]
+
+
+def test_a_component_shows_the_relationships_that_it_breaks(meshpack, work):
+    renamed = {"components/Widget.json": component("Widget", {"goal": {"type": "string"}})}
+    folder = write_model(work, files={**renamed, "relationships/other.json": relationship("Gadget", "Absent")})
+    (whole,) = findings(meshpack.json("validate", "acme"), "unknown-path")
+    widget, gadget = (f"acme/v1.0.0/components/{kind}.json" for kind in ("Widget", "Gadget"))
+    assert meshpack.json("validate", widget, "--strict", status=1)["findings"] == [whole]
+    assert meshpack.json("validate", widget, gadget, whole["file"])["findings"] == [whole]
+    assert meshpack.json("validate", gadget, "--strict")["findings"] == []
+    [near] = meshpack.json("validate", "Widget.json", cwd=folder / "components")["findings"]
+    assert near["file"] == f"../{LINK}"
+
+
+@pytest.mark.parametrize(
+    "changed, rule",
+    [(component("Widget", {"target": {"type": "object"}}), "type-mismatch"), (component("Gizmo"), "unknown-component")],
+)
+def test_a_component_with_another_type_or_kind_breaks_them_too(meshpack, work, changed, rule):
+    folder = write_model(work, files={"components/Widget.json": changed})
+    assert rules(meshpack.json("validate", folder / "components/Widget.json"), "warning") == [rule]

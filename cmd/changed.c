@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: Apache-2.0
+/* Reads --changed, and reports which models it took. */
+#include "changed.h"
+
+#include "base/text.h"
+#include "checks.h"
+#include "source/changed.h"
+
+const struct mp_option mp_changed_options[] = {
+    {.name = "changed", .value = "REF", .help = "Take only what changed in git since the merge base with REF"},
+    {0},
+};
+
+void mp_cli_record_base(struct mp_cli *cli, const struct mp_changed_summary *summary) {
+    mp_node_set_string(&cli->arena, cli->result, "mergeBase", summary->base);
+    if (summary->ignored.count)
+        mp_cli_say(cli, "note: --changed cannot see changes to %zu model%s that git ignores, such as %s",
+                   summary->ignored.count, mp_plural(summary->ignored.count), summary->ignored.items[0]);
+}
+
+int mp_cli_take_changed(struct mp_cli *cli, const struct mp_catalog *const *catalogs, size_t count,
+                        struct mp_error *err) {
+    const struct mp_changed_summary *summary = NULL;
+    if (!mp_cli_given(cli, "changed"))
+        return 0;
+    for (size_t i = 0; i < count; i++)
+        if (mp_cli_resolve_within(cli, catalogs[i], err) < 0)
+            return -1;
+    if (mp_checker_take_changed(&summary, cli->checker, catalogs, count, mp_cli_value(cli, "changed"), err) < 0)
+        return -1;
+    mp_cli_record_base(cli, summary);
+    mp_cli_count(cli, "changedModels", summary->changed);
+    mp_cli_count(cli, "removedModels", summary->removed);
+    mp_cli_count(cli, "dependentModels", summary->dependent);
+    return 0;
+}
+
+static size_t count_of(const struct mp_cli *cli, const char *key) {
+    return (size_t)mp_node_integer(mp_node_get(cli->summary, key), 0);
+}
+
+void mp_cli_show_changed(struct mp_cli *cli) {
+    if (!mp_cli_given(cli, "changed"))
+        return;
+    size_t changed = count_of(cli, "changedModels"), removed = count_of(cli, "removedModels");
+    size_t dependent = count_of(cli, "dependentModels"), inherited = mp_checker_inherited(cli->checker);
+    mp_cli_count(cli, "inherited", inherited);
+    const char *text = mp_arena_printf(&cli->arena, "%zu model%s changed", changed, mp_plural(changed));
+    if (removed)
+        text = mp_arena_printf(&cli->arena, "%s, %zu removed", text, removed);
+    if (dependent)
+        text = mp_arena_printf(&cli->arena, "%s, %zu with relationships into those", text, dependent);
+    mp_cli_line(cli, "Since the merge base with %s: %s.", mp_cli_value(cli, "changed"), text);
+    if (inherited)
+        mp_cli_line(cli, "Left out %zu finding%s that %s there before.", inherited, mp_plural(inherited),
+                    inherited == 1 ? "was" : "were");
+}

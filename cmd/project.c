@@ -5,6 +5,8 @@
 #include "arguments.h"
 #include "base/fs.h"
 #include "base/text.h"
+#include "import/scope.h"
+#include "model/identity.h"
 #include "rules.h"
 #include "sheets/workbook.h"
 #include "source/fetch.h"
@@ -138,4 +140,29 @@ int mp_cli_apply_project(struct mp_cli *cli, struct mp_error *err) {
     if (applied.count && mp_cli_for_people(cli) && !(mp_cli_declares(cli, "quiet") && mp_cli_given(cli, "quiet")))
         mp_cli_say(cli, "note: %s adds %s", path, mp_text_join(&cli->arena, &applied, " "));
     return 0;
+}
+
+int mp_cli_check_project_scope(struct mp_cli *cli, const struct mp_scope *scope, const struct mp_catalog *catalog,
+                               struct mp_error *err) {
+    if (!mp_cli_given(cli, "scope") || mp_cli_typed(cli, "scope"))
+        return 0;
+    const char *file = mp_node_string(cli->result, "project"), *folder = mp_path_folder(&cli->arena, file);
+    struct mp_catalog *project = NULL;
+    if (mp_catalog_open_path(&project, *folder ? folder : ".", err) < 0)
+        return mp_error_wrap(err, "cannot tell which models the scope of %s is for", file);
+    struct mp_map names = {0};
+    for (size_t i = 0; i < mp_catalog_count(catalog); i++)
+        mp_map_put(&cli->arena, &names, mp_catalog_identity(&cli->arena, catalog, i).name, catalog);
+    int rc = 0;
+    for (size_t i = 0; rc == 0 && i < mp_catalog_count(project); i++) {
+        const char *name = mp_catalog_identity(&cli->arena, project, i).name;
+        if (!*name || mp_map_get(&names, name) || !mp_scope_covers(scope, name))
+            continue;
+        mp_error_format(err, MP_ERR_USAGE,
+                        "the scope of %s also covers %s, which %s lacks, so it would pass for deleted", file,
+                        mp_catalog_display(project, i), cli->args.items[0]);
+        rc = mp_error_help(err, "name the whole catalog, or give this part its own --scope");
+    }
+    mp_catalog_free(project);
+    return rc;
 }

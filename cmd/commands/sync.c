@@ -6,6 +6,7 @@
 #include "connect.h"
 #include "import/orphans.h"
 #include "import_common.h"
+#include "project.h"
 #include "triage.h"
 
 static const struct mp_option options[] = {
@@ -126,6 +127,7 @@ static int sync_all(struct sync_run *run, struct mp_cli *cli, struct mp_error *e
     long long deadline;
     if (mp_cli_apply_options(&apply, cli, err) < 0 || mp_cli_scope(&sync->scope, cli, err) < 0 ||
         mp_cli_open(&sync->plan.catalog, cli, cli->args.items[0], err) < 0 ||
+        mp_cli_check_project_scope(cli, &sync->scope, sync->plan.catalog, err) < 0 ||
         mp_cli_open_session(&run->session, &deadline, cli, err) < 0 ||
         mp_cli_validate_options(&sync->plan.validate, cli, err) < 0)
         return -1;

@@ -8,6 +8,7 @@
 #include "import/orphans.h"
 #include "import/rules.h"
 #include "import_common.h"
+#include "project.h"
 
 static const struct mp_option options[] = {
     {.name = "model", .value = "NAME", .help = "Check this registered model, without a package"},
@@ -210,6 +211,9 @@ static int verify_all(struct verify_run *run, struct mp_error *err) {
         (run->has_source && mp_cli_open(&catalog, cli, cli->args.items[0], err) < 0) ||
         mp_cli_open_session(session, &run->options.deadline, cli, err) < 0)
         return -1;
+    /* A part of a project is verified as if its file had no scope. */
+    if (catalog && mp_cli_check_project_scope(cli, &run->scope, catalog, err) < 0)
+        run->scope.globs.count = 0;
     warn_of_missing_log(cli, session->database);
     struct mp_model_filter filter = {mp_cli_value(cli, "model"), mp_cli_value(cli, "version"), session->options.id};
     run->options.in_catalog = catalog && mp_catalog_count(catalog) > 1;

@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "model/identity.h"
 
 #include <string.h>
 
@@ -49,15 +50,11 @@ static struct version *version_of(struct summary *summary, const char **path) {
     return **path ? mp_map_get(&summary->versions, ".") : NULL;
 }
 
+/* A model without a name goes by its folder. */
 static void read_name(struct summary *summary, struct version *version) {
-    struct mp_package *package = NULL;
-    struct mp_error ignored; /* a finding tells of it, and the model then goes by its folder */
-    bool named =
-        mp_catalog_peek(&package, version->catalog, version->index, &ignored) == 0 && package->model && *package->name;
-    version->name = named ? mp_arena_strdup(&summary->scratch, package->name)
-                          : mp_catalog_display(version->catalog, version->index);
-    version->number = mp_arena_strdup(&summary->scratch, named ? package->version : "");
-    mp_package_free(package);
+    struct mp_identity identity = mp_catalog_identity(&summary->scratch, version->catalog, version->index);
+    version->name = *identity.name ? identity.name : mp_catalog_display(version->catalog, version->index);
+    version->number = identity.version;
 }
 
 static size_t *counter(struct summary *summary, const char *key) {

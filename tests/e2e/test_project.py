@@ -160,3 +160,13 @@ def test_scope_reaches_sync_and_troubles_no_other_mode(meshpack, project, work, 
     assert [row["name"] for row in meshpack.json("list")["models"]] == ["acme", "foreign"]
     for line in ("export foreign -l ../out", "verify --model foreign", "crd models/acme"):
         meshpack(*line.split(), cwd=work / "repo")
+
+
+def test_scope_does_not_make_a_part_remove_its_neighbours(meshpack, project, work, registry):
+    write_model(work / "repo/models", "acme-two")
+    project("scope: [acme*]")
+    meshpack("sync", "repo/models")
+    assert "repo/models/acme-two/v1.0.0" in meshpack("sync", MODEL, "--prune", status=2).stderr
+    meshpack("sync", MODEL, "--prune", "--scope", "acme")
+    meshpack("verify", "repo/models/acme-two", "--strict")
+    assert [row["name"] for row in meshpack.json("list")["models"]] == ["acme", "acme-two"]

@@ -34,6 +34,7 @@ struct mp_catalog {
     const char *real_folder;          /* of a folder */
     struct mp_shared_arena *contents; /* of an archive */
     bool lone_file;
+    struct mp_listing listing; /* of a folder */
     struct listed_models models;
     struct listed_models folders; /* the models that their paths show, even where the source is taken as one */
     struct mp_listing strays;     /* the files outside those */
@@ -233,7 +234,7 @@ static struct mp_catalog *new_catalog(const char *source) {
     return catalog;
 }
 
-static int list_path(struct mp_catalog *catalog, const struct mp_overlay *overlay, struct mp_error *err) {
+static int list_path(struct mp_catalog *catalog, struct mp_error *err) {
     char real[PATH_MAX];
     struct mp_listing listing = {0};
     if (!realpath(catalog->source, real)) {
@@ -252,29 +253,35 @@ static int list_path(struct mp_catalog *catalog, const struct mp_overlay *overla
         return 0;
     }
     catalog->real_folder = mp_arena_strdup(&catalog->arena, real);
-    if (mp_listing_of_folder(&listing, &catalog->arena, catalog->source, real, overlay, err) < 0)
+    if (mp_listing_of_folder(&listing, &catalog->arena, catalog->source, real, err) < 0)
         return -1;
+    catalog->listing = listing;
     arrange(catalog, listing, false);
     return 0;
 }
 
-static int open_path(struct mp_catalog **out, const char *path, const struct mp_overlay *overlay,
-                     struct mp_error *err) {
+int mp_catalog_open_path(struct mp_catalog **out, const char *path, struct mp_error *err) {
     *out = new_catalog(path);
-    if (list_path(*out, overlay, err) == 0)
+    if (list_path(*out, err) == 0)
         return 0;
     mp_catalog_free(*out);
     *out = NULL;
     return -1;
 }
 
-int mp_catalog_open_path(struct mp_catalog **out, const char *path, struct mp_error *err) {
-    return open_path(out, path, NULL, err);
-}
-
-int mp_catalog_open_overlaid(struct mp_catalog **out, const struct mp_catalog *catalog,
-                             const struct mp_overlay *overlay, struct mp_error *err) {
-    return open_path(out, catalog->source, overlay, err);
+int mp_catalog_open_overlaid(struct mp_catalog **out, const struct mp_catalog *today, const struct mp_overlay *overlay,
+                             struct mp_error *err) {
+    struct mp_catalog *catalog = new_catalog(today->source);
+    catalog->real_folder = today->real_folder;
+    *out = NULL;
+    if (mp_listing_of_overlay(&catalog->listing, &catalog->arena, today->source, today->real_folder, overlay,
+                              today->listing, err) < 0) {
+        mp_catalog_free(catalog);
+        return -1;
+    }
+    arrange(catalog, catalog->listing, false);
+    *out = catalog;
+    return 0;
 }
 
 struct mp_catalog *mp_catalog_from_entries(const char *display, struct mp_entries entries, struct mp_arena *arena,

@@ -13,9 +13,9 @@ struct mp_overlay;
 
 /* A folder, or one JSON or YAML file. */
 int mp_catalog_open_path(struct mp_catalog **out, const char *path, struct mp_error *err);
-/* The folder of a catalog again, as the overlay says that it was. The overlay must outlive the result's packages. */
-int mp_catalog_open_overlaid(struct mp_catalog **out, const struct mp_catalog *catalog,
-                             const struct mp_overlay *overlay, struct mp_error *err);
+/* The folder of a catalog again, as the overlay says that it was. Both must outlive the result's packages. */
+int mp_catalog_open_overlaid(struct mp_catalog **out, const struct mp_catalog *today, const struct mp_overlay *overlay,
+                             struct mp_error *err);
 /*
  * The files of an archive called `display`. The catalog takes over `arena`, which holds them. With `one_model`, as for
  * an image, they are never split into several models.

@@ -21,7 +21,8 @@ struct walk {
     struct mp_map ignore_rules;
     const char *real_folder;
     const struct mp_overlay *overlay;
-    struct mp_map overlaid; /* its entries by path */
+    struct mp_map overlaid;  /* its entries by path */
+    struct mp_listing today; /* without the overlay; empty if other rules left files out */
 };
 
 static struct mp_listed guess(const struct walk *walk, const char *path, bool is_folder) {
@@ -81,6 +82,27 @@ static bool is_overlaid(struct walk *walk, const struct mp_fs_entry *entry) {
     return mp_map_get(&walk->overlaid, entry->path);
 }
 
+/* A folder in which nothing differs needs no second walk. */
+static bool reuse_folder(struct walk *walk, const char *path) {
+    if (!walk->today.count || mp_map_get(walk->overlay->touched, mp_path_join(walk->arena, walk->real_folder, path)))
+        return false;
+    const char *prefix = mp_arena_printf(walk->arena, "%s/", path);
+    size_t first = 0;
+    for (size_t end = walk->today.count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (strcmp(walk->today.items[middle].path, prefix) < 0)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (size_t i = first; i < walk->today.count && mp_text_starts_with(walk->today.items[i].path, prefix); i++) {
+        struct mp_listed listed = walk->today.items[i];
+        if (!listed.link || overlay_link(walk, &listed, mp_path_join(walk->arena, walk->real_folder, listed.path)))
+            MP_PUSH(walk->arena, &walk->listing, listed);
+    }
+    return true;
+}
+
 static int read_ignore_file(struct walk *walk, const char *folder, const char *disk_folder, struct mp_error *err) {
     struct mp_buffer text = {0};
     struct stat status;
@@ -106,7 +128,7 @@ static int visit(void *context, const struct mp_fs_entry *entry, struct mp_error
     listed.size = (size_t)entry->status.st_size;
     if (listed.guess != MP_GUESS_SKIPPED || listed.is_archive) {
         if (S_ISDIR(mode))
-            return read_ignore_file(walk, path, entry->disk_path, err);
+            return reuse_folder(walk, path) ? MP_WALK_SKIP : read_ignore_file(walk, path, entry->disk_path, err);
         if (S_ISLNK(mode))
             resolve_disk_link(walk, &listed, entry->disk_path);
         else if (!S_ISREG(mode))
@@ -183,17 +205,28 @@ static void add_overlay(struct walk *walk) {
     }
 }
 
-int mp_listing_of_folder(struct mp_listing *out, struct mp_arena *arena, const char *folder, const char *real_folder,
-                         const struct mp_overlay *overlay, struct mp_error *err) {
-    struct walk walk = {.arena = arena, .real_folder = real_folder, .overlay = overlay};
-    if (overlay)
-        index_entries(&walk.overlaid, &walk, overlay->entries);
-    if (read_ignore_file(&walk, "", folder, err) < 0 || mp_fs_walk(folder, visit, &walk, err) < 0)
+static int list_folder(struct mp_listing *out, struct walk *walk, const char *folder, struct mp_error *err) {
+    if (read_ignore_file(walk, "", folder, err) < 0 || mp_fs_walk(folder, visit, walk, err) < 0)
         return -1;
-    if (overlay)
-        add_overlay(&walk);
-    *out = sorted(walk.listing);
+    if (walk->overlay)
+        add_overlay(walk);
+    *out = sorted(walk->listing);
     return 0;
+}
+
+int mp_listing_of_folder(struct mp_listing *out, struct mp_arena *arena, const char *folder, const char *real_folder,
+                         struct mp_error *err) {
+    return list_folder(out, &(struct walk){.arena = arena, .real_folder = real_folder}, folder, err);
+}
+
+int mp_listing_of_overlay(struct mp_listing *out, struct mp_arena *arena, const char *folder, const char *real_folder,
+                          const struct mp_overlay *overlay, struct mp_listing today, struct mp_error *err) {
+    struct walk walk = {.arena = arena, .real_folder = real_folder, .overlay = overlay, .today = today};
+    index_entries(&walk.overlaid, &walk, overlay->entries);
+    for (size_t i = 0; i < overlay->entries.count; i++)
+        if (mp_text_equal(mp_path_base(overlay->entries.items[i].path), MP_IGNORE_FILE))
+            walk.today.count = 0;
+    return list_folder(out, &walk, folder, err);
 }
 
 struct mp_listing mp_listing_of_entries(struct mp_arena *arena, struct mp_entries entries) {

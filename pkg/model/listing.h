@@ -26,7 +26,10 @@ struct mp_listing {
     size_t count;
 };
 
-/* Both are sorted by path. `overlay` may be NULL. */
+/* All are sorted by path. */
 int mp_listing_of_folder(struct mp_listing *out, struct mp_arena *arena, const char *folder, const char *real_folder,
-                         const struct mp_overlay *overlay, struct mp_error *err);
+                         struct mp_error *err);
+/* The same as the overlay says that it was. The result borrows from `today`, which is the listing without it. */
+int mp_listing_of_overlay(struct mp_listing *out, struct mp_arena *arena, const char *folder, const char *real_folder,
+                          const struct mp_overlay *overlay, struct mp_listing today, struct mp_error *err);
 struct mp_listing mp_listing_of_entries(struct mp_arena *arena, struct mp_entries entries);

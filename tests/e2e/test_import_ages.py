@@ -55,6 +55,30 @@ def test_dropped_looks_are_one_warning_for_each_key(meshpack, work, old):
     assert old.counts() == CLEAN
 
 
+@pytest.mark.parametrize(
+    "files, key, severity",
+    [
+        ({"model.json": models.model(metadata={"svgColor": ICON, "svgWhite": ICON})}, "svgWhite", "warning"),
+        ({"components/A.json": models.component("A", styles={"y": 2})}, "key y", "warning"),
+        (
+            {"components/A.json": models.component("A", styles={"background-image-containment": "over"})},
+            "contain",
+            "warning",
+        ),
+        ({RELATIONSHIP: models.relationship(metadata={"isAnnotation": True})}, "isAnnotation", "error"),
+    ],
+)
+def test_each_other_key_that_an_old_server_drops_is_named(meshpack, work, old, files, key, severity):
+    old.upload_raw(raw(files))
+    before = old.counts()
+    for command in ("import", "verify"):
+        (finding,) = findings(
+            meshpack.json(command, package(work, files), status=int(severity == "error")), severity=severity
+        )
+        assert key in finding["message"] and "--replace" not in finding["help"]
+    assert old.counts() == before
+
+
 def test_a_key_that_an_old_server_would_keep_is_a_change(meshpack, work, start_embedded):
     start_embedded("--emulate", "v0.8").upload_raw(raw())
     (error,) = findings(meshpack.json("verify", package(work, MATRIX), status=1), severity="error")

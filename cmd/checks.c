@@ -175,6 +175,17 @@ int mp_cli_check_one(struct mp_package **out, struct mp_cli *cli, const char *so
     return 0;
 }
 
+bool mp_cli_record_result(struct mp_cli *cli, struct mp_check_result *model) {
+    if (model->unreadable) {
+        mp_findings_merge(&cli->findings, &model->findings);
+        return false;
+    }
+    mp_cli_count(cli, "models", model->models);
+    mp_cli_count(cli, "components", model->components);
+    mp_cli_count(cli, "relationships", model->relationships);
+    return take_findings(cli, &model->findings, model->baselined);
+}
+
 struct each {
     struct mp_cli *cli;
     mp_model_visitor *visit;
@@ -184,17 +195,8 @@ struct each {
 static int take_model(void *context, struct mp_check_result *model, struct mp_error *err) {
     const struct each *each = context;
     struct mp_cli *cli = each->cli;
-    int rc = 0;
-    if (model->unreadable) {
-        mp_findings_merge(&cli->findings, &model->findings);
-    } else {
-        mp_cli_count(cli, "models", model->models);
-        mp_cli_count(cli, "components", model->components);
-        mp_cli_count(cli, "relationships", model->relationships);
-        bool passed = take_findings(cli, &model->findings, model->baselined);
-        if (each->visit)
-            rc = each->visit(cli, model->package, passed, each->context, err);
-    }
+    bool passed = mp_cli_record_result(cli, model);
+    int rc = each->visit && !model->unreadable ? each->visit(cli, model->package, passed, each->context, err) : 0;
     mp_cli_show_findings(cli);
     return rc;
 }

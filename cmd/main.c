@@ -15,6 +15,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -162,6 +163,7 @@ int main(int argc, char **argv) {
     mp_memory_on_exhaustion(on_exhaustion);
     mp_oci_set_allocator();
     mp_dynamic_on_failure(on_missing_library);
+    atexit(mp_outfile_abandon_all); /* libarchive calls exit() when it runs out of memory */
     handle_signals();
     struct mp_triage triage = {0};
     struct mp_cli cli = {.terminal = mp_terminal_new(), .triage = &triage};

@@ -4,7 +4,6 @@
 #include "base/map.h"
 #include "base/outfile.h"
 #include "base/text.h"
-#include "base/workers.h"
 #include "changed.h"
 #include "checks.h"
 
@@ -20,43 +19,47 @@ static const struct mp_option options[] = {
     {0},
 };
 
+/* What is left of one model once it is packed, so that its package can be freed at once. */
+struct packed {
+    struct mp_arena arena;
+    const char *display, *name, *version;
+    bool is_folder, is_lone_file;
+    size_t components, relationships;
+    struct mp_buffer archive; /* until it is written */
+    size_t size;
+    struct mp_digest digest;
+    struct mp_error *failure; /* of packing, or NULL */
+    const char *path;         /* once it is written */
+};
+
 struct build {
+    struct mp_cli *cli;
     const char *source;
     struct mp_image_options image;
+    struct packed *models; /* by their place in the catalog */
+    struct mp_outbatch outputs;
     struct mp_map taken_paths;
     struct mp_map source_archives; /* from the real path of each, to its path as shown */
     size_t refused;
 };
 
-/* One model on its way to an archive. */
-struct job {
-    const struct mp_package *package;
-    const struct mp_image_options *image;
-    const struct mp_validate_options *checks;
-    struct mp_findings findings;
-    struct mp_buffer archive;
-    struct mp_digest digest;
-    int rc; /* of packing */
-    struct mp_error failure;
-};
-
 /* The name comes from the model. An argument such as NAME/VERSION decides it instead, as in mesheryctl. */
-static const char *default_name(struct mp_cli *cli, const struct mp_package *package) {
+static const char *default_name(struct mp_cli *cli, const struct packed *model) {
     struct mp_strings words = mp_text_split(&cli->arena, mp_path_clean(&cli->arena, cli->args.items[0]), '/');
-    if (package->folder && !mp_cli_given(cli, "all") && mp_text_equal(words.items[0], package->name)) {
+    if (model->is_folder && !mp_cli_given(cli, "all") && mp_text_equal(words.items[0], model->name)) {
         if (words.count == 2)
-            return mp_archive_file_name(&cli->arena, package->name, words.items[1]);
+            return mp_archive_file_name(&cli->arena, model->name, words.items[1]);
         if (words.count == 1 && cli->after_model_word)
-            return mp_archive_file_name(&cli->arena, package->name, "");
+            return mp_archive_file_name(&cli->arena, model->name, "");
     }
-    return mp_archive_file_name(&cli->arena, package->name, package->version);
+    return mp_archive_file_name(&cli->arena, model->name, model->version);
 }
 
-static const char *output_path(struct mp_cli *cli, const struct mp_package *package) {
+static const char *output_path(struct mp_cli *cli, const struct packed *model) {
     const char *output = mp_cli_value(cli, "output");
     if (output && !mp_cli_given(cli, "all") && !mp_text_ends_with(output, "/") && !mp_fs_is_folder(output))
         return output;
-    return mp_path_join(&cli->arena, output ? output : "", default_name(cli, package));
+    return mp_path_join(&cli->arena, output ? output : "", default_name(cli, model));
 }
 
 /* Two folders of a catalog may hold one name and version. */
@@ -69,29 +72,37 @@ static const char *unused_path(struct mp_cli *cli, struct build *build, const ch
     return path;
 }
 
-static void describe(struct mp_cli *cli, const struct mp_package *package, const char *path, size_t size,
-                     const struct mp_digest *digest) {
+static void describe(struct mp_cli *cli, const struct packed *model) {
     struct mp_node *result = cli->result;
     if (mp_cli_given(cli, "all"))
         result = mp_node_append(mp_node_get(result, "archives"), mp_node_new(&cli->arena, MP_OBJECT));
-    mp_node_set_string(&cli->arena, result, "name", package->name);
-    mp_node_set_string(&cli->arena, result, "version", package->version);
-    mp_node_set_string(&cli->arena, result, "file", path);
-    mp_node_set_integer(&cli->arena, result, "size", (long long)size);
-    mp_node_set_string(&cli->arena, result, "digest", digest->text);
-    mp_cli_line(cli, "Built %s (%s): %s %s, %s", path, mp_text_size(&cli->arena, size), package->name, package->version,
-                mp_cli_contents(cli, package->components.count, package->relationships.count));
-    mp_cli_line(cli, "  digest %s", digest->text);
+    mp_node_set_string(&cli->arena, result, "name", model->name);
+    mp_node_set_string(&cli->arena, result, "version", model->version);
+    mp_node_set_string(&cli->arena, result, "file", model->path);
+    mp_node_set_integer(&cli->arena, result, "size", (long long)model->size);
+    mp_node_set_string(&cli->arena, result, "digest", model->digest.text);
+    mp_cli_line(cli, "Built %s (%s): %s %s, %s", model->path, mp_text_size(&cli->arena, model->size), model->name,
+                model->version, mp_cli_contents(cli, model->components, model->relationships));
+    mp_cli_line(cli, "  digest %s", model->digest.text);
 }
 
-static void pack(void *context) {
-    struct job *job = context;
-    job->rc = mp_image_pack(&job->archive, &job->digest, job->package, job->image, &job->failure);
-}
-
-static void find_warnings(void *context) {
-    struct job *job = context;
-    mp_validate_warnings(&job->findings, job->package, job->checks);
+/* Packs a model without errors, on the bet that --strict will not refuse it. */
+static void pack(void *context, const struct mp_package *package, bool has_errors) {
+    const struct build *build = context;
+    struct packed *model = &build->models[package->catalog_index];
+    model->display = mp_arena_strdup(&model->arena, package->display);
+    model->name = mp_arena_strdup(&model->arena, package->name);
+    model->version = mp_arena_strdup(&model->arena, package->version);
+    model->is_folder = package->folder != NULL;
+    model->is_lone_file = package->lone_file;
+    model->components = package->components.count;
+    model->relationships = package->relationships.count;
+    if (has_errors)
+        return;
+    struct mp_error err;
+    if (mp_image_pack(&model->archive, &model->digest, package, &build->image, &err) < 0)
+        model->failure = memcpy(mp_arena_bytes(&model->arena, sizeof err), &err, sizeof err);
+    model->size = model->archive.len;
 }
 
 static void find_source_archives(struct mp_cli *cli, struct build *build, const struct mp_catalog *catalog) {
@@ -104,72 +115,72 @@ static void find_source_archives(struct mp_cli *cli, struct build *build, const 
 }
 
 /* An archive may be built anew in its place, but not over another model of the source. */
-static int check_output(const struct build *build, const char *path, const struct mp_package *package,
-                        struct mp_error *err) {
+static int check_output(const struct build *build, const char *path, const struct packed *model, struct mp_error *err) {
     char real[PATH_MAX];
     const char *source = realpath(path, real) ? mp_map_get(&build->source_archives, real) : NULL;
-    if (!source || mp_text_equal(source, package->display))
+    if (!source || mp_text_equal(source, model->display))
         return 0;
     mp_error_format(err, MP_ERR_USAGE, "the archive of %s would replace %s, which is another model of the source",
-                    package->display, source);
+                    model->display, source);
     return mp_error_help(err, "name another folder with --output; if this file is an earlier output, remove it first");
 }
 
-static int save(struct mp_cli *cli, struct build *build, const struct job *job, bool passed, struct mp_error *err) {
-    const struct mp_package *package = job->package;
-    if (package->lone_file)
-        return mp_error_set(err, MP_ERR_USAGE, "%s is one file; name the model's folder", package->display);
+static int save(struct build *build, struct packed *model, bool passed, struct mp_error *err) {
+    if (model->is_lone_file)
+        return mp_error_set(err, MP_ERR_USAGE, "%s is one file; name the model's folder", model->display);
     if (!passed) {
         build->refused++;
         return 0;
     }
-    const char *path = unused_path(cli, build, output_path(cli, package));
-    if (job->rc < 0) {
-        *err = job->failure;
+    const char *path = unused_path(build->cli, build, output_path(build->cli, model));
+    if (model->failure) {
+        *err = *model->failure;
         return -1;
     }
-    if (check_output(build, path, package, err) < 0 ||
-        mp_outfile_write(path, job->archive.data, job->archive.len, err) < 0)
+    if (check_output(build, path, model, err) < 0 ||
+        mp_outbatch_add(&build->outputs, path, model->archive.data, model->size, err) < 0)
         return -1;
-    describe(cli, package, path, job->archive.len, &job->digest);
+    model->path = path;
     return 0;
 }
 
-static int build_checked_model(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,
-                               struct mp_error *err) {
+static int take_model(void *context, struct mp_check_result *checked, struct mp_error *err) {
     struct build *build = context;
-    struct job job = {.package = package, .image = &build->image};
-    if (passed)
-        pack(&job);
-    int rc = save(cli, build, &job, passed, err);
-    mp_buffer_free(&job.archive);
+    struct packed *model = &build->models[checked->index];
+    bool passed = mp_cli_record_result(build->cli, checked);
+    int rc = checked->unreadable ? 0 : save(build, model, passed, err);
+    mp_buffer_free(&model->archive);
+    mp_cli_show_findings(build->cli);
     return rc;
 }
 
-/* A single model leaves cores idle, so it is packed while its warnings are looked for. */
-static int build_only_model(struct mp_cli *cli, struct build *build, const struct mp_catalog *catalog,
-                            struct mp_error *err) {
-    struct mp_package *package = NULL;
-    struct job job = {.image = &build->image};
-    if (mp_cli_validate_options(&job.checks, cli, err) < 0 || mp_catalog_load_only(&package, catalog, err) < 0)
-        return -1;
-    job.package = package;
-    mp_checker_begin(cli->checker, catalog);
-    mp_validate_errors(&job.findings, package, job.checks);
-    if (mp_findings_count(&job.findings, MP_SEVERITY_ERROR))
-        find_warnings(&job);
-    else
-        mp_workers_run_beside(find_warnings, pack, &job);
-    bool passed = mp_cli_record(cli, package, &job.findings);
-    int rc = save(cli, build, &job, passed, err);
-    mp_buffer_free(&job.archive);
-    mp_package_free(package);
+/* The archives that were made before a failure are kept too. */
+static int build_models(struct build *build, const struct mp_catalog *catalog, struct mp_error *err) {
+    size_t count = mp_catalog_count(catalog);
+    struct mp_check_visitor visitor = {.prepare = pack, .visit = take_model, .context = build};
+    struct mp_error later;
+    build->models = mp_alloc(count, sizeof *build->models);
+    int rc = mp_checker_run(build->cli->checker, catalog, visitor, err);
+    if (mp_outbatch_commit(&build->outputs, rc < 0 ? &later : err) < 0)
+        rc = -1;
+    for (size_t i = 0, described = 0; i < count; i++) {
+        struct packed *model = &build->models[i];
+        if (model->path && described < build->outputs.committed) {
+            describe(build->cli, model);
+            described++;
+        }
+        mp_buffer_free(&model->archive);
+        mp_arena_free(&model->arena);
+    }
+    mp_outbatch_free(&build->outputs);
+    free(build->models);
     return rc;
 }
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
     const char *argument = cli->args.items[0];
     struct build build = {
+        .cli = cli,
         .source = strstr(argument, "://") ? argument : mp_path_join(&cli->arena, mp_cli_value(cli, "path"), argument)};
     const struct mp_catalog *catalog = NULL;
     if (mp_cli_given(cli, "changed") && !mp_cli_given(cli, "all"))
@@ -184,10 +195,8 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
         mp_error_format(err, MP_ERR_USAGE, "%s holds %zu models", build.source, mp_catalog_count(catalog));
         return mp_error_help(err, "name one, such as %s, or pack them all with --all", mp_catalog_display(catalog, 0));
     }
-    bool is_alone = mp_catalog_count(catalog) == 1 && !mp_cli_given(cli, "changed");
-    if (is_alone && build_only_model(cli, &build, catalog, err) < 0)
-        return -1;
-    if (!is_alone && mp_cli_check_each(cli, catalog, build_checked_model, &build, err) < 0)
+    const struct mp_validate_options *unused; /* asking for them opens the sources of --with */
+    if (mp_cli_validate_options(&unused, cli, err) < 0 || build_models(&build, catalog, err) < 0)
         return -1;
     mp_cli_show_changed(cli);
     if (build.refused && mp_cli_for_people(cli))

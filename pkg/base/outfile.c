@@ -18,7 +18,10 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MAX_LINK_HOPS = 40 }; /* ends a cycle */
+enum {
+    MAX_LINK_HOPS = 40, /* ends a cycle */
+    MANY_FILES = 64,    /* each flush waits for the disk, so from here on one of the whole file system is far quicker */
+};
 
 /* Every temporary path so far, newest first. Entries are never taken out, so a signal handler can walk them. */
 struct temporary {
@@ -27,8 +30,20 @@ struct temporary {
 };
 static _Atomic(struct temporary *) temporaries;
 
+/* One thread may abandon the output while another makes a file. These keep that file from being left behind. */
+static atomic_bool is_abandoned;
+static atomic_int creating;
+static _Thread_local volatile sig_atomic_t is_creating_here;
+
 static mp_outfile_guard *guard;
 static void *guard_context;
+
+struct mp_outbatch_file {
+    const char *path;      /* as it was given */
+    const char *target;    /* behind any links */
+    const char *folder;    /* of the target */
+    const char *temporary; /* NULL for a stream, which was written at once */
+};
 
 struct mp_outdir {
     struct mp_arena arena;
@@ -49,6 +64,9 @@ static void remember(const char *path) {
 
 /* Committed output has another name by now, so it stays. */
 void mp_outfile_abandon_all(void) {
+    is_abandoned = true;
+    while (creating > is_creating_here) {
+    }
     for (const struct temporary *entry = atomic_load(&temporaries); entry; entry = entry->older)
         if (unlink(entry->path) < 0)
             rmdir(entry->path);
@@ -90,10 +108,23 @@ static bool is_failure(int rc) {
     return rc < 0 && errno != EPERM && errno != EINVAL && errno != ENOTSUP;
 }
 
+static int open_new(const char *path, mode_t mode) {
+    is_creating_here = 1;
+    creating++;
+    bool is_too_late = is_abandoned;
+    int fd = is_too_late ? -1 : open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    creating--;
+    is_creating_here = 0;
+    if (is_too_late)
+        for (;;)
+            pause(); /* the other thread ends the program */
+    return fd;
+}
+
 static int create(const char *path, const char *like, mode_t kept_mode, const void *data, size_t len) {
     struct stat old;
     bool has_old = like && stat(like, &old) == 0;
-    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, has_old ? 0600 : 0666);
+    int fd = open_new(path, has_old ? 0600 : 0666);
     if (fd < 0)
         return -1;
     if (has_old && (is_failure(fchown(fd, (uid_t)-1, old.st_gid)) || is_failure(fchmod(fd, old.st_mode & kept_mode)) ||
@@ -151,31 +182,85 @@ static int write_stream(struct mp_arena *arena, const char *path, const void *da
     return fd < 0 ? -1 : close_after(fd, write_all(fd, data, len));
 }
 
-static int write_file(struct mp_arena *arena, const char *path, const char *like, const void *data, size_t len) {
+static int write_file(struct mp_outbatch_file *file, struct mp_arena *arena, const char *like, const void *data,
+                      size_t len) {
     struct stat old;
-    const char *target = follow_links(arena, path);
-    if (names_descriptor(arena, target) || (stat(target, &old) == 0 && !S_ISREG(old.st_mode)))
-        return write_stream(arena, target, data, len);
-    const char *folder = mp_path_folder(arena, target);
-    const char *temporary = temporary_name_in(arena, folder);
-    if (create(temporary, like, 0777, data, len) == 0 && flush(temporary) == 0 && rename(temporary, target) == 0)
-        return flush(folder);
+    file->target = follow_links(arena, file->path);
+    if (names_descriptor(arena, file->target) || (stat(file->target, &old) == 0 && !S_ISREG(old.st_mode)))
+        return write_stream(arena, file->target, data, len);
+    file->folder = mp_path_folder(arena, file->target);
+    file->temporary = temporary_name_in(arena, file->folder);
+    if (create(file->temporary, like, 0777, data, len) == 0)
+        return 0;
     int code = errno;
-    unlink(temporary);
+    unlink(file->temporary);
     errno = code;
     return -1;
 }
 
-int mp_outfile_write_like(const char *path, const char *like, const void *data, size_t len, struct mp_error *err) {
+static int add_file(struct mp_outbatch *batch, const char *path, const char *like, const void *data, size_t len,
+                    struct mp_error *err) {
     if (mp_text_equal(path, "-")) {
         mp_error_format(err, MP_ERR_USAGE, "this output cannot go to standard output, which `-` stands for");
         return mp_error_help(err, "name a file; write ./- for one that is called -");
     }
-    struct mp_arena arena = {0};
-    int rc = make_folders(&arena, mp_path_folder(&arena, path), err);
-    if (rc == 0 && write_file(&arena, path, like, data, len) < 0)
-        rc = mp_error_errno(err, "cannot write %s", path);
-    mp_arena_free(&arena);
+    struct mp_arena *arena = &batch->arena;
+    struct mp_outbatch_file file = {.path = mp_arena_strdup(arena, path)};
+    if (make_folders(arena, mp_path_folder(arena, path), err) < 0)
+        return -1;
+    if (write_file(&file, arena, like, data, len) < 0)
+        return mp_error_errno(err, "cannot write %s", path);
+    MP_PUSH(arena, &batch->files, file);
+    return 0;
+}
+
+int mp_outbatch_add(struct mp_outbatch *batch, const char *path, const void *data, size_t len, struct mp_error *err) {
+    if (guard && guard(path, guard_context, err) < 0)
+        return -1;
+    return add_file(batch, path, path, data, len, err);
+}
+
+/* Whether a file lies in another folder than the one before it. */
+static bool starts_folder(const struct mp_outbatch *batch, size_t index) {
+    const struct mp_outbatch_file *file = &batch->files.items[index];
+    return file->temporary && (index == 0 || !mp_text_equal(file->folder, file[-1].folder));
+}
+
+int mp_outbatch_commit(struct mp_outbatch *batch, struct mp_error *err) {
+    const struct mp_outbatch_file *files = batch->files.items;
+    size_t count = batch->files.count;
+    bool is_flushed = false;
+    for (size_t i = 0; i < count; i++) {
+        if (count >= MANY_FILES && starts_folder(batch, i))
+            is_flushed = mp_platform_flush_file_system(*files[i].folder ? files[i].folder : ".");
+        if (files[i].temporary && !is_flushed && flush(files[i].temporary) < 0)
+            return mp_error_errno(err, "cannot write %s", files[i].path);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (files[i].temporary && rename(files[i].temporary, files[i].target) < 0)
+            return mp_error_errno(err, "cannot write %s", files[i].path);
+        batch->committed++;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (starts_folder(batch, i) && flush(files[i].folder) < 0)
+            return mp_error_errno(err, "cannot write %s", files[i].path);
+    return 0;
+}
+
+void mp_outbatch_free(struct mp_outbatch *batch) {
+    for (size_t i = batch->committed; i < batch->files.count; i++)
+        if (batch->files.items[i].temporary)
+            unlink(batch->files.items[i].temporary);
+    mp_arena_free(&batch->arena);
+    *batch = (struct mp_outbatch){0};
+}
+
+int mp_outfile_write_like(const char *path, const char *like, const void *data, size_t len, struct mp_error *err) {
+    struct mp_outbatch batch = {0};
+    int rc = add_file(&batch, path, like, data, len, err);
+    if (rc == 0)
+        rc = mp_outbatch_commit(&batch, err);
+    mp_outbatch_free(&batch);
     return rc;
 }
 
@@ -280,14 +365,8 @@ static int fill_existing(struct mp_outdir *dir, struct mp_error *err) {
     return rc;
 }
 
-/* Each flush waits for the disk, so for many files one flush of the whole file system is far quicker. */
-static bool flush_together(const struct mp_outdir *dir) {
-    enum { MANY_FILES = 64 };
-    return dir->made.count >= MANY_FILES && mp_platform_flush_file_system(dir->temporary);
-}
-
 int mp_outdir_commit(struct mp_outdir *dir, struct mp_error *err) {
-    bool is_flushed = flush_together(dir);
+    bool is_flushed = dir->made.count >= MANY_FILES && mp_platform_flush_file_system(dir->temporary);
     for (size_t i = 0; !is_flushed && i < dir->made.count; i++)
         if (flush(dir->made.items[i]) < 0)
             return mp_error_errno(err, "cannot write %s", dir->target);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/memory.h"
 
 #include <stddef.h>
 
@@ -30,6 +31,18 @@ int mp_outfile_refuse_existing(const char *path, struct mp_error *err);
 /* The program's check of every path that mp_outfile_write() is given. */
 typedef int mp_outfile_guard(const char *path, void *context, struct mp_error *err);
 void mp_outfile_set_guard(mp_outfile_guard *check, void *context);
+
+/* Many outputs that wait for the disk together. It starts zeroed. */
+struct mp_outbatch {
+    struct mp_arena arena;
+    MP_VEC(struct mp_outbatch_file) files;
+    size_t committed; /* how many of them are in place */
+};
+/* As mp_outfile_write(), but the file gets its name only on commit. */
+int mp_outbatch_add(struct mp_outbatch *batch, const char *path, const void *data, size_t len, struct mp_error *err);
+int mp_outbatch_commit(struct mp_outbatch *batch, struct mp_error *err);
+/* Removes the files that were not committed. */
+void mp_outbatch_free(struct mp_outbatch *batch);
 
 /* A folder, filled out of sight. Call mp_outdir_free() whether or not it opened. */
 struct mp_outdir;

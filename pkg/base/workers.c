@@ -3,6 +3,7 @@
 #include "base/workers.h"
 
 #include "base/limits.h"
+#include "base/memory.h"
 #include "base/platform.h"
 #include "base/text.h"
 
@@ -68,6 +69,80 @@ void mp_workers_run_if(bool worthwhile, size_t count, void (*job)(void *context,
 
 void mp_workers_run(size_t count, void (*job)(void *context, size_t index), void *context) {
     mp_workers_run_if(true, count, job, context);
+}
+
+struct stream {
+    void (*job)(void *context, size_t index);
+    void *context;
+    size_t window;
+    pthread_mutex_t lock; /* for all below */
+    pthread_cond_t has_room, has_result;
+    size_t count, started, taken;
+    bool *finished; /* by index % window */
+};
+
+static void *feed(void *argument) {
+    struct stream *stream = argument;
+    inside_job = true;
+    pthread_mutex_lock(&stream->lock);
+    while (stream->started < stream->count) {
+        if (stream->started == stream->taken + stream->window) {
+            pthread_cond_wait(&stream->has_room, &stream->lock);
+            continue;
+        }
+        size_t index = stream->started++;
+        pthread_mutex_unlock(&stream->lock);
+        stream->job(stream->context, index);
+        pthread_mutex_lock(&stream->lock);
+        stream->finished[index % stream->window] = true;
+        if (index == stream->taken)
+            pthread_cond_signal(&stream->has_result);
+    }
+    pthread_mutex_unlock(&stream->lock);
+    return NULL;
+}
+
+static int take_all(struct stream *stream, int (*take)(void *context, size_t index)) {
+    int rc = 0;
+    pthread_mutex_lock(&stream->lock);
+    for (size_t index = 0; rc == 0 && index < stream->count; index++) {
+        while (!stream->finished[index % stream->window])
+            pthread_cond_wait(&stream->has_result, &stream->lock);
+        pthread_mutex_unlock(&stream->lock);
+        rc = take(stream->context, index);
+        pthread_mutex_lock(&stream->lock);
+        stream->finished[index % stream->window] = false;
+        stream->taken++;
+        pthread_cond_broadcast(&stream->has_room);
+    }
+    stream->count = 0; /* after a failure, no more jobs start */
+    pthread_mutex_unlock(&stream->lock);
+    return rc;
+}
+
+int mp_workers_stream(size_t count, size_t window, void (*job)(void *context, size_t index),
+                      int (*take)(void *context, size_t index), void *context) {
+    struct stream stream = {.job = job,
+                            .context = context,
+                            .window = window,
+                            .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .has_room = PTHREAD_COND_INITIALIZER,
+                            .has_result = PTHREAD_COND_INITIALIZER,
+                            .count = count,
+                            .finished = mp_alloc(window, sizeof(bool))};
+    pthread_t threads[MOST_WORKERS];
+    size_t workers = inside_job || count < 2 ? 1 : mp_workers_count(), started = 0;
+    while (workers > 1 && started < workers && started < count && start_thread(&threads[started], feed, &stream))
+        started++;
+    int rc = started ? take_all(&stream, take) : 0;
+    for (size_t index = 0; !started && rc == 0 && index < count; index++) {
+        job(context, index);
+        rc = take(context, index);
+    }
+    while (started)
+        pthread_join(threads[--started], NULL);
+    free(stream.finished);
+    return rc;
 }
 
 struct aside {

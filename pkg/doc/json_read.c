@@ -5,7 +5,7 @@
 #include "doc/json_scan.h"
 #include "doc/readers.h"
 
-enum { LONGEST_YAML_KEY = 1024, WINDOW = 64 };
+enum { LONGEST_YAML_KEY = 1024, WINDOW = 64, LONG_TEXT = 4096 };
 
 struct reader {
     struct mp_arena *arena;
@@ -311,9 +311,12 @@ static bool read_whole(struct reader *r, struct mp_node *root) {
 static struct mp_node *read_text(struct mp_arena *arena, struct mp_doc *doc, const char *text, size_t len,
                                  struct mp_syntax_error *error) {
     struct reader r = {.arena = arena, .doc = doc, .text = text, .at = text, .end = text + len};
-    r.pool = mp_arena_bytes(arena, len + 1);
+    /* It joins the arena at the end, since an arena sizes its blocks by what it holds already. */
+    struct mp_arena strings = {0};
+    r.pool = mp_arena_bytes(len > LONG_TEXT ? &strings : arena, len + 1);
     struct mp_node *root = new_node(&r);
     bool read = read_whole(&r, root);
+    mp_arena_adopt(arena, &strings);
     if (doc)
         doc->values = r.values;
     if (error)

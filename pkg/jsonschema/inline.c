@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "jsonschema/keywords.h"
 
+#include <string.h>
+
 struct inliner {
     struct mp_arena *arena;
     struct mp_ref_resolver own, *document;
@@ -98,6 +100,10 @@ static void find_dangling(struct mp_strings *out, struct mp_ref_resolver *resolv
             find_dangling(out, resolver, child);
         }
     }
+}
+
+bool mp_schema_may_have_refs(const char *text) {
+    return strstr(text, "$ref\"") != NULL;
 }
 
 struct mp_strings mp_schema_dangling_refs(struct mp_arena *arena, const struct mp_node *schema) {

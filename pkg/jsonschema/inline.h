@@ -11,5 +11,7 @@
 struct mp_node *mp_schema_inline(struct mp_arena *arena, const struct mp_node *schema, struct mp_ref_resolver *document,
                                  size_t *growth);
 
+/* A quick look at a schema's text. Few have a `$ref`, and parsing the others would cost more than all other checks. */
+bool mp_schema_may_have_refs(const char *text);
 /* The texts of the `$ref`s of a schema that lead nowhere in it. */
 struct mp_strings mp_schema_dangling_refs(struct mp_arena *arena, const struct mp_node *schema);

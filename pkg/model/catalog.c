@@ -8,6 +8,7 @@
 #include "base/workers.h"
 #include "model/file.h"
 #include "model/ignore.h"
+#include "model/lean.h"
 #include "model/nested.h"
 
 #include <errno.h>
@@ -371,6 +372,7 @@ struct load {
     const struct mp_catalog *catalog;
     const struct listed_model *model;
     struct mp_listing listing;
+    struct mp_lean_strings *lean; /* NULL for a whole package */
     struct mp_file *files;
     pthread_mutex_t lock;
     size_t first_failure;
@@ -384,8 +386,11 @@ static void load_file(void *context, size_t index) {
     if (load->values > MP_LIMIT_VALUES)
         return;
     if (mp_file_load(&load->files[index], &load->listing.items[index], load->model->root, load->catalog->lone_file,
-                     &load->values, &err) == 0)
+                     &load->values, &err) == 0) {
+        if (load->lean)
+            mp_lean_shrink(&load->files[index], load->lean);
         return;
+    }
     pthread_mutex_lock(&load->lock);
     if (index < load->first_failure) {
         load->first_failure = index;
@@ -412,7 +417,7 @@ static int fail_past_limit(const struct listed_model *model, const char *limit, 
 }
 
 static int load_files(struct mp_package **out, const struct mp_catalog *catalog, const struct listed_model *model,
-                      struct mp_listing listing, struct mp_error *err) {
+                      struct mp_listing listing, bool lean, struct mp_error *err) {
     size_t bytes = 0;
     for (size_t i = 0; i < listing.count; i++)
         if (listing.items[i].guess != MP_GUESS_SKIPPED && listing.items[i].size <= MP_LIMIT_FILE_BYTES)
@@ -421,9 +426,11 @@ static int load_files(struct mp_package **out, const struct mp_catalog *catalog,
     if (listing.count > MP_LIMIT_FILES || bytes > MP_LIMIT_MODEL_BYTES)
         return fail_past_limit(model, bytes > MP_LIMIT_MODEL_BYTES ? "1 GiB" : "100,000 files", err);
     struct mp_package *package = new_package(catalog, model);
+    struct mp_lean_strings shared = {.lock = PTHREAD_MUTEX_INITIALIZER, .arena = &package->arena};
     struct load load = {.catalog = catalog,
                         .model = model,
                         .listing = listing,
+                        .lean = lean ? &shared : NULL,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .first_failure = listing.count,
                         .err = err};
@@ -444,10 +451,12 @@ static int load_files(struct mp_package **out, const struct mp_catalog *catalog,
     return 0;
 }
 
-int mp_catalog_load(struct mp_package **out, const struct mp_catalog *catalog, size_t index, struct mp_error *err) {
+static int load_model(struct mp_package **out, const struct mp_catalog *catalog, size_t index, bool lean,
+                      struct mp_error *err) {
     const struct listed_model *model = catalog->models.items[index];
-    int rc = model->nested ? mp_nested_load(out, model->nested, mp_catalog_load, err)
-                           : load_files(out, catalog, model, model->files, err);
+    mp_catalog_loader *load_nested = lean ? mp_catalog_load_lean : mp_catalog_load;
+    int rc = model->nested ? mp_nested_load(out, model->nested, load_nested, err)
+                           : load_files(out, catalog, model, model->files, lean, err);
     for (size_t i = 0; rc == 0 && index == 0 && i < catalog->left_out.count; i++) {
         struct mp_arena *arena = &(*out)->arena;
         const struct mp_listed *stray = &catalog->left_out.items[i];
@@ -461,6 +470,15 @@ int mp_catalog_load(struct mp_package **out, const struct mp_catalog *catalog, s
     return rc;
 }
 
+int mp_catalog_load(struct mp_package **out, const struct mp_catalog *catalog, size_t index, struct mp_error *err) {
+    return load_model(out, catalog, index, false, err);
+}
+
+int mp_catalog_load_lean(struct mp_package **out, const struct mp_catalog *catalog, size_t index,
+                         struct mp_error *err) {
+    return load_model(out, catalog, index, true, err);
+}
+
 int mp_catalog_peek(struct mp_package **out, const struct mp_catalog *catalog, size_t index, struct mp_error *err) {
     const struct listed_model *model = catalog->models.items[index];
     if (model->nested)
@@ -468,7 +486,7 @@ int mp_catalog_peek(struct mp_package **out, const struct mp_catalog *catalog, s
     for (size_t i = 0; i < model->files.count; i++) {
         struct mp_listed *listed = &model->files.items[i];
         if (listed->guess == MP_GUESS_DOCUMENT && mp_kind_by_path(listed->path) == MP_KIND_MODEL)
-            return load_files(out, catalog, model, (struct mp_listing){listed, 1}, err);
+            return load_files(out, catalog, model, (struct mp_listing){listed, 1}, false, err);
     }
     return mp_catalog_load(out, catalog, index, err);
 }
@@ -489,7 +507,7 @@ int mp_catalog_load_relationships(struct mp_package **out, const struct mp_catal
         has_more |= kind != MP_KIND_MODEL;
     }
     *out = NULL;
-    int rc = has_more ? load_files(out, catalog, model, wanted, err) : 0;
+    int rc = has_more ? load_files(out, catalog, model, wanted, false, err) : 0;
     mp_arena_free(&scratch);
     return rc;
 }

@@ -58,6 +58,8 @@ typedef int mp_catalog_loader(struct mp_package **out, const struct mp_catalog *
                               struct mp_error *err);
 /* Reads and parses a model on all cores. The caller frees the package, which may outlive the catalog. */
 int mp_catalog_load(struct mp_package **out, const struct mp_catalog *catalog, size_t index, struct mp_error *err);
+/* The same in about half the memory, for a model that is only validated and packed. See model/lean.h. */
+int mp_catalog_load_lean(struct mp_package **out, const struct mp_catalog *catalog, size_t index, struct mp_error *err);
 /* The same with only its model file, where that has the usual name: a cheap way to its name and version. */
 int mp_catalog_peek(struct mp_package **out, const struct mp_catalog *catalog, size_t index, struct mp_error *err);
 /* The same without the folder of its components. *out is NULL if there is no file that may hold a relationship. */

@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "doc/write.h"
+#include "model/lean.h"
 
 #include <string.h>
 
@@ -50,7 +51,9 @@ static void add_definition(struct packing *packing, const struct mp_definition *
     entry.path = has_packed_name(file) ? file->path : json_path(packing, file->path);
     if (!is_plain_json(definition)) {
         struct mp_buffer text = {0};
-        mp_doc_write(&text, definition->packed, MP_JSON);
+        struct mp_arena scratch = {0};
+        mp_doc_write(&text, mp_lean_whole_tree(&scratch, definition), MP_JSON);
+        mp_arena_free(&scratch);
         entry.size = text.len;
         entry.data = mp_buffer_finish(&text, packing->arena);
     }

@@ -148,6 +148,10 @@ int mp_tar_write_gzip(struct mp_buffer *out, struct mp_digest *tar_digest, struc
     int rc = lay_out(&tar, entries, options->created, err);
     if (rc == 0)
         mp_workers_run(tar.blocks.count + 1, hash_or_compress, &tar);
+    size_t size = 0;
+    for (size_t i = 0; i < tar.blocks.count; i++)
+        size += tar.blocks.items[i].compressed_size;
+    mp_buffer_reserve(out, size);
     for (size_t i = 0; i < tar.blocks.count; i++) {
         const struct block *block = &tar.blocks.items[i];
         if (rc == 0)

@@ -255,21 +255,29 @@ static bool is_same_key(const char *a, const char *b) {
     return *a == *b;
 }
 
+/* False only if the first characters differ in more than their case. */
+static bool may_start_alike(const char *a, const char *b) {
+    return (*a | ' ') == (*b | ' ');
+}
+
 const struct mp_field *mp_shape_field(const struct mp_shape *shape, const char *key) {
     for (const struct mp_field *field = fields_of(shape); field->key; field++)
         if (field->key[0] == key[0] && is_same_key(field->key, key))
             return field;
     for (const struct mp_field *field = fields_of(shape); field->key && !shape->open; field++)
-        if (mp_text_equal_nocase(field->key, key))
+        if (may_start_alike(field->key, key) && mp_text_equal_nocase(field->key, key))
             return field;
     return NULL;
 }
 
-const struct mp_shape *mp_shape_of_child(const struct mp_shape *shape, const struct mp_node *child) {
+const struct mp_shape *mp_shape_of_field(const struct mp_shape *shape, const struct mp_field *field) {
     if (shape->item)
         return shape->item;
-    const struct mp_field *field = child->key ? mp_shape_field(shape, child->key) : NULL;
     return field ? field->shape : &any;
+}
+
+const struct mp_shape *mp_shape_of_child(const struct mp_shape *shape, const struct mp_node *child) {
+    return mp_shape_of_field(shape, child->key ? mp_shape_field(shape, child->key) : NULL);
 }
 
 static bool same_letters(const char *a, const char *b) {
@@ -284,8 +292,9 @@ static bool same_letters(const char *a, const char *b) {
 }
 
 const struct mp_field *mp_shape_field_meant(const struct mp_shape *shape, const char *key) {
+    key += strspn(key, "-_");
     for (const struct mp_field *field = fields_of(shape); field->key; field++)
-        if (same_letters(field->key, key))
+        if (may_start_alike(field->key, key) && same_letters(field->key, key))
             return field;
     return NULL;
 }

@@ -43,6 +43,8 @@ const struct mp_shape *mp_shape_of(enum mp_kind kind);
 const struct mp_field *mp_shape_field(const struct mp_shape *shape, const char *key);
 /* The shape of an array's item or an object's member; any value where none is fixed. */
 const struct mp_shape *mp_shape_of_child(const struct mp_shape *shape, const struct mp_node *child);
+/* The same for a child whose field, or NULL, is known already. */
+const struct mp_shape *mp_shape_of_field(const struct mp_shape *shape, const struct mp_field *field);
 /* The field that differs from `key` at most in case, dashes and underscores, or NULL. */
 const struct mp_field *mp_shape_field_meant(const struct mp_shape *shape, const char *key);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Checks the models of opened sources, in batches on all cores, against each other and a baseline. */
+/* Checks the models of opened sources, on all cores, against each other and a baseline. */
 #include "source/check.h"
 
 #include "base/map.h"
@@ -14,8 +14,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* The size of a batch, for each worker. Findings take far less memory than packages. */
-enum { BATCH_WITH_PACKAGES = 2, BATCH_OF_FINDINGS = 64 };
+/* How many models each worker may be ahead of the visitor. Findings take far less memory than packages. */
+enum { AHEAD_WITH_PACKAGES = 2, AHEAD_WITH_FINDINGS = 64 };
 
 const struct mp_rule mp_rule_unreadable_model = {
     .id = "unreadable-model",
@@ -168,74 +168,104 @@ void mp_check_report_unreadable(struct mp_findings *findings, const char *model,
     mp_findings_help(findings, "%s", failure->help);
 }
 
-struct batch {
+struct run {
     struct mp_checker *checker;
     const struct mp_catalog *catalog;
+    struct mp_check_visitor visitor;
     MP_VEC(size_t) taken; /* indexes into the catalog */
-    bool keeps_packages;
-    size_t first;
-    struct mp_check_result *models;
-    struct mp_error *failure; /* for a catalog of one model; else NULL */
+    size_t window;
+    struct mp_check_result *models; /* by turn % window */
+    struct mp_error *err;
     atomic_size_t done;
 };
 
-static void check_model(void *context, size_t index) {
-    struct batch *batch = context;
-    struct mp_check_result *model = &batch->models[index];
-    struct mp_package *package = NULL;
+struct validation {
+    const struct run *run;
+    struct mp_check_result *model;
+    bool has_errors;
+};
+
+static void find_warnings(void *context) {
+    const struct validation *validation = context;
+    struct mp_check_result *model = validation->model;
+    mp_validate_warnings(&model->findings, model->package, &validation->run->checker->options.validate);
+}
+
+static void prepare(void *context) {
+    const struct validation *validation = context;
+    const struct mp_check_visitor *visitor = &validation->run->visitor;
+    visitor->prepare(visitor->context, validation->model->package, validation->has_errors);
+}
+
+/* The search for warnings uses one core, so a model that is alone leaves the others to the visitor. */
+static void validate(const struct run *run, struct mp_check_result *model) {
+    mp_validate_errors(&model->findings, model->package, &run->checker->options.validate);
+    struct validation validation = {run, model, mp_findings_count(&model->findings, MP_SEVERITY_ERROR) > 0};
+    if (run->visitor.prepare)
+        mp_workers_run_beside(find_warnings, prepare, &validation);
+    else
+        find_warnings(&validation);
+}
+
+static void check_model(void *context, size_t turn) {
+    struct run *run = context;
+    size_t index = run->taken.items[turn];
+    struct mp_check_result *model = &run->models[turn % run->window];
+    mp_catalog_loader *load = run->visitor.needs_packages ? mp_catalog_load : mp_catalog_load_lean;
     struct mp_error err;
-    *model = (struct mp_check_result){0};
-    index = batch->taken.items[batch->first + index];
-    if (mp_catalog_load(&package, batch->catalog, index, &err) < 0) {
+    model->index = index;
+    if (load(&model->package, run->catalog, index, &err) < 0) {
         model->unreadable = true;
-        mp_check_report_unreadable(&model->findings, mp_catalog_display(batch->catalog, index), &err);
-        if (batch->failure)
-            *batch->failure = err;
+        mp_check_report_unreadable(&model->findings, mp_catalog_display(run->catalog, index), &err);
+        if (mp_catalog_count(run->catalog) == 1)
+            *run->err = err;
         return;
     }
+    struct mp_package *package = model->package;
     package->catalog_index = index;
-    mp_validate(&model->findings, package, &batch->checker->options.validate);
-    mp_checker_keep_new(batch->checker, &model->findings, (struct mp_changed_model){batch->catalog, index, package});
+    validate(run, model);
+    mp_checker_keep_new(run->checker, &model->findings, (struct mp_changed_model){run->catalog, index, package});
     model->models = package->models.count;
     model->components = package->components.count;
     model->relationships = package->relationships.count;
-    if (batch->keeps_packages)
-        model->package = package;
-    else
+    if (!run->visitor.needs_packages) {
         mp_package_free(package);
-    mp_progress_update(batch->checker->options.progress, "Checking models", MP_PROGRESS_ITEMS,
-                       atomic_fetch_add(&batch->done, 1) + 1, batch->taken.count);
+        model->package = NULL;
+    }
+    mp_progress_update(run->checker->options.progress, "Checking models", MP_PROGRESS_ITEMS,
+                       atomic_fetch_add(&run->done, 1) + 1, run->taken.count);
+}
+
+static void clear_result(struct mp_check_result *model) {
+    mp_package_free(model->package);
+    mp_findings_free(&model->findings);
+    *model = (struct mp_check_result){0};
+}
+
+static int visit_model(void *context, size_t turn) {
+    struct run *run = context;
+    struct mp_check_result *model = &run->models[turn % run->window];
+    if (model->unreadable && mp_catalog_count(run->catalog) == 1)
+        return -1;
+    if (!model->unreadable)
+        model->baselined = mp_checker_apply_baseline(run->checker, &model->findings);
+    int rc = run->visitor.visit(run->visitor.context, model, run->err);
+    clear_result(model);
+    return rc;
 }
 
 int mp_checker_run(struct mp_checker *checker, const struct mp_catalog *catalog, struct mp_check_visitor visitor,
                    struct mp_error *err) {
-    size_t size = mp_workers_count() * (visitor.needs_packages ? BATCH_WITH_PACKAGES : BATCH_OF_FINDINGS);
-    struct batch batch = {.checker = checker,
-                          .catalog = catalog,
-                          .keeps_packages = visitor.needs_packages,
-                          .models = mp_alloc(size, sizeof *batch.models),
-                          .failure = mp_catalog_count(catalog) == 1 ? err : NULL};
+    struct run run = {.checker = checker, .catalog = catalog, .visitor = visitor, .err = err};
+    run.window = mp_workers_count() * (visitor.needs_packages ? AHEAD_WITH_PACKAGES : AHEAD_WITH_FINDINGS);
+    run.models = mp_alloc(run.window, sizeof *run.models);
     for (size_t i = 0; i < mp_catalog_count(catalog); i++)
         if (mp_checker_takes(checker, catalog, i))
-            MP_PUSH(&checker->arena, &batch.taken, i);
-    size_t total = batch.taken.count;
+            MP_PUSH(&checker->arena, &run.taken, i);
     mp_checker_begin(checker, catalog);
-    int rc = 0;
-    for (; rc == 0 && batch.first < total; batch.first += size) {
-        size_t count = total - batch.first < size ? total - batch.first : size;
-        mp_workers_run(count, check_model, &batch);
-        for (size_t i = 0; i < count; i++) {
-            struct mp_check_result *model = &batch.models[i];
-            if (model->unreadable && batch.failure)
-                rc = -1;
-            if (rc == 0 && !model->unreadable)
-                model->baselined = mp_checker_apply_baseline(checker, &model->findings);
-            if (rc == 0)
-                rc = visitor.visit(visitor.context, model, err);
-            mp_package_free(model->package);
-            mp_findings_free(&model->findings);
-        }
-    }
-    free(batch.models);
+    int rc = mp_workers_stream(run.taken.count, run.window, check_model, visit_model, &run);
+    for (size_t i = 0; i < run.window; i++)
+        clear_result(&run.models[i]);
+    free(run.models);
     return rc;
 }

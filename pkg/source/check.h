@@ -53,6 +53,7 @@ void mp_checker_keep_new(struct mp_checker *checker, struct mp_findings *finding
 size_t mp_checker_inherited(const struct mp_checker *checker);
 
 struct mp_check_result {
+    size_t index;               /* in the catalog */
     struct mp_package *package; /* NULL if it could not be read, or if packages are not kept */
     size_t models, components, relationships;
     struct mp_findings findings; /* the visitor may take them */
@@ -62,13 +63,18 @@ struct mp_check_result {
 
 struct mp_check_visitor {
     int (*visit)(void *context, struct mp_check_result *model, struct mp_error *err); /* -1 stops the run */
+    /*
+     * Optional. Gets each package, on any thread and in any order, while its warnings are looked for. Work that is done
+     * here uses all cores, and needs no package to be kept.
+     */
+    void (*prepare)(void *context, const struct mp_package *package, bool has_errors);
     void *context;
-    bool needs_packages; /* without them, many more models fit in memory at once */
+    bool needs_packages; /* else they are lean (model/lean.h), and freed before the visit */
 };
 
 /*
- * Validates every model of a catalog on all cores, and visits each in order on this thread. A model that cannot be
- * read fails the run only if it is the only one.
+ * Validates every model of a catalog on all cores, and meanwhile visits each in order on this thread. A model that
+ * cannot be read fails the run only if it is the only one.
  */
 int mp_checker_run(struct mp_checker *checker, const struct mp_catalog *catalog, struct mp_check_visitor visitor,
                    struct mp_error *err);

@@ -59,6 +59,12 @@ class Scenes:
         (self.work / "acme-v1-0-0.tar").write_text("the last release")
         return ["build", "acme"]
 
+    def build_all(self):
+        for name in ("acme", "other"):
+            write_model(self.work / "models", name)
+        (self.work / "other-v1-0-0.tar").write_text("the last release")
+        return ["build", "models", "--all"]
+
     def pull(self):
         self.registry = OciRegistry()
         self.meshpack("push", write_model(self.meshpack.home), f"{self.registry.repository}:v1", "--plain-http")

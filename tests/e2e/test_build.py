@@ -1,5 +1,6 @@
 """What `build` names, packs, leaves out and refuses."""
 
+import json
 import os
 import random
 import resource
@@ -7,7 +8,16 @@ import resource
 import pytest
 
 from support.cli import findings
-from support.models import component, layer_files, model_files, read_files, write_files, write_model
+from support.models import (
+    component,
+    layer_files,
+    model_files,
+    read_files,
+    relationship,
+    selector,
+    write_files,
+    write_model,
+)
 
 
 def packed_paths(meshpack, source):
@@ -65,6 +75,74 @@ def test_same_content_gives_the_same_bytes(meshpack, work):
     meshpack("build", "a.tar", "--output", "again.tar")
     assert (work / "a.tar").read_bytes() == (work / "b.tar").read_bytes() == (work / "again.tar").read_bytes()
     assert sorted(layer_files(work / "a.tar").values()) == sorted(read_files(work / "a").values())
+
+
+def large_component(kind, more=None, **overrides):
+    """Large enough that its decoded schema is dropped from memory once it is checked."""
+    fields = {f"field{n}": {"type": "string", "description": f'The "{n}th" of {kind}: é\n'} for n in range(300)}
+    return component(kind, {**fields, **(more or {})}, **overrides)
+
+
+@pytest.mark.threads
+def test_large_components_are_checked_as_small_ones_are(meshpack, work):
+    icon = '<svg xmlns="http://www.w3.org/2000/svg"><title>' + "x" * 600 + "</title></svg>"
+    cut_short = large_component("Cut")
+    cut_short["component"]["schema"] = cut_short["component"]["schema"][:-1]
+    files = {f"components/Kind{n}.json": large_component(f"Kind{n}", styles={"svgColor": icon}) for n in range(9)}
+    files["components/Kind5.json"]["styles"] = {"svgColor": icon.replace("</title>", "</titel>")}
+    files["components/Cut.json"] = cut_short
+    files["components/Loose.json"] = large_component("Loose", {"part": {"$ref": "#/nowhere"}})
+    for field in ("field299", "field300"):
+        sink = selector("Kind3", sink=f"configuration.spec.{field}")
+        files[f"relationships/edge-non-binding-reference-{field}.json"] = relationship(sink=sink)
+    write_model(work, files=files)
+
+    found = findings(meshpack.json("build", "acme", status=1, env={"MESHPACK_THREADS": "4"}))
+    assert {(each["rule"], os.path.basename(each["file"])) for each in found} >= {
+        ("invalid-schema", "Cut.json"),
+        ("dangling-ref", "Loose.json"),
+        ("invalid-icon", "Kind5.json"),
+        ("unknown-path", "edge-non-binding-reference-field300.json"),
+    }
+    # A JUnit report lists the files, so with one the packages stay whole.
+    assert found == findings(meshpack.json("validate", "acme", "--report", "junit=report.xml", status=1))
+
+
+def test_large_component_that_is_converted_keeps_its_schema(meshpack, work):
+    original = large_component("Large")
+    respelt = {key.replace("displayName", "DisplayName"): value for key, value in original.items()}
+    write_model(work, files={"components/Large.json": respelt})
+    assert json.loads(layer_files(work / meshpack.json("build", "acme")["file"])["components/Large.json"]) == original
+
+
+@pytest.mark.threads
+def test_catalog_gives_the_same_archives_on_any_number_of_threads(meshpack, work):
+    """There are more models than two threads may be ahead of the writer, and enough to be flushed together."""
+    names = [f"model{number:03}" for number in range(140)]
+    for name in names:
+        write_model(work / "models", name)
+    write_files(work / "models/model007/v1.0.0", {"components/Large.json": large_component("Large")})
+    write_files(work / "models/model070/v1.0.0", {"components/Broken.json": "{"})
+    reports = [
+        meshpack.json("build", "models", "--all", "--output", threads, env={"MESHPACK_THREADS": threads}, status=1)
+        for threads in ("1", "2", "9")
+    ]
+    names.remove("model070")
+    assert all([archive["name"] for archive in report["archives"]] == names for report in reports)
+    assert sorted(read_files(work / "1")) == [f"{name}-v1-0-0.tar" for name in names]
+    assert read_files(work / "1") == read_files(work / "2") == read_files(work / "9")
+    meshpack("build", "models/model007")
+    assert (work / "model007-v1-0-0.tar").read_bytes() == (work / "2/model007-v1-0-0.tar").read_bytes()
+
+
+@pytest.mark.threads
+def test_archives_before_a_failed_write_are_kept_and_reported(meshpack, work):
+    for name in "abcdef":
+        write_model(work / "models", name)
+    (work / "dist/c-v1-0-0.tar").mkdir(parents=True)
+    report = meshpack.json("build", "models", "--all", "--output", "dist", env={"MESHPACK_THREADS": "3"}, status=3)
+    assert [archive["file"] for archive in report["archives"]] == ["dist/a-v1-0-0.tar", "dist/b-v1-0-0.tar"]
+    assert sorted(read_files(work / "dist")) == ["a-v1-0-0.tar", "b-v1-0-0.tar"]
 
 
 def test_best_compression_packs_the_same_files_smaller(meshpack, work):

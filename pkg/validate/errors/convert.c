@@ -69,9 +69,9 @@ static void convert_scalar(struct conversion *conversion, const struct mp_shape 
     }
 }
 
-/* The field that a member is meant for, if it is worth respelling. */
-static const struct mp_field *field_to_respell(const struct mp_shape *shape, const struct mp_node *member) {
-    const struct mp_field *read = mp_shape_field(shape, member->key);
+/* The field that a member is meant for, if it is worth respelling. `read` is the one that it is read into now. */
+static const struct mp_field *field_to_respell(const struct mp_shape *shape, const struct mp_node *member,
+                                               const struct mp_field *read) {
     if (read)
         return strcmp(read->key, member->key) == 0 ? NULL : read;
     if (member->type == MP_NULL || (shape->harmless && mp_text_in(member->key, shape->harmless)))
@@ -115,10 +115,13 @@ static void convert(struct conversion *conversion, const struct mp_shape *shape,
         return;
     struct taken_keys taken = {0};
     MP_FOR_EACH (child, node) {
-        const struct mp_field *field = child->key ? field_to_respell(shape, child) : NULL;
-        if (field && take_key(&taken, shape, field, node))
+        const struct mp_field *read = child->key ? mp_shape_field(shape, child->key) : NULL;
+        const struct mp_field *field = child->key ? field_to_respell(shape, child, read) : NULL;
+        if (field && take_key(&taken, shape, field, node)) {
             respell(conversion, child, field->key);
-        convert(conversion, mp_shape_of_child(shape, child), child);
+            read = mp_shape_field(shape, child->key);
+        }
+        convert(conversion, mp_shape_of_field(shape, read), child);
     }
 }
 

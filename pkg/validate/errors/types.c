@@ -136,9 +136,8 @@ static void check_key_text(const struct mp_error_check *check, const struct mp_n
 }
 
 /* Conversion has respelt every key that it could, so one that is left in another case has a twin. */
-static void check_key_case(const struct mp_error_check *check, const struct mp_shape *shape,
+static void check_key_case(const struct mp_error_check *check, const struct mp_field *field,
                            const struct mp_node *member) {
-    const struct mp_field *field = mp_shape_field(shape, member->key);
     if (!field || strcmp(field->key, member->key) == 0)
         return;
     mp_findings_add(check->findings, &mp_rule_syntax, mp_at_key(check->definition, member),
@@ -158,11 +157,12 @@ static void check_value(const struct mp_error_check *check, const struct mp_shap
         return;
     }
     MP_FOR_EACH (child, node) {
+        const struct mp_field *field = child->key ? mp_shape_field(shape, child->key) : NULL;
         if (child->key) {
             check_key_text(check, child);
-            check_key_case(check, shape, child);
+            check_key_case(check, field, child);
         }
-        check_value(check, mp_shape_of_child(shape, child), child);
+        check_value(check, mp_shape_of_field(shape, field), child);
     }
 }
 

@@ -41,9 +41,11 @@ struct mp_subject {
     const char *model;
     const char *kind;
     bool is_annotation;
-    bool is_known_by_name;          /* its model is Kubernetes, of which only the names of the kinds are here */
-    struct mp_strings schema_texts; /* one for each API version */
-    struct mp_schema **schemas;     /* parsed when a path first needs them */
+    bool is_known_by_name; /* its model is Kubernetes, of which only the names of the kinds are here */
+    /* One of these two has an item for each API version: components of the own model, or schemas of another. */
+    struct mp_definitions own;
+    struct mp_strings schema_texts;
+    struct mp_schema **schemas; /* parsed when a path first needs them */
 };
 
 /* The structs below add what the rules find out to the view of model/relationship.h. */

@@ -4,12 +4,9 @@
 #include "model/views.h"
 #include "validate/warnings/context.h"
 
-#include <string.h>
-
 void mp_lint_refs(struct mp_lint *lint, const struct mp_definition *component) {
     const struct mp_node *text = mp_component_view(component->packed).schema;
-    /* Few schemas have one, and parsing the others would cost more than all other checks. */
-    if (!mp_node_is(text, MP_STRING) || !strstr(text->text, "$ref\""))
+    if (!mp_node_is(text, MP_STRING) || !mp_schema_may_have_refs(text->text))
         return;
     struct mp_arena arena = {0};
     struct mp_strings refs = mp_schema_dangling_refs(&arena, mp_json_parse(&arena, text->text, text->len, NULL));

@@ -3,6 +3,7 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "model/index.h"
+#include "model/lean.h"
 #include "references/kubernetes.h"
 #include "validate/warnings/context.h"
 
@@ -28,12 +29,12 @@ const char *mp_lint_kind_text(const struct mp_lint_end *end) {
 
 static bool take_own(struct mp_lint *lint, struct mp_subject *subject) {
     const struct mp_definitions *own = mp_map_get(&lint->own_kinds, subject->kind);
-    for (size_t i = 0; own && i < own->count; i++) {
-        struct mp_component_view component = mp_component_view(own->items[i]->packed);
-        subject->is_annotation |= component.is_annotation;
-        MP_PUSH(&lint->arena, &subject->schema_texts, mp_node_text(component.schema, ""));
-    }
-    return own != NULL;
+    if (!own)
+        return false;
+    subject->own = *own;
+    for (size_t i = 0; i < own->count; i++)
+        subject->is_annotation |= mp_component_view(own->items[i]->packed).is_annotation;
+    return true;
 }
 
 /* Once the steps are used up, a pattern is taken to match. */
@@ -105,15 +106,26 @@ struct mp_subject *mp_lint_subject(struct mp_lint *lint, const char *model, cons
     return subject;
 }
 
-/* A schema that two subjects share is parsed once. */
+static size_t schema_count(const struct mp_subject *subject) {
+    return subject->own.count + subject->schema_texts.count;
+}
+
+static struct mp_schema *parse_schema(struct mp_lint *lint, const char *text) {
+    return mp_schema_parse(&lint->arena, text, strlen(text));
+}
+
+/* A component that two subjects share is parsed once. */
 static void parse_schemas(struct mp_lint *lint, struct mp_subject *subject) {
-    subject->schemas = mp_arena_alloc(&lint->arena, subject->schema_texts.count, sizeof *subject->schemas);
-    for (size_t i = 0; i < subject->schema_texts.count; i++) {
-        const char *text = subject->schema_texts.items[i];
-        void **slot = mp_map_slot_ptr(&lint->arena, &lint->schemas, text);
+    subject->schemas = mp_arena_alloc(&lint->arena, schema_count(subject), sizeof *subject->schemas);
+    for (size_t i = 0; i < subject->schema_texts.count; i++)
+        subject->schemas[i] = parse_schema(lint, subject->schema_texts.items[i]);
+    for (size_t i = 0; i < subject->own.count; i++) {
+        void **slot = mp_map_slot_ptr(&lint->arena, &lint->schemas, subject->own.items[i]);
+        struct mp_arena scratch = {0};
         if (!*slot)
-            *slot = mp_schema_parse(&lint->arena, text, strlen(text));
+            *slot = parse_schema(lint, mp_lean_schema_text(&scratch, subject->own.items[i]));
         subject->schemas[i] = *slot;
+        mp_arena_free(&scratch);
     }
 }
 
@@ -125,11 +137,11 @@ static bool is_better(const struct mp_field_path_result *a, const struct mp_fiel
 struct mp_field_path_result mp_lint_resolve(struct mp_lint *lint, struct mp_subject *subject,
                                             const struct mp_strings *path) {
     struct mp_field_path_result best = mp_schema_resolve(&lint->arena, NULL, path);
-    if (best.status == MP_FIELD_PATH_FOUND || subject->schema_texts.count > MAX_API_VERSIONS)
+    if (best.status == MP_FIELD_PATH_FOUND || schema_count(subject) > MAX_API_VERSIONS)
         return best;
     if (!subject->schemas)
         parse_schemas(lint, subject);
-    for (size_t i = 0; i < subject->schema_texts.count; i++) {
+    for (size_t i = 0; i < schema_count(subject); i++) {
         struct mp_field_path_result result = mp_schema_resolve(&lint->arena, subject->schemas[i], path);
         if (i == 0 || is_better(&result, &best))
             best = result;

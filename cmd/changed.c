@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Reads --changed, and reports which models it took. */
+/* Reads --changed and --latest, and reports which models they took. */
 #include "changed.h"
 
 #include "base/text.h"
@@ -11,6 +11,11 @@ const struct mp_option mp_changed_options[] = {
     {0},
 };
 
+const struct mp_option mp_latest_options[] = {
+    {.name = "latest", .help = "Take only the newest version of each model"},
+    {0},
+};
+
 void mp_cli_record_base(struct mp_cli *cli, const struct mp_changed_summary *summary) {
     mp_node_set_string(&cli->arena, cli->result, "mergeBase", summary->base);
     if (summary->ignored.count)
@@ -18,9 +23,11 @@ void mp_cli_record_base(struct mp_cli *cli, const struct mp_changed_summary *sum
                    summary->ignored.count, mp_plural(summary->ignored.count), summary->ignored.items[0]);
 }
 
-int mp_cli_take_changed(struct mp_cli *cli, const struct mp_catalog *const *catalogs, size_t count,
+int mp_cli_take_changed(struct mp_cli *cli, const struct mp_catalog **catalogs, size_t count,
                         struct mp_error *err) {
     const struct mp_changed_summary *summary = NULL;
+    if (mp_cli_given(cli, "latest"))
+        mp_cli_count(cli, "olderVersions", mp_checker_take_latest(cli->checker, (struct mp_catalogs){catalogs, count}));
     if (!mp_cli_given(cli, "changed"))
         return 0;
     for (size_t i = 0; i < count; i++)
@@ -40,6 +47,9 @@ static size_t count_of(const struct mp_cli *cli, const char *key) {
 }
 
 void mp_cli_show_changed(struct mp_cli *cli) {
+    size_t older = count_of(cli, "olderVersions");
+    if (older)
+        mp_cli_line(cli, "Left out %zu older version%s.", older, mp_plural(older));
     if (!mp_cli_given(cli, "changed"))
         return;
     size_t changed = count_of(cli, "changedModels"), removed = count_of(cli, "removedModels");

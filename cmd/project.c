@@ -20,9 +20,9 @@
 static struct mp_strings sources_of(struct mp_cli *cli) {
     static const char *const naming_options[] = {"file", "directory"};
     struct mp_strings named = cli->args, sources = {0};
-    if (mp_text_starts_with(cli->command->usage, "OLD NEW") && named.count)
+    if (mp_text_equal(cli->command->name, "diff") && named.count)
         named = (struct mp_strings){named.items + named.count - 1, 1};
-    else if (!mp_text_equal(cli->command->usage, "[SOURCE...]") && named.count)
+    else if (!mp_text_equal(cli->command->name, "validate") && named.count)
         named.count = 1;
     for (size_t i = 0; !named.count && i < MP_COUNT(naming_options); i++)
         if (mp_cli_declares(cli, naming_options[i]))

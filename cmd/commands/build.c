@@ -183,6 +183,8 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
         .cli = cli,
         .source = strstr(argument, "://") ? argument : mp_path_join(&cli->arena, mp_cli_value(cli, "path"), argument)};
     const struct mp_catalog *catalog = NULL;
+    if (mp_cli_given(cli, "latest") && !mp_cli_given(cli, "all"))
+        return mp_error_set(err, MP_ERR_USAGE, "--latest chooses among the models of a catalog, so it needs --all");
     if (mp_cli_given(cli, "changed") && !mp_cli_given(cli, "all"))
         return mp_error_set(err, MP_ERR_USAGE, "--changed chooses among the models of a catalog, so it needs --all");
     if (mp_cli_image_options(&build.image, cli, err) < 0 || mp_cli_open(&catalog, cli, build.source, err) < 0 ||
@@ -216,7 +218,7 @@ const struct mp_command mp_command_build = {
     .examples = {{"build demo/v0.1.0", "Write demo-v0-1-0.tar"},
                  {"build demo --strict --output dist/demo.tar", "Refuse warnings too"},
                  {"build models --all --output dist", "Pack a whole catalog"}},
-    .options = {options, mp_changed_options, mp_target_options, mp_check_options, mp_source_options},
+    .options = {options, mp_changed_options, mp_latest_options, mp_target_options, mp_check_options, mp_source_options},
     .min_args = 1,
     .max_args = 1,
     .run = run,

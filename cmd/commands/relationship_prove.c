@@ -238,6 +238,8 @@ static int prove_all(struct session *session, struct mp_error *err) {
 static int run(struct mp_cli *cli, struct mp_error *err) {
     const char *design_file = mp_cli_value(cli, "save-design");
     struct session session = {.cli = cli, .design = design_file ? mp_proof_new_design(&cli->arena) : NULL};
+    if (mp_cli_given(cli, "latest") && cli->args.count > 1)
+        return mp_error_set(err, MP_ERR_USAGE, "--latest chooses among the models of a catalog, so it takes no FILE");
     if (mp_cli_given(cli, "changed") && cli->args.count > 1)
         return mp_error_set(err, MP_ERR_USAGE, "--changed chooses the relationships, so it takes no FILE");
     if (mp_cli_check_remote(cli, err) < 0 || choose_evaluators(&session, err) < 0)
@@ -279,7 +281,7 @@ const struct mp_command mp_command_relationship_prove = {
                  {"relationship prove kubernetes.tar new.json", "Prove one, as if it were in that model"},
                  {"relationship prove demo --save-design proof.yaml", "Keep the design"},
                  {"relationship prove demo --remote", "Prove them on the server"}},
-    .options = {options, mp_changed_options, mp_check_options, mp_server_options, mp_source_options},
+    .options = {options, mp_changed_options, mp_latest_options, mp_check_options, mp_server_options, mp_source_options},
     .min_args = 1,
     .max_args = MP_ANY_NUMBER,
     .baseline_accepts_errors = true,

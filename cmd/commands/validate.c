@@ -180,7 +180,7 @@ const struct mp_command mp_command_validate = {
                  {"validate models --changed origin/main --report sarif=new.sarif", "Check a pull request"},
                  {"validate models --summary", "Count a catalog's findings"},
                  {"validate demo --fix", "Repair what can be repaired"}},
-    .options = {options, mp_changed_options, mp_check_options, mp_target_options, mp_source_options},
+    .options = {options, mp_changed_options, mp_latest_options, mp_check_options, mp_target_options, mp_source_options},
     .max_args = MP_ANY_NUMBER,
     .findings_are_result = true,
     .baseline_accepts_errors = true,

@@ -7,6 +7,7 @@
 #include "base/workers.h"
 #include "findings/baseline.h"
 #include "model/home.h"
+#include "model/identity.h"
 #include "model/index.h"
 #include "scheme/icon.h"
 #include "source/changed.h"
@@ -32,6 +33,7 @@ struct mp_checker {
     MP_VEC(struct mp_catalog *) catalogs;
     struct mp_map sources;   /* by catalog, the SOURCE that it was opened from */
     struct mp_package *home; /* the last one found, since the files of a model tend to be named together */
+    struct mp_map superseded; /* by catalog, a bool for each model; only under mp_checker_take_latest() */
     struct mp_changed *changed;
     atomic_size_t inherited;
 };
@@ -109,11 +111,20 @@ const struct mp_validate_options *mp_checker_validate_options(const struct mp_ch
     return &checker->options.validate;
 }
 
+static void cover(struct mp_checker *checker, const struct mp_catalog *catalog, const char *source) {
+    const bool *superseded = mp_map_get_ptr(&checker->superseded, catalog);
+    if (!superseded)
+        mp_baseline_cover(checker->baseline, source);
+    for (size_t i = 0; superseded && i < mp_catalog_count(catalog); i++)
+        if (!superseded[i])
+            mp_baseline_cover(checker->baseline, mp_catalog_display(catalog, i));
+}
+
 void mp_checker_begin(struct mp_checker *checker, const struct mp_catalog *catalog) {
     const char *source = mp_map_get_ptr(&checker->sources, catalog);
     /* One file cannot show that a finding about several, such as a duplicate, is gone. */
     if (checker->baseline && source && !checker->options.validate.home && !checker->changed)
-        mp_baseline_cover(checker->baseline, source);
+        cover(checker, catalog, source);
     if (mp_catalog_count(catalog) > 1)
         mp_checker_index(checker, catalog);
     if (mp_catalog_count(catalog) > 1 && !checker->options.validate.icon_cache)
@@ -148,7 +159,21 @@ int mp_checker_take_changed(const struct mp_changed_summary **out, struct mp_che
     return 0;
 }
 
+size_t mp_checker_take_latest(struct mp_checker *checker, struct mp_catalogs catalogs) {
+    size_t left_out = 0;
+    checker->superseded = mp_catalogs_superseded(&checker->arena, catalogs);
+    for (size_t i = 0; i < catalogs.count; i++) {
+        const bool *superseded = mp_map_get_ptr(&checker->superseded, catalogs.items[i]);
+        for (size_t k = 0; k < mp_catalog_count(catalogs.items[i]); k++)
+            left_out += superseded[k];
+    }
+    return left_out;
+}
+
 bool mp_checker_takes(const struct mp_checker *checker, const struct mp_catalog *catalog, size_t index) {
+    const bool *superseded = mp_map_get_ptr(&checker->superseded, catalog);
+    if (superseded && superseded[index])
+        return false;
     return !checker->changed || mp_changed_takes(checker->changed, catalog, index);
 }
 

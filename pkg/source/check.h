@@ -46,7 +46,9 @@ struct mp_changed_model;
 int mp_checker_take_changed(const struct mp_changed_summary **out, struct mp_checker *checker,
                             const struct mp_catalog *const *catalogs, size_t count, const char *ref,
                             struct mp_error *err);
-/* For a caller that goes through the models itself. The second does nothing without the call above. */
+/* From now on, only the newest version of each model in these catalogs is taken. Gives how many are left out. */
+size_t mp_checker_take_latest(struct mp_checker *checker, struct mp_catalogs catalogs);
+/* For a caller that goes through the models itself. The second does nothing without mp_checker_take_changed(). */
 bool mp_checker_takes(const struct mp_checker *checker, const struct mp_catalog *catalog, size_t index);
 void mp_checker_keep_new(struct mp_checker *checker, struct mp_findings *findings, struct mp_changed_model model);
 /* How many errors and warnings were left out as not new. */

@@ -36,6 +36,13 @@ def test_it_is_found_from_the_source(meshpack, project, line):
     assert report["project"] == "repo/meshpack.yaml" and report["findings"] == []
 
 
+def test_diff_takes_the_file_of_the_new_side(meshpack, project, work):
+    project("")
+    old = write_model(work / "old", files=ODD)
+    assert meshpack.json("diff", old, MODEL)["project"] == "repo/meshpack.yaml"
+    assert "project" not in meshpack.json("diff", MODEL, old)
+
+
 def test_it_gives_import_its_target_and_its_strictness(meshpack, project, start_embedded):
     start_embedded("--emulate", "v0.8")
     project("strict: true\ntarget: v0.8")

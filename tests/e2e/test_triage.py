@@ -62,6 +62,36 @@ def test_rule_hides_other_findings_but_not_their_verdict(meshpack, catalog):
     assert done.stdout == "" and "fails on 1 finding of other rules" in done.stderr
 
 
+@pytest.mark.parametrize("sources", [["models"], ["models/acme/v1.10.0", "models/zeta", "models/acme/v1.9.0"]])
+def test_latest_takes_the_newest_version_of_each_model(meshpack, catalog, sources):
+    report = meshpack.json("validate", *sources, "--latest", status=1)
+    assert {finding["file"].split("/")[2] for finding in report["findings"]} == {"v1.10.0", "v1.0.0"}
+    assert (report["summary"]["models"], report["summary"]["olderVersions"]) == (2, 1)
+
+
+def test_latest_builds_proves_and_fixes_no_older_version(meshpack, work):
+    old, new = (write_model(work, version=v, files={"relationships/a.json": ROOTLESS}) for v in ("v1.0.0-rc.1", "v1.0.0"))
+    before = read_files(old), read_files(new)
+    meshpack("validate", "acme", "--latest", "--fix")
+    assert read_files(old) == before[0] and read_files(new) != before[1]
+    assert [row["version"] for row in meshpack.json("build", "acme", "--all", "--latest")["archives"]] == ["v1.0.0"]
+    proofs = meshpack.json("relationship", "prove", "acme", "--latest")["proofs"]
+    assert {proof["file"].split("/")[1] for proof in proofs} == {"v1.0.0"}
+    assert "needs --all" in meshpack("build", "acme", "--latest", status=2).stderr
+
+
+def test_latest_keeps_the_baseline_of_older_versions(meshpack, catalog):
+    meshpack("validate", "models", "--baseline=b.json", "--update-baseline")
+    (catalog / "acme/v1.10.0/components/Odder.json").unlink()
+    assert len(findings(meshpack.json("validate", "models", "--baseline=b.json", "--latest"), "stale-baseline")) == 1
+    meshpack("validate", "models", "--baseline=b.json", "--latest", "--update-baseline")
+    assert meshpack.json("validate", "models", "--baseline=b.json", "--strict")["summary"]["baselined"] == 3
+
+
+def test_verify_refuses_options_for_a_source_without_one(meshpack, catalog):
+    assert "--with needs a SOURCE" in meshpack("verify", "--with", "models", status=2).stderr
+
+
 def test_fix_keeps_to_the_rule(meshpack, work):
     files = {"relationships/a.json": ROOTLESS, "model.json": model(status="")}
     before = read_files(write_model(work, files=files))

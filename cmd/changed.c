@@ -23,8 +23,7 @@ void mp_cli_record_base(struct mp_cli *cli, const struct mp_changed_summary *sum
                    summary->ignored.count, mp_plural(summary->ignored.count), summary->ignored.items[0]);
 }
 
-int mp_cli_take_changed(struct mp_cli *cli, const struct mp_catalog **catalogs, size_t count,
-                        struct mp_error *err) {
+int mp_cli_take_changed(struct mp_cli *cli, const struct mp_catalog **catalogs, size_t count, struct mp_error *err) {
     const struct mp_changed_summary *summary = NULL;
     if (mp_cli_given(cli, "latest"))
         mp_cli_count(cli, "olderVersions", mp_checker_take_latest(cli->checker, (struct mp_catalogs){catalogs, count}));

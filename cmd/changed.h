@@ -10,8 +10,7 @@ extern const struct mp_option mp_changed_options[];
 extern const struct mp_option mp_latest_options[];
 
 /* Narrows the run to those models of the opened catalogs that the options choose. */
-int mp_cli_take_changed(struct mp_cli *cli, const struct mp_catalog **catalogs, size_t count,
-                        struct mp_error *err);
+int mp_cli_take_changed(struct mp_cli *cli, const struct mp_catalog **catalogs, size_t count, struct mp_error *err);
 /* Says what was compared, and how many findings are left out because they are not new. */
 void mp_cli_show_changed(struct mp_cli *cli);
 

@@ -70,11 +70,16 @@ static void add_cell(struct mp_buffer *out, const char *cell, size_t room) {
 }
 
 /* Narrows the widest columns until the table fits. Says whether that cut anything. */
-static bool fit(size_t *widths, size_t columns, size_t room) {
+static bool fit(size_t *widths, size_t columns, size_t room, bool starts_with_id) {
     size_t total = GAP * (columns - 1);
     for (size_t i = 0; i < columns; i++)
         total += widths[i];
-    bool cut = false;
+    /* Part of an id is of no use, so that column goes first, and whole. */
+    bool cut = total > room && starts_with_id;
+    if (cut) {
+        total -= widths[0] + GAP;
+        widths[0] = 0;
+    }
     for (; total > room; total--) {
         size_t widest = 0;
         for (size_t i = 1; i < columns; i++)
@@ -99,8 +104,10 @@ void mp_cli_table(struct mp_cli *cli, const struct mp_strings *cells, size_t col
         widths[i % columns] = width > widths[i % columns] ? width : widths[i % columns];
     }
     size_t room = mp_cli_for_people(cli) ? mp_terminal_width(stdout) : 0;
-    bool cut = room && fit(widths, columns, room);
+    bool cut = room && cells->count && fit(widths, columns, room, mp_text_equal(cells->items[0], "ID"));
     for (size_t i = 0; i < cells->count; i++) {
+        if (cut && i % columns == 0 && widths[0] == 0)
+            continue;
         add_cell(&table, printable[i], widths[i % columns]);
         if ((i + 1) % columns) {
             mp_buffer_repeat(&table, ' ', GAP);

@@ -93,9 +93,10 @@ static void show_summary(struct mp_cli *cli) {
     if (distinct == 0)
         return;
     mp_cli_line(cli, "%s", "");
-    mp_cli_line(cli, "%zu finding%s in total, and %lld distinct: one that repeats across versions counts once.",
-                report.finding_count, mp_plural(report.finding_count), distinct);
-    mp_cli_line(cli, "To see those of one rule, give --rule RULE in place of --summary.");
+    if ((size_t)distinct < report.finding_count)
+        mp_cli_line(cli, "%zu findings in total, and %lld distinct: one that repeats across versions counts once.",
+                    report.finding_count, distinct);
+    mp_cli_line(cli, "To see the findings of one rule, give --rule RULE in place of --summary.");
 }
 
 static void show_selection(struct mp_cli *cli) {

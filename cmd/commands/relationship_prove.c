@@ -3,6 +3,7 @@
 #include "changed.h"
 #include "checks.h"
 #include "connect.h"
+#include "triage.h"
 
 #include "base/text.h"
 #include "design/file.h"
@@ -136,7 +137,7 @@ static int prove_one(struct session *session, const struct mp_proof_candidate *c
     if (rc == 0 && !session->wants_only_findings) {
         add_row(session, candidate->definition, &proof, verdicts);
         add_case(session, candidate->definition);
-        if (proof.needs_bystander && verdicts[0].kind == MP_VERDICT_PROVEN)
+        if (!session->cli->triage->quiet && proof.needs_bystander && verdicts[0].kind == MP_VERDICT_PROVEN)
             mp_cli_say(session->cli, "note: %s selects no component of %s, yet fires only in a design that has one",
                        candidate->definition->file->path, mp_node_string(proof.relationship->model, "name"));
     }
@@ -199,7 +200,8 @@ static void summarise(const struct session *session) {
     struct mp_cli *cli = session->cli;
     size_t proven = count_of(cli, MP_VERDICT_PROVEN), failed = count_of(cli, MP_VERDICT_FAILED);
     size_t annotations = count_of(cli, MP_VERDICT_ANNOTATION), unclaimed = count_of(cli, MP_VERDICT_NOT_EVALUATED);
-    mp_cli_table(cli, &session->cells, session->evaluators.count + 2);
+    if (!cli->triage->quiet && !cli->triage->summary)
+        mp_cli_table(cli, &session->cells, session->evaluators.count + 2);
     if (annotations)
         mp_cli_line(cli, "An annotation is drawn by hand and never evaluated, so there is nothing to prove.");
     if (unclaimed)

@@ -31,8 +31,8 @@ struct mp_checker {
     struct mp_checker_options options;
     struct mp_baseline *baseline;
     MP_VEC(struct mp_catalog *) catalogs;
-    struct mp_map sources;   /* by catalog, the SOURCE that it was opened from */
-    struct mp_package *home; /* the last one found, since the files of a model tend to be named together */
+    struct mp_map sources;    /* by catalog, the SOURCE that it was opened from */
+    struct mp_package *home;  /* the last one found, since the files of a model tend to be named together */
     struct mp_map superseded; /* by catalog, a bool for each model; only under mp_checker_take_latest() */
     struct mp_changed *changed;
     atomic_size_t inherited;

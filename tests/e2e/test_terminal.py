@@ -75,3 +75,10 @@ def test_tables_are_cut_to_fit_a_terminal_alone(meshpack, work):
     assert table[2].startswith("starté") and "é…é" in table[2] and table[2].endswith("end/v1.0.0")
     for whole in (meshpack("inspect", ".").stdout, on_terminal(meshpack, "inspect", ".", width=250)):
         assert f"{name}/v1.0.0" in whole and "cut to fit" not in whole
+
+
+def test_narrow_list_gives_up_its_ids_before_its_names(meshpack, work, start_embedded):
+    start_embedded()
+    meshpack("import", write_model(work, "a-long-operator-name"))
+    headings, row, *_ = on_terminal(meshpack, "list", width=80).splitlines()
+    assert headings.split()[0] == "MODEL" and row.split()[:2] == ["a-long-operator-name", "v1.0.0"]

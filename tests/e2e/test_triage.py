@@ -54,6 +54,12 @@ def test_quiet_shows_what_fails_and_leaves_report_files_whole(meshpack, catalog,
     assert meshpack("build", "models/acme/v1.9.0", "--quiet").stderr == ""
 
 
+@pytest.mark.parametrize("flag", ["--quiet", "--summary"])
+def test_prove_leaves_out_its_row_for_each_relationship(meshpack, catalog, flag):
+    shown = meshpack("relationship", "prove", "models/acme", flag).stdout
+    assert shown == "2 proven, 0 failed.\n"
+
+
 def test_rule_hides_other_findings_but_not_their_verdict(meshpack, catalog):
     shown = meshpack("validate", "models", "--rule", "unknown-field", status=1).stdout
     assert listed(shown) == ["unknown-field"] * 3 and "fails on 1 finding of other rules" in shown
@@ -70,7 +76,9 @@ def test_latest_takes_the_newest_version_of_each_model(meshpack, catalog, source
 
 
 def test_latest_builds_proves_and_fixes_no_older_version(meshpack, work):
-    old, new = (write_model(work, version=v, files={"relationships/a.json": ROOTLESS}) for v in ("v1.0.0-rc.1", "v1.0.0"))
+    old, new = (
+        write_model(work, version=v, files={"relationships/a.json": ROOTLESS}) for v in ("v1.0.0-rc.1", "v1.0.0")
+    )
     before = read_files(old), read_files(new)
     meshpack("validate", "acme", "--latest", "--fix")
     assert read_files(old) == before[0] and read_files(new) != before[1]
@@ -156,4 +164,4 @@ def test_long_help_is_grouped(meshpack):
         return re.findall(r"^(\w[\w ]*):\n  +-", meshpack(command, "--help").stdout, re.MULTILINE)
 
     assert groups("import") == ["Options", "Checks", "Output", "Server", "Fetching a SOURCE"]
-    assert groups("init") == ["Options"]
+    assert groups("explain") == ["Options"]

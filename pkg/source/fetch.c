@@ -85,8 +85,9 @@ int mp_source_fetch(struct mp_fetched *out, const char *source, const struct mp_
 
 int mp_source_fetch_path(struct mp_fetched *out, const char *source, struct mp_error *err) {
     *out = (struct mp_fetched){.display = source};
+    size_t limit = mp_path_names_document(source) ? MP_LIMIT_FILE_BYTES : MP_LIMIT_MODEL_BYTES;
     if (!mp_fs_is_folder(source))
-        return mp_fs_read(&out->bytes, source, MP_LIMIT_MODEL_BYTES, err);
+        return mp_fs_read(&out->bytes, source, limit, err);
     if (!mp_fs_exists(mp_path_join(&out->arena, source, "oci-layout")))
         out->folder = source;
     else if (mp_archive_read_layout(&out->archive, &out->arena, source, err) < 0)

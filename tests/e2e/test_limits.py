@@ -103,7 +103,8 @@ def test_the_largest_file_passes_and_one_byte_more_does_not(capped, work):
 
 def test_endless_input_is_cut_off(capped, work):
     write_model(work)
-    assert "limit of 64" in capped("evaluate", "/dev/zero", "--with", "acme")
+    (work / "design.yaml").symlink_to("/dev/zero")
+    assert "limit of 64" in capped("evaluate", "design.yaml", "--with", "acme")
 
 
 @pytest.mark.parametrize("name", ["Deep.json", "Deep.yaml"])

@@ -96,12 +96,15 @@ def test_generate_keeps_a_file_in_an_ignored_folder(meshpack, work, more):
 
 def test_file_that_changed_after_it_was_read_is_kept(meshpack, work):
     write_model(work)
-    os.mkfifo(work / "crds.yaml")
-    command = [meshpack.binary, "generate", "acme", "-f", "crds.yaml"]
+    write_files(work, {"crds.yaml": stream(crd("Widget"), crd("Gizmo"))})
+    write_model(work, "other")
+    meshpack("build", "other", "--output", "built.tar")
+    os.mkfifo(work / "other.tar")
+    command = [meshpack.binary, "generate", "acme", "-f", "crds.yaml", "--with", "other.tar"]
     with subprocess.Popen(command, cwd=work, env=meshpack.env, stderr=subprocess.PIPE, text=True) as run:
-        with open(work / "crds.yaml", "w") as pipe:  # which is opened once the model has been read
+        with open(work / "other.tar", "wb") as pipe:  # which is opened once the model has been read
             write_files(work, {WIDGET: component("Widget", description="by hand")})
-            pipe.write(stream(crd("Widget"), crd("Gizmo")))
+            pipe.write((work / "built.tar").read_bytes())
         assert f"{WIDGET} changed after it was read" in run.stderr.read()
     assert run.returncode == 1
     assert json.loads((work / WIDGET).read_text())["description"] == "by hand"

@@ -39,11 +39,13 @@ patchelf --add-needed "$(setting CMakeCache.txt MESHPACK_CURL_SONAME)" \
     --add-needed "$(setting CMakeCache.txt MESHPACK_MICROHTTPD_SONAME)" "$stage/probe"
 ldd "$stage/probe" >"$stage/needed"
 
+sonames=()
 files=()
 while read -r soname arrow file _; do
     [[ $arrow == '=>' && ! $soname =~ ^(lib(c|m|dl|rt|pthread|resolv)\.so|/|ld-) ]] || continue
     [[ -e $file ]] || give_up "$soname is not installed" "run make, which installs it"
     cp "$file" "$libraries/$soname"
+    sonames+=("$soname")
     files+=("$(realpath "$file")")
 done <"$stage/needed"
 
@@ -54,12 +56,13 @@ dpkg-query --search "${files[@]}" "${files[@]#/usr}" >"$stage/owners" 2>/dev/nul
     echo "Each may be replaced. There, \`apt-get source SOURCE=VERSION\` fetches its source."
     echo "Its licence is in PACKAGE.txt. The texts that those place in /usr/share/common-licenses are in common/."
     printf '\n%-32s %-24s %s\n' FILE PACKAGE SOURCE=VERSION
-    for file in "${files[@]}"; do
+    for i in "${!files[@]}"; do
+        file=${files[i]}
         package=$(awk -F ': ' -v file="$file" '$2 == file || "/usr" $2 == file { print $1; exit }' "$stage/owners")
         copyright=/usr/share/doc/${package%:*}/copyright
         [[ -f $copyright ]] || give_up "the licence of $file is not known" "build with the distribution's own libraries"
         cp "$copyright" "$licences/${package%:*}.txt"
-        printf '%-32s %-24s %s\n' "${file##*/}" "${package%:*}" \
+        printf '%-32s %-24s %s\n' "${sonames[i]}" "${package%:*}" \
             "$(dpkg-query --show --showformat '${source:Package}=${source:Version}' "$package")"
     done
 } >"$licences/README"

@@ -99,7 +99,8 @@ def test_the_self_contained_archive_loads_only_the_c_library_from_the_host(meshp
 
     licences = prefix / "share/doc/meshpack/licences"
     rows = [line.split() for line in (licences / "README").read_text().partition("\nFILE")[2].splitlines()[1:]]
-    assert len(rows) == len(bundled) and all((licences / f"{package}.txt").stat().st_size for _, package, _ in rows)
+    assert {file for file, _, _ in rows} == {path.name for path in bundled}
+    assert all((licences / f"{package}.txt").stat().st_size for _, package, _ in rows)
     assert (licences / "common" / "LGPL-2.1").is_file()
 
 

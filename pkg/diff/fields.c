@@ -3,7 +3,9 @@
 #include "diff/fields.h"
 
 #include "base/fs.h"
+#include "base/map.h"
 #include "base/text.h"
+#include "doc/write.h"
 #include "jsonschema/keywords.h"
 #include "jsonschema/schema.h"
 
@@ -59,7 +61,63 @@ struct mp_field_place mp_field_place_of(struct mp_arena *arena, const char *poin
     return (struct mp_field_place){true, mp_buffer_finish(&path, arena), mp_text_join(arena, &rest, ".")};
 }
 
+/* Merges each allOf of one schema into the schema around it, unless both have a keyword other than a description. */
+static void unwrap(struct mp_arena *arena, struct mp_node *node) {
+    MP_FOR_EACH (child, node)
+        unwrap(arena, child);
+    struct mp_node *wrapper = mp_node_is(node, MP_OBJECT) ? mp_node_get(node, "allOf") : NULL;
+    if (!mp_node_is(wrapper, MP_ARRAY) || wrapper->count != 1 || !mp_node_is(wrapper->first, MP_OBJECT))
+        return;
+    struct mp_map own = {0};
+    MP_FOR_EACH (member, node)
+        mp_map_put(arena, &own, member->key, member);
+    MP_FOR_EACH (member, wrapper->first)
+        if (mp_map_get(&own, member->key) && !mp_text_equal(member->key, "description"))
+            return;
+    mp_node_remove(wrapper);
+    for (struct mp_node **member = mp_node_take_children(arena, wrapper->first); *member; member++)
+        if (!mp_map_get(&own, (*member)->key))
+            mp_node_append(node, *member);
+}
+
+/* A component with nothing but the unwrapped schema that the node lies in. */
+static const struct mp_node *unwrapped_component(struct mp_arena *arena, const struct mp_node *node) {
+    while (node->parent)
+        node = node->parent;
+    struct mp_node *schema = mp_node_borrow(arena, node), *root = mp_node_new(arena, MP_OBJECT);
+    unwrap(arena, schema);
+    mp_node_set_string(arena, mp_node_ensure(arena, root, "component", MP_OBJECT), "schema",
+                       mp_json_text(arena, schema));
+    return root;
+}
+
+/* Newer Kubernetes schemas wrap each object in an allOf, and its fields would seem to be removed. */
+static struct mp_differences without_wrappers(struct mp_arena *arena, struct mp_differences differences) {
+    const struct mp_node *before = NULL, *after = NULL;
+    struct mp_differences others = {0}, wrappers = {0};
+    for (size_t i = 0; i < differences.count; i++) {
+        struct mp_difference difference = differences.items[i];
+        if (!mp_path_within(difference.pointer, schema_pointer)) {
+            MP_PUSH(arena, &others, difference);
+            continue;
+        }
+        before = difference.before ? difference.before : before;
+        after = difference.after ? difference.after : after;
+        if (mp_text_ends_with(difference.pointer, "/allOf"))
+            MP_PUSH(arena, &wrappers, difference);
+    }
+    if (!wrappers.count || !before || !after)
+        return differences;
+    struct mp_differences found =
+        mp_tree_differences(arena, unwrapped_component(arena, before), unwrapped_component(arena, after));
+    found = found.count ? found : wrappers;
+    for (size_t i = 0; i < others.count; i++)
+        MP_PUSH(arena, &found, others.items[i]);
+    return found;
+}
+
 struct mp_differences mp_differences_by_field(struct mp_arena *arena, struct mp_differences differences) {
+    differences = without_wrappers(arena, differences);
     struct mp_differences told = {.unlisted = differences.unlisted};
     for (size_t i = 0; i < differences.count; i++) {
         struct mp_difference whole = differences.items[i];

@@ -12,5 +12,8 @@ struct mp_field_place {
 };
 
 struct mp_field_place mp_field_place_of(struct mp_arena *arena, const char *pointer);
-/* The same differences, but a `properties` that comes or goes as a whole is told field by field. */
+/*
+ * The differences of a definition for people: a `properties` that comes or goes as a whole is told field by field, and
+ * fields that merely move into or out of an allOf are not told.
+ */
 struct mp_differences mp_differences_by_field(struct mp_arena *arena, struct mp_differences differences);

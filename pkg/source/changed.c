@@ -274,9 +274,10 @@ size_t mp_changed_keep_new(struct mp_findings *findings, const struct mp_changed
     const struct choice *choices = mp_map_get_ptr(&changed->choices, model->catalog);
     struct mp_package *earlier = NULL;
     struct mp_error ignored; /* then every finding is new */
+    mp_catalog_loader *load = model->judge ? mp_catalog_load : mp_catalog_load_lean;
     size_t inherited = 0;
     if (choices && findings->count && choices[model->index].before != MP_NO_MODEL &&
-        mp_catalog_load(&earlier, entry->before, choices[model->index].before, &ignored) == 0) {
+        load(&earlier, entry->before, choices[model->index].before, &ignored) == 0) {
         struct mp_findings old = {0};
         struct mp_validate_options options = *model->options;
         options.model_index = changed->earlier_models;

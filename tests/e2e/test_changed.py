@@ -192,13 +192,36 @@ def test_an_archive_in_the_catalog_is_compared_too(meshpack, git, work, models):
     assert rules(check(meshpack, ref="HEAD", status=1)) == ["unknown-path"]
 
 
+def test_a_submodule_that_changed_is_checked_as_new(meshpack, git, work, models):
+    inner = write_model(models / "shared", "inner", files=UNTIDY).parents[1]
+    for words in (["init"], ["add", "."], ["commit", "-m", "Add"]):
+        git(*words, cwd=inner)
+    git.commit()
+    assert taken(check(meshpack, ref="HEAD")) == (0, 0, 0)
+    write_files(inner / "inner/v1.0.0", BROKEN)
+    assert rules(check(meshpack, ref="HEAD", status=1)) == ["unknown-field", "wrong-type"]
+
+
+def test_an_oci_layout_that_changed_is_checked_as_new(meshpack, git, work, models):
+    def lay_out(files):
+        meshpack("build", write_model(work / "source", "packed", files=files), "--output", "packed.tar")
+        with tarfile.open(work / "packed.tar") as archive:
+            archive.extractall(models / "layout")
+
+    lay_out({})
+    git.commit()
+    assert taken(check(meshpack, ref="HEAD")) == (0, 0, 0)
+    lay_out(RENAMED)
+    assert rules(check(meshpack, ref="HEAD", status=1), "warning") == ["unknown-path"]
+
+
 def test_a_linked_work_tree_and_its_hooks(meshpack, git, work, models):
     tree = work.parent / "tree"
     git("worktree", "add", tree)
     write_files(tree / "deploy/models/acme/v1.0.0", RENAMED)
     assert taken(check(meshpack, source=".", cwd=tree / "deploy/models", status=1)) == (1, 0, 1)
-    hook = write_files(work / ".git/hooks", {"pre-commit": "#!/bin/sh\nmeshpack validate deploy/models"}) / "pre-commit"
-    hook.write_text(hook.read_text() + " --changed HEAD --strict\n")
+    hook = work / ".git/hooks/pre-commit"
+    hook.write_text("#!/bin/sh\nmeshpack validate deploy/models --changed HEAD --strict\n")
     hook.chmod(0o755)
     assert "1 model changed, 1 with" in git("commit", "-am", "Rename", cwd=tree, status=1).stderr
 
@@ -291,6 +314,13 @@ def test_diff_lists_what_the_branch_changed(meshpack, git, models):
     assert "    + field spec.goal (string)\n" in text and "breaking[removed-model]" in text
     report = meshpack.json("diff", "--changed", "main", "--breaking", cwd=models, status=1)
     assert {change["model"] for change in report["changes"]} == {"acme", "other"}
+
+
+def test_the_summary_of_a_diff_keeps_text_in_its_code_block(meshpack, models):
+    write_files(models / "acme/v1.0.0", {WIDGET: component("Widget", {"```\n@team <b>": {"type": "string"}})})
+    lines = meshpack("diff", models, "--changed", "main", "--format", "markdown", status=1).stdout.splitlines()
+    assert (lines[:3], lines[-1]) == (["### `meshpack diff` failed", "", "````text"], "````")
+    assert any("@team" in line and line.startswith("    + field spec.") for line in lines)
 
 
 def test_in_the_real_catalog_a_version_bump_passes_and_a_renamed_field_fails(meshpack, git, work, shared):

@@ -84,6 +84,16 @@ def test_fields_are_named_by_dotted_paths_and_descriptions_are_counted(meshpack,
     assert ("spec.size", "type") in [(each["path"], each.get("keyword")) for each in change["differences"]]
 
 
+def test_fields_that_move_into_an_all_of_are_not_shown_as_removed(meshpack, work):
+    def box(*names):
+        return {"type": "object", "properties": dict.fromkeys(names, TEXT)}
+
+    write_model(work / "old", files=widget(box=box("kept", "gone")))
+    write_model(work / "new", files=widget(box={"allOf": [box("kept", "fresh")]}))
+    lines = meshpack("diff", "old", "new", status=1).stdout.splitlines()
+    assert lines[2:-1] == ["    + field spec.box.fresh (string)", "    - field spec.box.gone (string)"]
+
+
 def test_a_baseline_accepts_the_reviewed_breaks_and_no_others(meshpack, work):
     def diff(*words, status=0):
         return meshpack.json("diff", "old", "new", "--baseline", "known.json", *words, status=status)

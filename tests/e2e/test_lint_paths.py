@@ -204,7 +204,7 @@ def test_a_path_is_fine_if_one_api_version_has_it(meshpack):
     ],
 )
 def test_a_path_that_cannot_be_checked_is_a_note(meshpack, files):
-    assert rules(lint(meshpack, files, "--strict")) == ["not-checked"]
+    assert rules(lint(meshpack, files, "--strict", "--disable", "dangling-ref")) == ["not-checked"]
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,8 @@ class Relay(Server):
 
         def action(request):
             status, body, _ = self.forward(request)
+            if status == 404:  # a route that the registry lacks answers in plain text
+                return request.reply(status, body)
             reply = json.loads(body)
             change(reply)
             request.reply(status, reply)

@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "doc/json_scan.h"
 
 #include <expat.h>
 #include <pthread.h>
@@ -99,6 +100,29 @@ const char *mp_icon_fault_help(struct mp_icon_verdict verdict) {
     }
 }
 
+/*
+ * Most of an icon is the numbers in d="…", which the parser reads slowly. Text without markup cannot make XML broken,
+ * so it is left out. A fault is then looked for in the whole text, to give its true place.
+ */
+static struct mp_icon_verdict check_without_path_data(const char *text, size_t len) {
+    static const char opening[] = " d=\"";
+    struct mp_buffer rest = {0};
+    const char *at = text;
+    for (const char *data = strstr(at, opening); data; data = strstr(at, opening)) {
+        data += sizeof opening - 1;
+        mp_buffer_add(&rest, at, (size_t)(data - at));
+        at = mp_json_skip_ordinary(data, text + len);
+        size_t mark = rest.len;
+        mp_buffer_add(&rest, data, (size_t)(at - data));
+        if (*at == '"' && !strpbrk(rest.data + mark, "<>&'%") && !strstr(rest.data + mark, "--"))
+            mp_buffer_set_len(&rest, mark);
+    }
+    mp_buffer_add(&rest, at, (size_t)(text + len - at));
+    struct mp_icon_verdict verdict = mp_icon_check(mp_buffer_text(&rest), rest.len);
+    mp_buffer_free(&rest);
+    return verdict.fault ? mp_icon_check(text, len) : verdict;
+}
+
 struct mp_icon_cache {
     pthread_mutex_t lock;
     struct mp_arena arena;
@@ -119,16 +143,16 @@ void mp_icon_cache_free(struct mp_icon_cache *cache) {
     free(cache);
 }
 
-struct mp_icon_verdict mp_icon_check_cached(struct mp_icon_cache *cache, const char *text, size_t len) {
+struct mp_icon_verdict mp_icon_check_quickly(struct mp_icon_cache *cache, const char *text, size_t len) {
     if (!cache || strlen(text) != len)
-        return mp_icon_check(text, len);
+        return check_without_path_data(text, len);
     pthread_mutex_lock(&cache->lock);
     bool is_known = mp_map_get(&cache->sound, text) != NULL;
     pthread_mutex_unlock(&cache->lock);
     if (is_known)
         return (struct mp_icon_verdict){MP_ICON_SOUND};
 
-    struct mp_icon_verdict verdict = mp_icon_check(text, len);
+    struct mp_icon_verdict verdict = check_without_path_data(text, len);
     if (verdict.fault)
         return verdict;
     pthread_mutex_lock(&cache->lock);

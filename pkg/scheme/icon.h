@@ -40,5 +40,5 @@ const char *mp_icon_fault_help(struct mp_icon_verdict verdict);
 struct mp_icon_cache;
 MP_NEVER_NULL struct mp_icon_cache *mp_icon_cache_new(void);
 void mp_icon_cache_free(struct mp_icon_cache *cache);
-/* As mp_icon_check(). `cache` may be NULL. */
-struct mp_icon_verdict mp_icon_check_cached(struct mp_icon_cache *cache, const char *text, size_t len);
+/* The same answer as mp_icon_check(), several times as fast for a sound icon. `cache` may be NULL. */
+struct mp_icon_verdict mp_icon_check_quickly(struct mp_icon_cache *cache, const char *text, size_t len);

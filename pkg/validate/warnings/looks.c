@@ -143,7 +143,7 @@ static void gather_icons(struct icons *icons, const struct mp_definition *defini
 static void parse_icon(void *context, size_t index) {
     const struct icons *icons = context;
     struct icon *icon = icons->distinct.items[index];
-    icon->verdict = mp_icon_check_cached(icons->lint->options->icon_cache, icon->text, icon->len);
+    icon->verdict = mp_icon_check_quickly(icons->lint->options->icon_cache, icon->text, icon->len);
 }
 
 static void index_files(struct icons *icons) {

@@ -15,7 +15,7 @@ static void check_icon(struct mp_arena *arena, const char *data, size_t size) {
     FUZZ_REQUIRE(verdict.fault || (strlen(data) == size && mp_utf8_is_valid(data, size) && !mp_icon_is_path(data)));
     struct mp_icon_cache *cache = mp_icon_cache_new();
     for (size_t i = 0; i < 2; i++)
-        FUZZ_REQUIRE(mp_icon_check_cached(cache, data, size).fault == verdict.fault);
+        FUZZ_REQUIRE(mp_icon_check_quickly(cache, data, size).fault == verdict.fault);
     mp_icon_cache_free(cache);
     FUZZ_REQUIRE(verdict.fault || strstr(mp_sheet_model_icon(arena, data), "svg"));
 }

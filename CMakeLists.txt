@@ -39,11 +39,14 @@ endif()
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS pkg/*.c)
 add_library(meshpack_library STATIC ${library_sources})
 target_include_directories(meshpack_library PUBLIC pkg)
-target_include_directories(meshpack_library SYSTEM PRIVATE ${curl_INCLUDE_DIRS} ${microhttpd_INCLUDE_DIRS})
+target_include_directories(meshpack_library SYSTEM PRIVATE
+  ${archive_INCLUDE_DIRS} ${curl_INCLUDE_DIRS} ${microhttpd_INCLUDE_DIRS})
 set_source_files_properties(pkg/http/libcurl.c pkg/server/libmicrohttpd.c PROPERTIES COMPILE_DEFINITIONS
   "MESHPACK_CURL_SONAME=\"${MESHPACK_CURL_SONAME}\";MESHPACK_MICROHTTPD_SONAME=\"${MESHPACK_MICROHTTPD_SONAME}\"")
+set_source_files_properties(pkg/oci/libarchive.c PROPERTIES COMPILE_DEFINITIONS
+  "MESHPACK_ARCHIVE_SONAME=\"${MESHPACK_ARCHIVE_SONAME}\"")
 target_link_libraries(meshpack_library PUBLIC
-  PkgConfig::archive PkgConfig::cjson PkgConfig::crypto PkgConfig::yaml PkgConfig::deflate PkgConfig::isal
+  PkgConfig::cjson PkgConfig::crypto PkgConfig::yaml PkgConfig::deflate PkgConfig::isal
   PkgConfig::sqlite PkgConfig::pcre2 PkgConfig::expat csv::csv Iconv::Iconv Threads::Threads ${CMAKE_DL_LIBS} m)
 
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS cmd/*.c)

@@ -35,7 +35,8 @@ mkdir -p "$libraries" "$licences"
 
 # ldd does not see the libraries that are loaded on first use, so a copy of the program is made to need them.
 cp "$program" "$stage/probe"
-patchelf --add-needed "$(setting CMakeCache.txt MESHPACK_CURL_SONAME)" \
+patchelf --add-needed "$(setting CMakeCache.txt MESHPACK_ARCHIVE_SONAME)" \
+    --add-needed "$(setting CMakeCache.txt MESHPACK_CURL_SONAME)" \
     --add-needed "$(setting CMakeCache.txt MESHPACK_MICROHTTPD_SONAME)" "$stage/probe"
 ldd "$stage/probe" >"$stage/needed"
 

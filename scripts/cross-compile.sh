@@ -37,7 +37,8 @@ for target in aarch64-macos.11.0 aarch64-linux-musl; do
     printf '%s\n' "${sources[@]}" | xargs -P "${JOBS:-2}" -I{} sh -c 'exec "$@" -o "$0/$$.o"' "$work" \
         zig cc -target "$target" -std=c11 -O0 -g0 -fno-sanitize=undefined -c {} -Ipkg -Icmd -isystem "$work/include" \
         -Wall -Wextra -Wno-missing-field-initializers -Werror -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
-        -DMESHPACK_VERSION='""' -DMESHPACK_CURL_SONAME='""' -DMESHPACK_MICROHTTPD_SONAME='""' ||
+        -DMESHPACK_VERSION='""' -DMESHPACK_ARCHIVE_SONAME='""' \
+        -DMESHPACK_CURL_SONAME='""' -DMESHPACK_MICROHTTPD_SONAME='""' ||
         { echo "error: the source does not compile for $target" >&2 && status=1; }
 done
 exit "$status"

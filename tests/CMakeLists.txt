@@ -13,7 +13,7 @@ list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"\n")
 list(JOIN headers "" includes)
 file(GENERATE OUTPUT headers.c CONTENT "${includes}")
 add_library(headers OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/headers.c)
-target_include_directories(headers SYSTEM PRIVATE ${curl_INCLUDE_DIRS} ${microhttpd_INCLUDE_DIRS})
+target_include_directories(headers SYSTEM PRIVATE ${archive_INCLUDE_DIRS} ${curl_INCLUDE_DIRS} ${microhttpd_INCLUDE_DIRS})
 target_link_libraries(headers PRIVATE meshpack_commands)
 
 add_subdirectory(fuzz)

@@ -28,8 +28,7 @@ struct packed {
     struct mp_buffer archive; /* until it is written */
     size_t size;
     struct mp_digest digest;
-    struct mp_error *failure; /* of packing, or NULL */
-    const char *path;         /* once it is written */
+    const char *path; /* once it is written */
 };
 
 struct build {
@@ -99,9 +98,7 @@ static void pack(void *context, const struct mp_package *package, bool has_error
     model->relationships = package->relationships.count;
     if (has_errors)
         return;
-    struct mp_error err;
-    if (mp_image_pack(&model->archive, &model->digest, package, &build->image, &err) < 0)
-        model->failure = memcpy(mp_arena_bytes(&model->arena, sizeof err), &err, sizeof err);
+    mp_image_pack(&model->archive, &model->digest, package, &build->image);
     model->size = model->archive.len;
 }
 
@@ -133,10 +130,6 @@ static int save(struct build *build, struct packed *model, bool passed, struct m
         return 0;
     }
     const char *path = unused_path(build->cli, build, output_path(build->cli, model));
-    if (model->failure) {
-        *err = *model->failure;
-        return -1;
-    }
     if (check_output(build, path, model, err) < 0 ||
         mp_outbatch_add(&build->outputs, path, model->archive.data, model->size, err) < 0)
         return -1;

@@ -60,9 +60,10 @@ static int pack(struct export *export, struct mp_cli *cli, struct mp_error *err)
         return -1;
     struct mp_entries files = mp_export_files(&package->arena, package, &export->contents);
     if (!writes_image(cli))
-        return mp_archive_write_tar_gz(&export->archive, files, image.created, err);
-    return mp_image_pack_entries(&export->archive, &export->digest, files, package->name, package->version, &image,
-                                 err);
+        mp_archive_write_tar_gz(&export->archive, files, image.created);
+    else
+        mp_image_pack_entries(&export->archive, &export->digest, files, package->name, package->version, &image);
+    return 0;
 }
 
 /* Writes the file, and describes it in `result`. */

@@ -7,15 +7,17 @@
 #include "oci/extract.h"
 
 /* An image is saved with its own blobs, unless Meshery could not read it so. */
-static int make_archive(struct mp_buffer *out, struct mp_digest *digest, const struct mp_archive *archive,
-                        const struct mp_package *model, struct mp_arena *arena, struct mp_error *err) {
-    if (!archive->image || !mp_image_suits_meshery(archive->image))
-        return mp_image_pack_entries(out, digest, archive->entries, model->name, model->version,
-                                     &(struct mp_image_options){0}, err);
+static void make_archive(struct mp_buffer *out, struct mp_digest *digest, const struct mp_archive *archive,
+                         const struct mp_package *model, struct mp_arena *arena) {
+    if (!archive->image || !mp_image_suits_meshery(archive->image)) {
+        mp_image_pack_entries(out, digest, archive->entries, model->name, model->version,
+                              &(struct mp_image_options){0});
+        return;
+    }
     struct mp_image image = *archive->image;
     image.tag = mp_image_tag(arena, model->version);
     *digest = image.manifest.digest;
-    return mp_image_write(out, &image, model->name, mp_image_created(&image), err);
+    mp_image_write(out, &image, model->name, mp_image_created(&image));
 }
 
 static int save(struct mp_cli *cli, const struct mp_source *source, const struct mp_package *model,
@@ -26,9 +28,8 @@ static int save(struct mp_cli *cli, const struct mp_source *source, const struct
             mp_path_join(&cli->arena, path ? path : "", mp_archive_file_name(&cli->arena, model->name, model->version));
     struct mp_buffer bytes = {0};
     struct mp_digest digest;
-    int rc = make_archive(&bytes, &digest, &source->archive, model, &cli->arena, err);
-    if (rc == 0)
-        rc = mp_outfile_write(path, bytes.data, bytes.len, err);
+    make_archive(&bytes, &digest, &source->archive, model, &cli->arena);
+    int rc = mp_outfile_write(path, bytes.data, bytes.len, err);
     if (rc == 0) {
         mp_node_set_string(&cli->arena, cli->result, "file", path);
         mp_node_set_integer(&cli->arena, cli->result, "size", (long long)bytes.len);

@@ -42,7 +42,8 @@ static int choose_image(struct mp_image *out, struct mp_cli *cli, const struct m
     struct mp_image_options options;
     if (mp_cli_image_options(&options, cli, err) < 0)
         return -1;
-    return mp_image_make(out, &package->arena, packed, package->name, package->version, &options, err);
+    mp_image_make(out, &package->arena, packed, package->name, package->version, &options);
+    return 0;
 }
 
 static struct mp_reference target_of(struct mp_arena *arena, const struct push *push,

@@ -81,9 +81,8 @@ static int save(const char *path, struct mp_import_session *session, const struc
     mp_backup_enable(package);
     struct mp_buffer archive = {0};
     struct mp_digest digest;
-    int rc = mp_image_pack(&archive, &digest, package, options, err);
-    if (rc == 0)
-        rc = mp_outfile_write(path, archive.data, archive.len, err);
+    mp_image_pack(&archive, &digest, package, options);
+    int rc = mp_outfile_write(path, archive.data, archive.len, err);
     mp_buffer_free(&archive);
     mp_package_free(package);
     return rc;

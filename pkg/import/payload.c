@@ -58,19 +58,18 @@ static struct mp_package *start_subset(const struct mp_package *package, const c
     return subset;
 }
 
-static int pack(struct mp_payload *out, const struct mp_package *package, const struct mp_image_options *options,
-                struct mp_error *err) {
+static struct mp_payload pack(const struct mp_package *package, const struct mp_image_options *options) {
     struct mp_digest digest;
-    *out = count_all(package);
-    return mp_image_pack(&out->archive, &digest, package, options, err);
+    struct mp_payload payload = count_all(package);
+    mp_image_pack(&payload.archive, &digest, package, options);
+    return payload;
 }
 
-static int pack_subset(struct mp_payload *out, struct mp_package *subset, const struct mp_image_options *options,
-                       struct mp_error *err) {
+static struct mp_payload pack_subset(struct mp_package *subset, const struct mp_image_options *options) {
     mp_package_refresh_names(subset);
-    int rc = pack(out, subset, options, err);
+    struct mp_payload payload = pack(subset, options);
     mp_package_free(subset);
-    return rc;
+    return payload;
 }
 
 /* Beside the model. Connection definitions go by their own routes. */
@@ -78,35 +77,33 @@ static bool is_uploaded(enum mp_kind kind) {
     return kind == MP_KIND_COMPONENT || kind == MP_KIND_RELATIONSHIP;
 }
 
-int mp_payload_whole(struct mp_payload *out, const struct mp_package *package, const char *id,
-                     const struct mp_image_options *options, struct mp_error *err) {
+struct mp_payload mp_payload_whole(const struct mp_package *package, const char *id,
+                                   const struct mp_image_options *options) {
     if (!id && package->connections.count == 0)
-        return pack(out, package, options, err);
+        return pack(package, options);
     struct mp_package *subset = start_subset(package, id);
     for (size_t i = 0; i < package->definitions.count; i++) {
         const struct mp_definition *definition = package->definitions.items[i];
         if (is_uploaded(definition->kind))
             add_copy(subset, definition);
     }
-    return pack_subset(out, subset, options, err);
+    return pack_subset(subset, options);
 }
 
-int mp_payload_missing(struct mp_payload *out, const struct mp_snapshot *snapshot,
-                       const struct mp_image_options *options, struct mp_error *err) {
+struct mp_payload mp_payload_missing(const struct mp_snapshot *snapshot, const struct mp_image_options *options) {
     struct mp_package *subset = start_subset(snapshot->package, snapshot->model->id);
     for (size_t i = 0; i < snapshot->comparison.pairs.count; i++) {
         const struct mp_pair *pair = &snapshot->comparison.pairs.items[i];
         if (pair->state == MP_PAIR_MISSING && is_uploaded(pair->kind))
             add_copy(subset, pair->expected);
     }
-    return pack_subset(out, subset, options, err);
+    return pack_subset(subset, options);
 }
 
-int mp_payload_probe(struct mp_payload *out, const struct mp_package *package, const struct mp_image_options *options,
-                     struct mp_error *err) {
+struct mp_payload mp_payload_probe(const struct mp_package *package, const struct mp_image_options *options) {
     static const char ignored[] = "{\"schemaVersion\": \"components.meshery.io/v1beta1\", \"status\": \"ignored\", "
                                   "\"component\": {\"kind\": \"Probe\"}}";
     struct mp_package *subset = start_subset(package, NULL);
     mp_package_add_tree(subset, "components/Probe.json", mp_json_parse(&subset->arena, ignored, strlen(ignored), NULL));
-    return pack_subset(out, subset, options, err);
+    return pack_subset(subset, options);
 }

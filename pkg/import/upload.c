@@ -85,19 +85,19 @@ int mp_upload_delete(struct mp_import_session *session, const char *id, long set
     }
 }
 
-static int pack(struct mp_payload *out, struct upload *upload, struct mp_error *err) {
+static struct mp_payload pack(struct upload *upload) {
     struct mp_snapshot *snapshot = upload->snapshot;
     if (!snapshot->model) {
         if (upload->whole_uploads == 0)
             upload->listed++;
         upload->whole_uploads++;
         /* The former id is ignored for a new model, and saves the relationships if one has come back meanwhile. */
-        return mp_payload_whole(out, snapshot->package, upload->options.former_id, upload->options.image, err);
+        return mp_payload_whole(snapshot->package, upload->options.former_id, upload->options.image);
     }
     upload->listed++;
     upload->added = true;
     snapshot->id = mp_arena_strdup(&upload->session->arena, snapshot->model->id);
-    return mp_payload_missing(out, snapshot, upload->options.image, err);
+    return mp_payload_missing(snapshot, upload->options.image);
 }
 
 static int send_payload(enum mp_write_outcome *outcome, struct upload *upload, const struct mp_payload *payload,
@@ -192,9 +192,9 @@ int mp_upload(struct mp_upload_result *out, struct mp_import_session *session, s
     for (int attempt = 1;; attempt++) {
         upload.listed_before = snapshot->model ? snapshot->model->listed : 0;
         upload.attached_before = snapshot->actual ? snapshot->actual->relationships.count : 0;
-        struct mp_payload payload;
+        struct mp_payload payload = pack(&upload);
         enum mp_write_outcome outcome = MP_WRITE_NOT_DONE;
-        bool answered = pack(&payload, &upload, err) == 0 && send_payload(&outcome, &upload, &payload, err) == 0;
+        bool answered = send_payload(&outcome, &upload, &payload, err) == 0;
         mp_buffer_free(&payload.archive);
         if (!answered && (outcome == MP_WRITE_NOT_DONE || err->kind == MP_ERR_AUTH))
             return -1;
@@ -222,13 +222,12 @@ int mp_upload_probe(const char **out, struct mp_import_session *session, struct 
                     struct mp_upload_options options, struct mp_error *err) {
     struct mp_model_filter filter = {snapshot->package->name, snapshot->package->version};
     struct mp_arena arena = {0};
-    struct mp_payload probe;
+    struct mp_payload probe = mp_payload_probe(snapshot->package, options.image);
     struct mp_registered_models before, after;
     struct mp_node *reply;
     int rc = -1;
     *out = NULL;
-    if (mp_payload_probe(&probe, snapshot->package, options.image, err) < 0 ||
-        mp_import_session_find(&before, &arena, session, filter, err) < 0 ||
+    if (mp_import_session_find(&before, &arena, session, filter, err) < 0 ||
         mp_client_register(&reply, NULL, &arena, session->client, &probe.archive, err) < 0 ||
         mp_import_session_find(&after, &arena, session, filter, err) < 0)
         goto done;

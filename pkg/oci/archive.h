@@ -53,4 +53,4 @@ int mp_archive_read_image(struct mp_archive *out, struct mp_arena *arena, struct
 int mp_archive_read_layout(struct mp_archive *out, struct mp_arena *arena, const char *folder, struct mp_error *err);
 
 /* Appends a reproducible tar.gz of the entries, in their order. `created` is in seconds since 1970. */
-int mp_archive_write_tar_gz(struct mp_buffer *out, struct mp_entries entries, long long created, struct mp_error *err);
+void mp_archive_write_tar_gz(struct mp_buffer *out, struct mp_entries entries, long long created);

@@ -83,8 +83,7 @@ static void add_file(struct files *files, const char *path, struct mp_blob blob)
     MP_PUSH(&files->arena, &files->list, (struct mp_entry){.path = path, .data = blob.data, .size = blob.size});
 }
 
-int mp_image_write(struct mp_buffer *archive, const struct mp_image *image, const char *name, long long created,
-                   struct mp_error *err) {
+void mp_image_write(struct mp_buffer *archive, const struct mp_image *image, const char *name, long long created) {
     static const char layout[] = "{\"imageLayoutVersion\":\"1.0.0\"}";
     struct files files = {0};
     struct mp_arena *arena = &files.arena;
@@ -96,9 +95,8 @@ int mp_image_write(struct mp_buffer *archive, const struct mp_image *image, cons
     add_file(&files, mp_blob_path(arena, &image->config), image->config);
     for (size_t i = 0; i < image->layers.count; i++)
         add_file(&files, mp_blob_path(arena, &image->layers.items[i]), image->layers.items[i]);
-    int rc = mp_tar_write(archive, (struct mp_entries){files.list.items, files.list.count}, created, err);
+    mp_tar_write(archive, (struct mp_entries){files.list.items, files.list.count}, created);
     mp_arena_free(arena);
-    return rc;
 }
 
 long long mp_image_created(const struct mp_image *image) {
@@ -110,15 +108,12 @@ long long mp_image_created(const struct mp_image *image) {
     return seconds > 0 ? seconds : 0;
 }
 
-int mp_image_make(struct mp_image *out, struct mp_arena *arena, struct mp_entries entries, const char *name,
-                  const char *version, const struct mp_image_options *options, struct mp_error *err) {
+void mp_image_make(struct mp_image *out, struct mp_arena *arena, struct mp_entries entries, const char *name,
+                   const char *version, const struct mp_image_options *options) {
     struct mp_buffer compressed = {0};
-    struct mp_digest diff_id;
-    int rc = mp_tar_write_gzip(&compressed, &diff_id, entries, options, err);
+    struct mp_digest diff_id = mp_tar_write_gzip(&compressed, entries, options);
     size_t size = compressed.len;
     struct mp_blob layer = mp_blob_of(MP_MEDIA_LAYER, mp_buffer_finish(&compressed, arena), size);
-    if (rc < 0)
-        return -1;
     /* `oras pull` saves only layers that have a title. */
     layer.title = mp_arena_printf(arena, "%s.tar.gz", repository_name(arena, name));
     *out = (struct mp_image){.tag = mp_image_tag(arena, version), .has_diff_ids = true};
@@ -144,28 +139,22 @@ int mp_image_make(struct mp_image *out, struct mp_arena *arena, struct mp_entrie
     cJSON_AddStringToObject(annotations, MP_ANNOTATION_TITLE, name);
     cJSON_AddStringToObject(annotations, "org.opencontainers.image.version", version);
     mp_manifest_make(out, arena, annotations);
-    return 0;
 }
 
-int mp_image_pack_entries(struct mp_buffer *archive, struct mp_digest *digest, struct mp_entries entries,
-                          const char *name, const char *version, const struct mp_image_options *options,
-                          struct mp_error *err) {
+void mp_image_pack_entries(struct mp_buffer *archive, struct mp_digest *digest, struct mp_entries entries,
+                           const char *name, const char *version, const struct mp_image_options *options) {
     struct mp_arena arena = {0};
     struct mp_image image;
-    int rc = mp_image_make(&image, &arena, entries, name, version, options, err);
-    if (rc == 0) {
-        *digest = image.manifest.digest;
-        rc = mp_image_write(archive, &image, name, options->created, err);
-    }
+    mp_image_make(&image, &arena, entries, name, version, options);
+    *digest = image.manifest.digest;
+    mp_image_write(archive, &image, name, options->created);
     mp_arena_free(&arena);
-    return rc;
 }
 
-int mp_image_pack(struct mp_buffer *archive, struct mp_digest *digest, const struct mp_package *package,
-                  const struct mp_image_options *options, struct mp_error *err) {
+void mp_image_pack(struct mp_buffer *archive, struct mp_digest *digest, const struct mp_package *package,
+                   const struct mp_image_options *options) {
     struct mp_arena arena = {0};
-    int rc = mp_image_pack_entries(archive, digest, mp_package_entries(&arena, package), package->name,
-                                   package->version, options, err);
+    mp_image_pack_entries(archive, digest, mp_package_entries(&arena, package), package->name, package->version,
+                          options);
     mp_arena_free(&arena);
-    return rc;
 }

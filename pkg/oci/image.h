@@ -11,19 +11,17 @@ struct mp_image_options {
 };
 
 /* Appends the archive of a validated package, and gives its manifest's digest. Equal content gives equal bytes. */
-int mp_image_pack(struct mp_buffer *archive, struct mp_digest *digest, const struct mp_package *package,
-                  const struct mp_image_options *options, struct mp_error *err);
+void mp_image_pack(struct mp_buffer *archive, struct mp_digest *digest, const struct mp_package *package,
+                   const struct mp_image_options *options);
 /* The same for any files, as the model `name` at `version`. */
-int mp_image_pack_entries(struct mp_buffer *archive, struct mp_digest *digest, struct mp_entries entries,
-                          const char *name, const char *version, const struct mp_image_options *options,
-                          struct mp_error *err);
+void mp_image_pack_entries(struct mp_buffer *archive, struct mp_digest *digest, struct mp_entries entries,
+                           const char *name, const char *version, const struct mp_image_options *options);
 
 /* Makes the parts of that archive in `arena`. */
-int mp_image_make(struct mp_image *out, struct mp_arena *arena, struct mp_entries entries, const char *name,
-                  const char *version, const struct mp_image_options *options, struct mp_error *err);
+void mp_image_make(struct mp_image *out, struct mp_arena *arena, struct mp_entries entries, const char *name,
+                   const char *version, const struct mp_image_options *options);
 /* Appends the archive of an image whose parts exist already, such as a pulled one. */
-int mp_image_write(struct mp_buffer *archive, const struct mp_image *image, const char *name, long long created,
-                   struct mp_error *err);
+void mp_image_write(struct mp_buffer *archive, const struct mp_image *image, const char *name, long long created);
 
 /* The time in the image's config, in seconds since 1970; 0 if it has none, or an earlier one. */
 long long mp_image_created(const struct mp_image *image);

@@ -4,8 +4,6 @@
 
 #include "base/workers.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,17 +34,22 @@ struct block {
 struct tar {
     struct mp_arena arena;
     MP_VEC(struct block) blocks;
-    const void *content; /* of the entry being written */
     struct effort effort;
     struct mp_digest digest;
 };
 
-static la_ssize_t add_span(struct archive *writer, void *context, const void *data, size_t size) {
-    (void)writer;
-    struct tar *tar = context;
+enum { RECORD = 512, NAME_BYTES = 100 };
+static const long long largest_time = 077777777777;
+
+/* A header in GNU's format, which stores names of any length as they are. Numbers are octal text. */
+struct header {
+    char name[NAME_BYTES], mode[8], owner[8], group[8], size[12], time[12], checksum[8], type, link[NAME_BYTES];
+    char magic[8], owner_name[32], group_name[32], unused[183];
+};
+_Static_assert(sizeof(struct header) == RECORD, "a header is one record");
+
+static void add_span(struct tar *tar, const void *data, size_t size) {
     const char *rest = data;
-    if (data != tar->content)
-        rest = memcpy(mp_arena_bytes(&tar->arena, size), data, size);
     for (size_t left = size; left;) {
         if (!tar->blocks.count || tar->blocks.items[tar->blocks.count - 1].size == tar->effort.block_bytes)
             MP_PUSH(&tar->arena, &tar->blocks, (struct block){0});
@@ -57,41 +60,66 @@ static la_ssize_t add_span(struct archive *writer, void *context, const void *da
         rest += len;
         left -= len;
     }
-    return (la_ssize_t)size;
 }
 
-static bool write_entry(struct archive *writer, struct archive_entry *header, const struct mp_entry *entry,
-                        long long created) {
-    archive_entry_clear(header);
-    archive_entry_copy_pathname(header, entry->path);
-    archive_entry_set_filetype(header, entry->link ? AE_IFLNK : AE_IFREG);
-    archive_entry_copy_symlink(header, entry->link);
-    archive_entry_set_perm(header, 0644);
-    archive_entry_set_size(header, (la_int64_t)entry->size);
-    archive_entry_set_mtime(header, (time_t)created, 0);
-    return archive_write_header(writer, header) == ARCHIVE_OK &&
-           (!entry->size || archive_write_data(writer, entry->data, entry->size) == (la_ssize_t)entry->size);
+static const char zeros[2 * RECORD];
+
+/* Writes a number over the zeros that a field starts with. */
+static void set_octal(char *field, unsigned long long number) {
+    for (size_t i = strlen(field); i--; number /= 8)
+        field[i] = (char)('0' + number % 8);
 }
 
-static int lay_out(struct tar *tar, struct mp_entries entries, long long created, struct mp_error *err) {
-    struct archive *writer = archive_write_new();
-    struct archive_entry *header = archive_entry_new();
-    if (!writer || !header)
-        mp_memory_exhausted();
-    /* GNU's format stores names of any length as they are, where PAX would convert them by the locale. */
-    archive_write_set_format_gnutar(writer);
-    archive_write_set_bytes_per_block(writer, 0);
-    bool ok = archive_write_open(writer, tar, NULL, add_span, NULL) == ARCHIVE_OK;
-    for (size_t i = 0; ok && i < entries.count; i++) {
-        tar->content = entries.items[i].data;
-        ok = write_entry(writer, header, &entries.items[i], created);
+static struct header *new_header(struct tar *tar, const char *name, char type) {
+    static const struct header blank = {.mode = "0000000",
+                                        .owner = "0000000",
+                                        .group = "0000000",
+                                        .size = "00000000000",
+                                        .time = "00000000000",
+                                        .magic = "ustar  "};
+    struct header *header = mp_arena_alloc(&tar->arena, 1, sizeof *header);
+    *header = blank;
+    header->type = type;
+    memcpy(header->name, name, strnlen(name, NAME_BYTES));
+    return header;
+}
+
+static void add_member(struct tar *tar, struct header *header, const char *data, size_t size) {
+    set_octal(header->size, size);
+    memset(header->checksum, ' ', sizeof header->checksum);
+    unsigned sum = 0;
+    for (size_t i = 0; i < RECORD; i++)
+        sum += ((const unsigned char *)header)[i];
+    strcpy(header->checksum, "000000");
+    set_octal(header->checksum, sum);
+    add_span(tar, header, RECORD);
+    add_span(tar, data, size);
+    add_span(tar, zeros, (RECORD - size % RECORD) % RECORD);
+}
+
+/* A name that does not fit its field goes before its entry, as the content of a member of its own. */
+static void add_long_name(struct tar *tar, const char *name, char type) {
+    if (strlen(name) <= NAME_BYTES)
+        return;
+    struct header *header = new_header(tar, "././@LongLink", type);
+    strcpy(header->owner_name, "root");
+    strcpy(header->group_name, "wheel");
+    add_member(tar, header, name, strlen(name) + 1);
+}
+
+static void lay_out(struct tar *tar, struct mp_entries entries, long long created) {
+    for (size_t i = 0; i < entries.count; i++) {
+        const struct mp_entry *entry = &entries.items[i];
+        const char *link = entry->link ? entry->link : "";
+        add_long_name(tar, link, 'K');
+        add_long_name(tar, entry->path, 'L');
+        struct header *header = new_header(tar, entry->path, entry->link ? '2' : '0');
+        memcpy(header->link, link, strnlen(link, NAME_BYTES));
+        set_octal(header->mode, 0644);
+        set_octal(header->time, (unsigned long long)(created < largest_time ? created : largest_time));
+        add_member(tar, header, entry->data, entry->link ? 0 : entry->size);
     }
-    ok = ok && archive_write_close(writer) == ARCHIVE_OK;
-    if (!ok)
-        mp_error_format(err, MP_ERR_SYSTEM, "cannot write a tar: %s", archive_error_string(writer));
-    archive_entry_free(header);
-    archive_write_free(writer);
-    return ok ? 0 : -1;
+    add_span(tar, zeros, sizeof zeros);
 }
 
 static void gather(char *out, const struct block *block) {
@@ -101,15 +129,14 @@ static void gather(char *out, const struct block *block) {
     }
 }
 
-int mp_tar_write(struct mp_buffer *out, struct mp_entries entries, long long created, struct mp_error *err) {
+void mp_tar_write(struct mp_buffer *out, struct mp_entries entries, long long created) {
     struct tar tar = {.effort.block_bytes = SIZE_MAX};
-    int rc = lay_out(&tar, entries, created, err);
-    for (size_t i = 0; rc == 0 && i < tar.blocks.count; i++) {
+    lay_out(&tar, entries, created);
+    for (size_t i = 0; i < tar.blocks.count; i++) {
         gather(mp_buffer_reserve(out, tar.blocks.items[i].size), &tar.blocks.items[i]);
         mp_buffer_set_len(out, out->len + tar.blocks.items[i].size);
     }
     mp_arena_free(&tar.arena);
-    return rc;
 }
 
 static void compress_block(struct block *block, int level) {
@@ -142,28 +169,23 @@ static void hash_or_compress(void *context, size_t index) {
     tar->digest = mp_hasher_finish(hasher);
 }
 
-int mp_tar_write_gzip(struct mp_buffer *out, struct mp_digest *tar_digest, struct mp_entries entries,
-                      const struct mp_image_options *options, struct mp_error *err) {
+struct mp_digest mp_tar_write_gzip(struct mp_buffer *out, struct mp_entries entries,
+                                   const struct mp_image_options *options) {
     struct tar tar = {.effort = efforts[options->compression]};
-    int rc = lay_out(&tar, entries, options->created, err);
-    if (rc == 0)
-        mp_workers_run(tar.blocks.count + 1, hash_or_compress, &tar);
+    lay_out(&tar, entries, options->created);
+    mp_workers_run(tar.blocks.count + 1, hash_or_compress, &tar);
     size_t size = 0;
     for (size_t i = 0; i < tar.blocks.count; i++)
         size += tar.blocks.items[i].compressed_size;
     mp_buffer_reserve(out, size);
     for (size_t i = 0; i < tar.blocks.count; i++) {
-        const struct block *block = &tar.blocks.items[i];
-        if (rc == 0)
-            mp_buffer_add(out, block->compressed, block->compressed_size);
-        free(block->compressed);
+        mp_buffer_add(out, tar.blocks.items[i].compressed, tar.blocks.items[i].compressed_size);
+        free(tar.blocks.items[i].compressed);
     }
-    *tar_digest = tar.digest;
     mp_arena_free(&tar.arena);
-    return rc;
+    return tar.digest;
 }
 
-int mp_archive_write_tar_gz(struct mp_buffer *out, struct mp_entries entries, long long created, struct mp_error *err) {
-    struct mp_digest unused;
-    return mp_tar_write_gzip(out, &unused, entries, &(struct mp_image_options){.created = created}, err);
+void mp_archive_write_tar_gz(struct mp_buffer *out, struct mp_entries entries, long long created) {
+    mp_tar_write_gzip(out, entries, &(struct mp_image_options){.created = created});
 }

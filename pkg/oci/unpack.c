@@ -7,10 +7,9 @@
 #include "base/platform.h"
 #include "base/text.h"
 #include "oci/gunzip.h"
+#include "oci/libarchive.h"
 #include "oci/unzstd.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <errno.h>
 #include <pthread.h>
 #include <string.h>
@@ -51,8 +50,8 @@ static int fail_too_large(struct mp_error *err) {
 static int fail_damaged(struct pass *pass) {
     if (pass->inflating_failed)
         return -1;
-    const char *cause = archive_error_string(pass->reader);
-    if ((cause ? archive_errno(pass->reader) : errno) == ENOMEM) {
+    const char *cause = mp_libarchive()->error_string(pass->reader);
+    if ((cause ? mp_libarchive()->error_number(pass->reader) : errno) == ENOMEM) {
         mp_error_format(pass->err, MP_ERR_SYSTEM, "out of memory");
         return mp_error_help(pass->err, "free some memory and run the command again");
     }
@@ -128,7 +127,7 @@ static int read_content(struct pass *pass, struct mp_entry *entry, la_int64_t si
     la_ssize_t got;
     /* Asking for one byte more reaches the end of the entry, where a zip's checksum is checked. */
     do {
-        got = archive_read_data(pass->reader, data + done, (size_t)size + 1 - done);
+        got = mp_libarchive()->read_data(pass->reader, data + done, (size_t)size + 1 - done);
         done += got > 0 ? (size_t)got : 0;
     } while (got > 0 && done <= (size_t)size);
     if (got != 0 || done != (size_t)size)
@@ -174,12 +173,13 @@ static int keep(struct pass *pass, const struct mp_entry *entry) {
 
 static int read_entry(struct pass *pass, struct archive_entry *header) {
     struct mp_entry entry = {0};
-    if (mp_unpack_clean_name(&entry.path, &pass->arena, archive_entry_pathname(header), pass->err) < 0 ||
+    if (mp_unpack_clean_name(&entry.path, &pass->arena, mp_libarchive()->entry_pathname(header), pass->err) < 0 ||
         spend(pass, strlen(entry.path)) < 0)
         return -1;
-    const char *hard_link = archive_entry_hardlink(header);
-    const char *link = archive_entry_filetype(header) == AE_IFLNK ? archive_entry_symlink(header) : NULL;
-    bool is_file = *entry.path && (hard_link || link || archive_entry_filetype(header) == AE_IFREG);
+    const char *hard_link = mp_libarchive()->entry_hardlink(header);
+    const char *link =
+        mp_libarchive()->entry_filetype(header) == AE_IFLNK ? mp_libarchive()->entry_symlink(header) : NULL;
+    bool is_file = *entry.path && (hard_link || link || mp_libarchive()->entry_filetype(header) == AE_IFREG);
     size_t *count = is_file ? &pass->budget.files : &pass->budget.other_entries;
     *count += 1;
     if (*count > MP_LIMIT_FILES)
@@ -194,22 +194,22 @@ static int read_entry(struct pass *pass, struct archive_entry *header) {
         entry.link = mp_arena_strndup(&pass->arena, link, strnlen(link, MAX_NAME_BYTES));
         rc = spend(pass, strlen(entry.link));
     } else {
-        rc = read_content(pass, &entry, archive_entry_size(header));
+        rc = read_content(pass, &entry, mp_libarchive()->entry_size(header));
     }
     return rc < 0 ? -1 : keep(pass, &entry);
 }
 
 static int read_entries(struct pass *pass, const void *data, size_t size) {
     enum mp_archive_form form = mp_archive_sniff(data, size);
-    pass->reader = archive_read_new();
-    pass->header = archive_entry_new(); /* the reader's own is not checked for a failed allocation */
-    if (!pass->reader || !pass->header || archive_read_set_callback_data(pass->reader, pass) != ARCHIVE_OK)
+    pass->reader = mp_libarchive()->read_new();
+    pass->header = mp_libarchive()->entry_new(); /* the reader's own is not checked for a failed allocation */
+    if (!pass->reader || !pass->header || mp_libarchive()->read_set_callback_data(pass->reader, pass) != ARCHIVE_OK)
         mp_memory_exhausted();
     int code;
     if (form == MP_ARCHIVE_ZIP)
-        code = archive_read_support_format_zip_seekable(pass->reader);
+        code = mp_libarchive()->read_support_format_zip_seekable(pass->reader);
     else
-        code = archive_read_support_format_tar(pass->reader);
+        code = mp_libarchive()->read_support_format_tar(pass->reader);
     if (code != ARCHIVE_OK)
         mp_memory_exhausted();
     if (form == MP_ARCHIVE_TAR_GZ)
@@ -219,14 +219,14 @@ static int read_entries(struct pass *pass, const void *data, size_t size) {
         return -1;
     bool is_compressed = pass->gunzip || pass->unzstd;
     if (is_compressed)
-        code = archive_read_open(pass->reader, pass, NULL, read_inflated, NULL);
+        code = mp_libarchive()->read_open(pass->reader, pass, NULL, read_inflated, NULL);
     else
-        code = archive_read_open_memory(pass->reader, data, size);
+        code = mp_libarchive()->read_open_memory(pass->reader, data, size);
     if (code != ARCHIVE_OK)
         return fail_damaged(pass);
 
     for (;;) {
-        code = archive_read_next_header2(pass->reader, pass->header);
+        code = mp_libarchive()->read_next_header2(pass->reader, pass->header);
         if (code == ARCHIVE_EOF)
             break;
         if (code != ARCHIVE_OK && code != ARCHIVE_WARN)
@@ -235,7 +235,8 @@ static int read_entries(struct pass *pass, const void *data, size_t size) {
             return -1;
     }
 
-    if (form == MP_ARCHIVE_TAR && archive_filter_bytes(pass->reader, 0) == archive_read_header_position(pass->reader))
+    if (form == MP_ARCHIVE_TAR &&
+        mp_libarchive()->filter_bytes(pass->reader, 0) == mp_libarchive()->read_header_position(pass->reader))
         return mp_error_set(pass->err, MP_ERR_INVALID, "the archive is truncated: it has no end marker");
     /* The checksum and the digest cover what follows the last entry too. */
     const void *piece;
@@ -258,8 +259,8 @@ static int run_pass(struct pass *pass, struct mp_digest *tar_digest, const void 
     locale_t previous = uselocale(utf8);
     pass->hasher = tar_digest ? mp_hasher_new() : NULL;
     int rc = read_entries(pass, data, size);
-    archive_entry_free(pass->header);
-    archive_read_free(pass->reader);
+    mp_libarchive()->entry_free(pass->header);
+    mp_libarchive()->read_free(pass->reader);
     mp_gunzip_free(pass->gunzip);
     mp_unzstd_free(pass->unzstd);
     if (tar_digest)

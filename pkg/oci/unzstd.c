@@ -3,8 +3,8 @@
 #include "oci/unzstd.h"
 
 #include "base/memory.h"
+#include "oci/libarchive.h"
 
-#include <archive.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,32 +22,33 @@ static int fail_damaged(struct mp_error *err) {
 }
 
 int mp_unzstd_open(struct mp_unzstd **out, const void *data, size_t size, struct mp_error *err) {
-    struct archive *reader = archive_read_new();
-    if (!reader || archive_read_support_format_raw(reader) != ARCHIVE_OK)
+    struct archive *reader = mp_libarchive()->read_new();
+    if (!reader || mp_libarchive()->read_support_format_raw(reader) != ARCHIVE_OK)
         mp_memory_exhausted();
     *out = mp_alloc(1, sizeof **out);
     (*out)->reader = reader;
-    if (archive_read_support_filter_zstd(reader) != ARCHIVE_OK) {
+    if (mp_libarchive()->read_support_filter_zstd(reader) != ARCHIVE_OK) {
         mp_error_format(err, MP_ERR_SYSTEM, "this libarchive cannot read zstd");
         return mp_error_help(err, "use a libarchive that is built with libzstd");
     }
     struct archive_entry *entry;
     /* libarchive would go on to undo zstd within zstd, and the layer's digest is that of one step. */
-    bool opened = archive_read_open_memory(reader, data, size) == ARCHIVE_OK && archive_filter_count(reader) == 2 &&
-                  archive_read_next_header(reader, &entry) == ARCHIVE_OK;
+    bool opened = mp_libarchive()->read_open_memory(reader, data, size) == ARCHIVE_OK &&
+                  mp_libarchive()->filter_count(reader) == 2 &&
+                  mp_libarchive()->read_next_header(reader, &entry) == ARCHIVE_OK;
     return opened ? 0 : fail_damaged(err);
 }
 
 int mp_unzstd_next(const void **piece, size_t *len, struct mp_unzstd *unzstd, struct mp_error *err) {
     la_int64_t offset;
     *len = 0;
-    int code = unzstd->ended ? ARCHIVE_EOF : archive_read_data_block(unzstd->reader, piece, len, &offset);
+    int code = unzstd->ended ? ARCHIVE_EOF : mp_libarchive()->read_data_block(unzstd->reader, piece, len, &offset);
     unzstd->ended = code == ARCHIVE_EOF;
     return code == ARCHIVE_OK || code == ARCHIVE_EOF ? 0 : fail_damaged(err);
 }
 
 void mp_unzstd_free(struct mp_unzstd *unzstd) {
     if (unzstd)
-        archive_read_free(unzstd->reader);
+        mp_libarchive()->read_free(unzstd->reader);
     free(unzstd);
 }

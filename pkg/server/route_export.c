@@ -69,17 +69,10 @@ static void reply_with_archive(const struct bundle *bundle) {
     const char *name = mp_node_string(bundle->model, "name");
     bool is_image = !*type || mp_text_equal(type, "oci");
     struct mp_digest digest;
-    struct mp_error err = {0};
-    const struct mp_image_options options = {0};
-    int rc;
     if (is_image)
-        rc = mp_image_pack_entries(&response->body, &digest, bundle->files, name, "latest", &options, &err);
+        mp_image_pack_entries(&response->body, &digest, bundle->files, name, "latest", &(struct mp_image_options){0});
     else
-        rc = mp_archive_write_tar_gz(&response->body, bundle->files, 0, &err);
-    if (rc < 0) {
-        mp_call_fail(call, 500, "%s", err.message);
-        return;
-    }
+        mp_archive_write_tar_gz(&response->body, bundle->files, 0);
     response->status = 200;
     response->content_type = is_image ? "application/x-tar" : "application/gzip";
     mp_buffer_printf(&response->disposition, "attachment; filename=\"%s.tar%s\"",

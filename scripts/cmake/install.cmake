@@ -58,7 +58,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These two are loaded on first use, so dpkg-shlibdeps does not see them. Newer releases add "t64" to the names.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcurl4t64 | libcurl4, libmicrohttpd12t64 | libmicrohttpd12")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libarchive13t64 | libarchive13, libcurl4t64 | libcurl4, libmicrohttpd12t64 | libmicrohttpd12")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS graphviz)
 include(CPack)

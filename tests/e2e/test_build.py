@@ -8,6 +8,7 @@ import resource
 import pytest
 
 from support.cli import findings
+from support.images import untar
 from support.models import (
     component,
     layer_files,
@@ -143,6 +144,26 @@ def test_archives_before_a_failed_write_are_kept_and_reported(meshpack, work):
     report = meshpack.json("build", "models", "--all", "--output", "dist", env={"MESHPACK_THREADS": "3"}, status=3)
     assert [archive["file"] for archive in report["archives"]] == ["dist/a-v1-0-0.tar", "dist/b-v1-0-0.tar"]
     assert sorted(read_files(work / "dist")) == ["a-v1-0-0.tar", "b-v1-0-0.tar"]
+
+
+def test_layer_is_the_tar_that_earlier_releases_wrote(meshpack, work):
+    """The digest is the one that libarchive's GNU format gives, with names and sizes on both sides of each limit."""
+    files = {f"docs/{'n' * length}.md": "x" * size for length, size in [(1, 0), (91, 511), (92, 512), (93, 513)]}
+    files[f"docs/{'ä' * 120}/{'b' * 240}/{'c' * 21}.md"] = "a name of 512 bytes"
+    files["model.json"] = (
+        '{"schemaVersion": "models.meshery.io/v1beta1", "name": "acme", "status": "enabled", '
+        '"registrant": {"kind": "github"}, "model": {"version": "v1"}}'
+    )
+    files["components/A.json"] = (
+        '{"schemaVersion": "components.meshery.io/v1beta1", "status": "enabled", '
+        '"component": {"kind": "A", "schema": "{}"}}'
+    )
+    write_files(work / "acme", files)
+    meshpack("build", "acme", "--output", "a.tar", env={"SOURCE_DATE_EPOCH": "1700000000"})
+    assert layer_files(work / "a.tar") == read_files(work / "acme")
+    outer = untar((work / "a.tar").read_bytes())
+    config = json.loads(outer[json.loads(outer["manifest.json"])[0]["Config"]])
+    assert config["rootfs"]["diff_ids"] == ["sha256:f9689bae31b2493e4c5f376826bcf31b72a226d1adb2f2a3134b353b9305d5c9"]
 
 
 def test_best_compression_packs_the_same_files_smaller(meshpack, work):

@@ -91,10 +91,13 @@ def test_the_self_contained_archive_loads_only_the_c_library_from_the_host(meshp
     assert_works(root, prefix)
 
     (work / "linked").symlink_to(prefix / "bin" / "meshpack")
-    trace = run_script(meshpack, ["./linked", "serve", "--", "./linked", "list"], env={"LD_DEBUG": "libs"}).stderr
+    meshpack("init", "traced")
+    words = ["./linked", "serve", "--", "./linked", "import", "traced"]
+    trace = run_script(meshpack, words, env={"LD_DEBUG": "libs"}).stderr
     loaded = {Path(path).resolve() for path in re.findall(r"calling init: (.*)", trace)}
     bundled = set((prefix / "lib" / "meshpack").resolve().iterdir())
-    assert bundled <= loaded and {"libcurl.so.4", "libmicrohttpd.so.12"} <= {path.name for path in bundled}
+    on_first_use = {"libarchive.so.13", "libcurl.so.4", "libmicrohttpd.so.12"}
+    assert bundled <= loaded and {path.name for path in bundled} >= on_first_use
     assert [path for path in loaded - bundled if not re.match(r"ld-|lib(c|m|resolv)\.so", path.name)] == []
 
     licences = prefix / "share/doc/meshpack/licences"

@@ -20,15 +20,13 @@ struct splitter {
 static void add_archive(struct mp_buffer *out, struct splitter *splitter, char form, size_t last) {
     struct mp_entries parts = {splitter->parts.items, last + 1};
     struct mp_buffer tar = {0}, compressed = {0};
-    struct mp_error err;
-    if (mp_tar_write(&tar, fuzz_files(splitter->arena, parts), 0, &err) == 0) {
-        if (form == 't')
-            mp_buffer_add(out, tar.data, tar.len);
-        else
-            fuzz_add_gzip(form == 'z' ? out : &compressed, tar.data, tar.len);
-        if (form == 'b')
-            mp_base64_encode(out, compressed.data, compressed.len);
-    }
+    mp_tar_write(&tar, fuzz_files(splitter->arena, parts), 0);
+    if (form == 't')
+        mp_buffer_add(out, tar.data, tar.len);
+    else
+        fuzz_add_gzip(form == 'z' ? out : &compressed, tar.data, tar.len);
+    if (form == 'b')
+        mp_base64_encode(out, compressed.data, compressed.len);
     mp_buffer_free(&tar);
     mp_buffer_free(&compressed);
 }

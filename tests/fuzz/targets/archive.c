@@ -52,11 +52,10 @@ static void mend_tar_checksums(struct mp_buffer *tar) {
 void fuzz_archive(const char *data, size_t size) {
     struct mp_arena arena = {0};
     struct mp_buffer tar = {0}, compressed = {0};
-    struct mp_error err = {0};
     struct mp_entries files = fuzz_files(&arena, fuzz_parts(&arena, data, size));
     if (files.count) {
-        if (fuzz_ok(mp_tar_write(&tar, files, 0, &err), &err))
-            read_archive(tar.data, tar.len);
+        mp_tar_write(&tar, files, 0);
+        read_archive(tar.data, tar.len);
     } else if (mp_archive_sniff(data, size) == MP_ARCHIVE_TAR) {
         mp_buffer_add(&tar, data, size);
         mend_tar_checksums(&tar);

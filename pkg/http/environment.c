@@ -113,9 +113,10 @@ const char *mp_proxy_variable(const char *url) {
     const char *variable = strncasecmp(url, "https:", 6) == 0
                                ? FIRST_SET("HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy")
                                : FIRST_SET("HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy");
-    const char *exceptions = FIRST_SET("NO_PROXY", "no_proxy");
+    const char *list_variable = FIRST_SET("NO_PROXY", "no_proxy");
+    const char *list = list_variable ? getenv(list_variable) : NULL;
     /* A proxy would reach its own loopback, not ours. */
-    if (!variable || mp_url_is_loopback(url) || (exceptions && mp_proxy_is_bypassed(url, getenv(exceptions))))
+    if (!variable || mp_url_is_loopback(url) || (list && mp_proxy_is_bypassed(url, list)))
         return NULL;
     return variable;
 }

@@ -80,7 +80,7 @@ def test_none_guesses_at_a_ref_that_leads_elsewhere(meshpack, work, ref):
     old = release(work / "old", "#spec", keywords)
     new = release(work / "new", ref, keywords)
     assert listed_paths(meshpack, new) == []
-    assert rules(meshpack.json("validate", new)) == ["not-checked"]
+    assert rules(meshpack.json("validate", new)) == ["dangling-ref", "not-checked"]
     assert reasons(meshpack, old, new) == ["not-compared"]
     report = meshpack.json("crd", new, "--kind", "Widget")
     assert (spec_of(report), rules(report)) == ({"x-kubernetes-preserve-unknown-fields": True}, ["schema-loosened"])

@@ -57,7 +57,7 @@ class Relay(Server):
 
         def action(request):
             status, body, _ = self.forward(request)
-            if status == 404:  # a route that the registry lacks answers in plain text
+            if not body.startswith(b"{"):  # a route that Meshery lacks gives its web page
                 return request.reply(status, body)
             reply = json.loads(body)
             change(reply)

@@ -66,7 +66,7 @@ static void unwrap(struct mp_arena *arena, struct mp_node *node) {
     MP_FOR_EACH (child, node)
         unwrap(arena, child);
     struct mp_node *wrapper = mp_node_is(node, MP_OBJECT) ? mp_node_get(node, "allOf") : NULL;
-    if (!mp_node_is(wrapper, MP_ARRAY) || wrapper->count != 1 || !mp_node_is(wrapper->first, MP_OBJECT))
+    if (!wrapper || wrapper->type != MP_ARRAY || wrapper->count != 1 || !mp_node_is(wrapper->first, MP_OBJECT))
         return;
     struct mp_map own = {0};
     MP_FOR_EACH (member, node)

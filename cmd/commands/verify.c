@@ -176,7 +176,7 @@ static void show_totals(struct mp_cli *cli, const struct mp_import_session *sess
                 counts->unattributed, certainty(session, audit));
 }
 
-static int check_usage(const struct mp_cli *cli, struct mp_error *err) {
+static int check_usage(struct mp_cli *cli, struct mp_error *err) {
     if (cli->args.count > 0 && mp_cli_given(cli, "model"))
         return mp_error_set(err, MP_ERR_USAGE, "give a SOURCE or --model, not both");
     if (cli->args.count == 0 && mp_cli_given(cli, "partial"))
@@ -184,7 +184,7 @@ static int check_usage(const struct mp_cli *cli, struct mp_error *err) {
     static const char *const about_a_source[] = {"scope", "with", "baseline"};
     for (size_t i = 0; cli->args.count == 0 && i < MP_COUNT(about_a_source); i++)
         if (mp_cli_typed(cli, about_a_source[i]))
-            return mp_error_set(err, MP_ERR_USAGE, "--%s needs a SOURCE", about_a_source[i]);
+            mp_cli_say(cli, "warning: --%s does nothing without a SOURCE", about_a_source[i]);
     if (mp_cli_given(cli, "model") && !*mp_cli_value(cli, "model"))
         return mp_error_set(err, MP_ERR_USAGE, "--model is empty");
     if (mp_cli_given(cli, "version") && !mp_cli_given(cli, "model"))

@@ -96,8 +96,9 @@ def test_latest_keeps_the_baseline_of_older_versions(meshpack, catalog):
     assert meshpack.json("validate", "models", "--baseline=b.json", "--strict")["summary"]["baselined"] == 3
 
 
-def test_verify_refuses_options_for_a_source_without_one(meshpack, catalog):
-    assert "--with needs a SOURCE" in meshpack("verify", "--with", "models", status=2).stderr
+def test_verify_warns_of_options_for_a_source_without_one(meshpack, catalog):
+    done = meshpack("serve", "--", meshpack.binary, "verify", "--with", "models")
+    assert "--with does nothing without a SOURCE" in done.stderr
 
 
 def test_fix_keeps_to_the_rule(meshpack, work):

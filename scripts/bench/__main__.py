@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import changes, packing, scaling, validating, verifying
+from . import changes, importing, packing, scaling, validating, verifying
 from .measure import Bench, Failed
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -18,6 +18,7 @@ PARTS = {
     "catalog": validating.measure_catalog,
     "changed": changes.measure,
     "startup": validating.measure_startup,
+    "import": importing.measure,
     "verify": verifying.measure,
     "scaling": scaling.measure,
 }

@@ -89,16 +89,16 @@ class Bench:
         return figures
 
     @contextmanager
-    def registry(self) -> Iterator[str]:
-        """The URL of a fresh embedded registry."""
-        words = [self.program, "serve", "--listen", "127.0.0.1:0"]
+    def registry(self, command: Words = ()) -> Iterator[str]:
+        """The URL of a fresh registry: the embedded one, unless a command is given."""
+        words = [*(command or [self.program, "serve"]), "--listen", "127.0.0.1:0"]
         with subprocess.Popen(
             words, env=self.environment(), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
         ) as server:
             try:
                 url = server.stdout.readline().strip() if server.stdout else ""
                 if not url:
-                    raise Failed("meshpack serve did not start")
+                    raise Failed(f"{words[0]} did not start")
                 yield url
             finally:
                 server.terminate()

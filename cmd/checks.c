@@ -188,9 +188,15 @@ bool mp_cli_record_result(struct mp_cli *cli, struct mp_check_result *model) {
 
 struct each {
     struct mp_cli *cli;
+    mp_model_preparer *prepare;
     mp_model_visitor *visit;
     void *context;
 };
+
+static void prepare_model(void *context, const struct mp_package *package, bool has_errors) {
+    const struct each *each = context;
+    each->prepare(each->context, package, has_errors);
+}
 
 static int take_model(void *context, struct mp_check_result *model, struct mp_error *err) {
     const struct each *each = context;
@@ -201,11 +207,19 @@ static int take_model(void *context, struct mp_check_result *model, struct mp_er
     return rc;
 }
 
-int mp_cli_check_each(struct mp_cli *cli, const struct mp_catalog *catalog, mp_model_visitor *visit, void *context,
-                      struct mp_error *err) {
+int mp_cli_prepare_each(struct mp_cli *cli, const struct mp_catalog *catalog, mp_model_preparer *prepare,
+                        mp_model_visitor *visit, void *context, struct mp_error *err) {
     if (index_other_models(cli, err) < 0)
         return -1;
-    struct each each = {cli, visit, context};
-    struct mp_check_visitor visitor = {.visit = take_model, .context = &each, .needs_packages = visit != NULL};
+    struct each each = {cli, prepare, visit, context};
+    struct mp_check_visitor visitor = {.visit = take_model,
+                                       .prepare = prepare ? prepare_model : NULL,
+                                       .context = &each,
+                                       .needs_packages = visit != NULL};
     return mp_checker_run(cli->checker, catalog, visitor, err);
+}
+
+int mp_cli_check_each(struct mp_cli *cli, const struct mp_catalog *catalog, mp_model_visitor *visit, void *context,
+                      struct mp_error *err) {
+    return mp_cli_prepare_each(cli, catalog, NULL, visit, context, err);
 }

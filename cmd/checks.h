@@ -51,6 +51,10 @@ typedef int mp_model_visitor(struct mp_cli *cli, struct mp_package *package, boo
  */
 int mp_cli_check_each(struct mp_cli *cli, const struct mp_catalog *catalog, mp_model_visitor *visit, void *context,
                       struct mp_error *err);
+/* The same, and `prepare` gets each model beforehand, on any thread and in any order. */
+typedef void mp_model_preparer(void *context, const struct mp_package *package, bool has_errors);
+int mp_cli_prepare_each(struct mp_cli *cli, const struct mp_catalog *catalog, mp_model_preparer *prepare,
+                        mp_model_visitor *visit, void *context, struct mp_error *err);
 
 /*
  * Loads and validates the one model of a source, adding its findings and counts to the run. *out is NULL if it did

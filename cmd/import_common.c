@@ -8,6 +8,7 @@
 #include "base/uuid.h"
 #include "checks.h"
 #include "connect.h"
+#include "import/read_ahead.h"
 #include "meshery/wait.h"
 
 #include <stdlib.h>
@@ -89,6 +90,42 @@ void mp_cli_close_session(struct mp_import_session *session, struct mp_cli *cli)
     mp_client_free(session->client);
     mp_database_free(session->database);
     mp_import_session_free(session);
+}
+
+struct comparing {
+    struct mp_import_session *session;
+    bool with_icons;
+    struct mp_read_ahead *ahead; /* one for each model of the catalog */
+    mp_model_visitor *visit;
+    void *context;
+};
+
+static void read_model(void *context, const struct mp_package *package, bool has_errors) {
+    const struct comparing *comparing = context;
+    if (!has_errors)
+        mp_read_ahead(&comparing->ahead[package->catalog_index], comparing->session, package, comparing->with_icons);
+}
+
+static int compare_model(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,
+                         struct mp_error *err) {
+    const struct comparing *comparing = context;
+    mp_read_ahead_offer(comparing->session, &comparing->ahead[package->catalog_index]);
+    int rc = comparing->visit(cli, package, passed, comparing->context, err);
+    mp_read_ahead_offer(comparing->session, NULL);
+    return rc;
+}
+
+int mp_cli_compare_each(struct mp_cli *cli, struct mp_import_session *session, const struct mp_catalog *catalog,
+                        bool with_icons, mp_model_visitor *visit, void *context, struct mp_error *err) {
+    size_t count = mp_catalog_count(catalog);
+    if (count == 1)
+        return mp_cli_check_each(cli, catalog, visit, context, err);
+    struct comparing comparing = {session, with_icons, mp_alloc(count, sizeof *comparing.ahead), visit, context};
+    int rc = mp_cli_prepare_each(cli, catalog, read_model, compare_model, &comparing, err);
+    for (size_t i = 0; i < count; i++)
+        mp_snapshot_clear(&comparing.ahead[i].snapshot);
+    free(comparing.ahead);
+    return rc;
 }
 
 struct mp_node *mp_cli_add_model(struct mp_cli *cli, const char *name, const char *version, const char *id) {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "cli.h"
+#include "checks.h"
 #include "import/apply.h"
 #include "import/scope.h"
 #include "model/catalog.h"
@@ -42,6 +42,13 @@ extern const struct mp_option mp_session_options[];
 int mp_cli_open_session(struct mp_import_session *out, long long *deadline, struct mp_cli *cli, struct mp_error *err);
 /* Adds the counts to the summary, and frees the session. */
 void mp_cli_close_session(struct mp_import_session *session, struct mp_cli *cli);
+
+/*
+ * As mp_cli_check_each(), for a visitor that compares each model with the registry and writes nothing. The models of a
+ * catalog are read ahead, several at once.
+ */
+int mp_cli_compare_each(struct mp_cli *cli, struct mp_import_session *session, const struct mp_catalog *catalog,
+                        bool with_icons, mp_model_visitor *visit, void *context, struct mp_error *err);
 
 /* Adds an object to the report's "models". `id` may be NULL. */
 struct mp_node *mp_cli_add_model(struct mp_cli *cli, const char *name, const char *version, const char *id);

@@ -85,6 +85,27 @@ static int plan_model(struct mp_cli *cli, struct mp_package *package, bool passe
     return 0;
 }
 
+struct import_run {
+    struct mp_cli *cli;
+    const struct mp_catalog_plan *plan;
+    size_t done, unchanged;
+};
+
+static bool choose_pending(void *context, const struct mp_import_step *step, struct mp_import_options *chosen) {
+    (void)context;
+    chosen->defer = false;
+    return step->outcome.pending;
+}
+
+static int finish_step(void *context, struct mp_import_step *step, struct mp_error *err) {
+    (void)err;
+    struct import_run *run = context;
+    announce(run->cli, run->plan, step);
+    run->done += step->outcome.done;
+    run->unchanged += step->outcome.done && step->outcome.plan.action == MP_IMPORT_NONE;
+    return 0;
+}
+
 static int import_all(struct mp_cli *cli, struct mp_catalog_plan *plan, const char *source, struct mp_error *err) {
     long long deadline;
     mp_node_set_bool(&cli->arena, cli->result, "dryRun", plan->options.dry_run);
@@ -92,28 +113,22 @@ static int import_all(struct mp_cli *cli, struct mp_catalog_plan *plan, const ch
         mp_cli_open_session(plan->session, &deadline, cli, err) < 0 ||
         mp_cli_validate_options(&plan->validate, cli, err) < 0)
         return -1;
-    size_t total = mp_catalog_count(plan->catalog), done = 0, unchanged = 0;
+    size_t total = mp_catalog_count(plan->catalog);
     plan->options.in_catalog = total > 1;
     plan->options.defer = total > 1; /* one package is the whole source, and need not be read twice */
     if (plan->session->options.id && total > 1)
         return mp_error_set(err, MP_ERR_USAGE, "--id names one model, and the source holds %zu", total);
-    if (mp_cli_check_each(cli, plan->catalog, plan_model, plan, err) < 0)
+    struct import_run run = {cli, plan};
+    if (mp_cli_compare_each(cli, plan->session, plan->catalog, true, plan_model, plan, err) < 0 ||
+        mp_catalog_plan_run(plan, (struct mp_step_pass){choose_pending, finish_step, &run}, err) < 0)
         return -1;
-    for (size_t i = 0; i < plan->steps.count; i++) {
-        struct mp_import_step *step = plan->steps.items[i];
-        if (mp_catalog_plan_apply(plan, step, err) < 0)
-            return -1;
-        announce(cli, plan, step);
-        done += step->outcome.done;
-        unchanged += step->outcome.done && step->outcome.plan.action == MP_IMPORT_NONE;
-    }
-    if (done < total)
+    if (run.done < total)
         cli->status = MP_ERR_INVALID;
     if (mp_orphans_report(plan->session, (struct mp_orphan_policy){.only_made = true, .strict = cli->strict}, err) < 0)
         return -1;
     if (total > 1)
-        mp_cli_line(cli, "%zu models: %zu %s, %zu unchanged, %zu failed", total, done - unchanged,
-                    plan->options.dry_run ? "to import" : "imported", unchanged, total - done);
+        mp_cli_line(cli, "%zu models: %zu %s, %zu unchanged, %zu failed", total, run.done - run.unchanged,
+                    plan->options.dry_run ? "to import" : "imported", run.unchanged, total - run.done);
     return 0;
 }
 

@@ -86,28 +86,11 @@ static const char *totals(struct mp_cli *cli, const struct mp_sync *sync, bool a
     return parts.count ? mp_text_join(&cli->arena, &parts, ", ") : "no models";
 }
 
-/* Stops at the first failure, so that no model is removed while its successor is not there. */
-static int apply_all(struct mp_cli *cli, struct mp_sync *sync, struct mp_error *err) {
-    static const char *const verbs[] = {"Added", "Completed", "Replaced", "Removed"};
-    for (size_t i = 0; i < sync->entries.count; i++) {
-        struct mp_sync_entry *entry = &sync->entries.items[i];
-        if (!mp_sync_writes(entry))
-            continue;
-        if (mp_sync_apply(sync, entry, err) < 0)
-            return -1;
-        if (!entry->done) {
-            cli->status = MP_ERR_INVALID;
-            return 0;
-        }
-        mp_cli_say(cli, "%s %s %s", verbs[entry->action], entry->name, entry->version);
-    }
-    return mp_sync_verify(sync, err);
-}
-
 /* The plan comes first, so that its verdict stands beside the last line. */
 static int plan_all(struct sync_run *run, struct mp_cli *cli, struct mp_error *err) {
     struct mp_findings verdict = {0};
-    if (mp_cli_check_each(cli, run->sync.plan.catalog, plan_model, run, err) < 0)
+    if (mp_cli_compare_each(cli, &run->session, run->sync.plan.catalog, !run->sync.plan.options.ignores_icons,
+                            plan_model, run, err) < 0)
         return -1;
     run->session.findings = &verdict;
     int rc = mp_sync_finish_plan(&run->sync, err);
@@ -152,10 +135,13 @@ static int sync_all(struct sync_run *run, struct mp_cli *cli, struct mp_error *e
     }
     mp_node_set_bool(&cli->arena, cli->result, "applied", writes);
     /* Without a write, the plan itself was the verification. */
-    if ((writes && apply_all(cli, sync, err) < 0) ||
+    if ((writes && mp_sync_apply(sync, err) < 0) ||
         mp_orphans_report(&run->session, (struct mp_orphan_policy){.only_made = true, .strict = cli->strict}, err) < 0)
         return -1;
-    bool in_step = !cli->status && mp_findings_count(&cli->findings, MP_SEVERITY_ERROR) == 0;
+    bool in_step = mp_findings_count(&cli->findings, MP_SEVERITY_ERROR) == 0;
+    for (size_t i = 0; i < sync->entries.count; i++)
+        in_step &= sync->entries.items[i].done;
+    cli->status = in_step ? 0 : MP_ERR_INVALID;
     mp_cli_line(cli, "%s %s: %s", server, in_step ? "is in step, verified" : "is not in step", totals(cli, sync, true));
     return 0;
 }

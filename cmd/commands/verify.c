@@ -222,7 +222,7 @@ static int verify_all(struct verify_run *run, struct mp_error *err) {
     policy.audit = !catalog && !filter.name && !filter.id;
     int rc;
     if (catalog)
-        rc = mp_cli_check_each(cli, catalog, verify_model, run, err);
+        rc = mp_cli_compare_each(cli, session, catalog, false, verify_model, run, err);
     else
         rc = mp_verify_registered(session, filter, &run->options, err);
     if (rc < 0 || (catalog && mention_surplus(run, catalog, err) < 0) || mp_orphans_report(session, policy, err) < 0)

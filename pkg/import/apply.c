@@ -138,6 +138,7 @@ int mp_import_apply(struct mp_import_outcome *out, struct mp_import_session *ses
     }
 
     struct mp_upload_result upload = {0};
+    upload_options.packed = options->packed;
     if (plan.action != MP_IMPORT_NONE &&
         write_missing(&upload, session, snapshot, plan.connection_changes, upload_options, err) < 0)
         return -1;

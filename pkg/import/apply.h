@@ -2,13 +2,14 @@
 #pragma once
 
 #include "import/drift.h"
+#include "import/payload.h"
 #include "import/plan.h"
-#include "oci/image.h"
 
 struct mp_apply_options {
     const char *backup_folder;
     long settle_ms; /* how long the server's counts must be still before it is taken to have finished */
     struct mp_image_options image;
+    struct mp_payload *packed; /* the whole package, if that was packed ahead; an upload may take it */
 };
 
 /* Its text lives in the session's arena. */

@@ -2,10 +2,15 @@
 /* Plans the import of every package of a source, holds the packages against each other, and applies the plans. */
 #include "import/catalog_plan.h"
 
+#include "base/workers.h"
+#include "import/read_ahead.h"
 #include "import/rules.h"
 #include "model/views.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+enum { STEPS_AHEAD = 4 }; /* how many packages a pass holds at once */
 
 static struct mp_import_step *add_step(struct mp_catalog_plan *plan, const struct mp_package *package) {
     struct mp_arena *arena = &plan->session->arena;
@@ -22,20 +27,23 @@ void mp_catalog_plan_add_invalid(struct mp_catalog_plan *plan, const struct mp_p
     add_step(plan, package)->invalid = true;
 }
 
-/* *out is NULL, and the step refused, if the package is no longer the valid model that was planned. */
-static void load_again(struct mp_package **out, struct mp_catalog_plan *plan, struct mp_import_step *step) {
+/* NULL if the package is no longer the valid model that was planned. It is safe on any thread. */
+static struct mp_package *load_again(const struct mp_catalog_plan *plan, const struct mp_import_step *step) {
     struct mp_findings findings = {0};
     struct mp_error failure;
-    *out = NULL;
-    if (mp_catalog_load(out, plan->catalog, step->index, &failure) == 0)
-        mp_validate_errors(&findings, *out, plan->validate);
-    bool intact = *out && mp_findings_count(&findings, MP_SEVERITY_ERROR) == 0 &&
-                  strcmp((*out)->name, step->name) == 0 && strcmp((*out)->version, step->version) == 0;
+    struct mp_package *package = NULL;
+    if (mp_catalog_load(&package, plan->catalog, step->index, &failure) == 0)
+        mp_validate_errors(&findings, package, plan->validate);
+    bool intact = package && mp_findings_count(&findings, MP_SEVERITY_ERROR) == 0 &&
+                  strcmp(package->name, step->name) == 0 && strcmp(package->version, step->version) == 0;
     mp_findings_free(&findings);
     if (intact)
-        return;
-    mp_package_free(*out);
-    *out = NULL;
+        return package;
+    mp_package_free(package);
+    return NULL;
+}
+
+static void refuse_changed(struct mp_catalog_plan *plan, struct mp_import_step *step) {
     step->outcome = (struct mp_import_outcome){0};
     mp_findings_add(plan->session->findings, &mp_rule_refused, mp_at_name(step->display),
                     "the files of %s %s changed during this run", step->name, step->version);
@@ -71,10 +79,13 @@ static bool plan_after(struct mp_catalog_plan *plan, struct mp_import_step *step
                        struct mp_import_step *earlier) {
     struct mp_snapshot future = mp_snapshot_of(package, NULL);
     enum mp_import_action before = earlier->outcome.plan.action;
-    if (before != MP_IMPORT_REFUSE)
-        load_again(&future.actual, plan, earlier);
-    if (!future.actual)
+    if (before == MP_IMPORT_REFUSE)
         return false;
+    future.actual = load_again(plan, earlier);
+    if (!future.actual) {
+        refuse_changed(plan, earlier);
+        return false;
+    }
     struct mp_compare_options options = {.partial = plan->session->options.partial,
                                          .both_files = plan->session->options.exact};
     future.comparison = mp_compare(&future.arena, package, future.actual, options);
@@ -118,21 +129,75 @@ int mp_catalog_plan_add(struct mp_catalog_plan *plan, const struct mp_package *p
     return decided ? 0 : mp_import(&step->outcome, plan->session, package, &plan->options, err);
 }
 
-int mp_catalog_plan_redo(struct mp_catalog_plan *plan, struct mp_import_step *step,
-                         const struct mp_import_options *options, struct mp_error *err) {
-    struct mp_package *package = NULL;
-    load_again(&package, plan, step);
-    if (!package)
-        return 0;
+/* One step on its way through a pass. */
+struct turn {
+    bool is_chosen;
+    bool is_new; /* its plan was to upload the whole package */
+    struct mp_import_options options;
+    struct mp_package *package;
+    struct mp_payload packed;
+    struct mp_read_ahead ahead;
+};
+
+struct run {
+    struct mp_catalog_plan *plan;
+    struct mp_step_pass pass;
+    struct turn *turns; /* one for each step */
+    struct mp_error *err;
+};
+
+static void prepare_turn(void *context, size_t index) {
+    const struct run *run = context;
+    const struct mp_catalog_plan *plan = run->plan;
+    struct turn *turn = &run->turns[index];
+    turn->package = turn->is_chosen ? load_again(plan, plan->steps.items[index]) : NULL;
+    if (!turn->package)
+        return;
     if (plan->session->options.exact)
-        mp_shared_icons_update(&plan->icons, package);
-    int rc = mp_import(&step->outcome, plan->session, package, options, err);
-    mp_package_free(package);
-    return rc;
+        mp_shared_icons_update(&plan->icons, turn->package);
+    if (turn->options.defer)
+        mp_read_ahead(&turn->ahead, plan->session, turn->package, !turn->options.ignores_icons);
+    else if (turn->is_new)
+        turn->packed = mp_payload_whole(turn->package, NULL, &turn->options.apply.image);
 }
 
-int mp_catalog_plan_apply(struct mp_catalog_plan *plan, struct mp_import_step *step, struct mp_error *err) {
-    struct mp_import_options options = plan->options;
-    options.defer = false;
-    return step->outcome.pending ? mp_catalog_plan_redo(plan, step, &options, err) : 0;
+static void clear_turn(struct turn *turn) {
+    mp_snapshot_clear(&turn->ahead.snapshot);
+    mp_buffer_free(&turn->packed.archive);
+    mp_package_free(turn->package);
+    turn->package = NULL;
+}
+
+static int take_turn(void *context, size_t index) {
+    const struct run *run = context;
+    struct mp_import_session *session = run->plan->session;
+    struct mp_import_step *step = run->plan->steps.items[index];
+    struct turn *turn = &run->turns[index];
+    int rc = 0;
+    if (turn->package) {
+        turn->options.apply.packed = &turn->packed;
+        mp_read_ahead_offer(session, &turn->ahead);
+        rc = mp_import(&step->outcome, session, turn->package, &turn->options, run->err);
+        mp_read_ahead_offer(session, NULL);
+    } else if (turn->is_chosen) {
+        refuse_changed(run->plan, step);
+    }
+    clear_turn(turn);
+    return rc < 0 ? -1 : run->pass.finish(run->pass.context, step, run->err);
+}
+
+int mp_catalog_plan_run(struct mp_catalog_plan *plan, struct mp_step_pass pass, struct mp_error *err) {
+    struct run run = {plan, pass, mp_alloc(plan->steps.count + 1, sizeof *run.turns), err};
+    for (size_t i = 0; i < plan->steps.count; i++) {
+        const struct mp_import_step *step = plan->steps.items[i];
+        struct turn *turn = &run.turns[i];
+        turn->options = plan->options;
+        turn->is_chosen = pass.choose(pass.context, step, &turn->options);
+        turn->is_new = step->outcome.plan.action == MP_IMPORT_UPLOAD;
+    }
+    int rc = mp_workers_stream(plan->steps.count, STEPS_AHEAD, prepare_turn, take_turn, &run);
+    for (size_t i = 0; i < plan->steps.count; i++)
+        clear_turn(&run.turns[i]);
+    free(run.turns);
+    return rc;
 }

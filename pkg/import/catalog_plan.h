@@ -43,11 +43,17 @@ int mp_catalog_plan_add(struct mp_catalog_plan *plan, const struct mp_package *p
 /* Adds a refused step with no finding, for a package that failed validation. */
 void mp_catalog_plan_add_invalid(struct mp_catalog_plan *plan, const struct mp_package *package);
 
+/* What to do with the steps of a plan. */
+struct mp_step_pass {
+    /* Whether a step takes part, and then with which options. With `defer` it is only planned again. */
+    bool (*choose)(void *context, const struct mp_import_step *step, struct mp_import_options *options);
+    /* Gets every step in its order, once it has its new outcome. -1 ends the pass. */
+    int (*finish)(void *context, struct mp_import_step *step, struct mp_error *err);
+    void *context;
+};
+
 /*
- * Carries out a pending step, and leaves any other alone. Apply steps in their order. The package and the registry are
- * read again, so the outcome may be another than was planned if either has changed.
+ * Imports the chosen steps, one at a time and in their order. The package and the registry are read again, so an
+ * outcome may be another than was planned if either has changed. Meanwhile other threads prepare the next few.
  */
-int mp_catalog_plan_apply(struct mp_catalog_plan *plan, struct mp_import_step *step, struct mp_error *err);
-/* The same for any step and with other options: with `defer`, it is only planned again. */
-int mp_catalog_plan_redo(struct mp_catalog_plan *plan, struct mp_import_step *step,
-                         const struct mp_import_options *options, struct mp_error *err);
+int mp_catalog_plan_run(struct mp_catalog_plan *plan, struct mp_step_pass pass, struct mp_error *err);

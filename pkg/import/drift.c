@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "import/rules.h"
-#include "meshery/icons.h"
 
 struct mp_import_drift mp_drift_describe(struct mp_import_session *session, const struct mp_snapshot *snapshot) {
     static const char *const states[] = {[MP_PAIR_CHANGED] = "differs at ",
@@ -36,10 +35,9 @@ int mp_drift_find_icons(struct mp_import_drift *drift, struct mp_import_session 
                         struct mp_error *err) {
     struct mp_arena *arena = &session->arena;
     const struct mp_package *package = snapshot->package;
-    struct mp_stale_icons stale;
-    if (mp_icons_find_stale(&stale, &snapshot->arena, session->client, snapshot->model->id, &snapshot->comparison,
-                            err) < 0)
+    if (mp_snapshot_compare_icons(snapshot, session, err) < 0)
         return mp_error_wrap(err, "comparing the icons of %s", package->name);
+    struct mp_stale_icons stale = snapshot->stale_icons;
     for (size_t i = 0; i < stale.count; i++) {
         const struct mp_stale_icon *icon = &stale.items[i];
         /* Servers of 2024 never keep a model's white icon, and no upload can mend that. */

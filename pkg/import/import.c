@@ -18,8 +18,9 @@ static int find_stale_icons(struct mp_stale_icons *out, bool *shared, struct mp_
     struct mp_model_filter filter = {.name = snapshot->package->name};
     struct mp_registered_models versions = {0};
     struct mp_arena *arena = &snapshot->arena;
-    if (mp_icons_find_stale(out, arena, session->client, snapshot->model->id, &snapshot->comparison, err) < 0)
+    if (mp_snapshot_compare_icons(snapshot, session, err) < 0)
         return -1;
+    *out = snapshot->stale_icons;
     if (out->count > 0 && mp_import_session_find(&versions, arena, session, filter, err) < 0)
         return -1;
     *shared = versions.count > 1;

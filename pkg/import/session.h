@@ -40,8 +40,9 @@ struct mp_import_session {
     struct mp_map orphan_counts; /* by registrant kind */
     struct mp_orphans orphans;   /* the rows that were reported, from a database */
     bool table_counted;
-    long long table_orphans; /* those of the whole server that are not reported yet; -1 if it will not say */
-    bool orphans_exact;      /* `orphaned` is not inferred from a registrant's counts */
+    long long table_orphans;     /* those of the whole server that are not reported yet; -1 if it will not say */
+    bool orphans_exact;          /* `orphaned` is not inferred from a registrant's counts */
+    struct mp_read_ahead *ahead; /* see read_ahead.h */
 };
 
 /* The session borrows what it is given. `progress` may be NULL, and so is one of `client` and `database`. */

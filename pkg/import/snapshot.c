@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "import/connections.h"
+#include "import/read_ahead.h"
 
 struct mp_snapshot mp_snapshot_of(const struct mp_package *package, const char *id) {
     return (struct mp_snapshot){.package = package, .id = id};
@@ -18,28 +19,60 @@ static bool drops_keys(const struct mp_snapshot *snapshot, struct mp_import_sess
     return session->client && mp_text_starts_with(mp_client_release(session->client), "v0.7.");
 }
 
-int mp_snapshot_take(struct mp_snapshot *snapshot, struct mp_import_session *session, struct mp_error *err) {
-    mp_snapshot_clear(snapshot);
+/* Sets the candidates, the model among them and its package. */
+static int read_model(struct mp_snapshot *snapshot, struct mp_import_session *session, struct mp_error *err) {
     struct mp_registered_models found, *candidates = &snapshot->candidates;
     struct mp_model_filter filter = {.name = snapshot->package->name, .version = snapshot->package->version};
-    if (mp_import_session_find(&found, &snapshot->arena, session, filter, err) < 0)
+    int rc = session->client ? mp_registered_find_and_load(&found, &snapshot->actual, &snapshot->arena, session->client,
+                                                           filter, err)
+                             : mp_import_session_find(&found, &snapshot->arena, session, filter, err);
+    if (rc < 0)
         return -1;
     for (size_t i = 0; i < found.count; i++)
         if (!mp_strings_contain(&snapshot->others, found.items[i].id))
             MP_PUSH(&snapshot->arena, candidates, found.items[i]);
-    if (mp_snapshot_is_ambiguous(snapshot))
-        return 0;
-    for (size_t i = 0; i < candidates->count; i++)
+    for (size_t i = 0; i < candidates->count && !mp_snapshot_is_ambiguous(snapshot); i++)
         if (!snapshot->id || mp_text_equal_nocase(candidates->items[i].id, snapshot->id))
             snapshot->model = &candidates->items[i];
-    if (snapshot->model && mp_import_session_load(&snapshot->actual, session, snapshot->model->id, err) < 0)
+    if (snapshot->actual && snapshot->model &&
+        mp_text_equal(mp_node_string(snapshot->actual->model ? snapshot->actual->model->root : NULL, "id"),
+                      snapshot->model->id))
+        return 0;
+    mp_package_free(snapshot->actual);
+    snapshot->actual = NULL;
+    return snapshot->model ? mp_import_session_load(&snapshot->actual, session, snapshot->model->id, err) : 0;
+}
+
+static int take_over(struct mp_snapshot *snapshot, struct mp_read_ahead *ahead, struct mp_error *err) {
+    *snapshot = ahead->snapshot;
+    ahead->snapshot = (struct mp_snapshot){0};
+    if (ahead->rc < 0)
+        *err = ahead->failure;
+    return ahead->rc;
+}
+
+int mp_snapshot_take(struct mp_snapshot *snapshot, struct mp_import_session *session, struct mp_error *err) {
+    mp_snapshot_clear(snapshot);
+    if (session->ahead && session->ahead->snapshot.package == snapshot->package)
+        return take_over(snapshot, session->ahead, err);
+    if (read_model(snapshot, session, err) < 0)
         return -1;
+    if (mp_snapshot_is_ambiguous(snapshot))
+        return 0;
     struct mp_compare_options options = {.partial = session->options.partial,
                                          .old_server = session->client && mp_client_is_old(session->client),
                                          .drops_keys = drops_keys(snapshot, session),
                                          .uploaded = snapshot->facts.uploaded};
     snapshot->comparison = mp_compare(&snapshot->arena, snapshot->package, snapshot->actual, options);
     return mp_import_connections_probe(snapshot, session, err);
+}
+
+int mp_snapshot_compare_icons(struct mp_snapshot *snapshot, struct mp_import_session *session, struct mp_error *err) {
+    if (!snapshot->has_icons && mp_icons_find_stale(&snapshot->stale_icons, &snapshot->arena, session->client,
+                                                    snapshot->model->id, &snapshot->comparison, err) < 0)
+        return -1;
+    snapshot->has_icons = true;
+    return 0;
 }
 
 void mp_snapshot_clear(struct mp_snapshot *snapshot) {

@@ -3,6 +3,7 @@
 
 #include "diff/compare.h"
 #include "import/session.h"
+#include "meshery/icons.h"
 
 /* What an import has learnt that a comparison cannot show. Each costs a request, so it is asked only if it matters. */
 struct mp_import_facts {
@@ -30,12 +31,16 @@ struct mp_snapshot {
     const struct mp_registered_model *model; /* NULL when there is none, or no way to choose */
     struct mp_package *actual;
     struct mp_comparison comparison;
+    bool has_icons;
+    struct mp_stale_icons stale_icons; /* after mp_snapshot_compare_icons() */
 };
 
 /* A snapshot that is yet to be taken. `id` may be NULL. */
 struct mp_snapshot mp_snapshot_of(const struct mp_package *package, const char *id);
 /* Reads the registry and compares. It may be called again and again. */
 int mp_snapshot_take(struct mp_snapshot *snapshot, struct mp_import_session *session, struct mp_error *err);
+/* Finds the stale icons of a snapshot that has a model, unless that has been done since it was taken. */
+int mp_snapshot_compare_icons(struct mp_snapshot *snapshot, struct mp_import_session *session, struct mp_error *err);
 /* Frees what was taken. */
 void mp_snapshot_clear(struct mp_snapshot *snapshot);
 

@@ -200,30 +200,55 @@ int mp_sync_finish_plan(struct mp_sync *sync, struct mp_error *err) {
     return judge(sync, err);
 }
 
+/* A pass over the steps, whose entries come first and in the same order. */
+struct pass {
+    struct mp_sync *sync;
+    size_t chosen, finished;
+    bool stopped; /* by a finding, and not by a failure */
+};
+
+static void say_done(const struct mp_sync *sync, const struct mp_sync_entry *entry) {
+    static const char *const verbs[] = {"Added", "Completed", "Replaced", "Removed"};
+    struct mp_import_session *session = sync->plan.session;
+    mp_progress_say(session->progress,
+                    mp_arena_printf(&session->arena, "%s %s %s", verbs[entry->action], entry->name, entry->version));
+}
+
+/* A step is planned anew from the server, which may have changed. It may do only what is allowed even then. */
+static bool choose_write(void *context, const struct mp_import_step *step, struct mp_import_options *options) {
+    struct pass *pass = context;
+    const struct mp_sync *sync = pass->sync;
+    options->policy = mp_scope_covers(&sync->scope, step->name) ? sync->allowed : (struct mp_import_policy){0};
+    options->stale_icons = stale_icon(sync, step) != NULL;
+    options->defer = false;
+    return mp_sync_writes(&sync->entries.items[pass->chosen++]);
+}
+
+static int finish_write(void *context, struct mp_import_step *step, struct mp_error *err) {
+    (void)err;
+    struct pass *pass = context;
+    struct mp_sync_entry *entry = &pass->sync->entries.items[pass->finished++];
+    if (!mp_sync_writes(entry))
+        return 0;
+    entry->done = step->outcome.done;
+    pass->stopped = !entry->done;
+    if (entry->done)
+        say_done(pass->sync, entry);
+    return pass->stopped ? -1 : 0;
+}
+
 static int apply_removal(struct mp_sync *sync, struct mp_sync_entry *entry, struct mp_error *err) {
     struct mp_import_session *session = sync->plan.session;
     entry->done = mp_remove_model(&entry->backup, session, entry->model, &sync->plan.options.apply, err) == 0;
-    if (entry->done || err->kind != MP_ERR_INVALID)
-        return entry->done ? 0 : -1;
+    if (entry->done) {
+        say_done(sync, entry);
+        return 0;
+    }
+    if (err->kind != MP_ERR_INVALID)
+        return -1;
     mp_findings_add(session->findings, &mp_rule_refused, at_server(sync), "%s", err->message);
     mp_findings_help(session->findings, "%s", err->help);
     return 0;
-}
-
-int mp_sync_apply(struct mp_sync *sync, struct mp_sync_entry *entry, struct mp_error *err) {
-    if (!entry->step)
-        return apply_removal(sync, entry, err);
-    struct mp_import_step *step = entry->step;
-    struct mp_import_options options = sync->plan.options;
-    /* The step is planned anew from the server, which may have changed. It may do only what is allowed even then. */
-    options.policy = mp_scope_covers(&sync->scope, step->name) ? sync->allowed : (struct mp_import_policy){0};
-    options.stale_icons = stale_icon(sync, step) != NULL;
-    options.defer = false;
-    int rc = mp_catalog_plan_redo(&sync->plan, step, &options, err);
-    entry->done = rc == 0 && step->outcome.done;
-    entry->id = step->outcome.id;
-    entry->backup = step->outcome.backup;
-    return rc;
 }
 
 static bool is_no_error(const struct mp_finding *finding, void *context) {
@@ -239,14 +264,21 @@ static void add_still_different(struct mp_sync *sync, const char *name, const ch
                                "stays, the server does not store what it is sent");
 }
 
-static int verify_step(struct mp_sync *sync, struct mp_sync_entry *entry, struct mp_error *err) {
-    struct mp_findings *findings = sync->plan.session->findings;
-    size_t known = findings->count;
-    entry->done = false;
-    if (mp_catalog_plan_redo(&sync->plan, entry->step, &sync->plan.options, err) < 0)
-        return -1;
-    mp_findings_drop(findings, known, is_no_error, NULL); /* they have been given once */
-    struct mp_sync_entry now = *entry;
+static bool choose_check(void *context, const struct mp_import_step *step, struct mp_import_options *options) {
+    (void)step, (void)options;
+    struct pass *pass = context;
+    return pass->sync->entries.items[pass->chosen++].action != MP_SYNC_SKIP;
+}
+
+static int finish_check(void *context, struct mp_import_step *step, struct mp_error *err) {
+    (void)step, (void)err;
+    struct pass *pass = context;
+    struct mp_sync *sync = pass->sync;
+    struct mp_sync_entry *entry = &sync->entries.items[pass->finished++], now = *entry;
+    mp_progress_update(sync->plan.session->progress, "Verifying", MP_PROGRESS_ITEMS, pass->finished,
+                       sync->plan.steps.count);
+    if (entry->action == MP_SYNC_SKIP)
+        return 0;
     classify(&now, sync);
     entry->done = now.action == MP_SYNC_UNCHANGED;
     if (!entry->done)
@@ -254,24 +286,41 @@ static int verify_step(struct mp_sync *sync, struct mp_sync_entry *entry, struct
     return 0;
 }
 
-int mp_sync_verify(struct mp_sync *sync, struct mp_error *err) {
+static int verify(struct mp_sync *sync, struct mp_error *err) {
     struct mp_import_session *session = sync->plan.session;
-    struct mp_map left = {0};
+    struct pass pass = {sync};
+    size_t known = session->findings->count;
+    int rc = mp_catalog_plan_run(&sync->plan, (struct mp_step_pass){choose_check, finish_check, &pass}, err);
+    mp_findings_drop(session->findings, known, is_no_error, NULL); /* they have been given once */
     struct mp_scope_listing listing;
-    if (mp_scope_list(&listing, &sync->scope, session, NULL, err) < 0)
-        return -1;
+    if (rc < 0 || mp_scope_list(&listing, &sync->scope, session, NULL, err) < 0)
+        return mp_error_wrap(err, "all was written, but it could not be verified");
+    struct mp_map left = {0};
     for (size_t i = 0; i < listing.surplus.count; i++) {
         const struct mp_registered_model *model = &listing.surplus.items[i];
         add_still_different(sync, model->name, model->version, "it is registered, and the source lacks it");
         mp_map_put(&session->arena, &left, model->id, model);
     }
-    for (size_t i = 0; i < sync->entries.count; i++) {
-        struct mp_sync_entry *entry = &sync->entries.items[i];
-        mp_progress_update(session->progress, "Verifying", MP_PROGRESS_ITEMS, i + 1, sync->entries.count);
-        if (!entry->step)
-            entry->done = !mp_map_get(&left, entry->id);
-        else if (entry->action != MP_SYNC_SKIP && verify_step(sync, entry, err) < 0)
-            return -1;
-    }
+    for (size_t i = sync->plan.steps.count; i < sync->entries.count; i++)
+        sync->entries.items[i].done = !mp_map_get(&left, sync->entries.items[i].id);
     return 0;
+}
+
+int mp_sync_apply(struct mp_sync *sync, struct mp_error *err) {
+    struct pass pass = {sync};
+    int rc = mp_catalog_plan_run(&sync->plan, (struct mp_step_pass){choose_write, finish_write, &pass}, err);
+    for (size_t i = 0; i < sync->plan.steps.count; i++) {
+        struct mp_sync_entry *entry = &sync->entries.items[i];
+        entry->id = entry->step->outcome.id;
+        entry->backup = entry->step->outcome.backup;
+    }
+    if (rc < 0)
+        return pass.stopped ? 0 : -1;
+    for (size_t i = sync->plan.steps.count; i < sync->entries.count; i++) {
+        if (apply_removal(sync, &sync->entries.items[i], err) < 0)
+            return -1;
+        if (!sync->entries.items[i].done)
+            return 0;
+    }
+    return verify(sync, err);
 }

@@ -48,10 +48,11 @@ int mp_sync_add(struct mp_sync *sync, const struct mp_package *package, bool val
 int mp_sync_finish_plan(struct mp_sync *sync, struct mp_error *err);
 
 bool mp_sync_writes(const struct mp_sync_entry *entry);
-/* Carries out one entry of a plan that had no error. One that fails adds an error. Apply them in their order. */
-int mp_sync_apply(struct mp_sync *sync, struct mp_sync_entry *entry, struct mp_error *err);
-/* Reads the source and the server once more, and adds an error for each model that is not in step. */
-int mp_sync_verify(struct mp_sync *sync, struct mp_error *err);
+/*
+ * Carries out a plan that had no error, and then compares the source with the server once more. It stops at an entry
+ * that is not `done`, so that no model is removed while its successor is not there.
+ */
+int mp_sync_apply(struct mp_sync *sync, struct mp_error *err);
 
 /* "add", "complete", "replace", "remove", "unchanged", "skip" or "refuse". */
 const char *mp_sync_action_name(enum mp_sync_action action);

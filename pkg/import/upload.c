@@ -91,6 +91,12 @@ static struct mp_payload pack(struct upload *upload) {
         if (upload->whole_uploads == 0)
             upload->listed++;
         upload->whole_uploads++;
+        struct mp_payload *packed = upload->options.packed;
+        if (packed && packed->archive.len > 0) {
+            struct mp_payload taken = *packed;
+            *packed = (struct mp_payload){0};
+            return taken;
+        }
         /* The former id is ignored for a new model, and saves the relationships if one has come back meanwhile. */
         return mp_payload_whole(snapshot->package, upload->options.former_id, upload->options.image);
     }

@@ -6,7 +6,8 @@
 struct mp_upload_options {
     const struct mp_image_options *image;
     long settle_ms;
-    const char *former_id; /* of the model that was just deleted, or NULL */
+    const char *former_id;     /* of the model that was just deleted, or NULL */
+    struct mp_payload *packed; /* from mp_payload_whole() with no id, or NULL; it is used once */
 };
 
 struct mp_upload_result {

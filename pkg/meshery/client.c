@@ -20,12 +20,20 @@ struct mp_client *mp_client_new(const struct mp_server_settings *settings, const
     struct mp_client *client = mp_alloc(1, sizeof *client);
     client->settings = *settings;
     client->progress = progress;
+    pthread_mutex_init(&client->lock, NULL);
+    pthread_mutex_init(&client->release_lock, NULL);
+    pthread_cond_init(&client->has_room, NULL);
     return client;
 }
 
 void mp_client_free(struct mp_client *client) {
-    if (client && client->http)
-        mp_http_free(client->http);
+    if (!client)
+        return;
+    for (size_t i = 0; i < client->idle_count; i++)
+        mp_http_free(client->idle[i]);
+    pthread_mutex_destroy(&client->lock);
+    pthread_mutex_destroy(&client->release_lock);
+    pthread_cond_destroy(&client->has_room);
     free(client);
 }
 
@@ -82,9 +90,11 @@ const char *mp_client_release(struct mp_client *client) {
     struct mp_arena arena = {0};
     struct mp_node *reply;
     struct mp_error ignored;
+    pthread_mutex_lock(&client->release_lock);
     if (!client->release_asked && mp_client_get(&reply, &arena, client, "/api/system/version", &ignored) == 0)
         snprintf(client->release, sizeof client->release, "%s", mp_node_string(reply, "build"));
     client->release_asked = true;
+    pthread_mutex_unlock(&client->release_lock);
     mp_arena_free(&arena);
     return client->release;
 }

@@ -8,7 +8,7 @@
 /*
  * Meshery's HTTP API. Every request carries the credentials and follows no redirect. A redirect, a login page or a 401
  * is MP_ERR_AUTH; a download or a model that is not found is MP_ERR_INVALID; any other failure is MP_ERR_SYSTEM. Reads
- * are retried, writes never. An error that a reply caused carries its status.
+ * are retried, writes never. An error that a reply caused carries its status. Several threads may read at once.
  */
 struct mp_client;
 

@@ -25,27 +25,27 @@ static bool means_no_route(const struct mp_error *err) {
 /* The first request also learns whether the server has the routes. Without them *out stays as it is. */
 static int list(struct mp_rows *out, struct mp_arena *arena, struct mp_client *client, const struct mp_node *model,
                 struct mp_error *err) {
-    if (client->asked_for_connections && !client->serves_connections)
+    enum mp_support known = client->connections;
+    if (known == MP_UNSUPPORTED)
         return 0;
     struct mp_model_view view = mp_model_view(model);
     const char *path = mp_route_with(arena, mp_route_with(arena, ROUTE, "model", view.name), "version", view.version);
     struct mp_error failure = {0};
     int rc = mp_client_list(out, arena, client, path, LIST_KEY, &failure);
-    if (rc < 0 && (client->asked_for_connections || !means_no_route(&failure))) {
+    if (rc < 0 && (known == MP_SUPPORTED || !means_no_route(&failure))) {
         *err = failure;
         return -1;
     }
-    client->asked_for_connections = true;
-    client->serves_connections = rc == 0;
+    client->connections = rc == 0 ? MP_SUPPORTED : MP_UNSUPPORTED;
     return 0;
 }
 
 int mp_connections_served(bool *out, struct mp_client *client, const struct mp_node *model, struct mp_error *err) {
     struct mp_arena arena = {0};
     struct mp_rows unused;
-    int rc = client->asked_for_connections ? 0 : list(&unused, &arena, client, model, err);
+    int rc = client->connections == MP_SUPPORT_UNKNOWN ? list(&unused, &arena, client, model, err) : 0;
     mp_arena_free(&arena);
-    *out = client->serves_connections;
+    *out = client->connections == MP_SUPPORTED;
     return rc;
 }
 

@@ -2,6 +2,7 @@
 /* Reads the icons that a server keeps as files, and finds those that differ from a package's. */
 #include "meshery/icons.h"
 
+#include "base/clock.h"
 #include "base/map.h"
 #include "base/text.h"
 #include "meshery/request.h"
@@ -12,7 +13,11 @@
 
 #include <string.h>
 
-enum { FEW_DEFINITIONS = 10 }; /* past this, one export is quicker than a request for each icon */
+enum {
+    FEW_DEFINITIONS = 10, /* up to this, a request for each icon is quicker than one export, however far the server */
+    QUICK_FILE_MS = 2,    /* and so it is for any model while the files come this quickly */
+    WARM_UP_MS = 20,      /* allowed on top of that */
+};
 
 static const char *const icon_keys[] = {"svgColor", "svgWhite", "svgComplete"};
 
@@ -154,7 +159,9 @@ struct mp_package_icons mp_icons_list(struct mp_arena *arena, const struct mp_pa
 
 struct icon_check {
     struct icon_search search;
-    bool export_first;
+    bool has_many;
+    long long started;
+    long long files_read;
     struct mp_map agreed; /* the files that hold one of the package's icons, or that could not be read */
     struct mp_stale_icons candidates;
 };
@@ -169,8 +176,10 @@ static int check_icon(struct icon_check *check, const struct mp_pair *pair, cons
         return 0;
     if (*expected && mp_icon_is_path(stored)) {
         struct mp_error ignored; /* the export is only a short cut */
-        if (check->export_first)
+        bool is_slow = mp_clock_now() - check->started > WARM_UP_MS + check->files_read * QUICK_FILE_MS;
+        if (search->export_read || (check->has_many && is_slow))
             (void)read_exported_icon(&icon, search, pair->actual, key, &ignored);
+        check->files_read += !icon;
         if (!icon && read_icon_file(&icon, search, stored, err) < 0)
             return -1;
         if (!icon)
@@ -188,7 +197,8 @@ int mp_icons_find_stale(struct mp_stale_icons *out, struct mp_arena *arena, stru
     const struct mp_definition *model = comparison->pairs.items[0].actual;
     struct icon_check check = {
         .search = {.arena = arena, .client = client, .id = id, .exports = can_export(client, model)},
-        .export_first = comparison->pairs.count > FEW_DEFINITIONS + 1,
+        .has_many = comparison->pairs.count > FEW_DEFINITIONS + 1,
+        .started = mp_clock_now(),
     };
     for (size_t i = 0; i < comparison->pairs.count; i++) {
         const struct mp_pair *pair = &comparison->pairs.items[i];

@@ -214,3 +214,39 @@ int mp_registered_load(struct mp_package **out, struct mp_client *client, const 
     }
     return -1;
 }
+
+/* Whether a list that was read later still shows the model as it was loaded. */
+static bool is_current(const struct mp_registered_model *loaded, struct mp_registered_models later) {
+    for (size_t i = 0; i < later.count; i++)
+        if (mp_text_equal(later.items[i].id, loaded->id))
+            return later.items[i].components == loaded->components &&
+                   later.items[i].relationships == loaded->relationships;
+    return false;
+}
+
+int mp_registered_find_and_load(struct mp_registered_models *out, struct mp_package **loaded, struct mp_arena *arena,
+                                struct mp_client *client, struct mp_model_filter filter, struct mp_error *err) {
+    *loaded = NULL;
+    if (mp_client_is_old(client) || !mp_route_takes_segment(filter.name) || !*filter.version)
+        return mp_registered_find(out, arena, client, filter, err);
+    const char *path = mp_route(arena, MP_REGISTRY_API "/models/", filter.name, "?components=true&relationships=true");
+    struct mp_rows page;
+    if (mp_client_page(&page, arena, client, mp_route_with(arena, path, "version", filter.version), "models", 0, 1,
+                       err) < 0)
+        return -1;
+    struct mp_registered_models first = mp_registered_filter(arena, mp_registered_distinct(arena, page.rows), filter);
+    *out = first;
+    /* More rows are twins or repeated uploads. An old server has rows that it does not count. */
+    bool is_all = page.total == page.rows->count && page.total <= 1 && !mp_client_is_old(client);
+    if (!is_all && mp_registered_find(out, arena, client, filter, err) < 0)
+        return -1;
+    struct mp_error incomplete; /* mp_registered_load() tries again */
+    if (first.count == 0 || !is_current(&first.items[0], *out) ||
+        check_complete(first.items[0].row, client, first.items[0].id, &incomplete) < 0)
+        return 0;
+    if (mp_connections_embed(first.items[0].row, arena, client, err) < 0)
+        return -1;
+    struct mp_arena nothing = {0};
+    *loaded = mp_registered_unpack(&nothing, mp_client_url(client), first.items[0].row);
+    return 0;
+}

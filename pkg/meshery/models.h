@@ -52,5 +52,12 @@ struct mp_registered_models mp_registered_distinct(struct mp_arena *arena, const
 /* The model with every attached definition, hidden ones and connections too. The caller frees the package. */
 int mp_registered_load(struct mp_package **out, struct mp_client *client, const char *id, struct mp_error *err);
 
+/*
+ * As mp_registered_find() for a name and version. Where the server allows, the same request also gives the package of
+ * one of the models, which borrows from `arena` and is for the caller to free; else *loaded is NULL.
+ */
+int mp_registered_find_and_load(struct mp_registered_models *out, struct mp_package **loaded, struct mp_arena *arena,
+                                struct mp_client *client, struct mp_model_filter filter, struct mp_error *err);
+
 /* The package of a model's row that embeds its definitions. It takes over `arena`, which holds the row. */
 MP_NEVER_NULL struct mp_package *mp_registered_unpack(struct mp_arena *arena, const char *origin, struct mp_node *row);

@@ -114,16 +114,41 @@ static enum mp_write_outcome outcome_of(const struct mp_http_reply *reply, bool 
     return reply->status / 100 == 3 || reply->status / 100 == 4 ? MP_WRITE_NOT_DONE : MP_WRITE_UNCERTAIN;
 }
 
-int mp_client_request(struct mp_buffer *body, enum mp_write_outcome *outcome, struct mp_client *client,
-                      const char *path, struct mp_http_request request, struct mp_error *err) {
+/* Waits until fewer than MP_MOST_REQUESTS are in use. */
+static int take_connection(struct mp_http **out, struct mp_client *client, struct mp_error *err) {
     const struct mp_server_settings *settings = &client->settings;
     struct mp_http_options options = {.ca_cert = settings->ca_cert,
                                       .insecure = settings->insecure,
                                       .timeout_ms = settings->timeout_ms,
                                       .progress = client->progress};
+    int rc = 0;
+    pthread_mutex_lock(&client->lock);
+    while (client->busy_count == MP_MOST_REQUESTS)
+        pthread_cond_wait(&client->has_room, &client->lock);
+    if (client->idle_count > 0)
+        *out = client->idle[--client->idle_count];
+    else
+        rc = mp_http_open(out, &options, err);
+    client->busy_count += rc == 0;
+    pthread_mutex_unlock(&client->lock);
+    return rc;
+}
+
+static void return_connection(struct mp_client *client, struct mp_http *http) {
+    pthread_mutex_lock(&client->lock);
+    client->idle[client->idle_count++] = http;
+    client->busy_count--;
+    pthread_cond_broadcast(&client->has_room);
+    pthread_mutex_unlock(&client->lock);
+}
+
+int mp_client_request(struct mp_buffer *body, enum mp_write_outcome *outcome, struct mp_client *client,
+                      const char *path, struct mp_http_request request, struct mp_error *err) {
+    const struct mp_server_settings *settings = &client->settings;
+    struct mp_http *http = NULL;
     if (outcome)
         *outcome = MP_WRITE_NOT_DONE;
-    if (!client->http && mp_http_open(&client->http, &options, err) < 0)
+    if (take_connection(&http, client, err) < 0)
         return -1;
     struct mp_arena arena = {0};
     request.url = mp_arena_printf(&arena, "%s%s", settings->url, path);
@@ -133,17 +158,22 @@ int mp_client_request(struct mp_buffer *body, enum mp_write_outcome *outcome, st
 
     struct mp_http_reply reply;
     long long started = mp_clock_now();
-    int rc = mp_http_send(&reply, client->http, &request, err);
+    int rc = mp_http_send(&reply, http, &request, err);
+    return_connection(client, http);
     if (outcome)
         *outcome = outcome_of(&reply, mp_clock_now() - started >= request.reply_wait_ms);
     if (rc == 0) {
         if (reply.status / 100 != 2 || request.method)
             hide_token(&reply.body, settings->token);
         rc = check_reply(&arena, client, &request, &reply, err);
-        if (rc == 0)
-            mp_buffer_add(body, mp_buffer_text(&reply.body), reply.body.len);
-        else
+        if (rc < 0) {
             err->http_status = reply.status;
+        } else if (!body->data) { /* a model's reply has megabytes, which need no copy */
+            *body = reply.body;
+            reply.body = (struct mp_buffer){0};
+        } else {
+            mp_buffer_add(body, mp_buffer_text(&reply.body), reply.body.len);
+        }
     }
     mp_http_reply_free(&reply);
     mp_arena_free(&arena);

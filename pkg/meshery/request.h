@@ -4,14 +4,25 @@
 #include "http/http.h"
 #include "meshery/client.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
+
 /* One request to a Meshery server. Only the files of this package use it. */
+
+enum { MP_MOST_REQUESTS = 4 }; /* at once: enough to keep a server busy, and few enough to leave it to others too */
+
+enum mp_support { MP_SUPPORT_UNKNOWN, MP_SUPPORTED, MP_UNSUPPORTED };
 
 struct mp_client {
     struct mp_server_settings settings;
     const struct mp_progress *progress;
-    struct mp_http *http; /* opened by the first request */
-    bool old_envelope;
-    bool asked_for_connections, serves_connections;
+    pthread_mutex_t lock; /* for `idle` and the two counts */
+    pthread_cond_t has_room;
+    struct mp_http *idle[MP_MOST_REQUESTS];
+    size_t idle_count, busy_count;
+    atomic_bool old_envelope;
+    _Atomic enum mp_support connections;
+    pthread_mutex_t release_lock;
     bool release_asked;
     char release[32];
 };

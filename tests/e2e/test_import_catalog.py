@@ -1,14 +1,18 @@
 """A source of several packages is planned whole before anything is written."""
 
+import threading
+from collections import Counter
+
 import pytest
 
 from support import models
 from support.cli import findings
 from support.importing import CHANGED, ONE_MORE, expected, raw, stored
-from support.relay import REGISTER
+from support.syncing import with_icon
 
 pytest_plugins = ["support.importing"]
 
+MOST_READS = 4
 PART = {"model.json": models.model()} | ONE_MORE
 
 
@@ -60,7 +64,39 @@ def test_a_package_that_breaks_after_its_plan_is_not_uploaded(meshpack, work, re
         (work / "models/b/components/Gadget.json").write_text("{")
         relay.answer(request)
 
-    relay.on(REGISTER, break_the_second)
+    relay.on("GET .*/models/other", break_the_second)
     report = meshpack.json("import", catalog(work, a=models.model_files(), b=models.model_files("other")), status=1)
     assert "changed during this run" in findings(report, "refused")[0]["message"]
     assert stored(relay.registry) == expected(models.model_files())
+
+
+@pytest.mark.threads
+@pytest.mark.parametrize("command", ["import", "sync"])
+def test_a_few_reads_go_at_once_and_uploads_one_at_a_time(meshpack, work, relay, command):
+    running, most, changed = Counter(), Counter(), threading.Condition()
+
+    def watch(request):
+        with changed:
+            running[request.command] += 1
+            most[request.command] = max(most[request.command], running[request.command])
+            changed.notify_all()
+            # The first reads are held until the client has sent as many as it will.
+            assert changed.wait_for(lambda: most["GET"] >= MOST_READS, timeout=60)
+        reply = relay.forward(request)
+        with changed:
+            running[request.command] -= 1
+        request.reply(*reply)
+
+    relay.on("", watch)
+    meshpack.env["MESHPACK_THREADS"] = "8"
+    names = [f"m{number:02}" for number in range(12)]
+    source = catalog(work, **{name: models.model_files(name) | with_icon(name) for name in names})
+    meshpack(command, source)
+    assert [name for (name,) in relay.registry.sql("SELECT name FROM model_dbs ORDER BY rowid")] == names
+    assert actions(meshpack.json(command, source)) == [{"import": "none", "sync": "unchanged"}[command]] * 12
+
+    models.write_files(work / source / "m07", CHANGED)
+    report = meshpack.json("verify", source, status=1)
+    assert [each["name"] for each in report["models"]] == names
+    assert [each["file"] for each in findings(report, "changed")] == [f"{source}/m07/components/Gadget.json"]
+    assert most == {"GET": MOST_READS, "POST": 1}

@@ -1,5 +1,7 @@
 """Icons, which a server keeps in files and lists as paths."""
 
+import time
+
 import pytest
 
 from support import models
@@ -78,11 +80,16 @@ def test_an_addition_to_the_model_file_that_view_prints_keeps_the_icon(meshpack,
     assert OLD.encode() in b"".join(models.layer_files(work / "acme.tar").values())
 
 
-def test_many_icons_take_one_export_and_do_not_depend_on_it(meshpack, work, relay):
+def test_many_icons_of_a_far_server_take_one_export_and_do_not_depend_on_it(meshpack, work, relay):
+    def answer_slowly(request):
+        time.sleep(0.03)
+        relay.answer(request)
+
+    relay.on(r"\.svg$", answer_slowly)
     files = {f"components/{n}.json": models.component(f"K{n}", styles={"svgColor": OLD}) for n in range(12)}
     meshpack("import", package(work, files))
     source = package(work, files | {"components/3.json": models.component("K3", styles={"svgColor": NEW})})
     assert outcome(meshpack, source) == (["none"], ["warning"])
-    assert not [path for _, path, _ in relay.seen if path.endswith(".svg")]
+    assert relay.count(r"\.svg$") <= 1 and relay.count("/export") == 1
     relay.on("GET .*/export", lambda request: request.hang_up())
     assert outcome(meshpack, source) == (["none"], ["warning"])

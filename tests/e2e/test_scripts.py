@@ -96,5 +96,5 @@ def test_the_layering_check_refuses_an_include_from_above(meshpack, work, file, 
 def test_every_part_of_the_benchmark_runs(meshpack):
     words = [sys.executable, "-m", "bench", "--quick", "--program", BINARY]
     tables = run_script(meshpack, words, env={"PYTHONPATH": str(SCRIPTS)}).stdout
-    assert tables.count("\n### ") == 7
+    assert tables.count("\n### ") == 8
     assert "no more requests: met" in tables and "no more bytes, within 1%: met" in tables

@@ -306,9 +306,9 @@ def traffic(meshpack, relay, *args):
 def test_requests_do_not_grow_with_the_models_definitions(meshpack, work, relay):
     for name, files in [("small", {}), ("large", many(200))]:
         meshpack("import", package(work, files, name))
-    for args in (["{}"], ["--model", "{}"]):
+    for args, requests in [(["{}"], 4), (["--model", "{}"], 5)]:
         small, large = [traffic(meshpack, relay, *[arg.format(name) for arg in args]) for name in ("small", "large")]
-        assert small[0] == large[0] == 5 and large[1] > 20 * small[1]
+        assert small[0] == large[0] == requests and large[1] > 20 * small[1]
 
 
 def test_bytes_do_not_grow_with_other_models_definitions(meshpack, work, relay):

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 16 };
+enum { LONG_KEY = 128, FIRST_CAPACITY = 16 };
 
 struct mp_map_slot {
     const char *key;
@@ -14,16 +14,33 @@ struct mp_map_slot {
     void *value;
 };
 
-/* An empty slot for the key. The hash takes eight bytes a step, since whole definitions serve as keys. */
+static const uint64_t odd = 0x9E3779B97F4A7C15U;
+
+static uint64_t mix(uint64_t hash, const void *eight_bytes) {
+    uint64_t word;
+    memcpy(&word, eight_bytes, sizeof word);
+    hash = (hash ^ word) * odd;
+    return hash ^ hash >> 32;
+}
+
+/* An empty slot for the key. Whole icons and definitions serve as keys, so a long one is hashed in four lanes at once.
+ */
 static struct mp_map_slot slot_for(const char *key, size_t size) {
-    const uint64_t odd = 0x9E3779B97F4A7C15U;
-    uint64_t hash = size, word = 0;
+    uint64_t hash = size, word;
     size_t at = 0;
-    for (; size - at >= sizeof word; at += sizeof word) {
-        memcpy(&word, key + at, sizeof word);
-        hash = (hash ^ word) * odd;
-        hash ^= hash >> 32;
+    if (size >= LONG_KEY) {
+        uint64_t lanes[4] = {0};
+        for (; size - at >= sizeof lanes; at += sizeof lanes) {
+            lanes[0] = mix(lanes[0], key + at);
+            lanes[1] = mix(lanes[1], key + at + 8);
+            lanes[2] = mix(lanes[2], key + at + 16);
+            lanes[3] = mix(lanes[3], key + at + 24);
+        }
+        for (size_t i = 0; i < MP_COUNT(lanes); i++)
+            hash = mix(hash, &lanes[i]);
     }
+    for (; size - at >= sizeof word; at += sizeof word)
+        hash = mix(hash, key + at);
     word = 0;
     memcpy(&word, key + at, size - at);
     hash = (hash ^ word) * odd;

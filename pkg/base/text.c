@@ -11,7 +11,7 @@ static char lower(char c) {
 }
 
 bool mp_text_equal(const char *a, const char *b) {
-    return a && b ? strcmp(a, b) == 0 : a == b;
+    return a && b ? *a == *b && strcmp(a, b) == 0 : a == b;
 }
 
 bool mp_text_equal_nocase(const char *a, const char *b) {

@@ -31,7 +31,8 @@ void mp_doc_add_quirk(struct mp_doc *doc, enum mp_quirk_kind kind, size_t offset
 
 static bool repeats_a_key(const struct mp_node *member, const struct mp_node *from) {
     for (; from != member; from = from->next)
-        if (from->key_len == member->key_len && memcmp(from->key, member->key, member->key_len) == 0)
+        if (from->key_len == member->key_len && *from->key == *member->key &&
+            memcmp(from->key, member->key, member->key_len) == 0)
             return true;
     return false;
 }

@@ -15,7 +15,7 @@ enum { FEW_MEMBERS = 16 }; /* up to here a search beats an index */
 static struct mp_node *member(const struct mp_node *object, const char *key, size_t len) {
     if (mp_node_is(object, MP_OBJECT))
         MP_FOR_EACH (child, object)
-            if (child->key_len == len && memcmp(child->key, key, len) == 0)
+            if (child->key_len == len && (!len || *child->key == *key) && memcmp(child->key, key, len) == 0)
                 return child;
     return NULL;
 }

@@ -430,7 +430,7 @@ static int load_files(struct mp_package **out, const struct mp_catalog *catalog,
     struct load load = {.catalog = catalog,
                         .model = model,
                         .listing = listing,
-                        .lean = lean ? &shared : NULL,
+                        .lean = lean && bytes > MP_LEAN_WORTHWHILE_BYTES ? &shared : NULL,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .first_failure = listing.count,
                         .err = err};

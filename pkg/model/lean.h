@@ -13,6 +13,8 @@
  * reads a schema's content through the functions below.
  */
 
+enum { MP_LEAN_WORTHWHILE_BYTES = 2 << 20 }; /* a smaller model is quicker to leave whole */
+
 /* The long strings that the files of one package share. Set `lock` and `arena`, and leave the rest zeroed. */
 struct mp_lean_strings {
     pthread_mutex_t lock;

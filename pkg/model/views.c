@@ -16,12 +16,13 @@ struct mp_model_view mp_model_view(const struct mp_node *root) {
 }
 
 struct mp_component_view mp_component_view(const struct mp_node *root) {
+    const struct mp_node *component = mp_node_get(root, "component");
     return (struct mp_component_view){
-        .kind = mp_node_string(root, "component.kind"),
-        .api_version = mp_node_string(root, "component.version"),
+        .kind = mp_node_string(component, "kind"),
+        .api_version = mp_node_string(component, "version"),
         .display_name = mp_node_string(root, "displayName"),
         .status = mp_node_string(root, "status"),
-        .schema = mp_node_find(root, "component.schema"),
+        .schema = mp_node_get(component, "schema"),
         .is_annotation = mp_node_is_true(mp_node_find(root, "metadata.isAnnotation")),
     };
 }

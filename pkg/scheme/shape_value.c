@@ -12,6 +12,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* In lower case, or 0 for any other character. */
+static char hex_digit(char c) {
+    static const char digits[256] = {['0'] = '0', '1', '2', '3', '4', '5',         '6', '7', '8', '9', ['A'] = 'a',
+                                     'b',         'c', 'd', 'e', 'f', ['a'] = 'a', 'b', 'c', 'd', 'e', 'f'};
+    return digits[(unsigned char)c];
+}
+
 bool mp_shape_parse_uuid(struct mp_uuid *out, const struct mp_node *value) {
     static const char urn[] = "urn:uuid:";
     const char *text = value->text;
@@ -21,7 +28,7 @@ bool mp_shape_parse_uuid(struct mp_uuid *out, const struct mp_node *value) {
     if (len > 2 && text[0] == '{' && text[len - 1] == '}') {
         text++;
         len -= 2;
-    } else if (mp_text_starts_with(text, urn)) {
+    } else if (*text == *urn && mp_text_starts_with(text, urn)) {
         text += sizeof urn - 1;
         len -= sizeof urn - 1;
     }
@@ -29,12 +36,13 @@ bool mp_shape_parse_uuid(struct mp_uuid *out, const struct mp_node *value) {
         return false;
     *out = (struct mp_uuid){MP_NIL_UUID};
     for (char *digit = out->text; *digit; digit++) {
-        if (*digit == '-' && len == 32)
-            continue;
-        bool fits = *digit == '-' ? *text == '-' : isxdigit((unsigned char)*text);
-        if (!fits)
+        if (*digit != '-') {
+            *digit = hex_digit(*text++);
+            if (!*digit)
+                return false;
+        } else if (len == 36 && *text++ != '-') {
             return false;
-        *digit = (char)tolower((unsigned char)*text++);
+        }
     }
     return true;
 }

@@ -78,8 +78,11 @@ def test_same_content_gives_the_same_bytes(meshpack, work):
     assert sorted(layer_files(work / "a.tar").values()) == sorted(read_files(work / "a").values())
 
 
+BALLAST = {"README.md": "x" * (2 << 20)}
+
+
 def large_component(kind, more=None, **overrides):
-    """Large enough that its decoded schema is dropped from memory once it is checked."""
+    """In a model that has BALLAST too, its decoded schema is dropped from memory once it is checked."""
     fields = {f"field{n}": {"type": "string", "description": f'The "{n}th" of {kind}: é\n'} for n in range(300)}
     return component(kind, {**fields, **(more or {})}, **overrides)
 
@@ -96,7 +99,7 @@ def test_large_components_are_checked_as_small_ones_are(meshpack, work):
     for field in ("field299", "field300"):
         sink = selector("Kind3", sink=f"configuration.spec.{field}")
         files[f"relationships/edge-non-binding-reference-{field}.json"] = relationship(sink=sink)
-    write_model(work, files=files)
+    write_model(work, files={**files, **BALLAST})
 
     found = findings(meshpack.json("build", "acme", status=1, env={"MESHPACK_THREADS": "4"}))
     assert {(each["rule"], os.path.basename(each["file"])) for each in found} >= {
@@ -112,7 +115,7 @@ def test_large_components_are_checked_as_small_ones_are(meshpack, work):
 def test_large_component_that_is_converted_keeps_its_schema(meshpack, work):
     original = large_component("Large")
     respelt = {key.replace("displayName", "DisplayName"): value for key, value in original.items()}
-    write_model(work, files={"components/Large.json": respelt})
+    write_model(work, files={"components/Large.json": respelt, **BALLAST})
     assert json.loads(layer_files(work / meshpack.json("build", "acme")["file"])["components/Large.json"]) == original
 
 
@@ -122,7 +125,7 @@ def test_catalog_gives_the_same_archives_on_any_number_of_threads(meshpack, work
     names = [f"model{number:03}" for number in range(140)]
     for name in names:
         write_model(work / "models", name)
-    write_files(work / "models/model007/v1.0.0", {"components/Large.json": large_component("Large")})
+    write_files(work / "models/model007/v1.0.0", {"components/Large.json": large_component("Large"), **BALLAST})
     write_files(work / "models/model070/v1.0.0", {"components/Broken.json": "{"})
     reports = [
         meshpack.json("build", "models", "--all", "--output", threads, env={"MESHPACK_THREADS": threads}, status=1)

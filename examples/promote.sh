@@ -23,5 +23,6 @@ unset MESHPACK_TOKEN
 models=$(mktemp -d)
 trap 'rm -rf "$models"' EXIT
 
-meshpack export --all --scope "$scope" -l "$models" --server "$from" ${FROM_TOKEN:+--token "$FROM_TOKEN"} >&2
-meshpack sync "$models" --scope "$scope" --server "$to" ${TO_TOKEN:+--token "$TO_TOKEN"} "$@"
+# With --strict, an icon that the first server has lost is not taken from the second too.
+meshpack export --all --strict --scope "$scope" -l "$models" --server "$from" ${FROM_TOKEN:+--token "$FROM_TOKEN"} >&2
+meshpack sync "$models" --no-project --scope "$scope" --server "$to" ${TO_TOKEN:+--token "$TO_TOKEN"} "$@"

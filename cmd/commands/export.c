@@ -16,6 +16,7 @@
 static const struct mp_option options[] = {
     {.name = "all", .help = "Write each model version to a checked file of its own, as JSON by default"},
     {.name = "scope", .value = "GLOB", .help = "With --all, only the models of these names", .repeats = true},
+    {.name = "strict", .help = "With --all, fail if an archive lacks icons or would not import"},
     {.name = "output", .value = "FILE", .help = "The file to write (default: NAME.tar)"},
     {.name = "output-format",
      .letter = 't',

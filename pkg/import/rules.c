@@ -140,9 +140,9 @@ const struct mp_rule mp_rule_unchecked_icon = {
     .id = "unchecked-icon",
     .severity = MP_SEVERITY_WARNING,
     .summary = "An icon could not be compared",
-    .reason = "Meshery keeps icons as files, and this server gave some neither as files nor in an export. It may have "
-              "lost them with its container, and servers of 2024 never keep a model's svgWhite. `sync` takes such an "
-              "icon to be unchanged. To upload it anew, delete the model and sync again.",
+    .reason = "Meshery keeps icons as files, and this server gave some neither as files nor in an export. A proxy may "
+              "block them, and servers of 2024 never keep a model's svgWhite. `sync` takes such an "
+              "icon to be unchanged.",
 };
 
 const struct mp_rule *const mp_registry_rules[] = {

@@ -166,6 +166,31 @@ struct icon_check {
     struct mp_stale_icons candidates;
 };
 
+/* *out stays NULL if the server will not say what the file holds, and is "" if it has lost the file. */
+static int read_icon(const char **out, struct icon_check *check, const struct mp_definition *owner, const char *key,
+                     struct mp_error *err) {
+    struct icon_search *search = &check->search;
+    const char *stored = mp_node_string(mp_looks_of(owner->kind, owner->root), key);
+    struct mp_error ignored; /* the export is only a short cut, or a second opinion */
+    bool is_slow = mp_clock_now() - check->started > WARM_UP_MS + check->files_read * QUICK_FILE_MS;
+    if (search->export_read || (check->has_many && is_slow))
+        (void)read_exported_icon(out, search, owner, key, &ignored);
+    if (*out)
+        return 0;
+    check->files_read++;
+    err->http_status = 0;
+    if (read_icon_file(out, search, stored, err) < 0)
+        return -1;
+    if (!*out)
+        (void)read_exported_icon(out, search, owner, key, &ignored);
+    /* A 404 may be a proxy's. But an export inlines these two icons, unless the server cannot read them either. */
+    const struct mp_node *exported = mp_map_get(&search->exported, owner_name(search->arena, owner->kind, owner->root));
+    if (!*out && err->http_status == 404 && mp_text_equal(mp_node_string(exported, key), stored) &&
+        !mp_text_equal(key, "svgComplete") && !mp_client_is_old(search->client))
+        *out = "";
+    return 0;
+}
+
 static int check_icon(struct icon_check *check, const struct mp_pair *pair, const char *key, struct mp_error *err) {
     struct icon_search *search = &check->search;
     const struct mp_node *value = mp_node_get(mp_looks_of(pair->kind, pair->expected->packed), key);
@@ -175,15 +200,8 @@ static int check_icon(struct icon_check *check, const struct mp_pair *pair, cons
     if (mp_icon_is_path(expected) || strchr(pair->expected->name, '/') || strcmp(expected, stored) == 0)
         return 0;
     if (*expected && mp_icon_is_path(stored)) {
-        struct mp_error ignored; /* the export is only a short cut */
-        bool is_slow = mp_clock_now() - check->started > WARM_UP_MS + check->files_read * QUICK_FILE_MS;
-        if (search->export_read || (check->has_many && is_slow))
-            (void)read_exported_icon(&icon, search, pair->actual, key, &ignored);
-        check->files_read += !icon;
-        if (!icon && read_icon_file(&icon, search, stored, err) < 0)
+        if (read_icon(&icon, check, pair->actual, key, err) < 0)
             return -1;
-        if (!icon)
-            (void)read_exported_icon(&icon, search, pair->actual, key, &ignored);
         check->candidates.unread += !icon;
         if (!icon || strcmp(icon, expected) == 0)
             mp_map_put(search->arena, &check->agreed, stored, pair);

@@ -71,7 +71,7 @@ def test_dropped_looks_are_one_warning_for_each_key(meshpack, work, old):
 def test_each_other_key_that_an_old_server_drops_is_named(meshpack, work, old, files, key, severity):
     old.upload_raw(raw(files))
     before = old.counts()
-    for command in ("import", "verify"):
+    for command in ["import"] if key == "svgWhite" else ["import", "verify"]:  # verify compares no icons
         (finding,) = findings(
             meshpack.json(command, package(work, files), status=int(severity == "error")), severity=severity
         )

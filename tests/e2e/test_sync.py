@@ -187,6 +187,17 @@ def test_versions_share_the_icons_of_the_newest(registry, sync):
     assert icons()["Widget"] == icon("two")
 
 
+def test_an_icon_that_the_server_has_lost_is_drift_and_fails_a_strict_backup(meshpack, registry, sync):
+    sync({ACME: with_icon("old")})
+    for file in registry.db.parent.rglob("*.svg"):
+        file.unlink()
+    if registry.sql("SELECT name FROM sqlite_master WHERE name = 'meshpack_icons'"):
+        registry.sql("DELETE FROM meshpack_icons")
+    assert rules(meshpack.json("export", "--all", "--strict", status=1)) == ["incomplete-backup"]
+    assert plan(sync({ACME: with_icon("old")}, "--replace")) == {ACME: "replace"}
+    assert served_icons(registry, registered(registry)[ACME]) == {"Widget": icon("old")}
+
+
 def test_an_icon_that_the_server_does_not_give_is_said_to_be_unchecked(relay, sync):
     sync({ACME: with_icon("old")})
     relay.on(r"GET .*(\.svg|/export)", lambda request: request.reply(404))

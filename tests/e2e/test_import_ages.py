@@ -58,7 +58,6 @@ def test_dropped_looks_are_one_warning_for_each_key(meshpack, work, old):
 @pytest.mark.parametrize(
     "files, key, severity",
     [
-        ({"model.json": models.model(metadata={"svgColor": ICON, "svgWhite": ICON})}, "svgWhite", "warning"),
         ({"components/A.json": models.component("A", styles={"y": 2})}, "key y", "warning"),
         (
             {"components/A.json": models.component("A", styles={"background-image-containment": "over"})},
@@ -77,6 +76,14 @@ def test_each_other_key_that_an_old_server_drops_is_named(meshpack, work, old, f
         )
         assert key in finding["message"] and "--replace" not in finding["help"]
     assert old.counts() == before
+
+
+def test_import_names_the_white_icon_that_an_old_server_drops(meshpack, work, old):
+    files = {"model.json": models.model(metadata={"svgColor": ICON, "svgWhite": ICON})}
+    old.upload_raw(raw(files))
+    (warning,) = findings(meshpack.json("import", package(work, files)), severity="warning")
+    assert "svgWhite" in warning["message"] and "--replace" not in warning["help"]
+    assert old.counts() == CLEAN
 
 
 def test_a_key_that_an_old_server_would_keep_is_a_change(meshpack, work, start_embedded):

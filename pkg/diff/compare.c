@@ -105,7 +105,6 @@ static void add_entry(struct mp_arena *arena, struct side *side, const struct mp
     struct entry entry = {.definition = definition, .content = content};
     entry.dropped = mp_dropped_take(arena, definition->kind, content, side->unseen_keys);
     name_entry(arena, &entry);
-    entry.fingerprint = mp_arena_printf(arena, "%s%s", entry.identity, mp_tree_fingerprint(entry.content).text);
     MP_PUSH(arena, side, entry);
 }
 
@@ -124,6 +123,43 @@ static struct side side_of(struct mp_arena *arena, const struct mp_package *pack
     for (size_t i = 0; i < package->connections.count; i++)
         add_entry(arena, &side, package->connections.items[i], options);
     return side;
+}
+
+/* The entries of one identity. */
+struct group {
+    const struct mp_node *first;
+    bool differs;
+};
+
+static void group_entries(struct mp_map *groups, struct mp_arena *arena, struct side side) {
+    for (size_t i = 0; i < side.count; i++) {
+        void **slot = mp_map_slot(arena, groups, side.items[i].identity);
+        if (!*slot)
+            *slot = mp_arena_alloc(arena, 1, sizeof(struct group));
+        struct group *group = *slot;
+        if (!group->first)
+            group->first = side.items[i].content;
+        else if (!group->differs)
+            group->differs = !mp_node_equal(group->first, side.items[i].content);
+    }
+}
+
+/* Hashing is most of a comparison's work, and is needed only where the entries of one identity are not all alike. */
+static void add_fingerprints(struct mp_arena *arena, struct side expected, struct side actual) {
+    struct mp_map groups = {0};
+    const struct side sides[] = {expected, actual};
+    for (size_t s = 0; s < MP_COUNT(sides); s++)
+        group_entries(&groups, arena, sides[s]);
+    for (size_t s = 0; s < MP_COUNT(sides); s++) {
+        for (size_t i = 0; i < sides[s].count; i++) {
+            struct entry *entry = &sides[s].items[i];
+            const struct group *group = mp_map_get(&groups, entry->identity);
+            entry->fingerprint = entry->identity;
+            if (group->differs)
+                entry->fingerprint =
+                    mp_arena_printf(arena, "%s%s", entry->identity, mp_tree_fingerprint(entry->content).text);
+        }
+    }
 }
 
 static const char *key_of(const struct entry *entry, bool by_content) {
@@ -307,6 +343,7 @@ struct mp_comparison mp_compare(struct mp_arena *arena, const struct mp_package 
     options.rewritten_registrant = actual && actual->model && mp_registrant_is_rewritten(actual->model->packed);
     struct side expected_side = side_of(arena, expected, !options.both_files, unseen_keys, options);
     struct side actual_side = side_of(arena, actual, false, unseen_keys, options);
+    add_fingerprints(arena, expected_side, actual_side);
     pair_equal(arena, expected_side, actual_side);
     mark_copies(arena, expected_side, actual_side, true);
     if (!options.both_files && (options.uploaded || has_hashed_ids(actual)))
@@ -339,6 +376,7 @@ struct mp_comparison mp_compare(struct mp_arena *arena, const struct mp_package 
 
 struct mp_comparison mp_compare_with_itself(struct mp_arena *arena, const struct mp_package *actual) {
     struct side side = side_of(arena, actual, false, 0, (struct mp_compare_options){0});
+    add_fingerprints(arena, side, (struct side){0});
     struct mp_comparison comparison = {0};
     struct mp_map seen = {0};
     for (size_t i = 0; i < side.count; i++) {

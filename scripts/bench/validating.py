@@ -12,7 +12,7 @@ from .measure import Bench, Command, Failed, megabytes, milliseconds, size_of, t
 
 CATALOG_BYTES = 1_500_000_000
 CATALOG_ROUNDS = 3
-LEAST_CATALOG_SPEED = 4.0  # times jq
+LEAST_CATALOG_SPEED = 7.0  # times jq
 MOST_CATALOG_MEMORY = 200_000_000
 STARTUP_ROUNDS = 300
 MOST_STARTUP = 1.5  # times an empty program

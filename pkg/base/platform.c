@@ -13,9 +13,41 @@ static size_t online_cores(void) {
 
 #ifdef __linux__
 
+static cpu_set_t usable;
+
+static void find_usable(void) {
+    if (sched_getaffinity(0, sizeof usable, &usable) < 0)
+        CPU_ZERO(&usable);
+}
+
+/* Asked once, since a pinned thread would see only its own core. 0 if it is not known. */
+static size_t count_usable(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_usable);
+    return (size_t)CPU_COUNT(&usable);
+}
+
 size_t mp_platform_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : online_cores();
+    return count_usable() ? count_usable() : online_cores();
+}
+
+void mp_platform_pin_thread(pthread_t thread, size_t steps) {
+    int core = sched_getcpu();
+    if (core < 0 || !count_usable())
+        return;
+    while (steps) {
+        core = (core + 1) % CPU_SETSIZE;
+        steps -= CPU_ISSET(core, &usable) != 0;
+    }
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(core, &one);
+    pthread_setaffinity_np(thread, sizeof one, &one);
+}
+
+void mp_platform_unpin_thread(pthread_t thread) {
+    if (count_usable())
+        pthread_setaffinity_np(thread, sizeof usable, &usable);
 }
 
 bool mp_platform_flush_file_system(const char *folder) {
@@ -45,6 +77,14 @@ const char *mp_platform_certificates(void) {
 
 size_t mp_platform_cores(void) {
     return online_cores();
+}
+
+void mp_platform_pin_thread(pthread_t thread, size_t steps) {
+    (void)thread, (void)steps;
+}
+
+void mp_platform_unpin_thread(pthread_t thread) {
+    (void)thread;
 }
 
 bool mp_platform_flush_file_system(const char *folder) {

@@ -4,6 +4,7 @@
 /* All that differs between Linux with glibc, Linux with musl, and macOS. No other file asks which system it is on. */
 
 #include <locale.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -22,6 +23,9 @@ extern char **environ;
 
 /* How many cores this process may use; at least 1. */
 size_t mp_platform_cores(void);
+/* Keeps a thread on one core, which is `steps` usable cores on from the caller's; or lets it run on any again. */
+void mp_platform_pin_thread(pthread_t thread, size_t steps);
+void mp_platform_unpin_thread(pthread_t thread);
 /* Flushes the whole file system that holds the folder. False if that failed, or the system cannot do it. */
 bool mp_platform_flush_file_system(const char *folder);
 /* The file of the authorities that this host trusts, or NULL to leave the choice to libcurl. */

@@ -29,13 +29,21 @@ size_t mp_workers_count(void) {
     return count < MOST_WORKERS ? count : MOST_WORKERS;
 }
 
-static bool start_thread(pthread_t *thread, void *(*run)(void *argument), void *argument) {
+/*
+ * Linux may queue a thread that starts or wakes behind a busy one, and leave another core idle for longer than a build
+ * takes. So each thread starts on a core of its own, by its `number` from 0, and with `stays` it is kept there.
+ */
+static bool start_thread(pthread_t *thread, size_t number, bool stays, void *(*run)(void *argument), void *argument) {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return false;
     bool started = pthread_attr_setstacksize(&attributes, MP_THREAD_STACK_BYTES) == 0 &&
                    pthread_create(thread, &attributes, run, argument) == 0;
     pthread_attr_destroy(&attributes);
+    if (started)
+        mp_platform_pin_thread(*thread, number + 1);
+    if (started && !stays)
+        mp_platform_unpin_thread(*thread);
     return started;
 }
 
@@ -59,10 +67,16 @@ void mp_workers_run_if(bool worthwhile, size_t count, void (*job)(void *context,
     }
     pthread_t threads[MOST_WORKERS];
     size_t workers = mp_workers_count(), started = 0;
+    /* With a thread on every core, moving one gains nothing. */
+    bool stays = workers > 1 && workers <= count && workers == mp_platform_cores();
+    if (stays)
+        mp_platform_pin_thread(pthread_self(), 0);
     /* A thread that cannot start only makes the run slower. */
-    while (started + 1 < workers && started + 1 < count && start_thread(&threads[started], work, &batch))
+    while (started + 1 < workers && started + 1 < count && start_thread(&threads[started], started, stays, work, &batch))
         started++;
     work(&batch);
+    if (stays)
+        mp_platform_unpin_thread(pthread_self());
     while (started)
         pthread_join(threads[--started], NULL);
 }
@@ -132,7 +146,7 @@ int mp_workers_stream(size_t count, size_t window, void (*job)(void *context, si
                             .finished = mp_alloc(window, sizeof(bool))};
     pthread_t threads[MOST_WORKERS];
     size_t workers = inside_job || count < 2 ? 1 : mp_workers_count(), started = 0;
-    while (workers > 1 && started < workers && started < count && start_thread(&threads[started], feed, &stream))
+    while (workers > 1 && started < workers && started < count && start_thread(&threads[started], started, false, feed, &stream))
         started++;
     int rc = started ? take_all(&stream, take) : 0;
     for (size_t index = 0; !started && rc == 0 && index < count; index++) {
@@ -159,7 +173,7 @@ static void *run_aside(void *argument) {
 void mp_workers_run_beside(void (*aside)(void *context), void (*own)(void *context), void *context) {
     pthread_t thread;
     struct aside job = {aside, context};
-    bool started = !inside_job && mp_workers_count() > 1 && start_thread(&thread, run_aside, &job);
+    bool started = !inside_job && mp_workers_count() > 1 && start_thread(&thread, 0, false, run_aside, &job);
     own(context);
     if (started)
         pthread_join(thread, NULL);

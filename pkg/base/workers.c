@@ -72,7 +72,8 @@ void mp_workers_run_if(bool worthwhile, size_t count, void (*job)(void *context,
     if (stays)
         mp_platform_pin_thread(pthread_self(), 0);
     /* A thread that cannot start only makes the run slower. */
-    while (started + 1 < workers && started + 1 < count && start_thread(&threads[started], started, stays, work, &batch))
+    while (started + 1 < workers && started + 1 < count &&
+           start_thread(&threads[started], started, stays, work, &batch))
         started++;
     work(&batch);
     if (stays)
@@ -146,7 +147,8 @@ int mp_workers_stream(size_t count, size_t window, void (*job)(void *context, si
                             .finished = mp_alloc(window, sizeof(bool))};
     pthread_t threads[MOST_WORKERS];
     size_t workers = inside_job || count < 2 ? 1 : mp_workers_count(), started = 0;
-    while (workers > 1 && started < workers && started < count && start_thread(&threads[started], started, false, feed, &stream))
+    while (workers > 1 && started < workers && started < count &&
+           start_thread(&threads[started], started, false, feed, &stream))
         started++;
     int rc = started ? take_all(&stream, take) : 0;
     for (size_t index = 0; !started && rc == 0 && index < count; index++) {

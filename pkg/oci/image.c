@@ -110,10 +110,8 @@ long long mp_image_created(const struct mp_image *image) {
 
 void mp_image_make(struct mp_image *out, struct mp_arena *arena, struct mp_entries entries, const char *name,
                    const char *version, const struct mp_image_options *options) {
-    struct mp_buffer compressed = {0};
-    struct mp_digest diff_id = mp_tar_write_gzip(&compressed, entries, options);
-    size_t size = compressed.len;
-    struct mp_blob layer = mp_blob_of(MP_MEDIA_LAYER, mp_buffer_finish(&compressed, arena), size);
+    struct mp_tar_gzip packed = mp_tar_make_gzip(arena, entries, options);
+    struct mp_blob layer = mp_blob_of(MP_MEDIA_LAYER, packed.data, packed.size);
     /* `oras pull` saves only layers that have a title. */
     layer.title = mp_arena_printf(arena, "%s.tar.gz", repository_name(arena, name));
     *out = (struct mp_image){.tag = mp_image_tag(arena, version), .has_diff_ids = true};
@@ -131,7 +129,7 @@ void mp_image_make(struct mp_image *out, struct mp_arena *arena, struct mp_entri
     cJSON_AddObjectToObject(config, "config");
     cJSON *rootfs = cJSON_AddObjectToObject(config, "rootfs");
     cJSON_AddStringToObject(rootfs, "type", "layers");
-    cJSON_AddItemToArray(cJSON_AddArrayToObject(rootfs, "diff_ids"), cJSON_CreateString(diff_id.text));
+    cJSON_AddItemToArray(cJSON_AddArrayToObject(rootfs, "diff_ids"), cJSON_CreateString(packed.tar_digest.text));
     out->config = mp_metadata_blob(arena, MP_MEDIA_CONFIG, config);
 
     cJSON *annotations = cJSON_CreateObject();

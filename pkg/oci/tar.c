@@ -18,6 +18,8 @@ struct effort {
 };
 static const struct effort efforts[] = {[MP_COMPRESSION_FAST] = {1, 1 << 20}, [MP_COMPRESSION_BEST] = {7, 2 << 20}};
 
+enum { USUAL_MEMBER_BYTES = 400 << 10 }; /* enough for a block of nearly any real model, so it is tried first */
+
 struct span {
     const char *data;
     size_t size;
@@ -139,17 +141,24 @@ void mp_tar_write(struct mp_buffer *out, struct mp_entries entries, long long cr
     mp_arena_free(&tar.arena);
 }
 
+/* False if the member takes more than `room`. */
+static bool compress_within(struct block *block, struct libdeflate_compressor *compressor, size_t room) {
+    char *plain = mp_malloc(block->size + room);
+    char *member = plain + block->size;
+    gather(plain, block);
+    block->compressed_size = libdeflate_gzip_compress(compressor, plain, block->size, member, room);
+    if (block->compressed_size)
+        block->compressed = memcpy(mp_malloc(block->compressed_size), member, block->compressed_size);
+    free(plain);
+    return block->compressed_size != 0;
+}
+
 static void compress_block(struct block *block, int level) {
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(level);
     if (!compressor)
         mp_memory_exhausted();
-    size_t room = libdeflate_gzip_compress_bound(compressor, block->size);
-    char *plain = mp_realloc(NULL, 1, block->size + room);
-    char *member = plain + block->size;
-    gather(plain, block);
-    block->compressed_size = libdeflate_gzip_compress(compressor, plain, block->size, member, room);
-    block->compressed = memcpy(mp_realloc(NULL, 1, block->compressed_size), member, block->compressed_size);
-    free(plain);
+    if (!compress_within(block, compressor, USUAL_MEMBER_BYTES))
+        compress_within(block, compressor, libdeflate_gzip_compress_bound(compressor, block->size));
     libdeflate_free_compressor(compressor);
 }
 
@@ -169,23 +178,29 @@ static void hash_or_compress(void *context, size_t index) {
     tar->digest = mp_hasher_finish(hasher);
 }
 
-struct mp_digest mp_tar_write_gzip(struct mp_buffer *out, struct mp_entries entries,
-                                   const struct mp_image_options *options) {
+struct mp_tar_gzip mp_tar_make_gzip(struct mp_arena *arena, struct mp_entries entries,
+                                    const struct mp_image_options *options) {
     struct tar tar = {.effort = efforts[options->compression]};
     lay_out(&tar, entries, options->created);
     mp_workers_run(tar.blocks.count + 1, hash_or_compress, &tar);
     size_t size = 0;
     for (size_t i = 0; i < tar.blocks.count; i++)
         size += tar.blocks.items[i].compressed_size;
-    mp_buffer_reserve(out, size);
+    char *data = mp_arena_bytes(arena, size + 1), *end = data;
     for (size_t i = 0; i < tar.blocks.count; i++) {
-        mp_buffer_add(out, tar.blocks.items[i].compressed, tar.blocks.items[i].compressed_size);
-        free(tar.blocks.items[i].compressed);
+        const struct block *block = &tar.blocks.items[i];
+        memcpy(end, block->compressed, block->compressed_size);
+        end += block->compressed_size;
+        free(block->compressed);
     }
+    *end = '\0';
     mp_arena_free(&tar.arena);
-    return tar.digest;
+    return (struct mp_tar_gzip){data, size, tar.digest};
 }
 
 void mp_archive_write_tar_gz(struct mp_buffer *out, struct mp_entries entries, long long created) {
-    mp_tar_write_gzip(out, entries, &(struct mp_image_options){.created = created});
+    struct mp_arena arena = {0};
+    struct mp_tar_gzip made = mp_tar_make_gzip(&arena, entries, &(struct mp_image_options){.created = created});
+    mp_buffer_add(out, made.data, made.size);
+    mp_arena_free(&arena);
 }

@@ -169,6 +169,12 @@ def test_layer_is_the_tar_that_earlier_releases_wrote(meshpack, work):
     assert config["rootfs"]["diff_ids"] == ["sha256:f9689bae31b2493e4c5f376826bcf31b72a226d1adb2f2a3134b353b9305d5c9"]
 
 
+def test_file_that_does_not_compress_is_packed_whole(meshpack, work):
+    noise = random.Random(1).randbytes(1_500_000)
+    write_model(work, files={"photo.png": noise})
+    assert layer_files(work / meshpack.json("build", "acme")["file"])["photo.png"] == noise
+
+
 def test_best_compression_packs_the_same_files_smaller(meshpack, work):
     fields = {f"field{n * n}": {"type": "string", "description": f"The {n}th of {n % 7}"} for n in range(3000)}
     write_model(work, files={"components/Large.json": component("Large", fields)})

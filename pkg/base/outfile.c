@@ -198,8 +198,8 @@ static int write_file(struct mp_outbatch_file *file, struct mp_arena *arena, con
     return -1;
 }
 
-static int add_file(struct mp_outbatch *batch, const char *path, const char *like, const void *data, size_t len,
-                    struct mp_error *err) {
+int mp_outbatch_add_like(struct mp_outbatch *batch, const char *path, const char *like, const void *data, size_t len,
+                         struct mp_error *err) {
     if (mp_text_equal(path, "-")) {
         mp_error_format(err, MP_ERR_USAGE, "this output cannot go to standard output, which `-` stands for");
         return mp_error_help(err, "name a file; write ./- for one that is called -");
@@ -217,7 +217,7 @@ static int add_file(struct mp_outbatch *batch, const char *path, const char *lik
 int mp_outbatch_add(struct mp_outbatch *batch, const char *path, const void *data, size_t len, struct mp_error *err) {
     if (guard && guard(path, guard_context, err) < 0)
         return -1;
-    return add_file(batch, path, path, data, len, err);
+    return mp_outbatch_add_like(batch, path, path, data, len, err);
 }
 
 /* Whether a file lies in another folder than the one before it. */
@@ -257,7 +257,7 @@ void mp_outbatch_free(struct mp_outbatch *batch) {
 
 int mp_outfile_write_like(const char *path, const char *like, const void *data, size_t len, struct mp_error *err) {
     struct mp_outbatch batch = {0};
-    int rc = add_file(&batch, path, like, data, len, err);
+    int rc = mp_outbatch_add_like(&batch, path, like, data, len, err);
     if (rc == 0)
         rc = mp_outbatch_commit(&batch, err);
     mp_outbatch_free(&batch);

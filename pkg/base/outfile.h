@@ -40,6 +40,9 @@ struct mp_outbatch {
 };
 /* As mp_outfile_write(), but the file gets its name only on commit. */
 int mp_outbatch_add(struct mp_outbatch *batch, const char *path, const void *data, size_t len, struct mp_error *err);
+/* As mp_outfile_write_like(). */
+int mp_outbatch_add_like(struct mp_outbatch *batch, const char *path, const char *like, const void *data, size_t len,
+                         struct mp_error *err);
 int mp_outbatch_commit(struct mp_outbatch *batch, struct mp_error *err);
 /* Removes the files that were not committed. */
 void mp_outbatch_free(struct mp_outbatch *batch);

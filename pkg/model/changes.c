@@ -97,7 +97,8 @@ static int check_unchanged(const struct mp_change *change, struct mp_error *err)
     return rc;
 }
 
-static int write_change(struct mp_outdir *dir, const struct mp_change *change, struct mp_error *err) {
+/* Into `dir`, or else into `batch`. */
+static int write_change(struct mp_outdir *dir, struct mp_outbatch *batch, const struct mp_change *change, struct mp_error *err) {
     struct mp_buffer bytes = {0};
     const char *like = change->like;
     if (change->before) {
@@ -110,7 +111,7 @@ static int write_change(struct mp_outdir *dir, const struct mp_change *change, s
     if (dir)
         rc = mp_outdir_write(dir, change->path, like, mp_buffer_text(&bytes), bytes.len, err);
     else
-        rc = mp_outfile_write_like(change->path, like, mp_buffer_text(&bytes), bytes.len, err);
+        rc = mp_outbatch_add_like(batch, change->path, like, mp_buffer_text(&bytes), bytes.len, err);
     mp_buffer_free(&bytes);
     return rc;
 }
@@ -120,10 +121,22 @@ static int write_new_folder(struct mp_changes changes, struct mp_error *err) {
     int rc = mp_outdir_open(&dir, changes.new_folder, err);
     for (size_t i = 0; rc == 0 && i < changes.count; i++)
         if (changes.items[i].text)
-            rc = write_change(dir, &changes.items[i], err);
+            rc = write_change(dir, NULL, &changes.items[i], err);
     if (rc == 0)
         rc = mp_outdir_commit(dir, err);
     mp_outdir_free(dir);
+    return rc;
+}
+
+static int write_in_place(struct mp_changes changes, struct mp_error *err) {
+    struct mp_outbatch batch = {0};
+    int rc = 0;
+    for (size_t i = 0; rc == 0 && i < changes.count; i++)
+        if (changes.items[i].text)
+            rc = write_change(NULL, &batch, &changes.items[i], err);
+    if (rc == 0)
+        rc = mp_outbatch_commit(&batch, err);
+    mp_outbatch_free(&batch);
     return rc;
 }
 
@@ -133,9 +146,8 @@ int mp_changes_apply(struct mp_changes changes, struct mp_error *err) {
     for (size_t i = 0; i < changes.count; i++)
         if (check_unchanged(&changes.items[i], err) < 0)
             return -1;
-    for (size_t i = 0; i < changes.count; i++)
-        if (changes.items[i].text && write_change(NULL, &changes.items[i], err) < 0)
-            return -1;
+    if (write_in_place(changes, err) < 0)
+        return -1;
     for (size_t i = 0; i < changes.count; i++)
         if (!changes.items[i].text && unlink(changes.items[i].path) < 0)
             return mp_error_errno(err, "cannot remove %s", changes.items[i].path);

@@ -20,6 +20,7 @@ bool __wrap_mp_fs_exists(const char *path);
 int __wrap_mp_fs_read(struct mp_buffer *out, const char *path, size_t limit, struct mp_error *err);
 int __wrap_mp_outfile_write(void);
 int __wrap_mp_outfile_write_like(void);
+int __wrap_mp_outbatch_add_like(void);
 int __wrap_posix_spawnp(void);
 char *__wrap_mkdtemp(void);
 int __wrap_nanosleep(void);
@@ -94,6 +95,10 @@ int __wrap_mp_outfile_write(void) {
 }
 
 int __wrap_mp_outfile_write_like(void) {
+    return 0;
+}
+
+int __wrap_mp_outbatch_add_like(void) {
     return 0;
 }
 

@@ -305,3 +305,8 @@ def test_a_set_of_millions_of_pairs_is_left_unchecked_but_its_paths_are_not(mesh
     report = validate_capped(meshpack, {FILE: huge})
     assert rules(report) == ["not-checked", "path-root"]
     assert "3001 by 3000 pairs" in findings(report, "not-checked")[0]["message"]
+
+
+def test_an_edge_from_one_item_to_thousands_is_checked(meshpack):
+    fields = [item("Widget", writes=f"configuration.metadata.labels.{i}th") for i in range(3000)]
+    assert "not-checked" not in rules(validate_capped(meshpack, {FILE: relation(NAME, fields)}))

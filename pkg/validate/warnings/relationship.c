@@ -7,7 +7,7 @@
 
 enum {
     SIGNATURE_BYTES_PER_STEP = 32,
-    FREE_PARTNERS = 16, /* a set of up to this many items is checked whatever is left of the package's steps */
+    FREE_PARTNERS = 16, /* items with up to this many are checked whatever is left of the package's steps */
 };
 
 /* The server reads a null segment as "", and a null path as an empty one. */
@@ -178,17 +178,24 @@ static void find_entry_subjects(struct mp_lint *lint, const struct mp_lint_ends 
     }
 }
 
+/* How many others an item is compared with. Those of a plain edge meet only the other side. */
+static size_t count_partners(const struct mp_lint_set *set) {
+    enum mp_policy policy = set->relationship->view->policy;
+    size_t denied = set->deny_from.count + set->deny_to.count;
+    if (set->relationship->is_hierarchy || policy == MP_POLICY_BINDING || policy == MP_POLICY_LABELS)
+        return denied + set->from.count + set->to.count;
+    return denied + (set->from.count < set->to.count ? set->from.count : set->to.count);
+}
+
 /* Comparing takes time in the square of the number of items, so a package has a limited number of steps for it. */
 static bool afford_comparing(struct mp_lint *lint, const struct mp_lint_set *set) {
     const struct mp_lint_ends *lists[] = {&set->from, &set->to, &set->deny_from, &set->deny_to};
-    size_t weight = 0, count = 0;
-    for (size_t side = 0; side < MP_COUNT(lists); side++) {
-        count += lists[side]->count;
-        for (size_t i = 0; i < lists[side]->count; i++)
-            weight += 1 + strlen(lists[side]->items[i]->signature) / SIGNATURE_BYTES_PER_STEP;
-    }
+    size_t weight = 0, count = count_partners(set);
     if (count <= FREE_PARTNERS)
         return true;
+    for (size_t side = 0; side < MP_COUNT(lists); side++)
+        for (size_t i = 0; i < lists[side]->count; i++)
+            weight += 1 + strlen(lists[side]->items[i]->signature) / SIGNATURE_BYTES_PER_STEP;
     if (weight > lint->pair_steps_left / count)
         return false;
     lint->pair_steps_left -= weight * count;

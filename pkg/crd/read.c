@@ -83,6 +83,19 @@ static int compare_versions(const void *left, const void *right) {
     return mp_crd_version_compare(a->name, b->name, a->preferred);
 }
 
+/* Operators retire a kind by serving none of its versions. Returns false. */
+static bool leave_out_unserved(const struct crd *crd, const struct mp_node *list) {
+    bool is_retired = mp_node_count(list) > 0;
+    MP_FOR_EACH (entry, list)
+        is_retired &= mp_node_is(mp_node_get(entry, "served"), MP_BOOL);
+    if (!is_retired)
+        return refuse(crd, list, "serves no version", "set `served: true` on a version, or leave this CRD out");
+    mp_findings_add(crd->reader->findings, &mp_rule_crd_left_out, mp_at_document(crd->document, list),
+                    "%s is left out: it serves no version, so no such object can be made", crd->kind);
+    mp_findings_help(crd->reader->findings, "if it is still in use, set `served: true` on a version");
+    return false;
+}
+
 /* The served versions, by priority. */
 static bool list_versions(const struct crd *crd, struct versions *versions) {
     const struct mp_node *list = mp_node_get(crd->spec, "versions"), *only = mp_node_get(crd->spec, "version");
@@ -93,7 +106,7 @@ static bool list_versions(const struct crd *crd, struct versions *versions) {
             !add_version(crd, versions, entry, mp_node_get(entry, "name")))
             return false;
     if (versions->count == 0)
-        return refuse(crd, list, "serves no version", "set `served: true` on a version, or leave this CRD out");
+        return leave_out_unserved(crd, list);
     mp_sort(versions->items, versions->count, sizeof *versions->items, compare_versions);
     for (size_t i = 1; i < versions->count; i++)
         if (mp_text_equal(versions->items[i - 1].name, versions->items[i].name))

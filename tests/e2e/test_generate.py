@@ -121,6 +121,17 @@ def test_groups_filter_and_equal_kinds_get_files_of_their_own(meshpack, work):
     assert list(read_files(work / "acme/v0.1.0/components")) == names
 
 
+def test_a_retired_crd_is_left_out_with_a_warning(meshpack, work):
+    retired = crd("Old", versions=[version(served=False)])
+    generate(meshpack, crd(), retired, flags=["--strict"], status=1)
+    generate(meshpack, retired, status=1)
+    assert list(work.iterdir()) == []
+    report = generate(meshpack, crd(), retired)
+    (warning,) = findings(report)
+    assert warning["rule"] == "crd-left-out" and "Old is left out" in warning["message"]
+    assert types(report) == ["acme.example.com/v1 Widget"]
+
+
 def test_large_integers_keep_their_digits(meshpack, work):
     spec = record(size={**INTEGER, "maximum": 2**63 - 1, "minimum": -(2**63) + 1, "default": 2**53 + 1})
     generate(meshpack, crd(spec=spec))
@@ -153,7 +164,7 @@ def test_a_textarea_that_the_crd_itself_has_stays_a_string(meshpack):
         (crd(group="acme"), "no valid spec.group", "group: acme"),
         (crd("../Up"), "no valid spec.names.kind", "kind: ../Up"),
         (crd(scope="Global"), "no valid spec.scope", "Global"),
-        (crd(versions=[version(served=False)]), "serves no version", "- name: v1"),
+        (crd(versions=[version(served="true")]), "serves no version", "- name: v1"),
         (crd(versions=[version("V1")]), "without a valid name", "name: V1"),
         (crd(versions=[version(), version()]), "a version twice", "- name: v1"),
         (crd(versions=[{"name": "v7", "served": True}]), "without a schema", "name: v7"),

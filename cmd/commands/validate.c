@@ -40,6 +40,7 @@ static int fix_model(struct mp_cli *cli, struct mp_package *package, struct mp_b
     else if (mp_changes_apply(fix.changes, err) < 0)
         return -1;
     mp_cli_count(cli, mp_cli_given(cli, "dry-run") ? "wouldFix" : "fixed", fix.repairs);
+    mp_cli_count(cli, "hiddenRepairs", fix.hidden);
     return 0;
 }
 
@@ -104,6 +105,13 @@ static const char *counted(struct mp_cli *cli, const char *key, const char *noun
     return mp_arena_printf(&cli->arena, "%zu %s%s", count, noun, mp_plural(count));
 }
 
+/* The total may be far above what a run without --fix foretold. */
+static const char *repairs_text(struct mp_cli *cli, const char *key) {
+    size_t hidden = (size_t)mp_node_integer(mp_node_get(cli->summary, "hiddenRepairs"), 0);
+    const char *all = counted(cli, key, "repair");
+    return hidden ? mp_arena_printf(&cli->arena, "%s, %zu of them for notes that only --verbose shows", all, hidden) : all;
+}
+
 static void summarise(struct mp_cli *cli) {
     size_t fixable = 0;
     for (size_t i = 0; i < cli->findings.count; i++)
@@ -113,9 +121,9 @@ static void summarise(struct mp_cli *cli) {
                 mp_cli_finding_counts(cli));
     mp_cli_show_baselined(cli);
     if (mp_cli_given(cli, "dry-run"))
-        mp_cli_line(cli, "Would make %s; nothing was written.", counted(cli, "wouldFix", "repair"));
+        mp_cli_line(cli, "Would make %s; nothing was written.", repairs_text(cli, "wouldFix"));
     else if (mp_cli_given(cli, "fix"))
-        mp_cli_line(cli, "Made %s.", counted(cli, "fixed", "repair"));
+        mp_cli_line(cli, "Made %s.", repairs_text(cli, "fixed"));
     else if (fixable)
         mp_cli_line(cli, "--fix can repair %zu of them.", fixable);
     mp_cli_count(cli, "unmatchable", cli->findings.unmatchable);

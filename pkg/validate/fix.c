@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ROUNDS = 8 }; /* one repair can uncover the next, but the chains are short */
+enum { MOST_ROUNDS = 12 }; /* one repair can uncover the next, but the chains are short */
 
 struct repairs {
     struct mp_edits *items;
@@ -53,13 +53,15 @@ static void set_text(struct plan *plan, const struct mp_file *file, const char *
 }
 
 /* A repair that overlaps an earlier one is left for the next round. */
-static size_t plan_round(struct plan *plan, const struct mp_package *package, const struct mp_findings *findings) {
+static size_t plan_round(struct plan *plan, const struct mp_package *package, const struct mp_findings *findings, bool with_hidden) {
     struct mp_arena *arena = &plan->original->arena;
     const struct mp_strings *rules = plan->rules;
     struct mp_map by_file = {0};
     for (size_t i = 0; i < findings->count; i++) {
         const struct mp_finding *finding = findings->items[i];
         if (!finding->edits.count || (rules->count && !mp_strings_contain(rules, finding->rule->id)))
+            continue;
+        if (finding->rule->verbose_only && !with_hidden)
             continue;
         void **slot = mp_map_slot(arena, &by_file, finding->file);
         if (!*slot)
@@ -127,7 +129,11 @@ struct mp_fix mp_fix_plan(struct mp_package *package, const struct mp_validate_o
         struct mp_package *current = copy ? copy : package;
         struct mp_findings findings = {0};
         mp_validate(&findings, current, &with_notes);
-        repairs = plan_round(&plan, current, &findings);
+        repairs = plan_round(&plan, current, &findings, options->verbose);
+        if (!repairs && !options->verbose) {
+            repairs = plan_round(&plan, current, &findings, true);
+            fix.hidden += repairs;
+        }
         fix.repairs += repairs;
         mp_findings_free(&findings);
         mp_package_free(copy);

@@ -7,6 +7,7 @@
 struct mp_fix {
     struct mp_changes changes;
     size_t repairs; /* how many findings they mend */
+    size_t hidden;  /* how many of those the options do not show */
 };
 
 /*

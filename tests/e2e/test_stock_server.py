@@ -253,7 +253,7 @@ def test_fix_adds_what_rego_needs_in_a_hierarchy(meshpack, work, unread, dump):
     models.write_files(write_demo(work, []), {name: dump(json.loads(json.dumps(unread)))})
     meshpack("relationship", "prove", "demo", status=1)
     summary = meshpack.json("validate", "demo", "--fix")["summary"]
-    assert summary["fixed"] > 0 and summary["unmatchable"] == 0
+    assert summary["fixed"] == summary["hiddenRepairs"] > 0 and summary["unmatchable"] == 0
     meshpack("relationship", "prove", "demo")
 
 

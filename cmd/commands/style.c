@@ -5,6 +5,7 @@
 
 static const struct mp_option options[] = {
     {.name = "model-only", .help = "Leave the components as they are"},
+    {.name = "keep-own", .help = "Keep the icons, colours and shapes in which a component differs from the model"},
     {.name = "dry-run", .help = "Print the changes as a diff, and write nothing"},
     {0},
 };
@@ -29,6 +30,24 @@ static int check_usage(struct mp_cli *cli, struct mp_style_scope scope, struct m
     return 0;
 }
 
+static void report_own_looks(struct mp_cli *cli, struct mp_strings kinds) {
+    enum { MOST_NAMED = 5 };
+    struct mp_arena *arena = &cli->arena;
+    struct mp_node *list = mp_node_ensure(arena, cli->result, "ownLooks", MP_ARRAY);
+    for (size_t i = 0; i < kinds.count; i++)
+        mp_node_append(list, mp_node_new_string(arena, kinds.items[i]));
+    if (!kinds.count)
+        return;
+    struct mp_strings first = {kinds.items, kinds.count < MOST_NAMED ? kinds.count : MOST_NAMED};
+    const char *names = mp_text_join(arena, &first, ", ");
+    if (first.count < kinds.count)
+        names = mp_arena_printf(arena, "%s and %zu more", names, kinds.count - first.count);
+    if (mp_cli_given(cli, "keep-own"))
+        mp_cli_say(cli, "Kept the own looks of %s.", names);
+    else
+        mp_cli_say(cli, "This replaces the own looks of %s, which --keep-own leaves alone.", names);
+}
+
 static void report(struct mp_cli *cli, const struct mp_package *package, const struct mp_styled *styled) {
     struct mp_arena *arena = &cli->arena;
     bool is_dry = mp_cli_given(cli, "dry-run");
@@ -41,6 +60,7 @@ static void report(struct mp_cli *cli, const struct mp_package *package, const s
     for (size_t i = 0; i < styled->reformatted.count; i++)
         mp_cli_say(cli, "%s could not be edited in place, as with a YAML alias, so it loses its layout and comments.",
                    styled->reformatted.items[i]);
+    report_own_looks(cli, styled->with_own);
     if (is_dry) {
         struct mp_buffer diff = {0};
         mp_changes_diff(&diff, styled->changes);
@@ -53,7 +73,7 @@ static void report(struct mp_cli *cli, const struct mp_package *package, const s
     if (!styled->components)
         what = "the model";
     if (!styled->changes.count)
-        mp_cli_line(cli, "%s already looks like that.", package->display);
+        mp_cli_line(cli, "%s already looks like that%s.", package->display, styled->with_own.count ? " otherwise" : "");
     else if (!is_dry)
         mp_cli_line(cli, "Styled %s in %s.", what, package->display);
     else if (mp_cli_for_people(cli))
@@ -61,7 +81,7 @@ static void report(struct mp_cli *cli, const struct mp_package *package, const s
 }
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
-    struct mp_style_scope scope = {{cli->args.items + 1, cli->args.count - 1}, mp_cli_given(cli, "model-only")};
+    struct mp_style_scope scope = {{cli->args.items + 1, cli->args.count - 1}, mp_cli_given(cli, "model-only"), mp_cli_given(cli, "keep-own")};
     struct mp_style style;
     struct mp_package *package = NULL;
     if (check_usage(cli, scope, err) < 0 || mp_cli_style(&style, cli, err) < 0 ||

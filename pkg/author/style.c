@@ -3,6 +3,7 @@
 #include "author/style.h"
 
 #include "author/component.h"
+#include "author/scaffold.h"
 #include "base/fs.h"
 #include "base/text.h"
 #include "scheme/icon.h"
@@ -105,6 +106,31 @@ static bool is_in_scope(const struct mp_definition *definition, struct mp_style_
            (!scope.kinds.count || mp_strings_contain(&scope.kinds, definition->name));
 }
 
+/* Whether a look was chosen for the component: it is neither the model's nor what a new component gets. */
+static bool is_own(const struct mp_node *look, const struct mp_node *model, const struct mp_node *fresh) {
+    const struct mp_node *usual[] = {mp_looks_of(MP_KIND_MODEL, model), mp_looks_of(MP_KIND_COMPONENT, fresh)};
+    const char *text = mp_node_text(look, "");
+    for (size_t i = 0; *text && i < MP_COUNT(usual); i++)
+        if (mp_text_equal_nocase(text, mp_node_text(mp_node_get_nocase(usual[i], look->key), "")))
+            return false;
+    return *text;
+}
+
+/* The wanted members without those that would replace a look of the component's own, or NULL if none would. */
+static struct mp_node *without_own(struct mp_arena *arena, const struct mp_node *wanted, const struct mp_node *component,
+                                   const struct mp_node *model, const struct mp_node *fresh) {
+    struct mp_node *rest = mp_node_new(arena, MP_OBJECT);
+    bool has_own = false;
+    MP_FOR_EACH (look, mp_looks_of(MP_KIND_COMPONENT, wanted)) {
+        const struct mp_node *present = mp_node_get_nocase(mp_looks_of(MP_KIND_COMPONENT, component), look->key);
+        if (!mp_node_equal(present, look) && is_own(present, model, fresh))
+            has_own = true;
+        else
+            mp_node_append(mp_node_ensure(arena, rest, look->parent->key, MP_OBJECT), mp_node_borrow(arena, look));
+    }
+    return has_own ? rest : NULL;
+}
+
 int mp_style_plan(struct mp_styled *out, struct mp_arena *arena, const struct mp_package *package,
                   const struct mp_style *style, struct mp_style_scope scope, struct mp_error *err) {
     *out = (struct mp_styled){0};
@@ -115,6 +141,8 @@ int mp_style_plan(struct mp_styled *out, struct mp_arena *arena, const struct mp
     struct mp_node *for_components = wanted_members(arena, style, MP_KIND_COMPONENT);
     if (scope.kinds.count && style->display_name)
         mp_node_set_string(arena, for_components, "displayName", style->display_name);
+    const struct mp_node *model = package->model->root;
+    const struct mp_node *fresh = mp_scaffold_component(arena, model, "", "", mp_node_new(arena, MP_OBJECT));
 
     for (size_t i = 0; i < package->files.count; i++) {
         const struct mp_file *file = package->files.items[i];
@@ -124,10 +152,14 @@ int mp_style_plan(struct mp_styled *out, struct mp_arena *arena, const struct mp
         for (size_t k = 0; k < file->definition_count; k++) {
             if (!is_in_scope(rewrite.definitions[k], scope))
                 continue;
-            if (rewrite.definitions[k]->kind == MP_KIND_MODEL)
+            if (rewrite.definitions[k]->kind == MP_KIND_MODEL) {
                 out->changes_model |= apply(arena, for_model, rewrite.roots[k], &rewrite);
-            else
-                out->components += apply(arena, for_components, rewrite.roots[k], &rewrite);
+                continue;
+            }
+            const struct mp_node *rest = without_own(arena, for_components, rewrite.definitions[k]->root, model, fresh);
+            if (rest && !scope.kinds.count)
+                MP_PUSH(arena, &out->with_own, rewrite.definitions[k]->name);
+            out->components += apply(arena, rest && scope.keeps_own ? rest : for_components, rewrite.roots[k], &rewrite);
         }
         struct mp_change change = mp_rewrite_finish(&rewrite);
         if (change.text)

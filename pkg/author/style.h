@@ -26,12 +26,14 @@ bool mp_style_apply(struct mp_arena *arena, const struct mp_style *style, enum m
 struct mp_style_scope {
     struct mp_strings kinds; /* only these components, which then take the display name too */
     bool model_only;
+    bool keeps_own; /* leaves each icon, colour or shape in which a component differs from the model */
 };
 
 struct mp_styled {
     struct mp_changes changes;
     bool changes_model;
     size_t components;             /* that change */
+    struct mp_strings with_own;    /* the kinds that lose, or keep, looks of their own; none if kinds are named */
     struct mp_strings reformatted; /* the files whose layout and comments could not be kept */
 };
 

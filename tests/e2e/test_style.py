@@ -71,6 +71,20 @@ def test_kinds_and_model_only_narrow_the_change(meshpack, work):
     assert meshpack.json("style", folder, "--model-only", "--color", "red")["files"] == [str(folder / "model.json")]
 
 
+def test_a_components_own_looks_are_kept_or_said_to_be_replaced(meshpack, work):
+    meshpack("init", "demo")
+    assert meshpack.json("style", "demo", *FLAGS)["ownLooks"] == []
+    assert meshpack.json("style", "demo", "Database", "--icon", "white.svg")["ownLooks"] == []
+    write_files(work, {"new.svg": ICON.replace("#1", "#2")})
+    restyle = ["style", "demo", "--icon", "new.svg", "--color", "red"]
+    assert "Kept the own looks of Database." in meshpack(*restyle, "--keep-own").stderr
+    found = definitions(work / "demo/v0.1.0/components")
+    assert "#2" in found["App.json"]["styles"]["svgColor"]
+    assert [found["Database.json"]["styles"][key] for key in ("svgColor", "primaryColor")] == [WHITE, "red"]
+    assert "replaces the own looks of Database," in meshpack(*restyle).stderr
+    assert "#2" in definitions(work / "demo/v0.1.0/components")["Database.json"]["styles"]["svgColor"]
+
+
 YAML = """\
 # ours
 schemaVersion: models.meshery.io/v1beta1

@@ -5,7 +5,10 @@
 
 #include <string.h>
 
-enum { MAX_GUESSES = 3 }; /* kinds that end in a field's name; more say nothing */
+enum {
+    MAX_GUESSES = 3, /* kinds that end in a field's name; more say nothing */
+    MIN_ALIKE = 3,   /* kinds that end as the holder does, which show that each is named after its subject */
+};
 
 const struct mp_built_in_convention *mp_built_in_convention(const struct mp_referent *referent) {
     for (const struct mp_built_in_convention *built_in = mp_conventions.built_ins; built_in->kind; built_in++)
@@ -122,23 +125,60 @@ static bool is_spoken_for(const struct mp_candidate *candidate, struct mp_refere
     return false;
 }
 
+/*
+ * A description often opens with the field's name in the source code. Where that is longer, as StoreConfigRef is than
+ * configRef, this gives the word before the field's own; else NULL.
+ */
+static const char *qualifier_of(const struct mp_candidate *candidate) {
+    const char *text = candidate->description;
+    size_t len = strcspn(text, " \n"), own = strlen(candidate->name);
+    if (len <= own || strncasecmp(text + len - own, candidate->name, own) != 0)
+        return NULL;
+    struct mp_strings words = mp_words_of_name(candidate->arena, mp_arena_strndup(candidate->arena, text, len - own));
+    return words.count ? words.items[words.count - 1] : NULL;
+}
+
+/* Of several kinds, the one that starts as the holder does: for a DiskBackup, poolRef is the DiskPool. */
+static struct mp_referent_list of_same_family(const struct mp_candidate *candidate, struct mp_referent_list kinds,
+                                              const char *key) {
+    struct mp_strings words = mp_words_of_name(candidate->arena, candidate->holder);
+    for (size_t count = words.count; count > 1; count--) {
+        const char *start = mp_words_key(candidate->arena, &words, 0, count - 1);
+        const char *name = mp_arena_printf(candidate->arena, "%s%s", start, key);
+        for (size_t i = 0; i < kinds.count; i++)
+            if (mp_text_equal_nocase(kinds.items[i]->kind, name) && !mp_text_equal_nocase(name, candidate->holder))
+                return mp_verdict_of(candidate, kinds.items[i], NULL, false).targets;
+    }
+    return kinds;
+}
+
 /* Kinds that end in the whole stem, as ComputeNetwork does in networkRef. Those of the same API group come first. */
 static struct mp_verdict by_short_name(const struct mp_candidate *candidate) {
     struct mp_arena *arena = candidate->arena;
     const char *key = mp_words_key(arena, &candidate->stem, 0, candidate->stem.count);
     if (mp_text_in(key, mp_conventions.object_nouns))
         return (struct mp_verdict){0};
+    const char *qualifier = qualifier_of(candidate);
+    if (qualifier) {
+        key = mp_arena_printf(arena, "%s%s", qualifier, key);
+        const struct mp_referent *whole =
+            mp_candidate_choose(candidate, mp_referents_at(arena, &candidate->referents->by_name, key));
+        if (whole)
+            return mp_verdict_of(candidate, whole, "name and description", true);
+    }
     struct mp_referent_list kinds = mp_referents_at(arena, &candidate->referents->by_ending, key), near = {0},
                             far = {0};
     for (size_t i = 0; i < kinds.count; i++)
         if (!is_spoken_for(candidate, kinds, kinds.items[i]->kind))
             mp_referent_list_add(arena, strcmp(kinds.items[i]->group, candidate->group) ? &far : &near, kinds.items[i]);
+    near = of_same_family(candidate, near, key);
     struct mp_verdict verdict = {near.count ? near : far, "part of the name"};
     verdict.is_sure = near.count == 1 || (verdict.targets.count == 1 && candidate->stem.count > 1);
     return verdict.targets.count && verdict.targets.count <= MAX_GUESSES ? verdict : (struct mp_verdict){0};
 }
 
-/* A string goes by a short name only for one kind of its own group, and surely only if it is said to be a reference. */
+/* A string goes by a short name only for one kind of its own group, and surely if it is said to be a reference or
+ * is called a name in several words. */
 static struct mp_verdict string_by_short_name(const struct mp_candidate *candidate) {
     bool is_said =
         mp_find_phrase(mp_first_sentence(candidate->arena, candidate->description), mp_conventions.plain_leads);
@@ -148,7 +188,7 @@ static struct mp_verdict string_by_short_name(const struct mp_candidate *candida
     const struct mp_referent *kind = verdict.targets.count == 1 ? verdict.targets.items[0] : NULL;
     if (!kind || strcmp(kind->group, candidate->group) != 0 || !strcmp(kind->kind, candidate->holder))
         return (struct mp_verdict){0};
-    verdict.is_sure = is_said && !is_foreign(candidate);
+    verdict.is_sure = (is_said || candidate->stem.count > 1) && !is_foreign(candidate);
     return verdict;
 }
 
@@ -171,13 +211,19 @@ struct mp_verdict mp_verdict_by_holder(const struct mp_candidate *candidate) {
     if (candidate->form != MP_FIELD_STATED || !candidate->is_object || candidate->is_managed ||
         strcmp(candidate->parent_name, "spec") != 0)
         return (struct mp_verdict){0};
+    const struct mp_strings *stem = &candidate->stem;
+    if (!stem->count || !mp_text_in(stem->items[stem->count - 1], mp_conventions.subjects))
+        return (struct mp_verdict){0};
     struct mp_strings words = mp_words_of_name(candidate->arena, candidate->holder);
     for (size_t count = words.count; count > 1; count--) {
         const char *key = mp_words_key(candidate->arena, &words, 0, count - 1);
         const struct mp_referent *kind =
             mp_candidate_choose(candidate, mp_referents_at(candidate->arena, &candidate->referents->by_name, key));
-        if (kind && !kind->is_built_in)
-            return mp_verdict_of(candidate, kind, "name of its kind", false);
+        if (!kind || kind->is_built_in)
+            continue;
+        const char *role = mp_words_key(candidate->arena, &words, count - 1, words.count - count + 1);
+        size_t alike = mp_referents_at(candidate->arena, &candidate->referents->by_ending, role).count;
+        return mp_verdict_of(candidate, kind, "name of its kind", alike >= MIN_ALIKE && !candidate->kind);
     }
     return (struct mp_verdict){0};
 }

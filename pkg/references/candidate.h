@@ -47,7 +47,7 @@ struct mp_verdict mp_candidate_judge(const struct mp_candidate *candidate);
 
 /* The sources of evidence. */
 struct mp_verdict mp_verdict_by_name(const struct mp_candidate *candidate);
-/* The kind that the holder is named after, as a DiskSnapshot is after Disk. It is only a guess. */
+/* The kind that the holder is named after, as a DiskSnapshot is after Disk, for a field such as targetRef. */
 struct mp_verdict mp_verdict_by_holder(const struct mp_candidate *candidate);
 /* A description that gives the kind in a generator's fixed words. It has no target if that kind is not known. */
 struct mp_verdict mp_verdict_by_statement(const struct mp_candidate *candidate, const char *text);

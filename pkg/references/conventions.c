@@ -12,7 +12,9 @@ static const struct mp_built_in_convention built_ins[] = {
      LIST("secret containing", "secret that contains", "secret which contains", "secret holding", "secret that holds",
           "secret with", "secret of type", "kubernetes secret", "k8s secret", "secret name", "secret resource",
           "secret object", "list of secrets", "same namespace", "secret names", "certsecret", "casecret",
-          "certificatessecret", "pullsecret", "tlssecret", "existingsecret"),
+          "certificatessecret", "pullsecret", "tlssecret", "existingsecret", "secret where", "secret storing",
+          "secret that stores", "secret which holds", "ca secret", "credentialssecret",
+          "basicauthsecret", "sslsecret", "certificatesecret", "configsecret", "storesecret"),
      true},
     {"ConfigMap", NONE, LIST("configmap"), true},
     {"ServiceAccount", NONE, LIST("kubernetes", "k8s", "pod", "namespace"), true},
@@ -31,9 +33,9 @@ static const struct mp_built_in_convention built_ins[] = {
     {"StatefulSet", NONE, NONE, true},
     {"DaemonSet", NONE, NONE, true},
     {"Service", NONE,
-     LIST("kubernetes service", "k8s service", "headless service", "governing service", "selects pods")},
+     LIST("kubernetes service", "k8s service", "headless service", "governing service", "selects pods", "canaryservice", "stableservice", "activeservice", "previewservice", "headlessservice")},
     {"Deployment", NONE, LIST("kubernetes deployment")},
-    {"Ingress", NONE, LIST("ingress resource", "ingress object")},
+    {"Ingress", NONE, LIST("ingress resource", "ingress object", "stableingress")},
     {0},
 };
 
@@ -43,6 +45,11 @@ static const struct mp_field_convention fields[] = {
     {"workloadRef", LIST("Deployment", "StatefulSet"), true},
     {"roleRef", LIST("Role", "ClusterRole"), true},
     {"subjects", LIST("ServiceAccount"), true},
+    {"dataSource", LIST("PersistentVolumeClaim"), true, .sibling = "accessModes"},
+    {"dataSourceRef", LIST("PersistentVolumeClaim"), true, .sibling = "accessModes"},
+    {"volumeName", LIST("PersistentVolume"), .sibling = "accessModes"},
+    {"class", LIST("StorageClass"), .parent = "storage"},
+    {"className", LIST("StorageClass"), .parent = "storage"},
     {0},
 };
 
@@ -64,6 +71,7 @@ const struct mp_conventions mp_conventions = {
     .common_volumes = LIST("secret", "configMap", "persistentVolumeClaim"),
     .rare_containers = LIST("initContainers", "ephemeralContainers"),
     .credentials = LIST("secret", "password", "token", "credential", "key", "auth", "cert", "ssl", "tls", "user"),
+    .subjects = LIST("database", "db", "cluster", "instance", "server", "target"),
     .cluster_prefix = "Cluster",
     .referent_phrases = LIST("referent", "being referenced", "being referred", "referenced object"),
     .leads = LIST("name of", "names of", "reference to", "references to", "reference of", "refers to", "refer to",

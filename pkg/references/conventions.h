@@ -19,6 +19,8 @@ struct mp_field_convention {
     const char *field;
     const char *const *kinds; /* the first is meant where `kind` is left out */
     bool needs_kind;          /* without a `kind` beside the name, it may be anything */
+    const char *parent;       /* if given, the name of the field above must end so */
+    const char *sibling;      /* if given, it must stand beside the field */
 };
 
 struct mp_conventions {
@@ -37,6 +39,7 @@ struct mp_conventions {
     const char *const *common_volumes;
     const char *const *rare_containers;
     const char *const *credentials; /* parts of names of what is kept in a Secret */
+    const char *const *subjects;    /* call the object that a kind such as DiskBackup is about */
     const char *cluster_prefix;     /* before a kind, names its twin without a namespace */
     /* Phrases of descriptions, in lower case. */
     const char *const *referent_phrases; /* describe the `name` of a reference */

@@ -9,11 +9,17 @@ static const struct mp_referent *kind_named(const struct mp_candidate *candidate
     return mp_referents_find(candidate->referents, kind);
 }
 
+static bool follows(const struct mp_candidate *candidate, const struct mp_field_convention *known) {
+    if (strcmp(known->field, candidate->name) != 0 || candidate->is_managed || (known->needs_kind && !candidate->kind))
+        return false;
+    return (!known->parent || mp_text_ends_with_nocase(candidate->parent_name, known->parent)) &&
+           (!known->sibling || mp_map_get(&candidate->parent->fields_by_name, known->sibling));
+}
+
 static struct mp_verdict by_field_convention(const struct mp_candidate *candidate) {
     struct mp_verdict verdict = {0};
     for (const struct mp_field_convention *known = mp_conventions.fields; known->field; known++) {
-        if (strcmp(known->field, candidate->name) != 0 || candidate->is_managed ||
-            (known->needs_kind && !candidate->kind))
+        if (!follows(candidate, known))
             continue;
         verdict = (struct mp_verdict){.evidence = "name", .is_sure = true, .default_kind = known->kinds[0]};
         for (const char *const *kind = known->kinds; *kind; kind++)
@@ -96,7 +102,7 @@ static struct mp_verdict narrowed(const struct mp_candidate *candidate, struct m
 static struct mp_verdict weigh(const struct mp_candidate *candidate) {
     static struct mp_verdict (*const sources[])(const struct mp_candidate *) = {
         by_field_convention, mp_verdict_by_name, by_description, by_name_description,
-        by_outside_field,    by_key_selector,    by_subject,     mp_verdict_by_holder,
+        by_outside_field,    by_key_selector,    by_subject,
     };
     const char *texts[] = {candidate->description, candidate->name_description, candidate->outside_description};
     for (size_t i = 0; i < MP_COUNT(texts) && candidate->is_object && candidate->form >= MP_FIELD_SHAPED; i++) {
@@ -112,6 +118,8 @@ static struct mp_verdict weigh(const struct mp_candidate *candidate) {
         if (verdict.is_sure || !best.evidence)
             best = verdict;
     }
+    if (!best.evidence)
+        return mp_verdict_by_holder(candidate);
     return !best.is_sure && best.targets.count > 1 ? narrowed(candidate, best) : best;
 }
 

@@ -61,12 +61,41 @@ CASES = {
     "managed resource": ({"resourceID": STRING, "secretName": STRING}, [SECRET + "?"]),
     "identifier further down": ({"identity": record(resourceID=STRING), "secretName": STRING}, [SECRET]),
     "choice": ({"secretName": {**STRING, "enum": ["a"]}, "ovenName": INTEGER}, []),
+    "longer name in the source": ({"sackRef": said("SugarSackRef is where sugar goes.", NAMED)}, [None]),
+    "same name in the source": ({"sackRef": said("FlourSackRef is where it goes.", NAMED)}, ["FlourSack"]),
+    "services by role": ({"canaryService": STRING, "mailService": STRING}, [SERVICE, SERVICE + "?"]),
+    "secrets by use": ({"credentialsSecret": STRING, "credentialSecret": STRING}, [SECRET, SECRET + "?"]),
+    "class of storage": ({"storage": record(className=STRING), "className": STRING}, ["kubernetes/StorageClass"]),
+    "claim's spec": (
+        {"disk": record(accessModes=array(STRING), dataSource=TYPED, volumeName=STRING), "dataSource": TYPED},
+        ["kubernetes/PersistentVolumeClaim", "kubernetes/PersistentVolume", None],
+    ),
     "status": ({"status": record(secretName=STRING)}, []),
 }
+
+
+def targets_in(meshpack):
+    rows = infer(meshpack)["references"]
+    return [row["target"] and row["target"] + "?" * (row["confidence"] != "sure") for row in rows]
 
 
 @pytest.mark.parametrize("spec, targets", CASES.values(), ids=CASES)
 def test_a_convention(meshpack, work, spec, targets):
     write_kinds(work, {"Loaf": spec, **OTHERS})
-    rows = infer(meshpack)["references"]
-    assert [row["target"] and row["target"] + "?" * (row["confidence"] != "sure") for row in rows] == targets
+    assert targets_in(meshpack) == targets
+
+
+@pytest.mark.parametrize(
+    "field, others, targets",
+    [
+        ("instanceRef", ["Oven"], ["Oven?"]),
+        ("instanceRef", ["Oven", "MillTimer", "MixerTimer"], ["Oven"]),
+        ("vaultRef", ["Oven", "MillTimer", "MixerTimer"], [None]),
+        ("poolRef", ["MillPool", "OvenPool"], ["OvenPool"]),
+        ("poolRef", ["MillPool", "MixerPool"], ["MillPool?", "MixerPool?"]),
+        ("heat_curve_name", ["OvenHeatCurve"], ["OvenHeatCurve"]),
+    ],
+)
+def test_the_names_of_the_kinds_around_it(meshpack, work, field, others, targets):
+    write_kinds(work, {"OvenTimer": {field: STRING if "_" in field else NAMED}, **dict.fromkeys(others)})
+    assert targets_in(meshpack) == targets

@@ -82,8 +82,10 @@ static void report_breakages(struct mp_cli *cli, struct mp_breakages breakages) 
 }
 
 static void report_outcome(struct mp_cli *cli, const struct mp_generation *generation) {
-    const char *contents =
-        mp_cli_contents(cli, generation->result->components.count, generation->result->relationships.count);
+    size_t components = generation->result->components.count, relationships = generation->result->relationships.count;
+    const char *contents = mp_cli_contents(cli, components, relationships);
+    if (!relationships && mp_cli_given(cli, "infer")) /* they are counted on the next line */
+        contents = mp_arena_printf(&cli->arena, "%zu component%s", components, mp_plural(components));
     const char *folder = generation->folder;
     bool is_dry = mp_cli_given(cli, "dry-run");
     mp_node_append(mp_node_ensure(&cli->arena, cli->result, "folders", MP_ARRAY),

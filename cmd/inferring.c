@@ -33,6 +33,23 @@ void mp_cli_close_inference(struct mp_inference *inference) {
     mp_inference_free(inference);
 }
 
+/* A selector has no place for an API group, and for an edge the engines do not even compare its model. */
+static void name_shared_kinds(struct mp_cli *cli, const struct mp_inference *inference) {
+    struct mp_strings kinds = {0};
+    for (size_t i = 0; i < inference->links.count; i++) {
+        const struct mp_link *link = inference->links.items[i];
+        if (link->is_planned && mp_referent_has_namesake(&inference->referents, link->target) &&
+            !mp_strings_contain(&kinds, link->target_name))
+            MP_PUSH(&cli->arena, &kinds, link->target_name);
+    }
+    if (kinds.count)
+        mp_cli_say(
+            cli,
+            "More than one API group has %s. Meshery matches an edge by kind and name alone, so give the objects "
+            "of each group other names.",
+            mp_text_join(&cli->arena, &kinds, ", "));
+}
+
 int mp_cli_infer(struct mp_cli *cli, struct mp_inference *inference, struct mp_infer_choices choices, bool write,
                  struct mp_error *err) {
     struct mp_arena *arena = &cli->arena;
@@ -51,6 +68,7 @@ int mp_cli_infer(struct mp_cli *cli, struct mp_inference *inference, struct mp_i
     for (size_t i = 0; i < inference->cut_short.count; i++)
         mp_cli_say(cli, "The schema of %s has more fields than can be read; only the first were searched.",
                    inference->cut_short.items[i]);
+    name_shared_kinds(cli, inference);
     return 0;
 }
 
@@ -135,7 +153,7 @@ static int infer_generated(struct mp_cli *cli, const struct mp_generation *gener
     if (rc == 0) {
         const char *planned = mp_cli_planned_text(cli, &inference);
         mp_cli_count(cli, "relationships", inference.new_files.count);
-        mp_cli_line(cli, "%s %s; `meshpack relationship infer %s` lists all that were found.",
+        mp_cli_line(cli, "%s %s; `meshpack relationship infer %s` lists what is left.",
                     is_dry ? "Would infer" : "Inferred", planned ? planned : "nothing new", generation->folder);
     }
     if (!is_dry)

@@ -40,17 +40,20 @@ static int learn(struct mp_cli *cli, struct mp_inference *inference, struct mp_d
     return 0;
 }
 
+enum { MOST_EARLIER_ROWS = 50 }; /* more would bury the rows that are new */
+
 struct tally {
-    size_t sure, doubtful, waiting, first_only;
+    size_t sure, doubtful, waiting, first_only, earlier;
     size_t states[MP_LINK_STATES];
 };
 
-static struct tally show_links(struct mp_cli *cli, const struct mp_inference *inference) {
-    static const char *const headings[] = {"KIND", "FIELD", "TARGET", "EVIDENCE", "CONFIDENCE", "STATE"};
+/* An earlier run wrote it, and this one adds nothing. */
+static bool is_earlier(const struct mp_link *link) {
+    return link->state == MP_LINK_INFERRED && !link->is_planned;
+}
+
+static struct tally count_links(struct mp_cli *cli, const struct mp_inference *inference) {
     struct tally tally = {0};
-    struct mp_strings cells = {0};
-    for (size_t i = 0; i < MP_COUNT(headings); i++)
-        MP_PUSH(&cli->arena, &cells, headings[i]);
     mp_node_ensure(&cli->arena, cli->result, "references", MP_ARRAY);
     for (size_t i = 0; i < inference->links.count; i++) {
         const struct mp_link *link = inference->links.items[i];
@@ -60,20 +63,38 @@ static struct tally show_links(struct mp_cli *cli, const struct mp_inference *in
         tally.doubtful += !link->is_sure && link->target;
         tally.waiting += link->state == MP_LINK_NEW && !link->is_planned;
         tally.first_only += link->is_first_only && (link->is_planned || link->state == MP_LINK_INFERRED);
-        if (link->state == MP_LINK_LEFT_OUT && !cli->verbose)
-            continue;
-        const char *row[] = {link->kind,
-                             link->path,
-                             link->target_name,
-                             link->evidence,
-                             link->is_sure ? "sure" : "doubtful",
-                             mp_link_state_text(link)};
-        for (size_t k = 0; k < MP_COUNT(row); k++)
-            MP_PUSH(&cli->arena, &cells, row[k]);
+        tally.earlier += is_earlier(link);
     }
+    return tally;
+}
+
+static void add_row(struct mp_arena *arena, struct mp_strings *cells, const struct mp_link *link) {
+    const char *row[] = {link->kind,
+                         link->path,
+                         link->target_name,
+                         link->evidence,
+                         link->is_sure ? "sure" : "doubtful",
+                         mp_link_state_text(link)};
+    for (size_t i = 0; i < MP_COUNT(row); i++)
+        MP_PUSH(arena, cells, row[i]);
+}
+
+/* The doubtful references are the ones to read, so they come last, where a long table leaves them on the screen. */
+static void show_links(struct mp_cli *cli, const struct mp_inference *inference, bool hides_earlier) {
+    static const char *const headings[] = {"KIND", "FIELD", "TARGET", "EVIDENCE", "CONFIDENCE", "STATE"};
+    struct mp_strings cells = {0}, doubtful = {0};
+    for (size_t i = 0; i < MP_COUNT(headings); i++)
+        MP_PUSH(&cli->arena, &cells, headings[i]);
+    for (size_t i = 0; i < inference->links.count; i++) {
+        const struct mp_link *link = inference->links.items[i];
+        bool is_hidden = (link->state == MP_LINK_LEFT_OUT && !cli->verbose) || (hides_earlier && is_earlier(link));
+        if (!is_hidden)
+            add_row(&cli->arena, link->is_sure ? &cells : &doubtful, link);
+    }
+    for (size_t i = 0; i < doubtful.count; i++)
+        MP_PUSH(&cli->arena, &cells, doubtful.items[i]);
     if (cells.count > MP_COUNT(headings))
         mp_cli_table(cli, &cells, MP_COUNT(headings));
-    return tally;
 }
 
 static void show_rest(struct mp_cli *cli, const char *key, size_t count, const char *what) {
@@ -83,12 +104,16 @@ static void show_rest(struct mp_cli *cli, const char *key, size_t count, const c
 }
 
 static void report(struct mp_cli *cli, const struct mp_inference *inference) {
-    struct tally tally = show_links(cli, inference);
+    struct tally tally = count_links(cli, inference);
+    bool hides_earlier = tally.earlier > MOST_EARLIER_ROWS && !cli->verbose;
+    show_links(cli, inference, hides_earlier);
     size_t count = inference->links.count;
     mp_cli_count(cli, "references", count);
     mp_cli_count(cli, "sure", tally.sure);
     mp_cli_count(cli, "doubtful", tally.doubtful);
     mp_cli_line(cli, "Found %zu reference%s, %zu of them sure.", count, mp_plural(count), tally.sure);
+    if (hides_earlier)
+        mp_cli_line(cli, "  %zu written earlier: --verbose lists them", tally.earlier);
     show_rest(cli, "waiting", tally.waiting,
               "doubtful and not written: --all takes them, and --examples may confirm them");
     show_rest(cli, "noTarget", tally.states[MP_LINK_NO_TARGET],

@@ -81,7 +81,8 @@ static void report(struct mp_cli *cli, const struct mp_package *package, const s
 }
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
-    struct mp_style_scope scope = {{cli->args.items + 1, cli->args.count - 1}, mp_cli_given(cli, "model-only"), mp_cli_given(cli, "keep-own")};
+    struct mp_style_scope scope = {
+        {cli->args.items + 1, cli->args.count - 1}, mp_cli_given(cli, "model-only"), mp_cli_given(cli, "keep-own")};
     struct mp_style style;
     struct mp_package *package = NULL;
     if (check_usage(cli, scope, err) < 0 || mp_cli_style(&style, cli, err) < 0 ||

@@ -109,7 +109,8 @@ static const char *counted(struct mp_cli *cli, const char *key, const char *noun
 static const char *repairs_text(struct mp_cli *cli, const char *key) {
     size_t hidden = (size_t)mp_node_integer(mp_node_get(cli->summary, "hiddenRepairs"), 0);
     const char *all = counted(cli, key, "repair");
-    return hidden ? mp_arena_printf(&cli->arena, "%s, %zu of them for notes that only --verbose shows", all, hidden) : all;
+    return hidden ? mp_arena_printf(&cli->arena, "%s, %zu of them for notes that only --verbose shows", all, hidden)
+                  : all;
 }
 
 static void summarise(struct mp_cli *cli) {

@@ -117,8 +117,9 @@ static bool is_own(const struct mp_node *look, const struct mp_node *model, cons
 }
 
 /* The wanted members without those that would replace a look of the component's own, or NULL if none would. */
-static struct mp_node *without_own(struct mp_arena *arena, const struct mp_node *wanted, const struct mp_node *component,
-                                   const struct mp_node *model, const struct mp_node *fresh) {
+static struct mp_node *without_own(struct mp_arena *arena, const struct mp_node *wanted,
+                                   const struct mp_node *component, const struct mp_node *model,
+                                   const struct mp_node *fresh) {
     struct mp_node *rest = mp_node_new(arena, MP_OBJECT);
     bool has_own = false;
     MP_FOR_EACH (look, mp_looks_of(MP_KIND_COMPONENT, wanted)) {
@@ -159,7 +160,8 @@ int mp_style_plan(struct mp_styled *out, struct mp_arena *arena, const struct mp
             const struct mp_node *rest = without_own(arena, for_components, rewrite.definitions[k]->root, model, fresh);
             if (rest && !scope.kinds.count)
                 MP_PUSH(arena, &out->with_own, rewrite.definitions[k]->name);
-            out->components += apply(arena, rest && scope.keeps_own ? rest : for_components, rewrite.roots[k], &rewrite);
+            out->components +=
+                apply(arena, rest && scope.keeps_own ? rest : for_components, rewrite.roots[k], &rewrite);
         }
         struct mp_change change = mp_rewrite_finish(&rewrite);
         if (change.text)

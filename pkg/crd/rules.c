@@ -63,7 +63,8 @@ const struct mp_rule mp_rule_crd_left_out = {
     .id = "crd-left-out",
     .severity = MP_SEVERITY_WARNING,
     .summary = "The input may have a CRD that the model lacks",
-    .reason = "A CRD serves no version, a subchart has not been downloaded, helm writes a CRD only with other values, the chart holds two "
+    .reason = "A CRD serves no version, a subchart has not been downloaded, helm writes a CRD only with other values, "
+              "the chart holds two "
               "forms of one CRD, or it keeps one in an archive, a script or a ConfigMap.",
 };
 

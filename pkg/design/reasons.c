@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "design/rules.h"
 #include "eval/value.h"
+#include "infer/infer.h"
 #include "jsonschema/schema.h"
 
 #include <string.h>
@@ -112,6 +113,11 @@ static struct reason explain(struct mp_arena *arena, const struct mp_eval_models
         return (struct reason){"no definition reads the field for that kind",
                                mp_arena_printf(arena, "write one with %s", command)};
     const char *file = last->relationship->origin, *help = mp_arena_printf(arena, "cover it with %s", command);
+    if (mp_node_is_true(mp_node_find(last->relationship->root, "metadata." MP_INFERRED_KEY)))
+        help = mp_arena_printf(
+            arena,
+            "%s, or all at once by naming the manifests after `meshpack relationship infer %s --write --examples`",
+            help, folder_of(arena, models, unlinked->object->definition.model));
     if (mp_strings_contain(last->path, "_"))
         return (struct reason){mp_arena_printf(arena, "%s has `_` there, which does not mean any element", file), help};
     return (struct reason){

@@ -98,7 +98,8 @@ static int check_unchanged(const struct mp_change *change, struct mp_error *err)
 }
 
 /* Into `dir`, or else into `batch`. */
-static int write_change(struct mp_outdir *dir, struct mp_outbatch *batch, const struct mp_change *change, struct mp_error *err) {
+static int write_change(struct mp_outdir *dir, struct mp_outbatch *batch, const struct mp_change *change,
+                        struct mp_error *err) {
     struct mp_buffer bytes = {0};
     const char *like = change->like;
     if (change->before) {

@@ -34,6 +34,8 @@ void mp_referents_add_kind(struct mp_referents *referents, const char *model, co
                            const char *api_version);
 /* The kind of exactly this name, or NULL. */
 const struct mp_referent *mp_referents_find(const struct mp_referents *referents, const char *kind);
+/* Whether a loaded model has the same kind in another API group. */
+bool mp_referent_has_namesake(const struct mp_referents *referents, const struct mp_referent *referent);
 
 struct mp_field_reference {
     struct mp_strings path;      /* of the string that holds the name: from `configuration`, with `_` for an element */

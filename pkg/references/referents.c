@@ -62,15 +62,30 @@ void mp_referents_add(struct mp_referents *referents, const struct mp_package *p
     }
 }
 
-const struct mp_referent *mp_referents_find(const struct mp_referents *referents, const char *kind) {
+static const struct mp_referent_list *kinds_spelt_like(const struct mp_referents *referents, const char *kind) {
     struct mp_arena scratch = {0};
     struct mp_strings words = mp_words_of_text(&scratch, kind);
     const struct mp_referent_list *list =
         mp_map_get(&referents->by_name, mp_words_key(&scratch, &words, 0, words.count));
     mp_arena_free(&scratch);
+    return list;
+}
+
+const struct mp_referent *mp_referents_find(const struct mp_referents *referents, const char *kind) {
+    const struct mp_referent_list *list = kinds_spelt_like(referents, kind);
     const struct mp_referent *found = NULL;
     for (size_t i = 0; list && i < list->count; i++)
         if (!strcmp(list->items[i]->kind, kind) && (!found || found->is_built_in))
             found = list->items[i];
     return found;
+}
+
+bool mp_referent_has_namesake(const struct mp_referents *referents, const struct mp_referent *referent) {
+    const struct mp_referent_list *list = kinds_spelt_like(referents, referent->kind);
+    for (size_t i = 0; list && i < list->count; i++) {
+        const struct mp_referent *other = list->items[i];
+        if (!strcmp(other->kind, referent->kind) && !other->is_built_in && strcmp(other->group, referent->group) != 0)
+            return true;
+    }
+    return false;
 }

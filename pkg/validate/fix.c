@@ -53,7 +53,8 @@ static void set_text(struct plan *plan, const struct mp_file *file, const char *
 }
 
 /* A repair that overlaps an earlier one is left for the next round. */
-static size_t plan_round(struct plan *plan, const struct mp_package *package, const struct mp_findings *findings, bool with_hidden) {
+static size_t plan_round(struct plan *plan, const struct mp_package *package, const struct mp_findings *findings,
+                         bool with_hidden) {
     struct mp_arena *arena = &plan->original->arena;
     const struct mp_strings *rules = plan->rules;
     struct mp_map by_file = {0};

@@ -56,6 +56,34 @@ def test_each_pair_gets_one_valid_proven_file_that_registers(meshpack, inferred,
     assert len(registry.sql("select id from relationship_definition_dbs")) == 4
 
 
+def test_a_long_table_ends_in_what_is_left_to_judge(meshpack, work):
+    write_kinds(work, {"App": {"mirrorRepo": STRING, **{f"s{i}SecretName": STRING for i in range(60)}}, "Repo": None})
+
+    def rows(*flags):
+        lines = meshpack("relationship", "infer", "acme", *flags).stdout.splitlines()
+        return [line.split()[1] for line in lines if line.startswith("App")]
+
+    assert rows("--write")[60:] == rows() == rows("--verbose")[60:] == ["spec.mirrorRepo"]
+
+
+def test_a_kind_of_two_groups_is_named(meshpack, work):
+    app = crd("App", record(diskRef=NAMED, secretName=STRING), group="a.example.com")
+    (work / "crds.yaml").write_text(stream(app, *(crd("Disk", group=f"{g}.example.com") for g in "ab")))
+    done = meshpack("generate", "acme", "--from", "crds.yaml", "--infer")
+    assert "API group has Disk." in done.stderr and "0 relationships" not in done.stdout
+    samples = manifest("App", "web", "a.example.com/v1", diskRef={"name": "d"}), manifest(
+        "Disk", "d", "b.example.com/v1"
+    )
+    assert linked(meshpack, *samples) == ["Disk/d>web"]
+
+
+def test_evaluate_points_to_examples_for_an_inferred_array(meshpack, work, inferred):
+    evaluate = ["evaluate", write_samples(work, *chain(5)), "--with", "acme", "--strict"]
+    (finding,) = findings(meshpack.json(*evaluate, status=1))
+    meshpack(*shlex.split(finding["help"].split("`")[3])[1:], "samples.yaml")
+    meshpack(*evaluate)
+
+
 def test_a_second_run_changes_nothing(meshpack, inferred):
     before = read_files(inferred)
     assert infer(meshpack, "--write")["written"] == [] and read_files(inferred) == before

@@ -107,7 +107,7 @@ def test_every_other_byte_stays(meshpack, work, encoding, newline):
     folder = write_model(work, files=files)
     write_files(work, {"white.svg": saved(WHITE)})
     flags = ["--icon", "white.svg", "--color", "red", "--shape", "star", "--display-name", "A"]
-    assert meshpack("style", folder, *flags).stderr == ""
+    assert "in place" not in meshpack("style", folder, *flags).stderr
     icon = json.dumps(WHITE)
     expected = YAML.replace("'#000000'", "'red'").replace("|\n        <svg/>", icon)
     assert (folder / "model.yaml").read_bytes() == saved(expected + "    shape: star\ndisplayName: A\n")

@@ -6,11 +6,16 @@
 #include "author/scaffold.h"
 #include "base/fs.h"
 #include "base/text.h"
+#include "http/url.h"
 #include "scheme/icon.h"
 #include "scheme/looks.h"
 
 int mp_style_read_icon(const char **out, struct mp_arena *arena, const char *path, struct mp_error *err) {
     struct mp_buffer bytes = {0};
+    if (mp_url_is_http(path)) {
+        mp_error_format(err, MP_ERR_USAGE, "an icon is read from a file, and not from a URL");
+        return mp_error_help(err, "download it, and name the file");
+    }
     int rc = mp_fs_read(&bytes, path, MP_LIMIT_ICON_BYTES, err);
     if (rc == 0) {
         struct mp_doc *doc = mp_doc_of_text(mp_buffer_text(&bytes), bytes.len);

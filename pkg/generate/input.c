@@ -4,6 +4,7 @@
 
 #include "author/scaffold.h"
 #include "base/fs.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "chart/repository.h"
 #include "generate/kustomize.h"
@@ -13,8 +14,13 @@ static int fetch(struct mp_fetched *out, const struct mp_generate_input *input, 
     if (input->repository || mp_reference_is(source))
         return mp_chart_fetch(out, input->repository, source, input->chart_version, &input->source,
                               input->reader.findings, err);
-    if (!input->chart_version)
-        return mp_source_fetch(out, source, &input->source, err);
+    if (!input->chart_version) {
+        int rc = mp_source_fetch(out, source, &input->source, err);
+        /* helm takes REPOSITORY/CHART, by the names in its own settings. */
+        if (rc < 0 && !mp_fs_exists(source) && mp_pattern_search("^[a-z0-9][a-z0-9-]*/[a-z0-9-]+$", source))
+            return mp_error_help(err, "for a chart of a Helm repository, give --from %s --repo URL", mp_path_base(source));
+        return rc;
+    }
     mp_error_format(err, MP_ERR_USAGE, "--chart-version needs --repo or an oci:// source");
     return mp_error_help(err, "leave it out; --version sets the model's version");
 }

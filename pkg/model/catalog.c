@@ -5,6 +5,7 @@
 #include "base/fs.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "base/version.h"
 #include "base/workers.h"
 #include "model/file.h"
 #include "model/ignore.h"
@@ -512,11 +513,32 @@ int mp_catalog_load_relationships(struct mp_package **out, const struct mp_catal
     return rc;
 }
 
+/* The newest version of the first model, which is the one that an author works on. */
+static size_t index_to_suggest(const struct mp_catalog *catalog) {
+    struct mp_package *newest = NULL, *next = NULL;
+    struct mp_error ignored;
+    size_t index = 0;
+    for (size_t i = 0; i < catalog->models.count && mp_catalog_peek(&next, catalog, i, &ignored) == 0; i++) {
+        bool is_other = newest && strcmp(next->name, newest->name) != 0;
+        if (!is_other && (!newest || mp_semver_compare(next->version, newest->version) > 0)) {
+            mp_package_free(newest);
+            newest = next;
+            index = i;
+        } else {
+            mp_package_free(next);
+        }
+        if (is_other)
+            break;
+    }
+    mp_package_free(newest);
+    return index;
+}
+
 int mp_catalog_load_only(struct mp_package **out, const struct mp_catalog *catalog, struct mp_error *err) {
     if (catalog->models.count == 1)
         return mp_catalog_load(out, catalog, 0, err);
     *out = NULL;
     mp_error_format(err, MP_ERR_USAGE, "%s holds %zu models, and one is needed", catalog->source,
                     catalog->models.count);
-    return mp_error_help(err, "name one, such as %s", mp_catalog_display(catalog, 0));
+    return mp_error_help(err, "name one, such as %s", mp_catalog_display(catalog, index_to_suggest(catalog)));
 }

@@ -36,6 +36,8 @@ int mp_package_open_folder(struct mp_package **out, const char *folder, struct m
     *out = NULL;
     if (!mp_fs_is_folder(folder)) {
         mp_error_format(err, MP_ERR_USAGE, "%s is not a folder", folder);
+        if (mp_fs_exists(folder))
+            return mp_error_help(err, "name a model's folder; `meshpack inspect FILE --extract DIR` unpacks an archive");
         return mp_error_help(err, "name a model's folder, such as demo/v0.1.0; `meshpack init NAME` makes one");
     }
     struct mp_catalog *catalog = NULL;

@@ -194,6 +194,17 @@ def test_failing_disk_is_named(trial, fault, cause):
     assert statuses - {0} == {3}
 
 
+def test_a_full_disk_leaves_every_edited_file_old(meshpack, work):
+    write_model(work)
+    trial = Trial(meshpack, ["style", "acme", "--color", "red"])
+    unwritten = set()
+    for at in range(1, trial.count("full") + 1):
+        done = trial.run("full", at)
+        if read_files(work) == trial.old:
+            unwritten.update(re.findall(r"cannot write \S+/(\w+)\.json", done.stderr))
+    assert unwritten == {"model", "Gadget", "Widget"}
+
+
 def test_failed_allocation(trial):
     count = trial.count("memory")
     step = 1 if os.environ.get("MESHPACK_EVERY_FAULT") else count // SAMPLED_ALLOCATIONS + 1

@@ -85,6 +85,17 @@ def test_a_components_own_looks_are_kept_or_said_to_be_replaced(meshpack, work):
     assert "#2" in definitions(work / "demo/v0.1.0/components")["Database.json"]["styles"]["svgColor"]
 
 
+def test_a_refusal_leads_to_the_folder_that_is_meant(meshpack, work):
+    for version in ("v1.9.0", "v1.10.0", "v1.2.0"):
+        meshpack("init", "demo", "--version", version)
+    assert "such as demo/v1.10.0" in meshpack("style", "demo", "--color", "red", status=2).stderr
+    meshpack("build", "demo/v1.2.0", "--output", "demo.tar")
+    assert "inspect FILE --extract DIR" in meshpack("style", "demo.tar", "--color", "red", status=2).stderr
+    meshpack("inspect", "demo.tar", "--extract", "unpacked")
+    assert "download it" in meshpack("style", "unpacked", "--icon", "http://127.0.0.1/a.svg", status=2).stderr
+    meshpack("style", "unpacked", "--color", "red")
+
+
 YAML = """\
 # ours
 schemaVersion: models.meshery.io/v1beta1

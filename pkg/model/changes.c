@@ -50,7 +50,10 @@ int mp_package_open_folder(struct mp_package **out, const char *folder, struct m
         rc = mp_package_check_readable(package, err);
     if (rc == 0 && !package->model) {
         mp_error_format(err, MP_ERR_INVALID, "%s has no model definition", folder);
-        rc = mp_error_help(err, "name a folder with a model.json; `meshpack init NAME` makes one");
+        if (mp_package_has_file_like(package, "(?i)\\.csv$"))
+            rc = mp_error_help(err, "sheets are never edited; `meshpack registry generate -d DIR -o OUT` writes their models");
+        else
+            rc = mp_error_help(err, "name a folder with a model.json; `meshpack init NAME` makes one");
     }
     if (rc < 0)
         mp_package_free(package);

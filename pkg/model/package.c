@@ -2,6 +2,7 @@
 /* Holds one model with its files and definitions. */
 #include "model/package.h"
 
+#include "base/pattern.h"
 #include "model/names.h"
 #include "model/views.h"
 
@@ -106,4 +107,11 @@ struct mp_definition *mp_package_add_tree(struct mp_package *package, const char
     file->display = mp_arena_printf(&package->arena, "%s:%s", package->display, path);
     mp_package_add_file(package, file);
     return add_definition(package, file, root);
+}
+
+bool mp_package_has_file_like(const struct mp_package *package, const char *pattern) {
+    for (size_t i = 0; i < package->files.count; i++)
+        if (mp_pattern_search(pattern, package->files.items[i]->path))
+            return true;
+    return false;
 }

@@ -40,11 +40,22 @@ static bool is_hidden(const struct mp_finding *finding, void *context) {
                                                       (finding->rule->verbose_only && !options->verbose));
 }
 
+/* One cell of a sheet may go into every component. `context` holds the finding before, in sorted order. */
+static bool repeats_cell(const struct mp_finding *finding, void *context) {
+    const struct mp_finding **previous = context, *other = *previous;
+    *previous = finding;
+    return other && other->rule == finding->rule && other->line == finding->line && other->column == finding->column &&
+           mp_text_equal(other->file, finding->file) && mp_text_equal(other->message, finding->message);
+}
+
 void mp_validate_warnings(struct mp_findings *findings, const struct mp_package *package,
                           const struct mp_validate_options *options) {
     mp_lint_package(findings, package, options);
     mp_findings_drop(findings, 0, is_hidden, (void *)options);
     mp_findings_sort(findings);
+    const struct mp_finding *previous = NULL;
+    if (package->model && package->model->file->origins)
+        mp_findings_drop(findings, 0, repeats_cell, (void *)&previous);
 }
 
 void mp_validate(struct mp_findings *findings, struct mp_package *package, const struct mp_validate_options *options) {

@@ -122,6 +122,22 @@ def test_formula_error_warns_and_counts_as_empty(meshpack, work, error):
     assert findings(meshpack.json("validate", "out", "--with", "sheets", "--strict")) == []
 
 
+def test_a_cell_that_every_component_takes_gets_one_warning(meshpack, work):
+    write_sheets(work / "sheets", models=[model_row(svgColor="logo.svg", primaryColor="112233")])
+    colour, icon = findings(meshpack.json("validate", "sheets"))
+    assert (colour["rule"], icon["rule"]) == ("invalid-color", "invalid-icon") and "into the cell" in icon["help"]
+
+
+def test_a_workbook_and_an_edit_of_sheets_get_advice(meshpack, work):
+    write_sheets(work / "sheets")
+    assert "registry generate -d DIR -o OUT" in meshpack("style", "sheets", "--color", "red", status=1).stderr
+    meshpack("registry", "generate", "-d", "sheets", "-o", "out")
+    meshpack("style", "out", "--color", "red")
+    (work / "book").mkdir()
+    (work / "book/Models.xlsx").write_bytes(b"PK\3\4")
+    assert ".csv file" in findings(meshpack.json("validate", "book", status=1), "model-count")[0]["help"]
+
+
 def test_findings_of_validation_point_at_the_cell(meshpack, work):
     rows = [component_row("Oven", description="two\nlines"), component_row("Loaf"), component_row("Bun", schema="{")]
     write_sheets(work / "sheets", components=rows, relationships=[relationship_row(selector=selector(target="Lof"))])

@@ -103,6 +103,8 @@ static void check_model_count(struct mp_findings *findings, const struct mp_pack
                         "there is no model definition; the server would store nothing");
         if (is_part_of_model(package))
             mp_findings_help(findings, "name the folder above, which has the model file; or name these files");
+        else if (mp_package_has_file_like(package, "(?i)\\.(xlsx?|ods|numbers)$"))
+            mp_findings_help(findings, "if the workbook holds the model, save each of its sheets here as a .csv file");
         else
             mp_findings_help(findings, "add a model.json beside components/; `meshpack init` writes one to start from");
     }

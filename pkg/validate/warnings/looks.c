@@ -218,6 +218,8 @@ static void report_icon(struct icons *icons, const struct icon_use *use) {
         advise_on_file(icons, use, found);
     else if (verdict.fault == MP_ICON_BROKEN_XML || verdict.fault == MP_ICON_NO_NAMESPACE)
         mp_findings_help(lint->findings, "%s", mp_icon_fault_help(verdict));
+    else if (use->definition->file->origins)
+        mp_findings_help(lint->findings, "paste the SVG text itself into the cell");
     else
         mp_findings_help(lint->findings,
                          "the field takes the SVG text itself; `meshpack style DIR %.100s %s FILE` puts it there",

@@ -18,7 +18,8 @@ static int fetch(struct mp_fetched *out, const struct mp_generate_input *input, 
         int rc = mp_source_fetch(out, source, &input->source, err);
         /* helm takes REPOSITORY/CHART, by the names in its own settings. */
         if (rc < 0 && !mp_fs_exists(source) && mp_pattern_search("^[a-z0-9][a-z0-9-]*/[a-z0-9-]+$", source))
-            return mp_error_help(err, "for a chart of a Helm repository, give --from %s --repo URL", mp_path_base(source));
+            return mp_error_help(err, "for a chart of a Helm repository, give --from %s --repo URL",
+                                 mp_path_base(source));
         return rc;
     }
     mp_error_format(err, MP_ERR_USAGE, "--chart-version needs --repo or an oci:// source");

@@ -37,7 +37,8 @@ int mp_package_open_folder(struct mp_package **out, const char *folder, struct m
     if (!mp_fs_is_folder(folder)) {
         mp_error_format(err, MP_ERR_USAGE, "%s is not a folder", folder);
         if (mp_fs_exists(folder))
-            return mp_error_help(err, "name a model's folder; `meshpack inspect FILE --extract DIR` unpacks an archive");
+            return mp_error_help(err,
+                                 "name a model's folder; `meshpack inspect FILE --extract DIR` unpacks an archive");
         return mp_error_help(err, "name a model's folder, such as demo/v0.1.0; `meshpack init NAME` makes one");
     }
     struct mp_catalog *catalog = NULL;
@@ -51,7 +52,8 @@ int mp_package_open_folder(struct mp_package **out, const char *folder, struct m
     if (rc == 0 && !package->model) {
         mp_error_format(err, MP_ERR_INVALID, "%s has no model definition", folder);
         if (mp_package_has_file_like(package, "(?i)\\.csv$"))
-            rc = mp_error_help(err, "sheets are never edited; `meshpack registry generate -d DIR -o OUT` writes their models");
+            rc = mp_error_help(
+                err, "sheets are never edited; `meshpack registry generate -d DIR -o OUT` writes their models");
         else
             rc = mp_error_help(err, "name a folder with a model.json; `meshpack init NAME` makes one");
     }

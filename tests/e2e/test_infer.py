@@ -242,6 +242,16 @@ def test_an_update_names_new_references_and_keeps_what_was_declined(meshpack, wo
     assert pairs(meshpack, "acme/v0.2.0") == ["Repo>App"]
 
 
+def test_an_update_says_how_to_drop_a_reference_that_is_gone(meshpack, work):
+    for spec in ({"secretName": STRING, "tls": record(caSecretRef=NAMED)}, {"secretName": STRING}):
+        (work / "crds.yaml").write_text(stream(crd("App", record(**spec))))
+        said = meshpack("generate", "acme", "--from", "crds.yaml", "--infer").stdout
+    meshpack("validate", "acme", "--strict", status=1)
+    meshpack(*shlex.split(said.split("`")[1])[1:], "--path", said.split("broken")[1].split()[0])
+    meshpack("validate", "acme", "--strict")
+    assert pairs(meshpack) == [f"{SECRET}>App"]
+
+
 def test_new_guesses_an_array_and_a_kind_as_infer_does(meshpack, acme):
     meshpack(*NEW, "--from", "App", "--to", "App", "--elements", "2")
     meshpack(*NEW, "--from", "Bucket", "--to", "App")

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MOST_NAMES = 6, LONGEST_VALUE = 60 }; /* in one cell; --verbose and the JSON report have all */
+enum { NAMES_WIDTH = 40, LONGEST_VALUE = 60 }; /* in one cell; --verbose and the JSON report have all */
 
 static const char *name_of(struct mp_cli *cli, const struct mp_node *component) {
     const char *kind = mp_node_string(component, "kind");
@@ -17,12 +17,14 @@ static const char *name_of(struct mp_cli *cli, const struct mp_node *component) 
 
 static const char *names_of(struct mp_cli *cli, const struct mp_node *components) {
     struct mp_strings names = {0};
+    size_t width = 0;
     MP_FOR_EACH (component, components) {
-        if (names.count == MOST_NAMES && !cli->verbose) {
+        if (width >= NAMES_WIDTH && names.count > 1 && !cli->verbose) {
             MP_PUSH(&cli->arena, &names, mp_arena_printf(&cli->arena, "and %zu more", components->count - names.count));
             break;
         }
         MP_PUSH(&cli->arena, &names, name_of(cli, component));
+        width += strlen(names.items[names.count - 1]);
     }
     return mp_text_join(&cli->arena, &names, ", ");
 }

@@ -111,6 +111,8 @@ void mp_cli_report_generation(struct mp_cli *cli, const struct mp_generation *ge
     report_breakages(cli, breakages);
     report_outcome(cli, generation);
     if (breakages.count && !mp_cli_fails(cli, &cli->findings) && !mp_cli_given(cli, "dry-run"))
-        mp_cli_line(cli, "Mend what is broken, or drop it: `meshpack relationship remove %s` takes --path PATH, --from KIND and --to KIND.",
+        mp_cli_line(cli,
+                    "Mend what is broken, or drop it: `meshpack relationship remove %s` takes --path PATH, --from KIND "
+                    "and --to KIND.",
                     generation->folder);
 }

@@ -78,7 +78,7 @@ def test_long_values_and_groups_are_cut_unless_verbose(meshpack, work):
     parts = [part("Secret", "db", {"v": "é" * 100}), WEB, *(part("Job", f"j{n}", LABELLED) for n in range(9))]
     command = Evaluator(meshpack, "go").arguments([edge, SIBLINGS], parts, [instance(edge, "db", "web", "pending")])
     short, whole = meshpack(*command).stdout, meshpack(*command, "--verbose").stdout
-    assert "é... from" in short and 'Job "j5", and 3 more' in short
+    assert "é... from" in short and 'Job "j4", and 4 more' in short
     assert "é" * 100 in whole and 'Job "j8"' in whole
 
 

@@ -3,6 +3,7 @@
 import base64
 import http.client
 import json
+import os
 import shutil
 import statistics
 import time
@@ -49,6 +50,7 @@ def library(bench: Bench, models: int) -> Iterator[str]:
     if not program:
         raise Failed("meshery-registry is not on the PATH; `make bench` builds it")
     folder.mkdir()
+    os.sync()  # so that no run pays for the writes of the one before
     with bench.registry([program, "--db", folder / "registry.db"]) as url:
         yield url
         if json.loads(send(url, f"{MODELS_ROUTE}?pagesize=1"))["total_count"] != models:

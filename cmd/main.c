@@ -4,12 +4,12 @@
 #include "base/dynamic.h"
 #include "base/outfile.h"
 #include "base/text.h"
-#include "checks.h"
 #include "heap.h"
 #include "help.h"
 #include "oci/allocator.h"
 #include "overwrite.h"
 #include "project.h"
+#include "shared/checks.h"
 #include "terminal.h"
 #include "triage.h"
 

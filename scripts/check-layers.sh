@@ -3,7 +3,7 @@
 # Usage: check-layers.sh FOLDER
 #
 # Fails unless each package in FOLDER includes only itself and the packages before it in this list, and so
-# nothing of cmd/, whose headers are named without a package.
+# nothing of cmd/, whose headers are in no package.
 set -euo pipefail
 
 layers='base doc jsonschema scheme model references findings validate diff eval http oci source meshery import repair prove graph crd chart author infer generate sheets design server report'

@@ -4,8 +4,8 @@
 #include "base/map.h"
 #include "base/outfile.h"
 #include "base/text.h"
-#include "changed.h"
-#include "checks.h"
+#include "shared/changed.h"
+#include "shared/checks.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 /* `meshpack component new`: adds a component to a model's folder. */
 #include "author/component.h"
-#include "checks.h"
+#include "shared/checks.h"
 
 static const struct mp_option options[] = {
     {.name = "schema", .value = "FILE", .help = "The JSON Schema of its configuration, as JSON or YAML"},

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 /* `meshpack component paths`: lists the field paths of a component. */
 #include "author/component.h"
-#include "checks.h"
+#include "shared/checks.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* `meshpack component view`: shows one registered component. */
-#include "browsing.h"
+#include "shared/browsing.h"
 
 static const struct mp_option options[] = {
     {.name = "model", .letter = 'm', .value = "NAME", .help = "Only those of this model"},

@@ -3,7 +3,7 @@
 #include "author/convert.h"
 
 #include "base/text.h"
-#include "checks.h"
+#include "shared/checks.h"
 
 static const struct mp_option options[] = {
     {.name = "to",

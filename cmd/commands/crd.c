@@ -4,11 +4,11 @@
 #include "base/limits.h"
 #include "base/outfile.h"
 #include "base/text.h"
-#include "checks.h"
 #include "crd/write.h"
 #include "doc/write.h"
 #include "model/changes.h"
 #include "model/views.h"
+#include "shared/checks.h"
 
 #include <string.h>
 #include <sys/stat.h>

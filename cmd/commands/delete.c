@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The delete command: deletes one registered model. */
-#include "browsing.h"
 #include "meshery/connections.h"
+#include "shared/browsing.h"
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
     struct mp_browse_filter filter = {.version = mp_cli_value(cli, "version")};

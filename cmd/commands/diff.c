@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The diff command: shows what changed between two releases of a model, two catalogs, or since a commit. */
 #include "base/text.h"
-#include "changed.h"
-#include "checks.h"
-#include "diff_report.h"
+#include "shared/changed.h"
+#include "shared/checks.h"
+#include "shared/diff_report.h"
 #include "source/changed.h"
 
 #include <string.h>

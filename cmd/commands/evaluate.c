@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The `evaluate` command: shows which relationships fire in a design or among manifests. */
-#include "checks.h"
-#include "connect.h"
-#include "evaluation.h"
+#include "shared/checks.h"
+#include "shared/connect.h"
+#include "shared/evaluation.h"
 
 #include "base/text.h"
 #include "design/file.h"

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The export command: writes a registered model to an archive, or backs up all of them. */
-#include "browsing.h"
-#include "checks.h"
-#include "import_common.h"
+#include "shared/browsing.h"
+#include "shared/checks.h"
+#include "shared/import_common.h"
 
 #include "base/fs.h"
 #include "base/outfile.h"

@@ -3,11 +3,11 @@
 #include "generate/generate.h"
 
 #include "base/text.h"
-#include "checks.h"
 #include "crd/names.h"
-#include "generate_report.h"
-#include "inferring.h"
-#include "styling.h"
+#include "shared/checks.h"
+#include "shared/generate_report.h"
+#include "shared/inferring.h"
+#include "shared/styling.h"
 
 static const struct mp_option options[] = {
     {.name = "from",

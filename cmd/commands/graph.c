@@ -5,7 +5,7 @@
 #include "base/fs.h"
 #include "base/outfile.h"
 #include "base/text.h"
-#include "checks.h"
+#include "shared/checks.h"
 #include "validate/warnings/warnings.h"
 
 #include <string.h>

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The import command: imports each model of a source, and says what became of it. */
-#include "checks.h"
-#include "connect.h"
 #include "import/catalog_plan.h"
 #include "import/orphans.h"
-#include "import_common.h"
+#include "shared/checks.h"
+#include "shared/connect.h"
+#include "shared/import_common.h"
 
 static const struct mp_option options[] = {
     {.name = "file", .letter = 'f', .value = "SOURCE", .help = "The source, as mesheryctl takes it"},

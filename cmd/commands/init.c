@@ -2,8 +2,8 @@
 /* The `init` command: scaffolds a new model. */
 #include "author/scaffold.h"
 #include "base/fs.h"
-#include "checks.h"
-#include "styling.h"
+#include "shared/checks.h"
+#include "shared/styling.h"
 
 static const struct mp_option options[] = {
     {.name = "version", .value = "VERSION", .help = "The model's version", .fallback = "v0.1.0"},

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 /* `meshpack inspect`: shows a source's model, archive form, digests and definitions. */
 #include "base/text.h"
-#include "checks.h"
 #include "model/views.h"
 #include "oci/extract.h"
+#include "shared/checks.h"
 
 enum { MAX_COLUMNS = 5 };
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The list command: lists the registered models. */
-#include "browsing.h"
+#include "shared/browsing.h"
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
     return mp_cli_list(cli, MP_KIND_MODEL, &(struct mp_browse_filter){0}, err);

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 /* `meshpack model generate` without a NAME writes and imports the models of CSV sheets or of a template. */
 #include "base/fs.h"
-#include "checks.h"
-#include "connect.h"
-#include "import_common.h"
-#include "sheets.h"
+#include "shared/checks.h"
+#include "shared/connect.h"
+#include "shared/import_common.h"
+#include "shared/sheets.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #include "base/fs.h"
 #include "base/outfile.h"
 #include "base/text.h"
-#include "checks.h"
 #include "oci/extract.h"
+#include "shared/checks.h"
 
 /* An image is saved with its own blobs, unless Meshery could not read it so. */
 static void make_archive(struct mp_buffer *out, struct mp_digest *digest, const struct mp_archive *archive,

@@ -3,7 +3,7 @@
 #include "base/fs.h"
 #include "base/map.h"
 #include "base/text.h"
-#include "checks.h"
+#include "shared/checks.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 /* `meshpack registry generate` writes the models of local CSV sheets, with mesheryctl's flags. */
-#include "checks.h"
-#include "sheets.h"
+#include "shared/checks.h"
+#include "shared/sheets.h"
 
 static const struct mp_option options[] = {
     {.name = "directory", .letter = 'd', .value = "DIR", .help = "The folder of the sheets"},

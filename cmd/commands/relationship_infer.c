@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 /* `meshpack relationship infer`: lists the references in a model's schemas, and writes their relationships. */
 #include "base/text.h"
-#include "checks.h"
-#include "inferring.h"
+#include "shared/checks.h"
+#include "shared/inferring.h"
 
 static const struct mp_option options[] = {
     {.name = "write", .help = "Write the relationships of the sure references"},

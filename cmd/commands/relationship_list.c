@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The relationship list command: lists the registered relationships, or those of a model. */
 #include "base/text.h"
-#include "browsing.h"
-#include "checks.h"
 #include "infer/infer.h"
 #include "model/relationship.h"
+#include "shared/browsing.h"
+#include "shared/checks.h"
 
 #include <string.h>
 

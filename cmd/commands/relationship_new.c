@@ -4,10 +4,10 @@
 #include "author/rules.h"
 #include "base/fs.h"
 #include "base/text.h"
-#include "checks.h"
-#include "inferring.h"
 #include "jsonschema/schema.h"
 #include "model/catalog.h"
+#include "shared/checks.h"
+#include "shared/inferring.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The `relationship prove` command: proves that relationships fire. */
-#include "changed.h"
-#include "checks.h"
-#include "connect.h"
+#include "shared/changed.h"
+#include "shared/checks.h"
+#include "shared/connect.h"
 #include "triage.h"
 
 #include "base/text.h"

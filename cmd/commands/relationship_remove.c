@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 /* `meshpack relationship remove`: takes relationships, or some of their items, out of a model's folder. */
 #include "infer/remove.h"
-#include "inferring.h"
+#include "shared/inferring.h"
 
 static const struct mp_option options[] = {
     {.name = "from", .value = "KIND", .help = "Only with this source, which is the kind referred to"},

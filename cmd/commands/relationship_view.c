@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The relationship view command: shows one registered relationship. */
-#include "browsing.h"
+#include "shared/browsing.h"
 
 static const struct mp_option options[] = {
     {.name = "kind", .letter = 'k', .value = "KIND", .help = "Only this kind, such as edge"},

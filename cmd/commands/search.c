@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The search command: finds registered models by a part of their name. */
-#include "browsing.h"
+#include "shared/browsing.h"
 
 static int run(struct mp_cli *cli, struct mp_error *err) {
     return mp_cli_list(cli, MP_KIND_MODEL, &(struct mp_browse_filter){.text = cli->args.items[0]}, err);

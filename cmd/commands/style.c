@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The `style` command: sets the icons, colours and shape of a model and its components. */
 #include "base/text.h"
-#include "styling.h"
+#include "shared/styling.h"
 
 static const struct mp_option options[] = {
     {.name = "model-only", .help = "Leave the components as they are"},

@@ -2,11 +2,11 @@
 /* The sync command: shows the plan that makes a server equal to a catalog, and carries it out. */
 #include "import/sync.h"
 #include "base/text.h"
-#include "checks.h"
-#include "connect.h"
 #include "import/orphans.h"
-#include "import_common.h"
 #include "project.h"
+#include "shared/checks.h"
+#include "shared/connect.h"
+#include "shared/import_common.h"
 #include "triage.h"
 
 static const struct mp_option options[] = {

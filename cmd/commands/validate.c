@@ -2,9 +2,9 @@
 /* `meshpack validate` checks sources, and repairs them on request. */
 #include "base/fs.h"
 #include "base/text.h"
-#include "changed.h"
-#include "checks.h"
 #include "model/ignore.h"
+#include "shared/changed.h"
+#include "shared/checks.h"
 #include "source/inbound.h"
 #include "triage.h"
 #include "validate/fix.h"

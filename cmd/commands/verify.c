@@ -3,12 +3,12 @@
 #include "import/verify.h"
 #include "base/fs.h"
 #include "base/text.h"
-#include "checks.h"
-#include "connect.h"
 #include "import/orphans.h"
 #include "import/rules.h"
-#include "import_common.h"
 #include "project.h"
+#include "shared/checks.h"
+#include "shared/connect.h"
+#include "shared/import_common.h"
 
 static const struct mp_option options[] = {
     {.name = "model", .value = "NAME", .help = "Check this registered model, without a package"},

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Prints the result of an evaluation as a table and a list of changes. */
-#include "evaluation.h"
+#include "shared/evaluation.h"
 
 #include "base/text.h"
 #include "doc/write.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Reports what `generate` read, and what it made of it. */
-#include "generate_report.h"
+#include "shared/generate_report.h"
 
 #include "base/fs.h"
 #include "base/text.h"

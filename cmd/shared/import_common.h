@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "checks.h"
 #include "import/apply.h"
 #include "import/scope.h"
 #include "model/catalog.h"
+#include "shared/checks.h"
 
 /* What import, sync and verify share: the flags of a session, and its part of the report. */
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "connect.h"
 #include "meshery/browse.h"
+#include "shared/connect.h"
 
 /* What the commands that look through a registry share. */
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The flags that say how a model looks, which `style`, `init` and `generate` share. */
-#include "styling.h"
+#include "shared/styling.h"
 
 #include "base/text.h"
 #include "scheme/looks.h"

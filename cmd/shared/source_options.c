@@ -2,8 +2,8 @@
 /* Reads the options that say how a SOURCE is fetched and how an archive is made. */
 #include "base/fs.h"
 #include "base/text.h"
-#include "checks.h"
-#include "sheets.h"
+#include "shared/checks.h"
+#include "shared/sheets.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Reads --changed and --latest, and reports which models they took. */
-#include "changed.h"
+#include "shared/changed.h"
 
 #include "base/text.h"
-#include "checks.h"
+#include "shared/checks.h"
 #include "source/changed.h"
 
 const struct mp_option mp_changed_options[] = {

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Shows and counts the changes that `diff` finds, and accepts the breaks that a baseline lists. */
-#include "diff_report.h"
+#include "shared/diff_report.h"
 
 #include "base/text.h"
-#include "checks.h"
 #include "diff/fields.h"
+#include "shared/checks.h"
 
 enum {
     DIFFERENCES_SHOWN = 20, /* of one definition, without --verbose */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Drives the checker of pkg/source from the command line, and adds its findings and counts to the run. */
-#include "checks.h"
+#include "shared/checks.h"
 
 #include "base/fs.h"
 #include "base/text.h"

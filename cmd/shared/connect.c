@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The options that choose a Meshery server, and the client that they give. */
-#include "connect.h"
+#include "shared/connect.h"
 
 #include <stdlib.h>
 

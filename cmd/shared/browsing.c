@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Shows pages of registered definitions, and picks the one that an argument names. */
-#include "browsing.h"
+#include "shared/browsing.h"
 
 #include "base/text.h"
 #include "base/uuid.h"

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Makes, checks and writes the models of CSV sheets for a command, and adds what it finds to the run. */
-#include "sheets.h"
+#include "shared/sheets.h"
 
 #include "base/fs.h"
 #include "base/text.h"
-#include "checks.h"
+#include "shared/checks.h"
 
 static int refuse(struct mp_cli *cli, struct mp_error *err) {
     return mp_error_set(err, MP_ERR_INVALID, "made no model of the sheets: %s", mp_cli_finding_counts(cli));

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Opens and closes the session that import, sync and verify share, with its flags and its part of the report. */
-#include "import_common.h"
+#include "shared/import_common.h"
 
 #include "base/clock.h"
 #include "base/fs.h"
 #include "base/text.h"
 #include "base/uuid.h"
-#include "checks.h"
-#include "connect.h"
 #include "import/read_ahead.h"
 #include "meshery/wait.h"
+#include "shared/checks.h"
+#include "shared/connect.h"
 
 #include <stdlib.h>
 

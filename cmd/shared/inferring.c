@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Opens a model for inference, writes what was inferred, and reports its references. */
-#include "inferring.h"
+#include "shared/inferring.h"
 
 #include "author/relationship.h"
 #include "base/text.h"
-#include "checks.h"
+#include "shared/checks.h"
 
 const struct mp_option mp_element_options[] = {
     {.name = "elements", .value = "N", .help = "How many elements of an array get an item (default: 4)"},

@@ -57,7 +57,7 @@ coverage)
         --fail-under-line "$least_coverage" build/coverage
     ;;
 interop)
-    scripts/build.sh release
+    scripts/build.sh release -DMESHPACK_TESTS=ON
     MESHPACK_TEST_REGISTRY=$PWD/build/peers/meshery-registry end_to_end_tests build "interop or registry"
     ;;
 *)

@@ -3,7 +3,7 @@ file(GLOB target_sources CONFIGURE_DEPENDS targets/*.c)
 add_library(fuzz_targets OBJECT fuzz.c outside.c parts.c ${target_sources})
 target_include_directories(fuzz_targets PUBLIC .)
 target_link_libraries(fuzz_targets PUBLIC meshpack_library)
-foreach(symbol mp_transfer_run mp_fs_exists mp_fs_read mp_outfile_write mp_outfile_write_like mp_outbatch_add_like posix_spawnp mkdtemp nanosleep) # see outside.h
+foreach(symbol mp_transfer_run mp_process_run mp_fs_exists mp_fs_read mp_outfile_write mp_outfile_write_like mp_outbatch_add_like posix_spawnp mkdtemp nanosleep) # see outside.h
   target_link_options(fuzz_targets INTERFACE LINKER:--wrap=${symbol})
 endforeach()
 

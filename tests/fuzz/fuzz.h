@@ -20,6 +20,7 @@ void fuzz_config(const char *data, size_t size);
 void fuzz_design(const char *data, size_t size);
 void fuzz_document(const char *data, size_t size);
 void fuzz_manifests(const char *data, size_t size);
+void fuzz_git(const char *data, size_t size);
 void fuzz_icon(const char *data, size_t size);
 void fuzz_model(const char *data, size_t size);
 void fuzz_reference(const char *data, size_t size);

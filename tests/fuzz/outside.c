@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "outside.h"
 
+#include "base/process.h"
 #include "base/text.h"
 #include "fuzz.h"
 #include "http/transfer.h"
@@ -16,6 +17,8 @@ struct fuzz_outside fuzz_outside;
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap chooses these names */
 int __wrap_mp_transfer_run(struct mp_http_reply *reply, struct mp_transfer_outcome *outcome, struct mp_http *http,
                            const struct mp_http_request *request, struct mp_error *err);
+int __real_mp_process_run(struct mp_process *process, const struct mp_process_options *options, struct mp_error *err);
+int __wrap_mp_process_run(struct mp_process *process, const struct mp_process_options *options, struct mp_error *err);
 bool __wrap_mp_fs_exists(const char *path);
 int __wrap_mp_fs_read(struct mp_buffer *out, const char *path, size_t limit, struct mp_error *err);
 int __wrap_mp_outfile_write(void);
@@ -69,6 +72,18 @@ int __wrap_mp_transfer_run(struct mp_http_reply *reply, struct mp_transfer_outco
     if (next->size)
         mp_buffer_add(&reply->body, next->data, next->size);
     return 0;
+}
+
+int __wrap_mp_process_run(struct mp_process *process, const struct mp_process_options *options, struct mp_error *err) {
+    if (!fuzz_outside.outputs.count)
+        return __real_mp_process_run(process, options, err);
+    const struct mp_entry *output = fuzz_outside.outputs.items++;
+    fuzz_outside.outputs.count--;
+    int status = (int)(strtoul(output->path, NULL, 10) % 256);
+    *process = (struct mp_process){.outcome = status ? MP_PROCESS_FAILED : MP_PROCESS_SUCCEEDED, .exit_status = status};
+    if (output->size)
+        mp_buffer_add(&process->out, output->data, output->size);
+    return status ? mp_error_set(err, MP_ERR_SYSTEM, "%s failed", options->argv[0]) : 0;
 }
 
 static const struct mp_entry *find_file(const char *path) {

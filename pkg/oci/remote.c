@@ -299,13 +299,14 @@ static int check_unreadable_tag(struct mp_push_result *result, struct mp_reposit
             return 0;
         }
     }
-    /* A job that runs again finds its own image there, under the tag of its version. */
+    /* A job that runs again finds its own image there, and leaves the tag of its version as it is. */
     struct mp_blob ours;
     struct mp_error ignored;
     if (mp_text_equal(tag, image->tag)) {
         bool is_read = get_manifest(&ours, repo, image->manifest.digest.text, &ignored) == 0;
         if (is_read ? ours.data != NULL : registry_said(repo, 412)) {
-            warn(result, "the image was there already, but could not check that the tag named it", err);
+            warn(result, "the image was there already, but could not check that the tag names it; --force sets the tag", err);
+            result->unchanged = true;
             return 0;
         }
     }
@@ -327,7 +328,7 @@ static int push_image(struct mp_push_result *result, struct mp_repository *repo,
         if (reference->tag && !force && check_unreadable_tag(result, repo, image, name, err) < 0)
             return -1;
     }
-    result->unchanged = mp_text_equal(current.digest.text, digest);
+    result->unchanged |= mp_text_equal(current.digest.text, digest);
     if (current.data && !result->unchanged && !force) {
         mp_error_format(err, MP_ERR_INVALID, "the tag %s already names other content, %s", name, current.digest.text);
         return mp_error_help(err, "give the model a new version, or move the tag with --force");

@@ -257,6 +257,7 @@ static int export_all(struct mp_cli *cli, struct mp_client *client, struct mp_er
     struct mp_scope scope;
     struct mp_registered_models models;
     struct mp_map taken = {0};
+    struct mp_strings names = {0};
     if (mp_cli_scope(&scope, cli, err) < 0 ||
         mp_registered_find(&models, &cli->arena, client, (struct mp_model_filter){0}, err) < 0)
         return -1;
@@ -265,6 +266,7 @@ static int export_all(struct mp_cli *cli, struct mp_client *client, struct mp_er
     mp_cli_count(cli, "models", 0);
     for (size_t i = 0; i < models.count; i++) {
         const struct mp_registered_model *model = &models.items[i];
+        MP_PUSH(&cli->arena, &names, model->name);
         if ((scope.globs.count > 0 && !mp_scope_covers(&scope, model->name)) ||
             export_checked(cli, client, model, &taken, err) == 0)
             continue;
@@ -278,6 +280,7 @@ static int export_all(struct mp_cli *cli, struct mp_client *client, struct mp_er
         mp_error_format(err, MP_ERR_INVALID, "no model of %s is in the scope", mp_client_url(client));
         return mp_error_help(err, "letter case counts; `meshpack list` shows the names");
     }
+    mp_cli_warn_of_unmatched_scope(cli, &scope, names);
     if (mp_fs_make_folders(output_folder(cli), err) < 0 || warn_of_other_archives(cli, &taken, err) < 0)
         return -1;
     size_t count = mp_node_count(archives);

@@ -32,10 +32,10 @@ struct sync_run {
 /* Shows what validation has just found as --quiet would. Reports still hold all of it. */
 static void count_warnings(struct sync_run *run, struct mp_cli *cli) {
     struct mp_triage *triage = cli->triage;
-    if (!mp_cli_for_people(cli) || cli->verbose || cli->strict || triage->quiet || triage->summary ||
+    if (!mp_cli_for_people(cli) || cli->verbose || triage->quiet || triage->summary ||
         triage->rules.count)
         return;
-    for (size_t i = cli->findings_shown; i < cli->findings.count; i++)
+    for (size_t i = cli->findings_shown; !cli->strict && i < cli->findings.count; i++)
         run->unshown_warnings += cli->findings.items[i]->severity == MP_SEVERITY_WARNING;
     triage->quiet = true;
     mp_cli_show_findings(cli);
@@ -123,12 +123,16 @@ static int sync_all(struct sync_run *run, struct mp_cli *cli, struct mp_error *e
 
     const char *server = mp_import_session_origin(&run->session);
     bool writes = false;
+    struct mp_strings names = {0};
     for (size_t i = 0; i < sync->entries.count; i++) {
+        MP_PUSH(&cli->arena, &names, sync->entries.items[i].name);
         writes |= mp_sync_writes(&sync->entries.items[i]);
         if (sync->entries.items[i].blocked)
             cli->status = MP_ERR_INVALID;
     }
     mp_cli_show_findings(cli); /* which drops the disabled ones */
+    if (!cli->status)
+        mp_cli_warn_of_unmatched_scope(cli, &sync->scope, names);
     if (cli->status || mp_cli_fails(cli, &cli->findings)) {
         mp_cli_line(cli, "Nothing was written to %s: %s", server, totals(cli, sync, false));
         return 0;

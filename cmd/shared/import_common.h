@@ -26,6 +26,8 @@
 int mp_cli_apply_options(struct mp_apply_options *out, struct mp_cli *cli, struct mp_error *err);
 /* Reads --scope. */
 int mp_cli_scope(struct mp_scope *out, struct mp_cli *cli, struct mp_error *err);
+/* A mistyped pattern would otherwise pass for a scope in which nothing differs. */
+void mp_cli_warn_of_unmatched_scope(struct mp_cli *cli, const struct mp_scope *scope, struct mp_strings names);
 
 /* --dry-run, --replace, --prune, --backup-dir */
 extern const struct mp_option mp_import_options[];

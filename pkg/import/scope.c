@@ -22,6 +22,18 @@ bool mp_scope_covers(const struct mp_scope *scope, const char *name) {
     return scope->globs.count == 0 && mp_map_get(&scope->names, name);
 }
 
+struct mp_strings mp_scope_unmatched(struct mp_arena *arena, const struct mp_scope *scope, struct mp_strings names) {
+    struct mp_strings unmatched = {0};
+    for (size_t i = 0; i < scope->globs.count; i++) {
+        bool matches = false;
+        for (size_t k = 0; !matches && k < names.count; k++)
+            matches = fnmatch(scope->globs.items[i], names.items[k], 0) == 0;
+        if (!matches)
+            MP_PUSH(arena, &unmatched, scope->globs.items[i]);
+    }
+    return unmatched;
+}
+
 int mp_scope_list(struct mp_scope_listing *out, const struct mp_scope *scope, struct mp_import_session *session,
                   const char *name, struct mp_error *err) {
     struct mp_arena *arena = &session->arena;

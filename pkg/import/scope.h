@@ -16,6 +16,8 @@ struct mp_scope {
 void mp_scope_add(struct mp_scope *scope, struct mp_arena *arena, const struct mp_package *package);
 /* Letter case counts, as it does for a server. A name of the source is never read as a glob. */
 bool mp_scope_covers(const struct mp_scope *scope, const char *name);
+/* The patterns that match none of these names. */
+struct mp_strings mp_scope_unmatched(struct mp_arena *arena, const struct mp_scope *scope, struct mp_strings names);
 
 struct mp_scope_listing {
     struct mp_registered_models surplus; /* in the scope, and not in the source */

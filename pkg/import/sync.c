@@ -56,6 +56,7 @@ static void classify(struct mp_sync_entry *entry, const struct mp_sync *sync) {
         entry->reason = "its status is \"ignored\"";
     } else if (action == MP_IMPORT_REFUSE || (action == MP_IMPORT_NONE && !step->outcome.done && !step->earlier)) {
         entry->action = MP_SYNC_REFUSE;
+        entry->reason = "an error says why";
     } else if (step->earlier) {
         entry->action = MP_SYNC_SKIP;
         entry->reason = mp_arena_printf(&sync->plan.session->arena, "it repeats %s", step->earlier->display);
@@ -129,6 +130,10 @@ static const char *find_lacking_flags(struct mp_sync *sync) {
 
 static int judge(struct mp_sync *sync, struct mp_error *err) {
     struct mp_import_session *session = sync->plan.session;
+    size_t refused = 0;
+    for (size_t i = 0; i < sync->entries.count; i++)
+        refused += sync->entries.items[i].blocked;
+    const char *first = refused ? mp_arena_printf(&session->arena, "first mend the %zu refused model%s; then, ", refused, mp_plural(refused)) : "";
     const char *flags = find_lacking_flags(sync);
     size_t writes = 0, unallowed = 0;
     bool deletes = false, can_delete = true;
@@ -147,13 +152,13 @@ static int judge(struct mp_sync *sync, struct mp_error *err) {
     } else if (sync->only_checks && writes > 0) {
         mp_findings_add(session->findings, &mp_rule_drift, at_server(sync), "%zu model%s not in step with the source",
                         writes, writes == 1 ? " is" : "s are");
-        mp_findings_help(session->findings, "to carry out this plan, leave out --check%s%s", *flags ? " and give " : "",
+        mp_findings_help(session->findings, "%sto carry out this plan, leave out --check%s%s", first, *flags ? " and give " : "",
                          flags);
     } else if (unallowed > 0) {
         mp_findings_add(session->findings, &mp_rule_refused, at_server(sync),
                         "the plan would overwrite or delete what is registered of %zu model%s", unallowed,
                         mp_plural(unallowed));
-        mp_findings_help(session->findings, "if that is meant, give %s; each is backed up first", flags);
+        mp_findings_help(session->findings, "%sif that is meant, give %s; each is backed up first", first, flags);
     }
     return 0;
 }

@@ -289,3 +289,15 @@ def test_verify_mentions_the_versions_that_a_catalog_lacks(meshpack, work, regis
     assert meshpack.json("verify", source, "--scope", "*", "--strict", status=1)["summary"]["extraModels"] == 2
     assert findings(meshpack.json("verify", f"{source}/m0"), "extra-model") == []
     assert meshpack.json("verify", write_catalog(work, {("acme", V2): {}}))["summary"]["extraModels"] == 1
+
+
+def test_the_advice_names_what_no_flag_allows(registry, sync):
+    [drift] = findings(sync({ACME: BROKEN, BETA: {}}, "--check", status=1), "drift")
+    assert drift["help"].startswith("first mend the 1 refused model; then")
+
+
+def test_a_pattern_that_matches_nothing_is_named(meshpack, work, registry):
+    catalog = write_catalog(work, {ACME: {}, BETA: {}})
+    for words in (["sync", catalog, *QUICK], ["export", "--all", "-l", "backup"]):
+        said = meshpack(*words, "--scope", "ac*", "--scope", "beta,Gamma").stderr
+        assert "`beta,Gamma` matches no model" in said and "ac*" not in said

@@ -55,4 +55,4 @@ jobs:
       - name: Rehearse the import
         run: |
           meshpack build models --all --changed "$BASE" --output "$RUNNER_TEMP/dist"
-          [[ ! -d $RUNNER_TEMP/dist ]] || meshpack serve -- meshpack import "$RUNNER_TEMP/dist" --with models
+          [[ ! -d $RUNNER_TEMP/dist ]] || meshpack serve -- meshpack sync "$RUNNER_TEMP/dist" --with models --quiet

@@ -12,7 +12,7 @@ from support.cli import ROOT
 from support.git import Git
 from support.images import digest
 from support.installed import run_script
-from support.models import component, write_files, write_model
+from support.models import component, model, write_files, write_model
 from support.oci_registry import server_starter
 
 EXAMPLES = ROOT / "examples"
@@ -100,6 +100,13 @@ def test_the_workflow_passes_old_faults_and_uploads_new_ones(meshpack, work):
     assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == (
         "models/acme/v2.0.0/components/Widget.json"
     )
+
+
+def test_the_workflow_passes_a_new_version_of_an_ignored_model(meshpack, work):
+    write_model(work / "models", files={"model.json": model(status="ignored")})
+    Git(meshpack).branch()
+    write_model(work / "models", version="v1.1.0", files={"model.json": model(version="v1.1.0", status="ignored")})
+    assert run_workflow(meshpack)[0] == []
 
 
 def test_the_workflow_refuses_a_break_until_it_is_accepted(meshpack, work):

@@ -11,6 +11,7 @@
 #include "sheets/workbook.h"
 #include "source/fetch.h"
 #include "source/project.h"
+#include "source/source.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -148,13 +149,20 @@ int mp_cli_check_project_scope(struct mp_cli *cli, const struct mp_scope *scope,
         return 0;
     const char *file = mp_node_string(cli->result, "project"), *folder = mp_path_folder(&cli->arena, file);
     struct mp_catalog *project = NULL;
-    if (mp_catalog_open_path(&project, *folder ? folder : ".", err) < 0)
+    folder = *folder ? folder : ".";
+    /* For a source of folders, the project's archives are builds or backups, which may hold deleted models. */
+    bool counts_archives = !mp_catalog_folder(catalog);
+    for (size_t i = 0; i < mp_catalog_count(catalog); i++)
+        counts_archives |= mp_catalog_is_archive(catalog, i);
+    if (mp_source_open(&project, folder, &(struct mp_source_options){0}, err) < 0)
         return mp_error_wrap(err, "cannot tell which models the scope of %s is for", file);
     struct mp_map names = {0};
     for (size_t i = 0; i < mp_catalog_count(catalog); i++)
         mp_map_put(&cli->arena, &names, mp_catalog_identity(&cli->arena, catalog, i).name, catalog);
     int rc = 0;
     for (size_t i = 0; rc == 0 && i < mp_catalog_count(project); i++) {
+        if (!counts_archives && mp_catalog_is_archive(project, i))
+            continue;
         const char *name = mp_catalog_identity(&cli->arena, project, i).name;
         if (!*name || mp_map_get(&names, name) || !mp_scope_covers(scope, name))
             continue;

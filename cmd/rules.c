@@ -14,9 +14,13 @@
 #include "source/changed.h"
 #include "source/check.h"
 
-static const struct mp_rule *const run_rules[] = {&mp_rule_unreadable_model, &mp_rule_stale_baseline,
-                                                  &mp_rule_deleted_model,    &mp_rule_breaking_change,
-                                                  &mp_rule_not_proven,       NULL};
+static const struct mp_rule *const run_rules[] = {&mp_rule_unreadable_model,
+                                                  &mp_rule_unread_layers,
+                                                  &mp_rule_stale_baseline,
+                                                  &mp_rule_deleted_model,
+                                                  &mp_rule_breaking_change,
+                                                  &mp_rule_not_proven,
+                                                  NULL};
 
 struct mp_rules mp_cli_rules(struct mp_arena *arena) {
     struct mp_rules rules = {0};

@@ -12,6 +12,8 @@
 #include "prove/registration.h"
 #include "source/changed.h"
 
+#include <string.h>
+
 static const struct mp_option options[] = {
     {.name = "engine", .value = "ENGINE", .help = "Prove it for one engine instead of both", .choices = "rego|go"},
     {.name = "remote", .help = "Prove it on the server, where it must be registered"},
@@ -42,6 +44,7 @@ struct session {
     struct mp_node *design;                    /* for --save-design */
     struct mp_findings findings;               /* of the current model, before the baseline */
     struct mp_strings cells;
+    size_t old_failures; /* that --changed leaves out of the table */
     bool is_catalog;
     bool wants_only_findings; /* of a model as it was before a change */
 };
@@ -99,8 +102,9 @@ static void add_row(struct session *session, const struct mp_definition *definit
     mp_cli_count(cli, "relationships", 1);
     mp_cli_count(cli, count_keys[overall], 1);
     MP_PUSH(arena, &session->cells, mp_node_string(row, "triple"));
+    bool shows_whole_path = session->is_catalog || mp_cli_given(cli, "changed");
     MP_PUSH(arena, &session->cells,
-            mp_arena_strdup(arena, session->is_catalog ? definition->file->display : definition->file->path));
+            mp_arena_strdup(arena, shows_whole_path ? definition->file->display : definition->file->path));
 }
 
 static void add_case(struct session *session, const struct mp_definition *definition) {
@@ -171,6 +175,29 @@ static void prove_as_it_was(struct mp_findings *findings, struct mp_package *pac
     mp_findings_merge(findings, &session.findings);
 }
 
+/* Keeps, of the model's failed rows, those whose file still has a finding. Its cells start at `first_cell`. */
+static void drop_old_failures(struct session *session, size_t first_cell) {
+    struct mp_arena scratch = {0};
+    struct mp_map failing = {0};
+    struct mp_strings *cells = &session->cells;
+    size_t width = session->evaluators.count + 2, kept = first_cell;
+    for (size_t i = 0; i < session->findings.count; i++)
+        if (session->findings.items[i]->rule == &mp_rule_not_proven)
+            mp_map_put(&scratch, &failing, session->findings.items[i]->file, session);
+    for (size_t i = first_cell; i < cells->count; i += width) {
+        struct mp_strings verdicts = {cells->items + i, session->evaluators.count};
+        const char *file = cells->items[i + width - 1];
+        if (mp_strings_contain(&verdicts, mp_verdict_name(MP_VERDICT_FAILED)) && !mp_map_get(&failing, file)) {
+            session->old_failures++;
+            continue;
+        }
+        memmove(cells->items + kept, cells->items + i, width * sizeof *cells->items);
+        kept += width;
+    }
+    cells->count = kept;
+    mp_arena_free(&scratch);
+}
+
 static int prove_model(struct session *session, const struct mp_catalog *catalog, size_t index, struct mp_error *err) {
     struct mp_cli *cli = session->cli;
     struct mp_strings names = {cli->args.items + 1, cli->args.count - 1};
@@ -182,11 +209,14 @@ static int prove_model(struct session *session, const struct mp_catalog *catalog
             mp_cli_pass_over(cli, mp_catalog_display(catalog, index), err);
         return session->is_catalog ? 0 : -1;
     }
+    size_t first_cell = session->cells.count;
     int rc = prove_package(session, package, names, err);
     if (rc == 0)
         mp_checker_keep_new(
             cli->checker, &session->findings,
             (struct mp_changed_model){catalog, index, package, .judge = prove_as_it_was, .context = session});
+    if (rc == 0 && mp_cli_given(cli, "changed"))
+        drop_old_failures(session, first_cell);
     mp_cli_take_findings(cli, &session->findings);
     mp_package_free(package);
     return rc;
@@ -200,16 +230,18 @@ static void summarise(const struct session *session) {
     struct mp_cli *cli = session->cli;
     size_t proven = count_of(cli, MP_VERDICT_PROVEN), failed = count_of(cli, MP_VERDICT_FAILED);
     size_t annotations = count_of(cli, MP_VERDICT_ANNOTATION), unclaimed = count_of(cli, MP_VERDICT_NOT_EVALUATED);
-    if (!cli->triage->quiet && !cli->triage->summary)
+    if (!cli->triage->quiet && !cli->triage->summary && session->cells.count > session->evaluators.count + 2)
         mp_cli_table(cli, &session->cells, session->evaluators.count + 2);
     if (annotations)
         mp_cli_line(cli, "An annotation is drawn by hand and never evaluated, so there is nothing to prove.");
     if (unclaimed)
         mp_cli_line(cli,
                     "Neither engine evaluates sibling/matchlabels/tagsets; both do hierarchical/sibling/matchlabels.");
-    mp_cli_line(cli, "%zu proven, %zu failed%s.", proven, failed,
-                annotations + unclaimed ? mp_arena_printf(&cli->arena, ", %zu never evaluated", annotations + unclaimed)
-                                        : "");
+    mp_cli_line(
+        cli, "%zu proven, %zu failed%s%s.", proven, failed - session->old_failures,
+        session->old_failures ? mp_arena_printf(&cli->arena, ", %zu that failed before too", session->old_failures)
+                              : "",
+        annotations + unclaimed ? mp_arena_printf(&cli->arena, ", %zu never evaluated", annotations + unclaimed) : "");
 }
 
 static int prove_all(struct session *session, struct mp_error *err) {

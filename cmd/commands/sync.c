@@ -32,8 +32,7 @@ struct sync_run {
 /* Shows what validation has just found as --quiet would. Reports still hold all of it. */
 static void count_warnings(struct sync_run *run, struct mp_cli *cli) {
     struct mp_triage *triage = cli->triage;
-    if (!mp_cli_for_people(cli) || cli->verbose || triage->quiet || triage->summary ||
-        triage->rules.count)
+    if (!mp_cli_for_people(cli) || cli->verbose || triage->quiet || triage->summary || triage->rules.count)
         return;
     for (size_t i = cli->findings_shown; !cli->strict && i < cli->findings.count; i++)
         run->unshown_warnings += cli->findings.items[i]->severity == MP_SEVERITY_WARNING;

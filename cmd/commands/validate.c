@@ -50,7 +50,7 @@ static int fix(struct mp_cli *cli, const struct mp_catalog *catalog, struct mp_e
     for (size_t i = 0; rc == 0 && i < mp_catalog_count(catalog); i++) {
         mp_progress_update(&cli->progress, "Fixing models", MP_PROGRESS_ITEMS, i, mp_catalog_count(catalog));
         if ((mp_catalog_count(catalog) > 1 && mp_catalog_is_archive(catalog, i)) ||
-            !mp_checker_takes(cli->checker, catalog, i))
+            !mp_checker_may_fix(cli->checker, catalog, i))
             continue;
         struct mp_package *package = NULL;
         /* The check that follows reports a model that cannot be loaded. */
@@ -169,9 +169,11 @@ static int run(struct mp_cli *cli, struct mp_error *err) {
         if (mp_cli_check_each(cli, catalogs[i], wants_cases(cli) ? add_cases : NULL, NULL, err) < 0)
             return -1;
     }
-    struct mp_findings inbound = {0};
-    mp_check_inbound(&inbound, cli->args, mp_checker_validate_options(cli->checker));
-    mp_cli_take_findings(cli, &inbound);
+    struct mp_findings more = {0};
+    mp_check_inbound(&more, cli->args, mp_checker_validate_options(cli->checker));
+    for (size_t i = 0; i < cli->args.count; i++)
+        mp_check_layers(&more, cli->checker, catalogs[i]);
+    mp_cli_take_findings(cli, &more);
     mp_cli_show_changed(cli);
     summarise(cli);
     return 0;
@@ -186,7 +188,7 @@ const struct mp_command mp_command_validate = {
                    "that it registers but probably does not do what it says. `meshpack explain RULE` describes a rule.",
     .examples = {{"validate", "Check the current folder"},
                  {"validate demo --strict --with kubernetes.tar", "Check paths into another model too"},
-                 {"validate models --changed origin/main --report sarif=new.sarif", "Check a pull request"},
+                 {"validate models --changed origin/main --strict", "Fail a pull request on any new finding"},
                  {"validate models --summary", "Count a catalog's findings"},
                  {"validate demo --fix", "Repair what can be repaired"}},
     .options = {options, mp_changed_options, mp_latest_options, mp_check_options, mp_target_options, mp_source_options},

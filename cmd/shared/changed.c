@@ -6,6 +6,9 @@
 #include "shared/checks.h"
 #include "source/changed.h"
 
+#include <limits.h>
+#include <stdlib.h>
+
 const struct mp_option mp_changed_options[] = {
     {.name = "changed", .value = "REF", .help = "Take only what changed in git since the merge base with REF"},
     {0},
@@ -23,6 +26,14 @@ void mp_cli_record_base(struct mp_cli *cli, const struct mp_changed_summary *sum
                    summary->ignored.count, mp_plural(summary->ignored.count), summary->ignored.items[0]);
 }
 
+static void note_changed_settings(struct mp_cli *cli, const struct mp_changed_summary *summary) {
+    const char *files[] = {mp_node_string(cli->result, "project"), mp_cli_value(cli, "baseline")};
+    char real[PATH_MAX];
+    for (size_t i = 0; i < MP_COUNT(files); i++)
+        if (files[i] && realpath(files[i], real) && mp_map_get(summary->touched, real))
+            mp_cli_say(cli, "note: %s changed too; only a run without --changed applies it to every model", files[i]);
+}
+
 int mp_cli_take_changed(struct mp_cli *cli, const struct mp_catalog **catalogs, size_t count, struct mp_error *err) {
     const struct mp_changed_summary *summary = NULL;
     if (mp_cli_given(cli, "latest"))
@@ -35,6 +46,7 @@ int mp_cli_take_changed(struct mp_cli *cli, const struct mp_catalog **catalogs, 
     if (mp_checker_take_changed(&summary, cli->checker, catalogs, count, mp_cli_value(cli, "changed"), err) < 0)
         return -1;
     mp_cli_record_base(cli, summary);
+    note_changed_settings(cli, summary);
     mp_cli_count(cli, "changedModels", summary->changed);
     mp_cli_count(cli, "removedModels", summary->removed);
     mp_cli_count(cli, "dependentModels", summary->dependent);

@@ -49,7 +49,7 @@ static int disable(struct mp_cli *cli, const char *id, struct mp_error *err) {
 /* One baseline may serve several commands, and each leaves the others' entries alone. */
 static bool is_found_by_validation(const char *id) {
     return !mp_text_equal(id, mp_rule_not_proven.id) && !mp_text_equal(id, mp_rule_breaking_change.id) &&
-           !mp_text_equal(id, mp_rule_deleted_model.id);
+           !mp_text_equal(id, mp_rule_deleted_model.id) && !mp_text_equal(id, mp_rule_unread_layers.id);
 }
 
 int mp_cli_start_checker(struct mp_cli *cli, struct mp_error *err) {

@@ -192,6 +192,7 @@ void mp_cli_finish_diff(struct mp_cli *cli) {
         mp_cli_line(cli, "%zu place%s could not be compared, and may break users too.", not_compared,
                     mp_plural(not_compared));
     mp_cli_show_baselined(cli);
-    bool only_breaks_fail = mp_cli_given(cli, "breaking") || mp_cli_typed(cli, "baseline");
+    bool only_breaks_fail =
+        mp_cli_given(cli, "breaking") || mp_cli_typed(cli, "baseline") || mp_cli_given(cli, "update-baseline");
     cli->status = (only_breaks_fail ? breaks : all) ? MP_ERR_INVALID : 0;
 }

@@ -51,8 +51,9 @@ int mp_cli_scope(struct mp_scope *out, struct mp_cli *cli, struct mp_error *err)
 void mp_cli_warn_of_unmatched_scope(struct mp_cli *cli, const struct mp_scope *scope, struct mp_strings names) {
     struct mp_strings globs = mp_scope_unmatched(&cli->arena, scope, names);
     for (size_t i = 0; i < globs.count; i++)
-        mp_cli_say(cli, "warning: the scope `%s` matches no model; letter case counts, and each pattern needs its own --scope",
-                   globs.items[i]);
+        mp_cli_say(
+            cli, "warning: the scope `%s` matches no model; letter case counts, and each pattern needs its own --scope",
+            globs.items[i]);
 }
 
 int mp_cli_open_session(struct mp_import_session *out, long long *deadline, struct mp_cli *cli, struct mp_error *err) {

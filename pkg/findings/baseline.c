@@ -39,6 +39,8 @@ struct mp_baseline {
     bool (*judges_rule)(const char *id);
     MP_VEC(struct entry *) entries;
     struct mp_map unmatched; /* key to a chain of entries */
+    struct mp_map listed;    /* the keys that the file has */
+    struct mp_map builds;    /* from an archive to the folder that it is a build of */
     struct mp_strings covered;
     struct mp_map lacking_models; /* the files, named as in entries, whose selectors could not all be resolved */
 };
@@ -94,6 +96,7 @@ static int read_entries(struct mp_baseline *baseline, struct mp_error *err) {
         void **chain = mp_map_slot(&baseline->arena, &baseline->unmatched, entry->key);
         entry->next_alike = *chain;
         *chain = entry;
+        mp_map_put(&baseline->arena, &baseline->listed, entry->key, entry);
     }
     return 0;
 }
@@ -133,6 +136,19 @@ void mp_baseline_judge_only(struct mp_baseline *baseline, bool (*judges_rule)(co
     baseline->judges_rule = judges_rule;
 }
 
+struct mp_strings mp_baseline_files(struct mp_arena *arena, const struct mp_baseline *baseline) {
+    struct mp_strings files = {0};
+    for (size_t i = 0; i < baseline->entries.count; i++)
+        MP_PUSH(arena, &files,
+                absolute(arena, baseline->folder, mp_node_string(baseline->entries.items[i]->node, "file")));
+    return files;
+}
+
+void mp_baseline_add_build(struct mp_baseline *baseline, const char *archive, const char *folder) {
+    struct mp_arena *arena = &baseline->arena;
+    mp_map_put(arena, &baseline->builds, mp_arena_strdup(arena, archive), mp_arena_strdup(arena, folder));
+}
+
 static struct mp_node *entry_for(struct mp_arena *arena, const struct mp_baseline *baseline,
                                  const struct mp_finding *finding) {
     struct mp_node *node = mp_node_new(arena, MP_OBJECT);
@@ -142,6 +158,20 @@ static struct mp_node *entry_for(struct mp_arena *arena, const struct mp_baselin
     mp_node_set_string(arena, node, "value", finding->value);
     mp_node_set_string(arena, node, "message", finding->message);
     return node;
+}
+
+/* It uses no entry up, since the folder may be checked in the same run. */
+static bool is_listed_for_folder(struct mp_arena *arena, const struct mp_baseline *baseline,
+                                 struct mp_finding finding) {
+    for (const char *colon = strchr(finding.file, ':'); colon; colon = strchr(colon + 1, ':')) {
+        const char *archive = mp_arena_strndup(arena, finding.file, (size_t)(colon - finding.file));
+        const char *folder = mp_map_get(&baseline->builds, archive);
+        if (folder) {
+            finding.file = mp_path_join(arena, folder, colon + 1);
+            return mp_map_get(&baseline->listed, key_of(arena, entry_for(arena, baseline, &finding))) != NULL;
+        }
+    }
+    return false;
 }
 
 struct filter {
@@ -167,8 +197,9 @@ static bool is_accepted(const struct mp_finding *finding, void *context) {
         entry = add_entry(baseline, mp_node_copy(&baseline->arena, node));
     if (entry)
         entry->matched = true;
+    bool is_listed = entry || is_listed_for_folder(&scratch, baseline, *finding);
     mp_arena_free(&scratch);
-    return entry && (filter->errors_too || finding->severity != MP_SEVERITY_ERROR);
+    return is_listed && (filter->errors_too || finding->severity != MP_SEVERITY_ERROR);
 }
 
 size_t mp_baseline_filter(struct mp_baseline *baseline, struct mp_findings *findings, bool errors_too) {

@@ -22,6 +22,10 @@ void mp_baseline_free(struct mp_baseline *baseline);
 void mp_baseline_cover(struct mp_baseline *baseline, const char *source);
 /* Says which rules the run checks; NULL means all. Entries of the others are neither stale nor removed. */
 void mp_baseline_judge_only(struct mp_baseline *baseline, bool (*judges_rule)(const char *id));
+/* The absolute paths that the entries name, with repeats. */
+struct mp_strings mp_baseline_files(struct mp_arena *arena, const struct mp_baseline *baseline);
+/* Says that an archive is a build of a folder, whose entries then accept its findings too. */
+void mp_baseline_add_build(struct mp_baseline *baseline, const char *archive, const char *folder);
 /* Removes the accepted warnings, and errors too if asked, from `findings`. Gives how many. */
 size_t mp_baseline_filter(struct mp_baseline *baseline, struct mp_findings *findings, bool errors_too);
 /* Adds a note for each entry that no longer fails. Entries of `disabled` rules were not checked. */

@@ -133,7 +133,9 @@ static int judge(struct mp_sync *sync, struct mp_error *err) {
     size_t refused = 0;
     for (size_t i = 0; i < sync->entries.count; i++)
         refused += sync->entries.items[i].blocked;
-    const char *first = refused ? mp_arena_printf(&session->arena, "first mend the %zu refused model%s; then, ", refused, mp_plural(refused)) : "";
+    const char *first = refused ? mp_arena_printf(&session->arena, "first mend the %zu refused model%s; then, ",
+                                                  refused, mp_plural(refused))
+                                : "";
     const char *flags = find_lacking_flags(sync);
     size_t writes = 0, unallowed = 0;
     bool deletes = false, can_delete = true;
@@ -152,8 +154,8 @@ static int judge(struct mp_sync *sync, struct mp_error *err) {
     } else if (sync->only_checks && writes > 0) {
         mp_findings_add(session->findings, &mp_rule_drift, at_server(sync), "%zu model%s not in step with the source",
                         writes, writes == 1 ? " is" : "s are");
-        mp_findings_help(session->findings, "%sto carry out this plan, leave out --check%s%s", first, *flags ? " and give " : "",
-                         flags);
+        mp_findings_help(session->findings, "%sto carry out this plan, leave out --check%s%s", first,
+                         *flags ? " and give " : "", flags);
     } else if (unallowed > 0) {
         mp_findings_add(session->findings, &mp_rule_refused, at_server(sync),
                         "the plan would overwrite or delete what is registered of %zu model%s", unallowed,

@@ -322,6 +322,15 @@ bool mp_catalog_is_archive(const struct mp_catalog *catalog, size_t index) {
     return nested && nested->is_archive;
 }
 
+bool mp_catalog_has_unread_layers(const struct mp_catalog *catalog, size_t index) {
+    const struct mp_nested_model *nested = catalog->models.items[index]->nested;
+    return nested ? nested->has_unread_layers : catalog->has_unread_layers;
+}
+
+void mp_catalog_set_unread_layers(struct mp_catalog *catalog) {
+    catalog->has_unread_layers = true;
+}
+
 const char *mp_catalog_path_in_model(const struct listed_model *model, const char *path) {
     return *model->root && mp_path_within(path, model->root) ? path + strlen(model->root) + 1 : path;
 }

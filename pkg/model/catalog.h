@@ -51,6 +51,9 @@ bool mp_catalog_is_empty(const struct mp_catalog *catalog);
 bool mp_catalog_same_files(const struct mp_catalog *a, size_t a_index, const struct mp_catalog *b, size_t b_index);
 /* Whether the model comes from an archive that lies in the source. */
 bool mp_catalog_is_archive(const struct mp_catalog *catalog, size_t index);
+/* Whether the model comes from an image whose layers Meshery would not read whole. The reader of the image says so. */
+bool mp_catalog_has_unread_layers(const struct mp_catalog *catalog, size_t index);
+void mp_catalog_set_unread_layers(struct mp_catalog *catalog);
 /* The paths of a model's files, for a guess at what it holds without reading it. */
 struct mp_strings mp_catalog_paths(struct mp_arena *arena, const struct mp_catalog *catalog, size_t index);
 

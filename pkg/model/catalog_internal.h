@@ -23,6 +23,7 @@ struct mp_catalog {
     const char *real_folder;          /* of a folder */
     struct mp_shared_arena *contents; /* of an archive */
     bool lone_file;
+    bool has_unread_layers;
     struct mp_listing listing; /* of a folder */
     struct listed_models models;
     struct listed_models folders; /* the models that their paths show, even where the source is taken as one */

@@ -77,6 +77,7 @@ static void survey_model(struct survey *survey, const struct mp_catalog *catalog
         found.model.display =
             is_only_archive ? survey->source->display : mp_arena_strdup(arena, mp_catalog_display(catalog, index));
         found.model.is_archive = survey->source->listed.is_archive || mp_catalog_is_archive(catalog, index);
+        found.model.has_unread_layers = mp_catalog_has_unread_layers(catalog, index);
         for (size_t i = 0; i < found.model.paths.count; i++)
             found.model.paths.items[i] = mp_arena_strdup(arena, found.model.paths.items[i]);
         MP_PUSH(arena, &survey->models, found);

@@ -20,6 +20,7 @@ struct mp_nested_model {
     const char *display;
     struct mp_strings paths;
     bool is_archive;
+    bool has_unread_layers;
 };
 
 struct mp_nested_models {

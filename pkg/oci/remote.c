@@ -305,7 +305,8 @@ static int check_unreadable_tag(struct mp_push_result *result, struct mp_reposit
     if (mp_text_equal(tag, image->tag)) {
         bool is_read = get_manifest(&ours, repo, image->manifest.digest.text, &ignored) == 0;
         if (is_read ? ours.data != NULL : registry_said(repo, 412)) {
-            warn(result, "the image was there already, but could not check that the tag names it; --force sets the tag", err);
+            warn(result, "the image was there already, but could not check that the tag names it; --force sets the tag",
+                 err);
             result->unchanged = true;
             return 0;
         }

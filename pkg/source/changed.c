@@ -10,6 +10,7 @@
 #include "model/relationship.h"
 #include "source/git.h"
 #include "source/source.h"
+#include "validate/warnings/rules.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,6 +25,7 @@ const struct mp_rule mp_rule_deleted_model = {
 
 struct choice {
     bool is_taken;
+    bool differs;  /* else it is taken only for its relationships */
     size_t before; /* its index in the earlier catalog, or MP_NO_MODEL */
 };
 
@@ -89,7 +91,7 @@ static void choose(struct mp_changed *changed, struct mp_changed_catalog *entry)
         note_name(changed, entry->before, pair->before);
         note_name(changed, entry->catalog, pair->after);
         if (pair->after != MP_NO_MODEL)
-            choices[pair->after] = (struct choice){true, pair->before};
+            choices[pair->after] = (struct choice){true, true, pair->before};
         if (entry->is_checked)
             ++*(pair->after == MP_NO_MODEL ? &changed->summary.removed : &changed->summary.changed);
     }
@@ -140,6 +142,7 @@ int mp_changed_find(struct mp_changed **out, struct mp_changed_catalogs catalogs
             return -1;
     }
     changed->summary.base = mp_git_base(changed->git);
+    changed->summary.touched = mp_git_touched(changed->git);
     for (size_t i = 0; i < catalogs.count; i++) {
         if (compare(changed, &catalogs.items[i], err) < 0)
             return -1;
@@ -234,6 +237,11 @@ bool mp_changed_takes(const struct mp_changed *changed, const struct mp_catalog 
     return !choices || choices[index].is_taken;
 }
 
+bool mp_changed_differs(const struct mp_changed *changed, const struct mp_catalog *catalog, size_t index) {
+    const struct choice *choices = mp_map_get_ptr(&changed->choices, catalog);
+    return !choices || choices[index].differs;
+}
+
 static bool has_model(struct mp_arena *arena, struct mp_model_index *index, const char *name) {
     struct mp_model_locations versions = {0};
     mp_model_index_locate(&versions, arena, index, name);
@@ -268,6 +276,37 @@ static void report_deleted_models(struct mp_findings *findings, const struct mp_
     mp_arena_free(&scratch);
 }
 
+struct bump {
+    const struct mp_package *package;
+    const char *earlier_version;
+    size_t places;
+};
+
+static bool states_earlier_version(const struct mp_finding *finding, void *context) {
+    struct bump *bump = context;
+    bool states = finding->rule == &mp_rule_model_mismatch && mp_text_equal(finding->value, bump->earlier_version) &&
+                  !mp_text_equal(finding->file, bump->package->model->file->display);
+    bump->places += states;
+    return states;
+}
+
+/* The server goes by the model file, so a version that was raised only there breaks nothing. One note says it. */
+static void fold_version_bump(struct mp_findings *findings, const struct mp_package *package,
+                              const struct mp_package *earlier) {
+    struct bump bump = {package, earlier->version};
+    if (package->model)
+        mp_findings_drop(findings, 0, states_earlier_version, &bump);
+    if (!bump.places)
+        return;
+    mp_findings_add(findings, &mp_rule_model_mismatch, mp_at_pointer(package->model, "/model/version"),
+                    "the version was raised here, and the other files still say %s in %zu place%s", earlier->version,
+                    bump.places, mp_plural(bump.places))
+        ->severity = MP_SEVERITY_NOTE;
+    mp_findings_help(findings,
+                     "a full check warns of each; `meshpack validate --fix --rule %s` on this folder mends them",
+                     mp_rule_model_mismatch.id);
+}
+
 size_t mp_changed_keep_new(struct mp_findings *findings, const struct mp_changed *changed,
                            const struct mp_changed_model *model) {
     const struct mp_changed_catalog *entry = mp_map_get_ptr(&changed->entries, model->catalog);
@@ -288,6 +327,7 @@ size_t mp_changed_keep_new(struct mp_findings *findings, const struct mp_changed
         inherited = mp_findings_drop_inherited((struct mp_model_findings){model->package, findings},
                                                (struct mp_model_findings){earlier, &old}, model->errors_too);
         mp_findings_free(&old);
+        fold_version_bump(findings, model->package, earlier);
     }
     mp_package_free(earlier);
     if (!mp_strings_contain(&model->options->disabled, mp_rule_deleted_model.id))

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "base/map.h"
 #include "diff/versions.h"
 #include "validate/validate.h"
 
@@ -24,7 +25,8 @@ struct mp_changed_catalogs {
 struct mp_changed_summary {
     const char *base; /* the commit */
     size_t changed, removed, dependent;
-    struct mp_strings ignored; /* the models that git ignores, whose changes it cannot tell */
+    struct mp_strings ignored;    /* the models that git ignores, whose changes it cannot tell */
+    const struct mp_map *touched; /* the real paths of the files that differ */
 };
 
 /* The catalogs must outlive the result. The caller calls mp_changed_free() whatever the result. */
@@ -36,6 +38,8 @@ void mp_changed_free(struct mp_changed *changed);
 
 const struct mp_changed_summary *mp_changed_summary(const struct mp_changed *changed);
 bool mp_changed_takes(const struct mp_changed *changed, const struct mp_catalog *catalog, size_t index);
+/* False for a model that is taken only for its relationships. */
+bool mp_changed_differs(const struct mp_changed *changed, const struct mp_catalog *catalog, size_t index);
 
 struct mp_changed_model {
     const struct mp_catalog *catalog;

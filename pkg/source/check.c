@@ -10,6 +10,7 @@
 #include "model/identity.h"
 #include "model/index.h"
 #include "scheme/icon.h"
+#include "source/builds.h"
 #include "source/changed.h"
 
 #include <stdatomic.h>
@@ -24,6 +25,15 @@ const struct mp_rule mp_rule_unreadable_model = {
     .summary = "A model of a catalog that cannot be read",
     .reason = "One of its files could not be read, or it is past the limits for one model. The run goes on with the "
               "other models.",
+};
+
+const struct mp_rule mp_rule_unread_layers = {
+    .id = "unread-layers",
+    .severity = MP_SEVERITY_WARNING,
+    .summary = "An image that Meshery would not read whole",
+    .reason =
+        "Meshery reads only the first layer of an uploaded image, and no zstd. `import`, `sync`, `push` and `pull` "
+        "pack such an image anew, so only `validate` reports it.",
 };
 
 struct mp_checker {
@@ -125,6 +135,8 @@ void mp_checker_begin(struct mp_checker *checker, const struct mp_catalog *catal
     /* One file cannot show that a finding about several, such as a duplicate, is gone. */
     if (checker->baseline && source && !checker->options.validate.home && !checker->changed)
         cover(checker, catalog, source);
+    if (checker->baseline)
+        mp_builds_share_baseline(checker->baseline, catalog);
     if (mp_catalog_count(catalog) > 1)
         mp_checker_index(checker, catalog);
     if (mp_catalog_count(catalog) > 1 && !checker->options.validate.icon_cache)
@@ -177,6 +189,11 @@ bool mp_checker_takes(const struct mp_checker *checker, const struct mp_catalog 
     return !checker->changed || mp_changed_takes(checker->changed, catalog, index);
 }
 
+bool mp_checker_may_fix(const struct mp_checker *checker, const struct mp_catalog *catalog, size_t index) {
+    return mp_checker_takes(checker, catalog, index) &&
+           (!checker->changed || mp_changed_differs(checker->changed, catalog, index));
+}
+
 void mp_checker_keep_new(struct mp_checker *checker, struct mp_findings *findings, struct mp_changed_model model) {
     model.options = &checker->options.validate;
     model.errors_too = checker->options.baseline_accepts_errors;
@@ -191,6 +208,17 @@ size_t mp_checker_inherited(const struct mp_checker *checker) {
 void mp_check_report_unreadable(struct mp_findings *findings, const char *model, const struct mp_error *failure) {
     mp_findings_add(findings, &mp_rule_unreadable_model, mp_at_name(model), "%s", failure->message);
     mp_findings_help(findings, "%s", failure->help);
+}
+
+void mp_check_layers(struct mp_findings *findings, const struct mp_checker *checker, const struct mp_catalog *catalog) {
+    for (size_t i = 0; i < mp_catalog_count(catalog); i++) {
+        if (!mp_catalog_has_unread_layers(catalog, i) || !mp_checker_takes(checker, catalog, i) ||
+            mp_strings_contain(&checker->options.validate.disabled, mp_rule_unread_layers.id))
+            continue;
+        mp_findings_add(findings, &mp_rule_unread_layers, mp_at_name(mp_catalog_display(catalog, i)),
+                        "uploaded as it is, this image loses files: Meshery reads only its first layer, and no zstd");
+        mp_findings_help(findings, "upload it with `meshpack import`, or pack it anew with `meshpack build`");
+    }
 }
 
 struct run {

@@ -51,6 +51,8 @@ size_t mp_checker_take_latest(struct mp_checker *checker, struct mp_catalogs cat
 /* For a caller that goes through the models itself. The second does nothing without mp_checker_take_changed(). */
 bool mp_checker_takes(const struct mp_checker *checker, const struct mp_catalog *catalog, size_t index);
 void mp_checker_keep_new(struct mp_checker *checker, struct mp_findings *findings, struct mp_changed_model model);
+/* Whether --fix may edit the model: it is taken, and not merely for its relationships into a change. */
+bool mp_checker_may_fix(const struct mp_checker *checker, const struct mp_catalog *catalog, size_t index);
 /* How many errors and warnings were left out as not new. */
 size_t mp_checker_inherited(const struct mp_checker *checker);
 
@@ -80,6 +82,10 @@ struct mp_check_visitor {
  */
 int mp_checker_run(struct mp_checker *checker, const struct mp_catalog *catalog, struct mp_check_visitor visitor,
                    struct mp_error *err);
+
+extern const struct mp_rule mp_rule_unread_layers;
+/* For `validate` alone, since the other commands pack such an image anew. */
+void mp_check_layers(struct mp_findings *findings, const struct mp_checker *checker, const struct mp_catalog *catalog);
 
 extern const struct mp_rule mp_rule_unreadable_model;
 /* Makes a finding of the failure to load one model of a catalog, so that a run can go on. */

@@ -212,6 +212,10 @@ const char *mp_git_base(const struct mp_git *git) {
     return git->base;
 }
 
+const struct mp_map *mp_git_touched(const struct mp_git *git) {
+    return &git->touched;
+}
+
 bool mp_git_contains(const struct mp_git *git, const char *path) {
     return mp_path_within(path, git->top);
 }

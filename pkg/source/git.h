@@ -13,6 +13,8 @@ void mp_git_free(struct mp_git *git);
 
 /* The id of the merge base. */
 const char *mp_git_base(const struct mp_git *git);
+/* The real paths of the files that differ, and of the folders above them. */
+const struct mp_map *mp_git_touched(const struct mp_git *git);
 /* Both take a real path. */
 bool mp_git_contains(const struct mp_git *git, const char *path);
 bool mp_git_ignores(const struct mp_git *git, const char *path);

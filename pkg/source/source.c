@@ -21,6 +21,9 @@ static int interpret(struct mp_source *out, struct mp_fetched *fetched, struct m
     out->pinned = fetched->pinned;
     out->catalog =
         mp_catalog_from_entries(out->display, out->archive.entries, &fetched->arena, out->archive.image != NULL);
+    const struct mp_image *image = out->archive.image;
+    if (image && image->has_diff_ids && !mp_image_suits_meshery(image))
+        mp_catalog_set_unread_layers(out->catalog);
     return 0;
 }
 

@@ -302,8 +302,14 @@ def test_prove_fails_only_on_a_new_failure(meshpack, git, models):
     write_files(models / "acme/v1.0.0", {"model.json": model(displayName="Another")})
     report = prove(0)
     assert [report["summary"][key] for key in ("proven", "failed", "inherited")] == [2, 1, 1]
+    text = meshpack("relationship", "prove", "deploy/models", "--changed", "HEAD").stdout
+    assert "old.json" not in text and "2 proven, 0 failed, 1 that failed before too." in text
     (models / "acme/v1.0.0" / WIDGET).unlink()
     assert places(prove(1), "error") == [("not-proven", f"{name}/v1.0.0/{LINK}") for name in ("acme", "user")]
+    text = meshpack("relationship", "prove", "deploy/models/acme", "--changed", "HEAD", status=1).stdout
+    assert [line.split()[-1] for line in text.splitlines() if line.startswith("failed")] == [
+        f"deploy/models/acme/v1.0.0/{LINK}"
+    ]
 
 
 def test_diff_lists_what_the_branch_changed(meshpack, git, models):
@@ -349,3 +355,43 @@ def test_in_the_real_catalog_a_version_bump_passes_and_a_renamed_field_fails(mes
     found = findings(check(meshpack, source="models", status=1), severity="warning")
     assert {(each["rule"], each["file"].split("/")[-2]) for each in found} == {("unknown-path", "relationships")}
     assert all("volumeName" in each["message"] for each in found)
+
+
+def stating(version):
+    return {"components/Cog.json": component("Cog", model={"name": "acme", "model": {"version": version}})}
+
+
+def test_a_version_that_is_raised_only_in_the_model_file_passes_and_the_advice_mends_it(meshpack, git, models):
+    write_files(models / "acme/v1.0.0", stating("v1.0.0"))
+    git.commit()
+    folder = write_model(models, version="v1.1.0", files=stating("v1.0.0"))
+    [note] = findings(check(meshpack, ref="HEAD"), "model-mismatch")
+    assert note["severity"] == "note" and "still say v1.0.0 in 1 place" in note["message"]
+    meshpack("validate", folder, "--strict", status=1)
+    meshpack(*re.search("`meshpack (.*)`", note["help"])[1].split(), folder)
+    meshpack("validate", folder, "--strict")
+
+    write_files(folder, stating("v0.9.0"))
+    assert rules(check(meshpack, ref="HEAD", status=1), "warning") == ["model-mismatch"]
+    write_files(folder, {"model.json": model(version="v7.0.0")})
+    assert meshpack.json("validate", folder, "--fix", "--rule", "model-mismatch")["summary"]["fixed"] == 0
+
+
+def test_fix_leaves_a_model_that_only_points_into_the_change(meshpack, git, models):
+    miscased = relationship(selector("Gadget", "user", source="displayname"), "Widget")
+    write_files(models / "user/v1.0.0", {LINK: miscased})
+    git.commit()
+    assert meshpack.json("validate", models, "--fix", "--dry-run", status=1)["summary"]["wouldFix"] > 0
+    write_files(models / "acme/v1.0.0", {"model.json": model(displayName="Another")})
+    before = read_files(models)
+    assert taken(check(meshpack, "--fix", ref="HEAD")) == (1, 0, 1)
+    assert read_files(models) == before
+
+
+def test_changed_settings_are_named(meshpack, git, work, models):
+    write_files(work, {"meshpack.yaml": "baseline: known.json"})
+    meshpack("validate", models, "--update-baseline")
+    said = meshpack("validate", models, "--changed", "HEAD").stderr
+    assert "meshpack.yaml changed too" in said and "known.json changed too" in said
+    git.commit()
+    assert "changed too" not in meshpack("validate", models, "--changed", "HEAD").stderr

@@ -4,6 +4,8 @@ import os
 import select
 import socket
 
+import shutil
+
 import pytest
 
 from support.cli import rules
@@ -177,3 +179,36 @@ def test_scope_does_not_make_a_part_remove_its_neighbours(meshpack, project, wor
     meshpack("sync", MODEL, "--prune", "--scope", "acme")
     meshpack("verify", "repo/models/acme-two", "--strict")
     assert [row["name"] for row in meshpack.json("list")["models"]] == ["acme", "acme-two"]
+
+
+def test_scope_does_not_make_one_archive_remove_its_neighbours(meshpack, project, work, registry):
+    other = write_model(work / "repo/models", "acme-two")
+    project("scope: [acme*]")
+    meshpack("build", "repo/models", "--all", "--output", "repo/dist")
+    meshpack("sync", "repo/dist")
+    shutil.rmtree(other)
+    assert "acme-two-v1-0-0.tar" in meshpack("sync", "repo/dist/acme-v1-0-0.tar", "--prune", status=2).stderr
+    assert meshpack.json("sync", "repo/models", "--prune")["summary"]["remove"] == 1
+
+
+def test_the_baseline_of_a_folder_holds_for_its_build(meshpack, project, work, start_embedded):
+    write_model(work / "repo/models", "beta")
+    project("strict: true\nbaseline: known.json")
+    meshpack("validate", "repo/models", "--update-baseline")
+    meshpack("build", "repo/models", "--all", "--output", "repo/dist")
+    meshpack("sync", "repo/dist", "--server", start_embedded().url)
+    meshpack("validate", "repo/dist/acme-v1-0-0.tar", "repo/models")
+    for folder in (
+        write_model(work / "a", "beta", files=ODD),
+        write_model(work / "b", version="v2.0.0", files=ODD),
+        write_model(work / "c", files={"components/Even.json": component("Even", displayNme="Even")}),
+    ):
+        meshpack("build", folder, "--output", f"repo/{folder.parts[-3]}.tar")
+        meshpack("validate", f"repo/{folder.parts[-3]}.tar", status=1)
+
+
+def test_accepting_breaks_into_its_baseline_succeeds(meshpack, project, work):
+    project("baseline: known.json")
+    old = write_model(work / "old", files={**ODD, "components/Gone.json": component("Gone")})
+    meshpack("diff", old, MODEL, "--update-baseline")
+    meshpack("diff", old, MODEL, "--breaking")

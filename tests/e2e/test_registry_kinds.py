@@ -6,7 +6,7 @@ import socket
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from support.cli import TESTDATA
+from support.cli import TESTDATA, rules
 from support.images import config_of, digest, layout_files, tar, untar, zstd
 from support.models import as_bytes, component, layer_files, model_files, tar_gz, write_files, write_model
 from support.oci_registry import AUTH, OciRegistry, Server, make_certificate, server_starter, write_docker_config
@@ -63,6 +63,8 @@ def test_a_tag_that_harbor_holds_back_moves_only_by_force(meshpack, start, folde
     meshpack("push", changed, f"{oci.repository}:latest", PLAIN)
     before = dict(oci.manifests)
     assert "--force" in meshpack("push", folder, f"{oci.repository}:latest", PLAIN, status=1).stderr
+    assert "--force sets the tag" in meshpack("push", changed, oci.repository, PLAIN).stderr
+    assert oci.manifests == before
     del oci.manifests[digest(before["latest"])]
     assert "--force" in meshpack("push", changed, oci.repository, PLAIN, status=1).stderr
     assert oci.manifests["v1.0.0"] == before["v1.0.0"]
@@ -159,6 +161,16 @@ def test_layers_that_meshery_cannot_read_are_pulled_as_one_that_it_can(meshpack,
     assert layer_files(work / "a.tar") == FILES
     assert registry.upload_raw((work / "a.tar").read_bytes())["entity_count"]["comp_count"] == 2
     assert "anew" in meshpack("push", oci.repository, start().repository, PLAIN).stderr
+
+
+@pytest.mark.parametrize("case", ["whiteouts", "zstd"])
+def test_validate_warns_of_layers_that_meshery_cannot_read(meshpack, work, case):
+    layers, compress = LAYERS[case]
+    write_files(work, {"dist/a.tar": tar(layout_files([compress(layer) for layer in layers], config_of(*layers)))})
+    for source in ("dist/a.tar", "dist"):
+        assert rules(meshpack.json("validate", source, "--strict", status=1), "warning") == ["unread-layers"]
+    meshpack("build", "dist/a.tar", "--strict", "--output", "b.tar")
+    meshpack("validate", "b.tar", "--strict")
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,11 @@
 #include <string.h>
 
 static const struct fuzz_target targets[] = {
-    {"archive", fuzz_archive},     {"chart", fuzz_chart},         {"config", fuzz_config},   {"design", fuzz_design},
-    {"document", fuzz_document},   {"manifests", fuzz_manifests}, {"icon", fuzz_icon},       {"model", fuzz_model},
-    {"reference", fuzz_reference}, {"reply", fuzz_reply},         {"request", fuzz_request}, {"schema", fuzz_schema},
-    {"sheets", fuzz_sheets}, {"git", fuzz_git},
+    {"archive", fuzz_archive}, {"chart", fuzz_chart},       {"config", fuzz_config},
+    {"design", fuzz_design},   {"document", fuzz_document}, {"manifests", fuzz_manifests},
+    {"icon", fuzz_icon},       {"model", fuzz_model},       {"reference", fuzz_reference},
+    {"reply", fuzz_reply},     {"request", fuzz_request},   {"schema", fuzz_schema},
+    {"sheets", fuzz_sheets},   {"git", fuzz_git},
 };
 
 const struct fuzz_target *fuzz_target_find(const char *name) {

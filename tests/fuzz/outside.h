@@ -14,7 +14,8 @@ struct fuzz_outside {
      * else the last such one again. With none, the connection is refused.
      */
     struct mp_entries replies;
-    /* What the next child programs print. One whose name is a number exits with it. With none left, none is installed. */
+    /* What the next child programs print. One whose name is a number exits with it. With none left, none is installed.
+     */
     struct mp_entries outputs;
     uint64_t used; /* a bit for each reply */
     size_t transfers;

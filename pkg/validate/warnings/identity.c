@@ -27,7 +27,8 @@ static bool same_version(const char *a, const char *b) {
     return !strcmp(a + (*a == 'v'), b + (*b == 'v'));
 }
 
-static void check_reference(struct mp_lint *lint, const struct mp_definition *definition, const char *key) {
+static void check_reference(struct mp_lint *lint, const struct mp_definition *definition, const char *key,
+                            bool is_version_sure) {
     const struct mp_package *package = lint->package;
     const struct mp_node *reference = mp_node_get(definition->packed, key);
     const struct mp_node *name = mp_node_get(reference, "name"), *version = mp_node_find(reference, "model.version");
@@ -44,6 +45,10 @@ static void check_reference(struct mp_lint *lint, const struct mp_definition *de
                     "this %s says that its model's %s is %s, but %s says %s", mp_kind_name(definition->kind),
                     wrong->key, wrong->text, package->model->file->path, right);
     mp_findings_help(lint->findings, "write %s here, or move the file to the model that it belongs to", right);
+    const struct mp_node *written = mp_lint_as_written(lint, definition, wrong);
+    if (written && wrong == version && is_version_sure)
+        mp_edit_set(mp_findings_repair(lint->findings, definition->file), written,
+                    mp_node_new_string(&lint->findings->arena, right));
 }
 
 static bool looks_like_version(const char *name) {
@@ -74,12 +79,13 @@ static size_t version_folder(const struct mp_package *package, const struct mp_s
     return looks_like_version(above) || !strcmp(above, package->version) || follows_name ? last - 1 : last;
 }
 
-/* Only folders that are laid out as NAME/VERSION or NAME/VERSION/DEFINITION-VERSION say anything. */
-static void check_folders(struct mp_lint *lint) {
+/* Only folders that are laid out as NAME/VERSION or NAME/VERSION/DEFINITION-VERSION say anything. Gives false if they
+ * name another version. */
+static bool check_folders(struct mp_lint *lint) {
     const struct mp_package *package = lint->package;
     struct mp_strings folders = mp_text_split(&lint->arena, package->root, '/');
     if (!folders.count || !*package->name || !*package->version)
-        return;
+        return true;
     size_t at = version_folder(package, &folders);
     bool is_under_name = at > 0 && !strcmp(folders.items[at - 1], package->name);
     if (same_version(folders.items[at], package->version)) {
@@ -87,21 +93,23 @@ static void check_folders(struct mp_lint *lint) {
             report_folder(lint, "name", folders.items[at - 1]);
     } else if (looks_like_version(folders.items[at]) && (is_under_name || package->folder)) {
         report_folder(lint, "model.version", folders.items[at]);
+        return false;
     }
+    return true;
 }
 
 void mp_lint_identity(struct mp_lint *lint) {
     const struct mp_package *package = lint->package;
+    /* Where a folder disagrees, the model file may be the one that is wrong. */
+    bool is_version_sure = package->models.count == 1 && !package->lone_file && check_folders(lint);
     for (size_t i = 0; i < package->definitions.count; i++) {
         const struct mp_definition *definition = package->definitions.items[i];
         if (definition->kind == MP_KIND_MODEL || definition->kind == MP_KIND_COMPONENT)
             check_status(lint, definition);
         if (package->models.count == 1 &&
             (definition->kind == MP_KIND_COMPONENT || definition->kind == MP_KIND_RELATIONSHIP)) {
-            check_reference(lint, definition, "model");
-            check_reference(lint, definition, "modelReference");
+            check_reference(lint, definition, "model", is_version_sure);
+            check_reference(lint, definition, "modelReference", is_version_sure);
         }
     }
-    if (package->models.count == 1 && !package->lone_file)
-        check_folders(lint);
 }

@@ -141,6 +141,8 @@ int mp_changed_find(struct mp_changed **out, struct mp_changed_catalogs catalogs
         if (catalogs.items[i].is_checked && !changed->git && mp_git_open(&changed->git, folder, ref, err) < 0)
             return -1;
     }
+    if (!changed->git && mp_git_open(&changed->git, ".", ref, err) < 0) /* there is nothing to check */
+        return -1;
     changed->summary.base = mp_git_base(changed->git);
     changed->summary.touched = mp_git_touched(changed->git);
     for (size_t i = 0; i < catalogs.count; i++) {

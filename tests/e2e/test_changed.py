@@ -395,3 +395,9 @@ def test_changed_settings_are_named(meshpack, git, work, models):
     assert "meshpack.yaml changed too" in said and "known.json changed too" in said
     git.commit()
     assert "changed too" not in meshpack("validate", models, "--changed", "HEAD").stderr
+
+
+def test_naming_only_the_project_file_takes_no_model(meshpack, models, work):
+    (work / "meshpack.yaml").write_text("strict: true\n")
+    assert taken(check(meshpack, source="meshpack.yaml")) == (0, 0, 0)
+    meshpack.json("validate", "meshpack.yaml", "--changed", "absent", status=2)

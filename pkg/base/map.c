@@ -86,6 +86,13 @@ void mp_map_put(struct mp_arena *arena, struct mp_map *map, const char *key, con
     *mp_map_slot(arena, map, key) = (void *)value;
 }
 
+void *mp_map_ensure(struct mp_arena *arena, struct mp_map *map, const char *key, size_t size) {
+    void **slot = mp_map_slot(arena, map, key);
+    if (!*slot)
+        *slot = mp_arena_alloc(arena, 1, size);
+    return *slot;
+}
+
 void **mp_map_slot_bytes(struct mp_arena *arena, struct mp_map *map, const void *key, size_t size) {
     size_t count = map->count;
     struct mp_map_slot *slot = find_or_add(arena, map, slot_for(key, size));

@@ -15,6 +15,8 @@ void *mp_map_get(const struct mp_map *map, const char *key);
 /* Where the key's value is kept, NULL at first; valid until the next addition. The key is borrowed. */
 MP_NEVER_NULL void **mp_map_slot(struct mp_arena *arena, struct mp_map *map, const char *key);
 void mp_map_put(struct mp_arena *arena, struct mp_map *map, const char *key, const void *value);
+/* The key's value, which starts as `size` zeroed bytes: a count, or a list to push to. The key is borrowed. */
+MP_NEVER_NULL void *mp_map_ensure(struct mp_arena *arena, struct mp_map *map, const char *key, size_t size);
 
 /* The same with an address as the key, which may be NULL. */
 void *mp_map_get_ptr(const struct mp_map *map, const void *key);

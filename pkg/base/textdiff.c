@@ -52,10 +52,7 @@ static struct content *content_of(struct diff *diff, const char *text, size_t le
             key[i] = text[i] ? text[i] : '\n';
         key[len] = text[len - 1] == '\n' ? 'n' : '.';
     }
-    void **slot = mp_map_slot(&diff->arena, &diff->contents, key);
-    if (!*slot)
-        *slot = mp_arena_alloc(&diff->arena, 1, sizeof(struct content));
-    return *slot;
+    return mp_map_ensure(&diff->arena, &diff->contents, key, sizeof(struct content));
 }
 
 static struct lines split_lines(struct diff *diff, struct mp_diff_text source, int side) {

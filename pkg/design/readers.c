@@ -11,10 +11,7 @@ static const char *key_of(struct mp_arena *arena, const char *kind, const struct
 
 static void add_reference(struct mp_arena *arena, struct mp_reader_index *index, const char *kind,
                           const struct mp_strings *path) {
-    void **slot = mp_map_slot(arena, &index->references, kind);
-    if (!*slot)
-        *slot = mp_arena_alloc(arena, 1, sizeof(struct mp_references));
-    struct mp_references *references = *slot;
+    struct mp_references *references = mp_map_ensure(arena, &index->references, kind, sizeof *references);
     struct mp_field_reference reference = {.is_sure = true};
     for (size_t i = 0; i < path->count; i++)
         MP_PUSH(arena, &reference.path, mp_field_path_is_index(path->items[i]) ? "_" : path->items[i]);
@@ -46,10 +43,8 @@ static void add_readers(struct mp_arena *arena, struct mp_reader_index *index, s
         reader.path = &reader.pairs.sinks[i];
         if (!is_name(&reader.pairs.sources[i]) || !is_field(reader.path))
             continue;
-        void **slot = mp_map_slot(arena, &index->readers, key_of(arena, kind, reader.path));
-        if (!*slot)
-            *slot = mp_arena_alloc(arena, 1, sizeof(struct mp_field_readers));
-        struct mp_field_readers *readers = *slot;
+        struct mp_field_readers *readers =
+            mp_map_ensure(arena, &index->readers, key_of(arena, kind, reader.path), sizeof *readers);
         if (!readers->count && reader.relationship->policy == MP_POLICY_EDGE)
             add_reference(arena, index, kind, reader.path);
         struct mp_field_reader *kept = mp_arena_alloc(arena, 1, sizeof *kept);

@@ -90,10 +90,7 @@ static void index_objects(struct search *search) {
         if (object->first != object)
             continue;
         const char *key = key_of(search, object->kind, object->namespace, object->name);
-        void **slot = mp_map_slot(&search->arena, &search->objects, key);
-        if (!*slot)
-            *slot = mp_arena_alloc(&search->arena, 1, sizeof(struct mp_design_objects));
-        struct mp_design_objects *list = *slot;
+        struct mp_design_objects *list = mp_map_ensure(&search->arena, &search->objects, key, sizeof *list);
         MP_PUSH(&search->arena, list, object);
     }
 }

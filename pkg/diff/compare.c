@@ -133,10 +133,7 @@ struct group {
 
 static void group_entries(struct mp_map *groups, struct mp_arena *arena, struct side side) {
     for (size_t i = 0; i < side.count; i++) {
-        void **slot = mp_map_slot(arena, groups, side.items[i].identity);
-        if (!*slot)
-            *slot = mp_arena_alloc(arena, 1, sizeof(struct group));
-        struct group *group = *slot;
+        struct group *group = mp_map_ensure(arena, groups, side.items[i].identity, sizeof *group);
         if (!group->first)
             group->first = side.items[i].content;
         else if (!group->differs)

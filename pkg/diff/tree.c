@@ -121,10 +121,7 @@ static struct mp_map count_items(struct mp_strings *in_order, struct mp_arena *a
     MP_FOR_EACH (item, set) {
         struct mp_digest digest = fingerprint(item, role_of(role, NULL));
         MP_PUSH(arena, in_order, mp_arena_strdup(arena, digest.text));
-        void **slot = mp_map_slot(arena, &counts, in_order->items[in_order->count - 1]);
-        if (!*slot)
-            *slot = mp_arena_alloc(arena, 1, sizeof(size_t));
-        size_t *count = *slot;
+        size_t *count = mp_map_ensure(arena, &counts, in_order->items[in_order->count - 1], sizeof *count);
         ++*count;
     }
     return counts;

@@ -72,10 +72,9 @@ static struct models family_in(struct side *side, const char *name) {
             MP_PUSH(side->arena, &sorted, side->all.items[i]);
         mp_sort(sorted.items, sorted.count, sizeof *sorted.items, oldest_first);
         for (size_t i = 0; i < sorted.count; i++) {
-            void **slot = mp_map_slot(side->arena, &side->families, family_name(side, sorted.items[i]));
-            if (!*slot)
-                *slot = mp_arena_alloc(side->arena, 1, sizeof(struct models));
-            MP_PUSH(side->arena, (struct models *)*slot, sorted.items[i]);
+            struct models *family =
+                mp_map_ensure(side->arena, &side->families, family_name(side, sorted.items[i]), sizeof *family);
+            MP_PUSH(side->arena, family, sorted.items[i]);
         }
     }
     const struct models *family = mp_map_get(&side->families, name);

@@ -33,10 +33,9 @@ static struct mp_map find_ends(struct mp_evaluation *ev, const struct mp_relatio
         find_links(ev, relationship, to, thirds, mp_eval_select(ev, ev->traits->binding.kind, to->kind));
     struct mp_map ends = {0};
     for (size_t i = 0; i < links.count; i++) {
-        void **slot = mp_map_slot(&ev->scratch, &ends, links.items[i].first->id);
-        if (!*slot)
-            *slot = mp_arena_alloc(&ev->scratch, 1, sizeof(struct mp_design_components));
-        MP_PUSH(&ev->scratch, (struct mp_design_components *)*slot, links.items[i].second);
+        struct mp_design_components *linked =
+            mp_map_ensure(&ev->scratch, &ends, links.items[i].first->id, sizeof *linked);
+        MP_PUSH(&ev->scratch, linked, links.items[i].second);
     }
     return ends;
 }

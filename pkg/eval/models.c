@@ -28,10 +28,7 @@ static void add_component(struct mp_eval_models *models, const struct mp_package
         return;
     struct mp_eval_registered_component *component = mp_arena_alloc(&models->arena, 1, sizeof *component);
     *component = (struct mp_eval_registered_component){root, package->model ? package->model->packed : NULL};
-    void **of_kind = mp_map_slot(&models->arena, &models->kinds, view.kind);
-    if (!*of_kind)
-        *of_kind = mp_arena_alloc(&models->arena, 1, sizeof(struct mp_eval_registered_components));
-    struct mp_eval_registered_components *list = *of_kind;
+    struct mp_eval_registered_components *list = mp_map_ensure(&models->arena, &models->kinds, view.kind, sizeof *list);
     MP_PUSH(&models->arena, list, *component);
     for (unsigned filters = 0; filters < 4; filters++) {
         void **slot = mp_map_slot(&models->arena, &models->components,

@@ -68,10 +68,8 @@ static const char *fault_key(struct mp_arena *arena, const struct mp_file *file,
 }
 
 static void add_fault(struct builder *builder, const char *key, const char *rule) {
-    void **slot = mp_map_slot(builder->arena, &builder->faults, key);
-    if (!*slot)
-        *slot = mp_arena_alloc(builder->arena, 1, sizeof(struct mp_strings));
-    mp_strings_add_distinct(builder->arena, *slot, &(struct mp_strings){&rule, 1});
+    struct mp_strings *rules = mp_map_ensure(builder->arena, &builder->faults, key, sizeof *rules);
+    mp_strings_add_distinct(builder->arena, rules, &(struct mp_strings){&rule, 1});
 }
 
 static const char anywhere[] = "*";

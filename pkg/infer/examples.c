@@ -150,11 +150,10 @@ size_t mp_inference_learn(struct mp_inference *inference, const struct mp_docume
     struct lesson lesson = {inference};
     for (size_t i = 0; i < examples->items.count; i++) {
         const struct mp_document *example = &examples->items.items[i];
-        void **slot = mp_map_slot(arena, &lesson.kinds_by_name, mp_node_string(example->root, "metadata.name"));
-        if (!*slot)
-            *slot = mp_arena_alloc(arena, 1, sizeof(struct mp_strings));
-        if (!mp_strings_contain(*slot, example->kind))
-            MP_PUSH(arena, (struct mp_strings *)*slot, example->kind);
+        struct mp_strings *kinds =
+            mp_map_ensure(arena, &lesson.kinds_by_name, mp_node_string(example->root, "metadata.name"), sizeof *kinds);
+        if (!mp_strings_contain(kinds, example->kind))
+            MP_PUSH(arena, kinds, example->kind);
     }
     size_t schema_links = inference->links.count, used = 0;
     for (size_t i = 0; i < examples->items.count; i++) {

@@ -142,10 +142,8 @@ void mp_inference_set_states(struct mp_inference *inference) {
             link->state = MP_LINK_DECLINED;
         else if (link->reference->is_rare && !link->seen.count)
             link->state = MP_LINK_LEFT_OUT;
-        void **slot = mp_map_slot(&scratch, &by_path, link->path);
-        if (!*slot)
-            *slot = mp_arena_alloc(&scratch, 1, sizeof(struct mp_links));
-        MP_PUSH(&scratch, (struct mp_links *)*slot, link);
+        struct mp_links *links = mp_map_ensure(&scratch, &by_path, link->path, sizeof *links);
+        MP_PUSH(&scratch, links, link);
     }
     for (size_t i = 0; i < inference->package->relationships.count; i++)
         mark_covered(&scratch, &by_path, inference->package->relationships.items[i]);

@@ -38,10 +38,8 @@ struct planner {
 
 static struct pair *pair_of(struct planner *planner, const char *model, const char *from, const char *to) {
     struct mp_arena *arena = planner->session.arena;
-    void **slot = mp_map_slot(arena, &planner->pairs, mp_arena_printf(arena, "%s\n%s\n%s", model, from, to));
-    if (!*slot)
-        *slot = mp_arena_alloc(arena, 1, sizeof(struct pair));
-    return *slot;
+    return mp_map_ensure(arena, &planner->pairs, mp_arena_printf(arena, "%s\n%s\n%s", model, from, to),
+                         sizeof(struct pair));
 }
 
 static void read_inferred(struct planner *planner, struct mp_definition *definition) {

@@ -137,10 +137,7 @@ static char *stem_of(struct mp_arena *arena, enum mp_kind kind, const struct mp_
 static const char *new_path(struct unpacking *state, enum mp_kind kind, const struct mp_node *row) {
     struct mp_arena *arena = &state->package->arena;
     const char *stem = stem_of(arena, kind, row);
-    void **slot = mp_map_slot(arena, &state->paths, mp_text_lower(arena, stem));
-    if (!*slot)
-        *slot = mp_arena_alloc(arena, 1, sizeof(size_t));
-    size_t *uses = *slot;
+    size_t *uses = mp_map_ensure(arena, &state->paths, mp_text_lower(arena, stem), sizeof *uses);
     *uses += 1;
     return *uses == 1 ? mp_arena_printf(arena, "%s.json", stem) : mp_arena_printf(arena, "%s.%zu.json", stem, *uses);
 }

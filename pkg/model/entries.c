@@ -32,10 +32,7 @@ static const char *json_path(struct packing *packing, const char *path) {
     const char *name = mp_path_base(path), *visible = name + strspn(name, "."), *ending = strrchr(visible, '.');
     int name_len = (int)(ending ? (size_t)(ending - visible) : strlen(visible));
     const char *stem = mp_arena_printf(packing->arena, "%.*s%.*s", (int)(name - path), path, name_len, visible);
-    void **slot = mp_map_slot(packing->arena, &packing->next_number, stem);
-    if (!*slot)
-        *slot = mp_arena_alloc(packing->arena, 1, sizeof(size_t));
-    size_t *number = *slot;
+    size_t *number = mp_map_ensure(packing->arena, &packing->next_number, stem, sizeof *number);
     do {
         ++*number;
         const char *suffix = *number == 1 ? "" : mp_arena_printf(packing->arena, "-%zu", *number);

@@ -113,10 +113,8 @@ struct originals {
 
 static void add_original(struct originals *originals, const char *name, const char *version) {
     struct mp_arena *arena = &originals->arena;
-    void **slot = mp_map_slot(arena, &originals->versions, mp_arena_strdup(arena, name));
-    if (!*slot)
-        *slot = mp_arena_alloc(arena, 1, sizeof(struct mp_strings));
-    struct mp_strings *versions = *slot;
+    struct mp_strings *versions =
+        mp_map_ensure(arena, &originals->versions, mp_arena_strdup(arena, name), sizeof *versions);
     MP_PUSH(arena, versions, mp_arena_strdup(arena, version));
     originals->count++;
 }

@@ -123,10 +123,7 @@ static struct column *read_columns(struct mp_arena *arena, const struct mp_selec
 }
 
 static size_t *uses_of(struct mp_arena *arena, struct mp_item_index *index, const char *key) {
-    void **slot = mp_map_slot(arena, &index->uses, key);
-    if (!*slot)
-        *slot = mp_arena_alloc(arena, 1, sizeof(size_t));
-    return *slot;
+    return mp_map_ensure(arena, &index->uses, key, sizeof(size_t));
 }
 
 /* For each item of one side, the keys that it could be filed under. They are counted in the index. */
@@ -151,10 +148,7 @@ static struct mp_strings *list_keys(struct mp_arena *arena, struct mp_item_index
 }
 
 static void file_under(struct mp_arena *arena, struct mp_map *map, const char *key, size_t position) {
-    void **slot = mp_map_slot(arena, map, key);
-    if (!*slot)
-        *slot = mp_arena_alloc(arena, 1, sizeof(struct positions));
-    struct positions *positions = *slot;
+    struct positions *positions = mp_map_ensure(arena, map, key, sizeof *positions);
     if (!positions->count || positions->items[positions->count - 1] != position)
         MP_PUSH(arena, positions, position);
 }

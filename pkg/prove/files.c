@@ -195,10 +195,8 @@ static struct mp_reason engine_fault_of(struct choice *choice, const struct mp_d
 
 static void note_engine_fault(struct choice *choice, const struct mp_finding *finding) {
     struct mp_arena *arena = &choice->files->arena;
-    void **slot = mp_map_slot(arena, &choice->engine_faults, finding->file);
-    if (!*slot)
-        *slot = mp_arena_alloc(arena, 1, sizeof(struct fault_list));
-    MP_PUSH(arena, (struct fault_list *)*slot, finding);
+    struct fault_list *faults = mp_map_ensure(arena, &choice->engine_faults, finding->file, sizeof *faults);
+    MP_PUSH(arena, faults, finding);
 }
 
 static void add_chosen(struct choice *choice, const struct mp_package *package) {

@@ -9,10 +9,7 @@
 #include <string.h>
 
 static void index_as(struct mp_arena *arena, struct mp_map *map, const char *key, const struct mp_referent *referent) {
-    void **slot = mp_map_slot(arena, map, key);
-    if (!*slot)
-        *slot = mp_arena_alloc(arena, 1, sizeof(struct mp_referent_list));
-    struct mp_referent_list *list = *slot;
+    struct mp_referent_list *list = mp_map_ensure(arena, map, key, sizeof *list);
     for (size_t i = 0; i < list->count; i++) {
         const struct mp_referent *known = list->items[i];
         if (!strcmp(known->kind, referent->kind) && !strcmp(known->group, referent->group) &&

@@ -41,10 +41,7 @@ static struct mp_location at_database(const struct planning *planning) {
 
 static struct owners *owners_named(struct planning *planning, const char *name, const char *version) {
     struct mp_arena *arena = &planning->arena;
-    void **slot = mp_map_slot(arena, &planning->by_name, mp_import_model_key(arena, name, version));
-    if (!*slot)
-        *slot = mp_arena_alloc(arena, 1, sizeof(struct owners));
-    return *slot;
+    return mp_map_ensure(arena, &planning->by_name, mp_import_model_key(arena, name, version), sizeof(struct owners));
 }
 
 /* Between models of one name and version, the rest of the orphan's `model` block decides. NULL if it does not. */

@@ -72,10 +72,7 @@ static size_t start_of(struct suites *suites, const char *file, size_t line) {
 
 static struct findings *findings_of(struct suites *suites, const char *file, size_t line) {
     const char *key = mp_arena_printf(&suites->arena, "%zu:%s", start_of(suites, file, line), file);
-    void **slot = mp_map_slot(&suites->arena, &suites->findings_by_case, key);
-    if (!*slot)
-        *slot = mp_arena_alloc(&suites->arena, 1, sizeof(struct findings));
-    return *slot;
+    return mp_map_ensure(&suites->arena, &suites->findings_by_case, key, sizeof(struct findings));
 }
 
 static void add_case(struct suites *suites, const char *suite_name, struct test_case test) {
@@ -109,10 +106,8 @@ static void gather(struct suites *suites) {
     static const struct mp_error failed = {MP_ERR_INVALID, "the check failed", ""};
     const struct mp_report *report = suites->report;
     for (size_t i = 0; i < report->case_count; i++) {
-        void **slot = mp_map_slot(&suites->arena, &suites->starts_by_file, report->cases[i].file);
-        if (!*slot)
-            *slot = mp_arena_alloc(&suites->arena, 1, sizeof(struct starts));
-        struct starts *starts = *slot;
+        struct starts *starts =
+            mp_map_ensure(&suites->arena, &suites->starts_by_file, report->cases[i].file, sizeof *starts);
         MP_PUSH(&suites->arena, starts, report->cases[i].line);
     }
     for (size_t i = 0; i < report->finding_count; i++) {

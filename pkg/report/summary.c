@@ -58,10 +58,7 @@ static void read_name(struct summary *summary, struct version *version) {
 }
 
 static size_t *counter(struct summary *summary, const char *key) {
-    void **slot = mp_map_slot(&summary->scratch, &summary->counters, key);
-    if (!*slot)
-        *slot = mp_arena_alloc(&summary->scratch, 1, sizeof(size_t));
-    return *slot;
+    return mp_map_ensure(&summary->scratch, &summary->counters, key, sizeof(size_t));
 }
 
 static bool is_first(struct summary *summary, const void *row, const void *member) {

@@ -30,10 +30,7 @@ static void count_duplicates(struct mp_arena *arena, struct mp_node *rows, const
         struct mp_buffer key = {0};
         for (const char *const *path = paths; *path; path++)
             mp_buffer_printf(&key, "%s@", mp_node_string(row, *path));
-        void **slot = mp_map_slot(arena, &counts, mp_buffer_finish(&key, arena));
-        if (!*slot)
-            *slot = mp_arena_alloc(arena, 1, sizeof(long long));
-        long long *count = *slot;
+        long long *count = mp_map_ensure(arena, &counts, mp_buffer_finish(&key, arena), sizeof *count);
         ++*count;
         MP_PUSH(arena, &count_of_row, count);
     }

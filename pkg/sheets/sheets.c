@@ -97,10 +97,8 @@ static struct mp_entry add_file(struct run *run, struct mp_sheet_model *model, c
 
 /* STEM.json, with a number if that is taken. */
 static const char *free_name(struct run *run, const struct mp_sheet_model *model, const char *stem) {
-    void **slot = mp_map_slot(run->arena, &run->last_numbers, mp_path_join(run->arena, model->folder, stem));
-    if (!*slot)
-        *slot = mp_arena_alloc(run->arena, 1, sizeof(size_t));
-    size_t *repeats = *slot;
+    size_t *repeats =
+        mp_map_ensure(run->arena, &run->last_numbers, mp_path_join(run->arena, model->folder, stem), sizeof *repeats);
     const char *name = mp_arena_printf(run->arena, "%s.json", stem);
     while (owner_of(run, model->folder, name)) {
         ++*repeats;

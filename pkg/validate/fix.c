@@ -64,10 +64,7 @@ static size_t plan_round(struct plan *plan, const struct mp_package *package, co
             continue;
         if (finding->rule->verbose_only && !with_hidden)
             continue;
-        void **slot = mp_map_slot(arena, &by_file, finding->file);
-        if (!*slot)
-            *slot = mp_arena_alloc(arena, 1, sizeof(struct repairs));
-        struct repairs *repairs = *slot;
+        struct repairs *repairs = mp_map_ensure(arena, &by_file, finding->file, sizeof *repairs);
         MP_PUSH(arena, repairs, finding->edits);
     }
 

@@ -84,10 +84,7 @@ static void add_common_required(struct mp_adapter *adapter, struct mp_node *out,
     struct mp_node *common = mp_node_new(adapter->arena, MP_ARRAY);
     for (size_t i = 0; i < members.count; i++) {
         MP_FOR_EACH (name, mp_node_get(members.items[i].node, "required")) {
-            void **slot = mp_map_slot(adapter->arena, &counts, name->text);
-            if (!*slot)
-                *slot = mp_arena_alloc(adapter->arena, 1, sizeof(size_t));
-            size_t *count = *slot;
+            size_t *count = mp_map_ensure(adapter->arena, &counts, name->text, sizeof *count);
             (*count)++;
             if (*count == members.count)
                 mp_node_append(common, mp_adapter_take(adapter, name));

@@ -15,10 +15,8 @@ void mp_lint_index_kinds(struct mp_lint *lint) {
     const struct mp_definitions *components = &lint->home->components;
     lint->is_incomplete = mp_model_index_is_incomplete(lint->home);
     for (size_t i = 0; i < components->count; i++) {
-        void **slot = mp_map_slot(&lint->arena, &lint->own_kinds, mp_component_view(components->items[i]->packed).kind);
-        if (!*slot)
-            *slot = mp_arena_alloc(&lint->arena, 1, sizeof(struct mp_definitions));
-        struct mp_definitions *same_kind = *slot;
+        struct mp_definitions *same_kind = mp_map_ensure(
+            &lint->arena, &lint->own_kinds, mp_component_view(components->items[i]->packed).kind, sizeof *same_kind);
         MP_PUSH(&lint->arena, same_kind, components->items[i]);
     }
 }

@@ -43,15 +43,12 @@ void mp_cli_sort_table(struct mp_strings *cells, size_t columns) {
 }
 
 static size_t width_of(const char *text) {
-    size_t width = 0;
-    for (; *text; text++)
-        width += (*text & 0xC0) != 0x80;
-    return width;
+    return mp_utf8_count(text, strlen(text));
 }
 
 static const char *skip_characters(const char *text, size_t count) {
     for (; count; count--)
-        for (text++; (*text & 0xC0) == 0x80;)
+        for (text++; mp_utf8_continues(*text);)
             text++;
     return text;
 }

@@ -105,9 +105,7 @@ static void describe(struct mp_buffer *line, enum mp_progress_unit unit, size_t 
 static void draw(struct mp_buffer *line) {
     size_t width = mp_terminal_width(stderr);
     width = width ? width : USUAL_WIDTH;
-    size_t len = line->len < width ? line->len : width - 1;
-    while (len && (line->data[len] & 0xC0) == 0x80)
-        len--;
+    size_t len = line->len < width ? line->len : mp_utf8_start(line->data, width - 1);
     fprintf(stderr, "%s%.*s", erase_line, (int)len, line->data);
 }
 

@@ -54,13 +54,10 @@ static void say_passed_over(struct mp_cli *cli, const struct mp_design_input *in
     }
     MP_FOR_EACH (files, by_reason) {
         struct mp_strings names = {0};
-        MP_FOR_EACH (file, files) {
-            if (names.count < MOST_FILES || cli->verbose)
-                MP_PUSH(arena, &names, file->text);
-        }
-        size_t more = files->count - names.count;
-        mp_cli_say(cli, "note: passed over %s%s: %s", mp_text_join(arena, &names, ", "),
-                   more ? mp_arena_printf(arena, " and %zu more", more) : "", files->key);
+        MP_FOR_EACH (file, files)
+            MP_PUSH(arena, &names, file->text);
+        mp_cli_say(cli, "note: passed over %s: %s", mp_text_list(arena, names, cli->verbose ? SIZE_MAX : MOST_FILES),
+                   files->key);
     }
 }
 

@@ -38,10 +38,7 @@ static void report_own_looks(struct mp_cli *cli, struct mp_strings kinds) {
         mp_node_append(list, mp_node_new_string(arena, kinds.items[i]));
     if (!kinds.count)
         return;
-    struct mp_strings first = {kinds.items, kinds.count < MOST_NAMED ? kinds.count : MOST_NAMED};
-    const char *names = mp_text_join(arena, &first, ", ");
-    if (first.count < kinds.count)
-        names = mp_arena_printf(arena, "%s and %zu more", names, kinds.count - first.count);
+    const char *names = mp_text_list(arena, kinds, MOST_NAMED);
     if (mp_cli_given(cli, "keep-own"))
         mp_cli_say(cli, "Kept the own looks of %s.", names);
     else

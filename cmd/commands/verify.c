@@ -100,13 +100,10 @@ static void show_other_names(struct verify_run *run, struct mp_registered_models
         if (!mp_map_get(&run->scope.versions, mp_import_model_key(&cli->arena, model->name, model->version)))
             MP_PUSH(&cli->arena, &names, mp_arena_printf(&cli->arena, "%s %s", model->name, model->version));
     }
-    size_t more = names.count > LISTED_NAMES ? names.count - LISTED_NAMES : 0;
     mp_cli_count(cli, "otherModels", names.count);
-    names.count -= more;
     if (names.count > 0)
-        mp_cli_line(cli, "Also registered, under names that the source lacks: %s%s",
-                    mp_text_join(&cli->arena, &names, ", "),
-                    more ? mp_arena_printf(&cli->arena, " and %zu more", more) : "");
+        mp_cli_line(cli, "Also registered, under names that the source lacks: %s",
+                    mp_text_list(&cli->arena, names, LISTED_NAMES));
 }
 
 /* Whether a source of one model is that model itself, and not a catalog that has no other. */

@@ -256,8 +256,7 @@ static const char *saved_name(struct mp_arena *arena, enum mp_kind kind, const s
             ? mp_arena_printf(arena, "%s_%.8s", mp_node_string(definition, "model.name"),
                               mp_node_string(definition, "id"))
             : mp_arena_strdup(arena, mp_node_string(definition, kind == MP_KIND_MODEL ? "name" : "displayName"));
-    for (char *space = strchr(name, ' '); space; space = strchr(space, ' '))
-        *space = '_';
+    name = mp_text_replace(arena, name, ' ', "_");
     return mp_arena_printf(arena, "%s_%s", mp_kind_name(kind), mp_export_file_name(arena, name));
 }
 

@@ -16,10 +16,7 @@ static size_t shared_start(const struct mp_node *a, const struct mp_node *b) {
     size_t len = 0;
     while (mp_node_is(a, MP_STRING) && mp_node_is(b, MP_STRING) && a->text[len] && a->text[len] == b->text[len])
         len++;
-    len = len > 2 * (size_t)CONTEXT_BYTES ? len - CONTEXT_BYTES : 0;
-    while (len && ((unsigned char)a->text[len] & 0xC0) == 0x80)
-        len--;
-    return len;
+    return len > 2 * (size_t)CONTEXT_BYTES ? mp_utf8_start(a->text, len - CONTEXT_BYTES) : 0;
 }
 
 static const char *value_text(struct mp_arena *arena, const struct mp_node *value, size_t start) {

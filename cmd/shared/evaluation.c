@@ -86,12 +86,9 @@ static void show_instances(struct mp_cli *cli, bool with_files) {
 
 static const char *value_of(struct mp_cli *cli, const struct mp_node *value) {
     const char *text = mp_json_text(&cli->arena, value);
-    size_t len = LONGEST_VALUE;
-    if (cli->verbose || strlen(text) <= len)
+    if (cli->verbose || strlen(text) <= LONGEST_VALUE)
         return text;
-    while ((text[len] & 0xc0) == 0x80) /* not inside a character */
-        len--;
-    return mp_arena_printf(&cli->arena, "%.*s...", (int)len, text);
+    return mp_arena_printf(&cli->arena, "%.*s...", (int)mp_utf8_start(text, LONGEST_VALUE), text);
 }
 
 static void show_changes(struct mp_cli *cli) {

@@ -3,6 +3,7 @@
 #include "author/scaffold.h"
 
 #include "base/pattern.h"
+#include "base/text.h"
 #include "base/uuid.h"
 #include "doc/write.h"
 #include "model/views.h"
@@ -53,9 +54,7 @@ static const char relationship_template[] =
     "  'deny': {'from': [], 'to': []}}]}";
 
 static struct mp_node *from_template(struct mp_arena *arena, const char *template) {
-    char *text = mp_arena_strdup(arena, template);
-    for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\''))
-        *quote = '"';
+    const char *text = mp_text_replace(arena, template, '\'', "\"");
     return mp_json_parse(arena, text, strlen(text), NULL);
 }
 

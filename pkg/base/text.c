@@ -97,6 +97,33 @@ const char *mp_text_join(struct mp_arena *arena, const struct mp_strings *parts,
     return mp_buffer_finish(&joined, arena);
 }
 
+const char *mp_text_list(struct mp_arena *arena, struct mp_strings names, size_t most) {
+    size_t more = names.count > most ? names.count - most : 0;
+    names.count -= more;
+    const char *shown = mp_text_join(arena, &names, ", ");
+    return more ? mp_arena_printf(arena, "%s and %zu more", shown, more) : shown;
+}
+
+char *mp_text_replace(struct mp_arena *arena, const char *text, char byte, const char *replacement) {
+    struct mp_buffer out = {0};
+    for (const char *found = strchr(text, byte); found; found = strchr(text, byte)) {
+        mp_buffer_add(&out, text, (size_t)(found - text));
+        mp_buffer_puts(&out, replacement);
+        text = found + 1;
+    }
+    mp_buffer_puts(&out, text);
+    return mp_buffer_finish(&out, arena);
+}
+
+char *mp_text_trim(struct mp_arena *arena, const char *text) {
+    static const char space[] = " \t\r\n";
+    text += strspn(text, space);
+    size_t len = strlen(text);
+    while (len && strchr(space, text[len - 1]))
+        len--;
+    return mp_arena_strndup(arena, text, len);
+}
+
 static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
@@ -240,6 +267,19 @@ void mp_text_add_url(struct mp_buffer *out, const char *text, const char *keep) 
         else
             mp_buffer_printf(out, "%%%02X", (unsigned char)*text);
     }
+}
+
+size_t mp_utf8_start(const char *text, size_t offset) {
+    while (offset && mp_utf8_continues(text[offset]))
+        offset--;
+    return offset;
+}
+
+size_t mp_utf8_count(const char *text, size_t len) {
+    size_t count = 0;
+    for (size_t i = 0; i < len; i++)
+        count += !mp_utf8_continues(text[i]);
+    return count;
 }
 
 bool mp_utf8_is_valid(const char *text, size_t len) {

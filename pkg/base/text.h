@@ -22,6 +22,12 @@ char *mp_text_lower(struct mp_arena *arena, const char *text);
 bool mp_text_to_size(size_t *out, const char *text);
 struct mp_strings mp_text_split(struct mp_arena *arena, const char *text, char separator);
 const char *mp_text_join(struct mp_arena *arena, const struct mp_strings *parts, const char *separator);
+/* Such as "a, b, c and 2 more", with at most `most` of them. */
+const char *mp_text_list(struct mp_arena *arena, struct mp_strings names, size_t most);
+/* A copy with `replacement` for each `byte`. */
+char *mp_text_replace(struct mp_arena *arena, const char *text, char byte, const char *replacement);
+/* A copy without white space at its ends. */
+char *mp_text_trim(struct mp_arena *arena, const char *text);
 
 /* Finds the likeliest meaning of a mistyped word: set `word`, offer each candidate, then read `best` (or NULL). */
 struct mp_nearest {
@@ -39,6 +45,14 @@ const char *mp_text_size(struct mp_arena *arena, size_t bytes);
 /* The length of the valid UTF-8 sequence at `text`, or 0. */
 size_t mp_utf8_decode(uint32_t *code_point, const char *text, size_t len);
 bool mp_utf8_is_valid(const char *text, size_t len);
+/* Whether the byte lies inside a character. */
+static inline bool mp_utf8_continues(char byte) {
+    return (byte & 0xC0) == 0x80;
+}
+/* Where the character at `offset` starts, so that a text can be cut there. */
+size_t mp_utf8_start(const char *text, size_t offset);
+/* The number of characters in `len` bytes. */
+size_t mp_utf8_count(const char *text, size_t len);
 size_t mp_utf8_encode(char out[4], uint32_t code_point);
 
 /* Control characters, line separators, and the marks that reorder a line on screen. */

@@ -25,8 +25,7 @@ static const char *quoted(struct mp_arena *arena, const char *text) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./=:@,";
     if (!text[strspn(text, plain)])
         return text;
-    struct mp_strings parts = mp_text_split(arena, text, '\'');
-    return mp_arena_printf(arena, "'%s'", mp_text_join(arena, &parts, "'\\''"));
+    return mp_arena_printf(arena, "'%s'", mp_text_replace(arena, text, '\'', "'\\''"));
 }
 
 static const char *folder_of(struct mp_arena *arena, const struct mp_eval_models *models, const struct mp_node *model) {

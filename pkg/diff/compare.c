@@ -52,10 +52,7 @@ static struct mp_strings sorted_kinds(struct mp_arena *arena, const struct mp_re
 }
 
 static const char *kinds_text(struct mp_arena *arena, struct mp_strings kinds) {
-    size_t more = kinds.count > SHOWN_KINDS ? kinds.count - SHOWN_KINDS : 0;
-    kinds.count -= more;
-    const char *text = kinds.count ? mp_text_join(arena, &kinds, ", ") : "nothing";
-    return more ? mp_arena_printf(arena, "%s and %zu more", text, more) : text;
+    return kinds.count ? mp_text_list(arena, kinds, SHOWN_KINDS) : "nothing";
 }
 
 /* Each part is counted, so that no text in one can pass for a boundary. */

@@ -271,10 +271,7 @@ const char *mp_difference_text(struct mp_arena *arena, const struct mp_node *val
     if (!value)
         return "nothing";
     const char *text = mp_json_text(arena, value);
-    size_t len = SHOWN_BYTES;
-    if (strlen(text) <= len)
+    if (strlen(text) <= SHOWN_BYTES)
         return text;
-    while (((unsigned char)text[len] & 0xC0) == 0x80)
-        len--;
-    return mp_arena_printf(arena, "%.*s...", (int)len, text);
+    return mp_arena_printf(arena, "%.*s...", (int)mp_utf8_start(text, SHOWN_BYTES), text);
 }

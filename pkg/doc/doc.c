@@ -166,7 +166,7 @@ static struct mp_position walk(const struct mp_doc *doc, struct mp_position at, 
         if (c == '\n' || (c == '\r' && doc->text[i + 1] != '\n'))
             at = (struct mp_position){.line = at.line + 1, .column = 1, .line_start = i + 1};
         else
-            at.column += (c & 0xC0) != 0x80;
+            at.column += !mp_utf8_continues(doc->text[i]);
     }
     return at;
 }

@@ -23,11 +23,11 @@ static size_t offset_of(struct reader *r, yaml_mark_t mark) {
     for (; r->character < mark.index && r->offset < r->doc->len; r->character++)
         do
             r->offset++;
-        while ((text[r->offset] & 0xC0) == 0x80);
+        while (mp_utf8_continues(text[r->offset]));
     for (; r->character > mark.index; r->character--)
         do
             r->offset--;
-        while (r->offset && (text[r->offset] & 0xC0) == 0x80);
+        while (r->offset && mp_utf8_continues(text[r->offset]));
     return r->offset;
 }
 

@@ -15,10 +15,7 @@ struct restoration {
 };
 
 static const char *without_spaces(struct mp_arena *arena, const char *key) {
-    if (!strchr(key, ' '))
-        return key;
-    struct mp_strings words = mp_text_split(arena, key, ' ');
-    return mp_text_join(arena, &words, "");
+    return strchr(key, ' ') ? mp_text_replace(arena, key, ' ', "") : key;
 }
 
 static void learn_keys(struct restoration *restoration, const struct mp_node *value) {

@@ -52,20 +52,16 @@ struct mp_location mp_at_key(const struct mp_definition *definition, const struc
     return place;
 }
 
-static bool is_inside_character(const char *text, size_t offset) {
-    return (text[offset] & 0xC0) == 0x80;
-}
-
 static void add_excerpt(struct mp_arena *arena, struct mp_finding *finding, struct mp_location place,
                         size_t line_start) {
     const char *text = place.doc->text;
     size_t from = place.start - line_start > EXCERPT_BEFORE ? place.start - EXCERPT_BEFORE : line_start;
-    while (from < place.start && is_inside_character(text, from))
+    while (from < place.start && mp_utf8_continues(text[from]))
         from++;
     size_t to = place.start;
     while (to < place.doc->len && text[to] && text[to] != '\n' && text[to] != '\r' && to - from < EXCERPT_BYTES)
         to++;
-    while (to > place.start && is_inside_character(text, to))
+    while (to > place.start && mp_utf8_continues(text[to]))
         to--;
     const char *before = from > line_start ? "..." : "", *after = strchr("\r\n", text[to]) ? "" : "...";
     finding->excerpt = mp_arena_printf(arena, "%s%.*s%s", before, (int)(to - from), text + from, after);
@@ -79,9 +75,7 @@ static const char *start_of_value(struct mp_arena *arena, const struct mp_node *
     if (!node || !node->len)
         return "";
     size_t len = node->len < EXCERPT_BYTES ? node->len : EXCERPT_BYTES;
-    while (len && is_inside_character(node->text, len))
-        len--;
-    return mp_arena_strndup(arena, node->text, len);
+    return mp_arena_strndup(arena, node->text, mp_utf8_start(node->text, len));
 }
 
 static void point_at_origin(struct mp_arena *arena, struct mp_finding *finding, const struct mp_origin *origin) {

@@ -185,9 +185,8 @@ struct mp_generations mp_generations_of(struct mp_arena *arena, struct mp_genera
         model.group = reader->types.items[i]->group;
         if (mp_map_get(&groups, model.group))
             continue;
-        char *stem = mp_arena_printf(arena, "%s-%s", wanted.name, group_name(model.group));
-        for (char *dot = strchr(stem, '.'); dot; dot = strchr(dot, '.'))
-            *dot = '-';
+        const char *stem =
+            mp_text_replace(arena, mp_arena_printf(arena, "%s-%s", wanted.name, group_name(model.group)), '.', "-");
         /* a-b.io and a.b.io give the same stem. */
         model.name = stem;
         for (size_t number = 2; mp_map_get(&names, model.name); number++)

@@ -148,11 +148,9 @@ static int fail_missing(struct mp_arena *arena, const struct mp_reference *refer
     if (!tags.count)
         return mp_error_help(err, "check the repository's name");
     qsort(tags.items, tags.count, sizeof *tags.items, compare_newest_first);
-    size_t more = tags.count > MAX_TAGS_SHOWN ? tags.count - MAX_TAGS_SHOWN : 0;
-    tags.count -= more;
     struct mp_reference newest = {.host = reference->host, .repository = reference->repository, .tag = tags.items[0]};
-    return mp_error_help(err, "use %s; the tags are %s%s", mp_reference_text(arena, &newest),
-                         mp_text_join(arena, &tags, ", "), more ? mp_arena_printf(arena, " and %zu more", more) : "");
+    return mp_error_help(err, "use %s; the tags are %s", mp_reference_text(arena, &newest),
+                         mp_text_list(arena, tags, MAX_TAGS_SHOWN));
 }
 
 static int pull_image(struct mp_image *out, struct mp_digest *digest, struct pull *pull,

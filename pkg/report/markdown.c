@@ -14,9 +14,7 @@ static void add_lines(struct mp_buffer *out, const char *text, size_t len) {
     for (const char *end = text + len; text < end;) {
         const char *newline = memchr(text, '\n', (size_t)(end - text));
         size_t line = (size_t)((newline ? newline : end) - text);
-        size_t kept = line < LINE_BYTES ? line : LINE_BYTES;
-        while (kept && kept < line && (text[kept] & 0xC0) == 0x80)
-            kept--;
+        size_t kept = line <= LINE_BYTES ? line : mp_utf8_start(text, LINE_BYTES);
         mp_buffer_add(out, text, kept);
         mp_buffer_puts(out, kept < line ? "...\n" : "\n");
         text += line + (newline != NULL);

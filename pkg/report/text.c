@@ -39,7 +39,7 @@ static size_t add_source(struct mp_buffer *out, const char *text, size_t len) {
     }
     mp_text_add_printable(out, text + from, len - from);
     for (size_t i = start; i < out->len; i++)
-        columns += (out->data[i] & 0xC0) != 0x80;
+        columns += !mp_utf8_continues(out->data[i]);
     return columns;
 }
 

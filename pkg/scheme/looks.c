@@ -273,17 +273,9 @@ bool mp_colour_parse(uint32_t *out, const char *text) {
     return parse_function(out, text);
 }
 
-static char *trimmed(struct mp_arena *arena, const char *text) {
-    text += strspn(text, " \t\r\n");
-    size_t len = strlen(text);
-    while (len && strchr(" \t\r\n", text[len - 1]))
-        len--;
-    return mp_arena_strndup(arena, text, len);
-}
-
 const char *mp_colour_mended(struct mp_arena *arena, const char *text) {
     uint32_t rgb = 0;
-    text = trimmed(arena, text);
+    text = mp_text_trim(arena, text);
     if (strlen(text) == 6 && parse_hex(&rgb, text))
         return mp_arena_printf(arena, "#%s", text);
     return mp_colour_parse(&rgb, text) ? text : NULL;
@@ -307,7 +299,7 @@ bool mp_outline_is_known(const char *text) {
 }
 
 const char *mp_outline_mended(struct mp_arena *arena, const char *text) {
-    char *name = mp_text_lower(arena, trimmed(arena, text));
+    char *name = mp_text_lower(arena, mp_text_trim(arena, text));
     for (char *gap = strpbrk(name, " _"); gap; gap = strpbrk(gap, " _"))
         *gap = '-';
     return mp_text_in(name, mp_outlines) ? name : NULL;

@@ -3,6 +3,7 @@
 #include "server/token.h"
 
 #include "base/fs.h"
+#include "base/text.h"
 #include "doc/doc.h"
 
 #include <string.h>
@@ -20,12 +21,8 @@ static int check(const char *token, const char *origin, struct mp_error *err) {
 }
 
 static const char *token_in(struct mp_arena *arena, const char *text) {
-    text += strspn(text, " \t\r\n");
-    size_t len = strlen(text);
-    while (len > 0 && strchr(" \t\r\n", text[len - 1]))
-        len--;
-    const char *trimmed = mp_arena_strndup(arena, text, len);
-    return *trimmed == '{' ? mp_node_string(mp_json_parse(arena, trimmed, len, NULL), "token") : trimmed;
+    const char *trimmed = mp_text_trim(arena, text);
+    return *trimmed == '{' ? mp_node_string(mp_json_parse(arena, trimmed, strlen(trimmed), NULL), "token") : trimmed;
 }
 
 int mp_token_choose(const char **out, struct mp_arena *arena, const char *file, const char *variable,

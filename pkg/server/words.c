@@ -30,9 +30,7 @@ void mp_words_split_keys(struct mp_arena *arena, struct mp_node *node) {
 void mp_words_join_keys(struct mp_arena *arena, struct mp_node *node) {
     MP_FOR_EACH (child, node) {
         mp_words_join_keys(arena, child);
-        if (!child->key)
-            continue;
-        struct mp_strings words = mp_text_split(arena, child->key, ' ');
-        mp_node_rename(arena, child, mp_text_join(arena, &words, ""));
+        if (child->key)
+            mp_node_rename(arena, child, mp_text_replace(arena, child->key, ' ', ""));
     }
 }

@@ -262,10 +262,8 @@ void mp_row_restyle(const struct mp_cell_reader *reader, struct mp_row_definitio
 
 /* "Non Binding" becomes "non-binding". */
 static void copy_word(struct builder *builder, const char *pointer, enum mp_column column) {
-    char *word = mp_text_lower(builder->arena, mp_cell_text(builder->row, column));
-    for (char *space = strchr(word, ' '); space; space = strchr(space, ' '))
-        *space = '-';
-    set_string(builder, pointer, word);
+    const char *word = mp_text_lower(builder->arena, mp_cell_text(builder->row, column));
+    set_string(builder, pointer, mp_text_replace(builder->arena, word, ' ', "-"));
     attribute(builder, pointer, column);
 }
 

@@ -190,8 +190,7 @@ static void add_crd_components(struct run *run, struct mp_sheet_model *model, co
 static const char *read_registrant(struct run *run, const struct mp_row *row) {
     static const char *const known[] = {"meshery", "github", "artifacthub", NULL};
     const char *text = mp_cell_text(row, MP_COLUMN_REGISTRANT);
-    struct mp_strings words = mp_text_split(run->arena, mp_text_lower(run->arena, text), ' ');
-    const char *registrant = mp_text_join(run->arena, &words, "");
+    const char *registrant = mp_text_replace(run->arena, mp_text_lower(run->arena, text), ' ', "");
     if (mp_text_in(registrant, known))
         return registrant;
     mp_findings_add(run->findings, &mp_rule_invalid_row, at(run, row, MP_COLUMN_REGISTRANT), "`%.40s` is no registrant",

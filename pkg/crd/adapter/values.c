@@ -22,9 +22,7 @@ static bool number_passes(const struct mp_node *schema, double number) {
 }
 
 static bool string_passes(const struct mp_node *schema, const struct mp_node *value) {
-    size_t characters = 0;
-    for (size_t i = 0; i < value->len; i++)
-        characters += (value->text[i] & 0xC0) != 0x80;
+    size_t characters = mp_utf8_count(value->text, value->len);
     const struct mp_node *pattern = mp_node_get(schema, "pattern");
     return is_within(schema, "minLength", "maxLength", characters) &&
            (!pattern || mp_pattern_search(pattern->text, value->text));

@@ -98,7 +98,7 @@ static void report_invalid_schema(const struct mp_error_check *check, const stru
                                   const struct mp_syntax_error *error) {
     enum { CONTEXT_BYTES = 30 };
     size_t from = error->offset > CONTEXT_BYTES ? error->offset - CONTEXT_BYTES : 0;
-    while (((unsigned char)schema->text[from] & 0xC0) == 0x80)
+    while (mp_utf8_continues(schema->text[from]))
         from++;
     struct mp_node near = {.type = MP_STRING, .text = schema->text + from, .len = schema->len - (uint32_t)from};
     mp_findings_add(check->findings, error->past_limit ? &mp_rule_limit_exceeded : &mp_rule_invalid_schema,

@@ -114,9 +114,7 @@ static void check_paths(const struct mp_error_check *check, const struct mp_shap
 static size_t written_key_length(const struct mp_node *member) {
     struct mp_buffer written = {0};
     mp_json_write_string(&written, member->key, member->key_len);
-    size_t characters = 0;
-    for (size_t i = 0; i < written.len; i++)
-        characters += ((unsigned char)written.data[i] & 0xC0) != 0x80;
+    size_t characters = mp_utf8_count(written.data, written.len);
     mp_buffer_free(&written);
     return characters;
 }

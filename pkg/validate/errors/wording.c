@@ -1,17 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Names and quotes values for the messages of the error rules. */
+#include "base/text.h"
 #include "doc/write.h"
 #include "validate/errors/checks.h"
 
 enum { QUOTED_BYTES = 60 }; /* enough to recognise a value by */
 
 static size_t short_length(const char *text, size_t len) {
-    if (len <= QUOTED_BYTES)
-        return len;
-    size_t cut = QUOTED_BYTES;
-    while (cut && ((unsigned char)text[cut] & 0xC0) == 0x80)
-        cut--;
-    return cut;
+    return len <= QUOTED_BYTES ? len : mp_utf8_start(text, QUOTED_BYTES);
 }
 
 static const char *short_key(struct mp_arena *arena, const struct mp_node *member) {

@@ -101,9 +101,8 @@ static const char *other_model_in(struct mp_cli *cli, const char *path, const st
     struct mp_catalog *catalog = NULL;
     struct mp_package *held = NULL;
     struct mp_error ignored; /* a file that is no model is simply replaced */
-    struct stat status;
     const char *other = NULL;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && !mp_text_equal(path, "-") &&
+    if (mp_fs_is_file(path) && !mp_text_equal(path, "-") &&
         mp_source_open(&catalog, path, &(struct mp_source_options){0}, &ignored) == 0 &&
         mp_catalog_peek(&held, catalog, 0, &ignored) == 0 && held->model &&
         !(mp_text_equal(held->name, package->name) && mp_text_equal(held->version, package->version)))

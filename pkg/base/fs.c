@@ -54,6 +54,14 @@ const char *mp_path_clean(struct mp_arena *arena, const char *path) {
     return mp_arena_printf(arena, "%s%s", *path == '/' ? "/" : "", mp_text_join(arena, &kept, "/"));
 }
 
+const char *mp_path_relative(struct mp_arena *arena, const char *folder, const char *path) {
+    const char *up = "";
+    for (; !mp_path_within(path, folder); folder = mp_path_folder(arena, folder))
+        up = mp_arena_printf(arena, "../%s", up);
+    path += strlen(folder);
+    return mp_arena_printf(arena, "%s%s", up, path + (*path == '/'));
+}
+
 bool mp_fs_exists(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0;
@@ -62,6 +70,11 @@ bool mp_fs_exists(const char *path) {
 bool mp_fs_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool mp_fs_is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 bool mp_fs_same_file(const char *a, const char *b) {

@@ -18,9 +18,13 @@ const char *mp_path_folder(struct mp_arena *arena, const char *path);
 bool mp_path_within(const char *path, const char *folder);
 /* Without "." and empty segments, and with ".." resolved by the text alone; it may still start with "..". */
 const char *mp_path_clean(struct mp_arena *arena, const char *path);
+/* The way from `folder` to `path`, by their text; "" if they are equal. Both are clean and absolute. */
+const char *mp_path_relative(struct mp_arena *arena, const char *folder, const char *path);
 
 bool mp_fs_exists(const char *path);
 bool mp_fs_is_folder(const char *path);
+/* A regular file, or a link to one. */
+bool mp_fs_is_file(const char *path);
 /* Whether both paths lead to one file or folder that exists. */
 bool mp_fs_same_file(const char *a, const char *b);
 /* Appends the file, or standard input for "-". A missing file is MP_ERR_USAGE; one past `limit` is MP_ERR_INVALID. */

@@ -105,3 +105,11 @@ int mp_semver_compare(const char *a, const char *b) {
         order = compare_naturally(a, b);
     return order ? order : strcmp(a, b);
 }
+
+static int compare_newest_first(const void *a, const void *b) {
+    return mp_semver_compare(*(const char *const *)b, *(const char *const *)a);
+}
+
+void mp_semver_sort_newest_first(struct mp_strings versions) {
+    mp_sort((void *)versions.items, versions.count, sizeof *versions.items, compare_newest_first);
+}

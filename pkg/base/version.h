@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "base/memory.h"
+
 /*
  * Negative, zero or positive as `a` is older than, the same text as, or newer than `b`. This is a total order.
  *
@@ -9,3 +11,4 @@
  * than all of those. What precedence leaves equal is ordered by its text, with runs of digits compared as numbers.
  */
 int mp_semver_compare(const char *a, const char *b);
+void mp_semver_sort_newest_first(struct mp_strings versions);

@@ -12,10 +12,6 @@
 
 enum { MOST_VERSIONS_SHOWN = 8 };
 
-static int compare_newest_first(const void *a, const void *b) {
-    return mp_semver_compare(*(const char *const *)b, *(const char *const *)a);
-}
-
 static const char *without_v(const char *version) {
     return version + (*version == 'v');
 }
@@ -25,7 +21,7 @@ static int choose_version(const char **out, struct mp_arena *arena, struct mp_st
     *out = wanted;
     if (wanted && mp_strings_contain(&versions, wanted))
         return 0;
-    mp_sort((void *)versions.items, versions.count, sizeof *versions.items, compare_newest_first);
+    mp_semver_sort_newest_first(versions);
     for (size_t i = 0; i < versions.count; i++) {
         *out = versions.items[i];
         bool is_release = (*out)[strcspn(*out, "-+_")] != '-';

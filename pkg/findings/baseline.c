@@ -5,7 +5,6 @@
 #include "base/fs.h"
 #include "base/map.h"
 #include "base/outfile.h"
-#include "base/relative.h"
 #include "base/text.h"
 #include "model/changes.h"
 

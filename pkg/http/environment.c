@@ -124,11 +124,9 @@ const char *mp_proxy_variable(const char *url) {
 /* Such a folder may hold keys and other files too. As in Go, what cannot be read adds nothing. */
 static void add_certificates(struct mp_buffer *pem, const char *path) {
     static const char begin[] = "-----BEGIN CERTIFICATE-----", end[] = "-----END CERTIFICATE-----";
-    struct stat status;
     struct mp_buffer text = {0};
     struct mp_error ignored;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-        mp_fs_read(&text, path, MP_LIMIT_FILE_BYTES, &ignored) == 0)
+    if (mp_fs_is_file(path) && mp_fs_read(&text, path, MP_LIMIT_FILE_BYTES, &ignored) == 0)
         for (const char *start = strstr(mp_buffer_text(&text), begin); start;) {
             const char *stop = strstr(start, end);
             if (!stop)

@@ -2,6 +2,7 @@
 /* Saves a registered model before it is replaced, and checks the saved file. */
 #include "import/backup.h"
 
+#include "base/clock.h"
 #include "base/fs.h"
 #include "base/outfile.h"
 #include "base/text.h"
@@ -13,16 +14,12 @@
 #include "source/source.h"
 
 #include <ctype.h>
-#include <time.h>
 
 enum { LONGEST_NAME = 80 }; /* of the name or version within a file name */
 
 /* The random end keeps two backups of one second apart. */
 static const char *new_path(struct mp_arena *arena, const char *folder, const struct mp_package *package) {
-    char stamp[32];
-    time_t now = time(NULL);
-    struct tm parts;
-    strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", gmtime_r(&now, &parts));
+    const char *stamp = mp_clock_stamp(arena);
     struct mp_uuid salt = mp_uuid_random();
     char *name = mp_arena_printf(arena, "%.*s-%.*s-%s-%.8s", LONGEST_NAME, package->name, LONGEST_NAME,
                                  package->version, stamp, salt.text);

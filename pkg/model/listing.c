@@ -105,11 +105,10 @@ static bool reuse_folder(struct walk *walk, const char *path) {
 
 static int read_ignore_file(struct walk *walk, const char *folder, const char *disk_folder, struct mp_error *err) {
     struct mp_buffer text = {0};
-    struct stat status;
     const char *path = mp_path_join(walk->arena, disk_folder, MP_IGNORE_FILE);
     if (walk->overlay && mp_map_get(&walk->overlaid, mp_path_join(walk->arena, folder, MP_IGNORE_FILE)))
         return 0;
-    if (stat(path, &status) < 0 || !S_ISREG(status.st_mode))
+    if (!mp_fs_is_file(path))
         return 0;
     int rc = mp_fs_read(&text, path, MP_LIMIT_FILE_BYTES, err);
     if (rc == 0)

@@ -130,10 +130,6 @@ static bool registry_said(const struct mp_repository *repo, long status) {
     return repo->reply.status == status && mp_text_starts_with(repo->reply.url, repo->base);
 }
 
-static int compare_newest_first(const void *a, const void *b) {
-    return mp_semver_compare(*(const char *const *)b, *(const char *const *)a);
-}
-
 static int fail_missing(struct mp_arena *arena, const struct mp_reference *reference, struct mp_strings all_tags,
                         struct mp_error *err) {
     if (reference->tag || reference->digest.text[0])
@@ -147,7 +143,7 @@ static int fail_missing(struct mp_arena *arena, const struct mp_reference *refer
             MP_PUSH(arena, &tags, all_tags.items[i]);
     if (!tags.count)
         return mp_error_help(err, "check the repository's name");
-    qsort(tags.items, tags.count, sizeof *tags.items, compare_newest_first);
+    mp_semver_sort_newest_first(tags);
     struct mp_reference newest = {.host = reference->host, .repository = reference->repository, .tag = tags.items[0]};
     return mp_error_help(err, "use %s; the tags are %s", mp_reference_text(arena, &newest),
                          mp_text_list(arena, tags, MAX_TAGS_SHOWN));

@@ -2,12 +2,12 @@
 /* Copies a database with SQLite's backup API, and checks the copy before it gets its name. */
 #include "repair/backup.h"
 
+#include "base/clock.h"
 #include "base/fs.h"
 #include "base/outfile.h"
 #include "base/text.h"
 
 #include <sqlite3.h>
-#include <time.h>
 
 /* A database's soundness and its counts as one line of text; NULL if it cannot be read. */
 static const char *describe(struct mp_arena *arena, sqlite3 *handle, bool checks) {
@@ -65,11 +65,7 @@ static int fill(const char *path, void *context, struct mp_error *err) {
 
 int mp_repair_back_up(const char **out, struct mp_arena *arena, struct mp_database *database, struct mp_error *err) {
     const char *original = mp_database_path(database);
-    char stamp[sizeof "20260101T000000Z"] = "";
-    time_t now = time(NULL);
-    struct tm utc;
-    if (gmtime_r(&now, &utc))
-        strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", &utc);
+    const char *stamp = mp_clock_stamp(arena);
     const char *path = mp_arena_printf(arena, "%s.%s.backup", original, stamp);
     for (size_t number = 2; mp_fs_exists(path); number++)
         path = mp_arena_printf(arena, "%s.%s-%zu.backup", original, stamp, number);

@@ -21,11 +21,6 @@ bool mp_names_sheet(const char *name) {
            !mp_text_starts_with(name, "~$");
 }
 
-static bool is_regular_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 static int open_table(struct mp_table *table, struct mp_arena *arena, const char *path, struct mp_error *err) {
     struct mp_buffer bytes = {0};
     int rc = mp_fs_read(&bytes, path, MP_LIMIT_FILE_BYTES, err);
@@ -54,7 +49,7 @@ bool mp_workbook_is_folder(const char *folder) {
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i], *path = mp_path_join(&arena, folder, name);
         has_model_file |= mp_kind_by_path(name) == MP_KIND_MODEL;
-        if (mp_names_sheet(name) && is_regular_file(path))
+        if (mp_names_sheet(name) && mp_fs_is_file(path))
             MP_PUSH(&arena, &sheets, path);
         else if (*name != '.' && !may_hold_definitions)
             may_hold_definitions = !mp_text_ends_with_nocase(name, ".md") && !mp_text_ends_with_nocase(name, ".xlsx");
@@ -100,7 +95,7 @@ int mp_workbook_read_folder(struct mp_workbook *book, const char *folder, struct
         return -1;
     for (size_t i = 0; i < names.count; i++) {
         const char *path = mp_path_join(&book->arena, folder, names.items[i]);
-        if (!mp_names_sheet(names.items[i]) || !is_regular_file(path))
+        if (!mp_names_sheet(names.items[i]) || !mp_fs_is_file(path))
             continue;
         struct mp_table table;
         if (open_table(&table, &book->arena, path, err) < 0) {

@@ -3,7 +3,6 @@
 #include "source/project.h"
 
 #include "base/fs.h"
-#include "base/relative.h"
 #include "base/text.h"
 #include "doc/doc.h"
 #include "model/ignore.h"
@@ -42,7 +41,7 @@ static int look_in(const char **out, struct mp_arena *arena, const char *folder,
     const char *path = mp_path_join(arena, folder, MP_PROJECT_FILE),
                *misnamed = mp_path_join(arena, folder, "meshpack.yml");
     bool found = lstat(path, &status) == 0;
-    if (found && (stat(path, &status) < 0 || !S_ISREG(status.st_mode))) {
+    if (found && !mp_fs_is_file(path)) {
         mp_error_format(err, MP_ERR_USAGE, "%s is neither a regular file nor a link to one", path);
         return mp_error_help(err, "replace it, or add --no-project");
     }

@@ -41,7 +41,7 @@ static void add_row(struct mp_cli *cli, struct mp_strings *cells, const struct m
     struct mp_node *row = mp_node_append(mp_node_get(cli->result, "relationships"), mp_node_new(arena, MP_OBJECT));
     mp_node_set_string(arena, row, "triple", definition->name);
     for (size_t i = 0; i < MP_COUNT(keys); i++)
-        mp_node_set(arena, row, keys[i], mp_field_path_node(arena, &kinds[i]));
+        mp_node_set(arena, row, keys[i], mp_node_new_strings(arena, &kinds[i]));
     mp_node_set_bool(arena, row, "inferred", mp_definition_is_inferred(definition));
     mp_node_set_string(arena, row, "file", definition->file->display);
 

@@ -34,9 +34,7 @@ static void show_model(struct mp_cli *cli, const struct mp_repaired_model *model
     mp_node_set_string(arena, node, "version", model->version);
     mp_node_set_string(arena, node, "id", model->id);
     record_counts(arena, node, model->counts);
-    struct mp_node *ids = mp_node_ensure(arena, node, "attachedIds", MP_ARRAY);
-    for (size_t i = 0; i < model->attached.count; i++)
-        mp_node_append(ids, mp_node_new_string(arena, model->attached.items[i]));
+    mp_node_set(arena, node, "attachedIds", mp_node_new_strings(arena, &model->attached));
     mp_cli_line(cli, "%s %s: %s", model->name, model->version, describe_counts(cli, model->counts));
 }
 

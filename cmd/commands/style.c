@@ -33,9 +33,7 @@ static int check_usage(struct mp_cli *cli, struct mp_style_scope scope, struct m
 static void report_own_looks(struct mp_cli *cli, struct mp_strings kinds) {
     enum { MOST_NAMED = 5 };
     struct mp_arena *arena = &cli->arena;
-    struct mp_node *list = mp_node_ensure(arena, cli->result, "ownLooks", MP_ARRAY);
-    for (size_t i = 0; i < kinds.count; i++)
-        mp_node_append(list, mp_node_new_string(arena, kinds.items[i]));
+    mp_node_set(arena, cli->result, "ownLooks", mp_node_new_strings(arena, &kinds));
     if (!kinds.count)
         return;
     const char *names = mp_text_list(arena, kinds, MOST_NAMED);

@@ -20,11 +20,8 @@ static const char *const types_by_form[] = {
 
 static struct mp_node *add_words(struct mp_arena *arena, struct mp_node *schema, const char *keyword,
                                  const char *words) {
-    struct mp_node *list = mp_node_set(arena, schema, keyword, mp_node_new(arena, MP_ARRAY));
     struct mp_strings parts = mp_text_split(arena, words, ' ');
-    for (size_t i = 0; i < parts.count; i++)
-        mp_node_append(list, mp_node_new_string(arena, parts.items[i]));
-    return list;
+    return mp_node_set(arena, schema, keyword, mp_node_new_strings(arena, &parts));
 }
 
 static struct mp_node *property(struct mp_arena *arena, struct mp_node *schema, const char *key) {

@@ -13,7 +13,7 @@ static struct mp_node *append_new(struct mp_arena *arena, struct mp_node *array,
 }
 
 static void add_row(struct mp_arena *arena, struct mp_node *object, const char *key, const struct mp_strings *texts) {
-    mp_node_append(mp_node_ensure(arena, object, key, MP_ARRAY), mp_field_path_node(arena, texts));
+    mp_node_append(mp_node_ensure(arena, object, key, MP_ARRAY), mp_node_new_strings(arena, texts));
 }
 
 static void add_paths(struct mp_arena *arena, struct mp_node *reader, struct mp_node *writer,

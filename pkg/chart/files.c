@@ -123,7 +123,7 @@ static int read_yaml(struct mp_node **out, struct mp_arena *arena, struct mp_ent
             continue;
         struct mp_doc *doc = mp_doc_parse(entries.items[i].data, entries.items[i].size, MP_YAML);
         int rc = doc->error.message ? mp_doc_check(doc, mp_arena_printf(arena, "%s%s", display, path), err) : 0;
-        *out = doc->roots.count ? mp_node_copy(arena, doc->roots.items[0]) : NULL;
+        *out = mp_node_copy(arena, mp_doc_root(doc));
         mp_doc_free(doc);
         return rc;
     }

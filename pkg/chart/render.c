@@ -13,7 +13,7 @@
 static const char *unconditional(struct mp_arena *arena, const struct mp_chart_files *files,
                                  const struct mp_chart_file *file) {
     struct mp_doc *doc = mp_doc_parse(file->entry.data, file->entry.size, MP_YAML);
-    struct mp_node *root = doc->roots.count ? doc->roots.items[0] : NULL;
+    struct mp_node *root = mp_doc_root(doc);
     mp_node_remove(mp_node_get(root, "kubeVersion"));
     MP_FOR_EACH (dependency, mp_node_get(root, "dependencies")) {
         mp_node_remove(mp_node_get(dependency, "condition"));

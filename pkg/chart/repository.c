@@ -153,8 +153,7 @@ static int fetch_from_index(struct mp_fetched *out, struct mp_arena *arena, cons
         doc = mp_doc_parse_named(NULL, mp_buffer_text(&index.bytes), index.bytes.len);
         if (doc->error.message && !index.is_web_page)
             rc = mp_doc_check(doc, index.display, err);
-        else if (mp_chart_choose(&release, arena, doc->roots.count ? doc->roots.items[0] : NULL, name, version, err) <
-                 0)
+        else if (mp_chart_choose(&release, arena, mp_doc_root(doc), name, version, err) < 0)
             rc = mp_error_wrap(err, "%s", index.display);
         else
             rc = fetch_release(out, arena, url, release, options, findings, err);

@@ -20,22 +20,6 @@ static const struct known_key {
     {"styles.data", "label", MP_KIND_COMPONENT, .only_blank = true},
 };
 
-struct holders {
-    struct mp_node **items;
-    size_t count;
-};
-
-static void find_holders(struct holders *found, struct mp_arena *arena, struct mp_node *node, const char *path) {
-    if (!*path) {
-        MP_PUSH(arena, found, node);
-        return;
-    }
-    size_t len = strcspn(path, ".");
-    MP_FOR_EACH (child, node)
-        if (*path == '*' || (child->key && child->key_len == len && memcmp(child->key, path, len) == 0))
-            find_holders(found, arena, child, path + len + (path[len] == '.'));
-}
-
 static struct mp_node *value_in(const struct mp_node *holder, const struct known_key *known) {
     struct mp_node *value = mp_node_get(holder, known->key);
     return known->only_blank && !mp_node_is_blank(value) ? NULL : value;
@@ -45,10 +29,10 @@ unsigned mp_dropped_unseen(const struct mp_package *actual) {
     struct mp_arena scratch = {0};
     unsigned unseen = 0;
     for (size_t k = 0; k < MP_COUNT(known_keys); k++) {
-        struct holders holders = {0};
+        struct mp_nodes holders = {0};
         for (size_t i = 0; actual && i < actual->definitions.count; i++)
             if (actual->definitions.items[i]->kind == known_keys[k].kind)
-                find_holders(&holders, &scratch, actual->definitions.items[i]->packed, known_keys[k].holder);
+                mp_node_find_all(&holders, &scratch, actual->definitions.items[i]->packed, known_keys[k].holder);
         bool seen = false;
         for (size_t i = 0; i < holders.count && !seen; i++)
             seen = !mp_node_is_null(value_in(holders.items[i], &known_keys[k]));
@@ -76,9 +60,9 @@ struct mp_dropped_keys mp_dropped_take(struct mp_arena *arena, enum mp_kind kind
                                        unsigned unseen) {
     struct mp_dropped_keys keys = {0};
     for (size_t k = 0; k < MP_COUNT(known_keys); k++) {
-        struct holders holders = {0};
+        struct mp_nodes holders = {0};
         if (known_keys[k].kind == kind && (unseen & 1U << k))
-            find_holders(&holders, arena, content, known_keys[k].holder);
+            mp_node_find_all(&holders, arena, content, known_keys[k].holder);
         for (size_t i = 0; i < holders.count; i++) {
             struct mp_node *holder = holders.items[i], *value = value_in(holder, &known_keys[k]);
             if (value) {

@@ -87,6 +87,10 @@ struct mp_doc *mp_doc_parse(const char *data, size_t len, enum mp_syntax syntax)
     return doc;
 }
 
+struct mp_node *mp_doc_root(const struct mp_doc *doc) {
+    return doc->roots.count ? doc->roots.items[0] : NULL;
+}
+
 void mp_doc_free(struct mp_doc *doc) {
     if (!doc)
         return;

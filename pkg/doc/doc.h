@@ -58,6 +58,8 @@ MP_NEVER_NULL struct mp_doc *mp_doc_parse(const char *data, size_t len, enum mp_
 /* The same for a text of another syntax: it is decoded and has positions, but no roots. */
 MP_NEVER_NULL struct mp_doc *mp_doc_of_text(const char *data, size_t len);
 void mp_doc_free(struct mp_doc *doc);
+/* The first root, or NULL. */
+struct mp_node *mp_doc_root(const struct mp_doc *doc);
 /* JSON for a .json name; for any other name (or NULL), JSON if the text is JSON, and YAML if not. */
 MP_NEVER_NULL struct mp_doc *mp_doc_parse_named(const char *name, const char *data, size_t len);
 /* Fails with "NAME:LINE:COLUMN: cause" (MP_ERR_INVALID) on a syntax error or a duplicate key. */

@@ -43,6 +43,17 @@ struct mp_node *mp_node_find(const struct mp_node *object, const char *path) {
     return mp_node_get(object, path);
 }
 
+void mp_node_find_all(struct mp_nodes *found, struct mp_arena *arena, struct mp_node *node, const char *path) {
+    if (!*path) {
+        MP_PUSH(arena, found, node);
+        return;
+    }
+    size_t len = strcspn(path, ".");
+    MP_FOR_EACH (child, node)
+        if (*path == '*' || (child->key && child->key_len == len && memcmp(child->key, path, len) == 0))
+            mp_node_find_all(found, arena, child, path + len + (path[len] == '.'));
+}
+
 struct mp_node *mp_node_at(const struct mp_node *container, size_t index) {
     if (index >= mp_node_count(container))
         return NULL;

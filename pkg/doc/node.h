@@ -62,6 +62,12 @@ struct mp_node *mp_node_get(const struct mp_node *object, const char *key);
 struct mp_node *mp_node_get_nocase(const struct mp_node *object, const char *key);
 /* Exact keys joined by dots, such as "component.kind". */
 struct mp_node *mp_node_find(const struct mp_node *object, const char *path);
+struct mp_nodes {
+    struct mp_node **items;
+    size_t count;
+};
+/* Adds every value at such a path, in which * stands for each child. */
+void mp_node_find_all(struct mp_nodes *found, struct mp_arena *arena, struct mp_node *node, const char *path);
 struct mp_node *mp_node_at(const struct mp_node *container, size_t index);
 
 /* The text of a string or number; `fallback` for anything else. */
@@ -87,6 +93,8 @@ struct mp_node *mp_node_at_pointer(const struct mp_node *root, const char *point
 MP_NEVER_NULL struct mp_node *mp_node_new(struct mp_arena *arena, enum mp_type type); /* null, false, 0, "", [] or {} */
 MP_NEVER_NULL struct mp_node *mp_node_new_string(struct mp_arena *arena, const char *text); /* NULL gives null */
 MP_NEVER_NULL struct mp_node *mp_node_new_text(struct mp_arena *arena, enum mp_type type, const char *text, size_t len);
+MP_NEVER_NULL struct mp_node *mp_node_new_strings(struct mp_arena *arena,
+                                                  const struct mp_strings *texts); /* an array */
 MP_NEVER_NULL struct mp_node *mp_node_new_bool(struct mp_arena *arena, bool value);
 MP_NEVER_NULL struct mp_node *mp_node_new_integer(struct mp_arena *arena, long long value);
 /* A deep copy with the same positions and no parent. NULL gives NULL. */

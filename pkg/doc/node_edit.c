@@ -24,6 +24,13 @@ struct mp_node *mp_node_new_string(struct mp_arena *arena, const char *text) {
     return text ? mp_node_new_text(arena, MP_STRING, text, strlen(text)) : mp_node_new(arena, MP_NULL);
 }
 
+struct mp_node *mp_node_new_strings(struct mp_arena *arena, const struct mp_strings *texts) {
+    struct mp_node *array = mp_node_new(arena, MP_ARRAY);
+    for (size_t i = 0; i < texts->count; i++)
+        mp_node_append(array, mp_node_new_string(arena, texts->items[i]));
+    return array;
+}
+
 struct mp_node *mp_node_new_bool(struct mp_arena *arena, bool value) {
     return value ? mp_node_new_text(arena, MP_BOOL, "true", strlen("true")) : mp_node_new(arena, MP_BOOL);
 }

@@ -128,7 +128,7 @@ void mp_eval_report_write(struct mp_evaluation *ev, const struct mp_write *write
     struct mp_node *value = add_action(ev, op, write->component->id);
     if (!value)
         return;
-    mp_node_set(&ev->arena, value, "path", mp_field_path_node(&ev->arena, &write->path));
+    mp_node_set(&ev->arena, value, "path", mp_node_new_strings(&ev->arena, &write->path));
     if (write->value)
         mp_node_set(&ev->arena, value, "value", mp_node_borrow(&ev->arena, write->value));
     add_trace(ev, "componentsUpdated", write->component->id, write->component->node);

@@ -25,7 +25,7 @@ static struct mp_uuid alias_id(struct mp_evaluation *ev, const char *parent_id, 
     struct mp_arena *scratch = &ev->scratch;
     struct mp_node *name = mp_node_new(scratch, MP_OBJECT);
     mp_node_set_string(scratch, name, "c", parent_id);
-    mp_node_set(scratch, name, "s", mp_field_path_node(scratch, path));
+    mp_node_set(scratch, name, "s", mp_node_new_strings(scratch, path));
     const char *text = mp_json_text(scratch, name);
     return ev->traits->derives_alias_ids ? mp_uuid_v5(text) : mp_uuid_of(text, strlen(text));
 }
@@ -110,7 +110,7 @@ static struct mp_node *record_of(struct mp_arena *arena, const struct mp_map *by
     struct mp_node *record = mp_node_new(arena, MP_OBJECT);
     mp_node_set_string(arena, record, "aliasComponentId", child->id);
     mp_node_set_string(arena, record, "immediateParentId", owner);
-    mp_node_set(arena, record, "immediateRefFieldPath", mp_field_path_node(arena, &path));
+    mp_node_set(arena, record, "immediateRefFieldPath", mp_node_new_strings(arena, &path));
     mp_node_set_string(arena, record, "relationshipId", instance->id);
     for (size_t i = 0; i < MAX_NESTING; i++) {
         const struct mp_instance *above = mp_map_get(by_child, owner);
@@ -120,7 +120,7 @@ static struct mp_node *record_of(struct mp_arena *arena, const struct mp_map *by
         owner = mp_relationship_to(above->relationship)->id;
     }
     mp_node_set_string(arena, record, "resolvedParentId", owner);
-    mp_node_set(arena, record, "resolvedRefFieldPath", mp_field_path_node(arena, &path));
+    mp_node_set(arena, record, "resolvedRefFieldPath", mp_node_new_strings(arena, &path));
     return record;
 }
 

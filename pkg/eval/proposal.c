@@ -17,7 +17,7 @@ const char *mp_proposal_text(struct mp_arena *arena, const struct mp_proposal *p
 static void set_only_path(struct mp_arena *arena, struct mp_node *item, const char *key,
                           const struct mp_strings *path) {
     struct mp_node *patch = mp_node_ensure(arena, item, "patch", MP_OBJECT);
-    mp_node_append(mp_node_set(arena, patch, key, mp_node_new(arena, MP_ARRAY)), mp_field_path_node(arena, path));
+    mp_node_append(mp_node_set(arena, patch, key, mp_node_new(arena, MP_ARRAY)), mp_node_new_strings(arena, path));
 }
 
 static struct mp_node *member_item(struct mp_arena *arena, const struct mp_design_component *member,

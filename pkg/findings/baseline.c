@@ -80,7 +80,7 @@ static int read_entries(struct mp_baseline *baseline, struct mp_error *err) {
     if (mp_doc_load(&baseline->file.doc, path, err) < 0)
         return err->kind == MP_ERR_USAGE ? mp_error_help(err, "make it with `meshpack validate --update-baseline`")
                                          : -1;
-    const struct mp_node *root = baseline->file.doc->roots.count ? baseline->file.doc->roots.items[0] : NULL;
+    const struct mp_node *root = mp_doc_root(baseline->file.doc);
     long long version = mp_node_integer(mp_node_get(root, "meshpackBaseline"), 0);
     if (version > FORMAT_VERSION) {
         mp_error_format(err, MP_ERR_INVALID, "%s is a baseline of format %lld, from a later meshpack", path, version);

@@ -128,13 +128,6 @@ const char *mp_graph_label_text(struct mp_arena *arena, const char *text) {
     return mp_buffer_finish(&out, arena);
 }
 
-static void add_strings(struct mp_arena *arena, struct mp_node *object, const char *key,
-                        const struct mp_strings *texts) {
-    struct mp_node *array = mp_node_ensure(arena, object, key, MP_ARRAY);
-    for (size_t i = 0; i < texts->count; i++)
-        mp_node_append(array, mp_node_new_string(arena, texts->items[i]));
-}
-
 void mp_graph_describe(struct mp_arena *arena, struct mp_node *object, const struct mp_graph *graph) {
     static const char *const flow_names[] = {
         [MP_FLOW_NONE] = "none", [MP_FLOW_FORWARD] = "forward", [MP_FLOW_BACKWARD] = "back"};
@@ -158,8 +151,8 @@ void mp_graph_describe(struct mp_arena *arena, struct mp_node *object, const str
         mp_node_set_string(arena, row, "triple", line->triple);
         mp_node_set_string(arena, row, "class", mp_graph_line_styles[line->class].name);
         mp_node_set_string(arena, row, "values", flow_names[line->flow]);
-        add_strings(arena, row, "copies", &line->copies);
-        add_strings(arena, row, "broken", &line->faults);
-        add_strings(arena, row, "files", &line->files);
+        mp_node_set(arena, row, "copies", mp_node_new_strings(arena, &line->copies));
+        mp_node_set(arena, row, "broken", mp_node_new_strings(arena, &line->faults));
+        mp_node_set(arena, row, "files", mp_node_new_strings(arena, &line->files));
     }
 }

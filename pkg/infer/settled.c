@@ -54,13 +54,10 @@ void mp_settled_plan(struct mp_changes *changes, struct mp_settled *settled) {
     if (!settled->has_changed)
         return;
     struct mp_arena *arena = settled->arena;
-    struct mp_node *list = mp_node_new(arena, MP_ARRAY);
     mp_strings_sort(&settled->entries);
-    for (size_t i = 0; i < settled->entries.count; i++)
-        mp_node_append(list, mp_node_new_string(arena, settled->entries.items[i]));
     struct mp_buffer text = {0};
     mp_buffer_puts(&text, heading);
-    mp_doc_write(&text, list, MP_YAML);
+    mp_doc_write(&text, mp_node_new_strings(arena, &settled->entries), MP_YAML);
     struct mp_change change = {settled->file.disk_path, settled->file.doc ? &settled->file : NULL, .len = text.len};
     change.text = mp_buffer_finish(&text, arena);
     MP_PUSH(arena, changes, change);

@@ -120,7 +120,7 @@ static int read_context(struct context *out, struct mp_arena *arena, const struc
         err->kind = err->kind == MP_ERR_SYSTEM ? MP_ERR_SYSTEM : MP_ERR_USAGE;
         return mp_error_wrap(err, "cannot use mesheryctl's config");
     }
-    int rc = pick_context(out, arena, doc->roots.count ? doc->roots.items[0] : NULL, path, choice, err);
+    int rc = pick_context(out, arena, mp_doc_root(doc), path, choice, err);
     mp_doc_free(doc);
     return rc;
 }

@@ -65,7 +65,7 @@ static bool starts_with_definition(const struct mp_file *file, atomic_size_t *va
     static const enum mp_syntax syntaxes[] = {MP_JSON, MP_YAML};
     for (size_t i = 0; !found && i < MP_COUNT(syntaxes); i++) {
         struct mp_doc *doc = mp_doc_parse(file->data, file->size, syntaxes[i]);
-        const struct mp_node *root = doc->roots.count ? doc->roots.items[0] : NULL;
+        const struct mp_node *root = mp_doc_root(doc);
         found = mp_scheme_kind_of(mp_node_string(root, "schemaVersion")) != MP_KIND_UNKNOWN;
         *values += doc->values;
         mp_doc_free(doc);

@@ -300,13 +300,6 @@ struct mp_path_uses mp_relationship_paths(struct mp_arena *arena, const struct m
     return uses;
 }
 
-struct mp_node *mp_field_path_node(struct mp_arena *arena, const struct mp_strings *path) {
-    struct mp_node *node = mp_node_new(arena, MP_ARRAY);
-    for (size_t i = 0; i < path->count; i++)
-        mp_node_append(node, mp_node_new_string(arena, path->items[i]));
-    return node;
-}
-
 struct mp_node *mp_model_reference(struct mp_arena *arena, const struct mp_node *model) {
     struct mp_node *reference = mp_node_new(arena, MP_OBJECT);
     mp_node_set_string(arena, reference, "id", mp_node_text(field(model, "id"), MP_NIL_UUID));

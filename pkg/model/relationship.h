@@ -149,6 +149,5 @@ struct mp_path_uses {
 /* Every path of every allowed item. */
 struct mp_path_uses mp_relationship_paths(struct mp_arena *arena, const struct mp_relationship *relationship);
 
-struct mp_node *mp_field_path_node(struct mp_arena *arena, const struct mp_strings *path);
 /* What selectors, instances and evaluated components keep of a model. */
 struct mp_node *mp_model_reference(struct mp_arena *arena, const struct mp_node *model);

@@ -71,7 +71,7 @@ static bool is_expected(struct mp_arena *arena, const struct mp_trial *trial, co
     const struct mp_item *from = mp_relationship_from(instance), *to = mp_relationship_to(instance);
     if (instance->policy == MP_POLICY_ALIAS)
         return strcmp(to->id, trial->to_id) == 0 && mp_text_equal(from->kind, trial->from->kind) &&
-               mp_node_equal(mp_node_first(from->patch.sources.node), mp_field_path_node(arena, &trial->alias_path));
+               mp_node_equal(mp_node_first(from->patch.sources.node), mp_node_new_strings(arena, &trial->alias_path));
     if (instance->policy == MP_POLICY_LABELS)
         return instance->sets.count && has_member(&instance->sets.items[0].from, trial->from_id) &&
                has_member(&instance->sets.items[0].to, trial->to_id);

@@ -130,32 +130,30 @@ static void take_out(struct mp_arena *arena, struct mp_node *object, const char 
 
 static void apply(struct mp_arena *arena, const struct defaults *table, enum mp_kind kind, struct mp_node *root);
 
-static void fill_at(struct mp_arena *arena, const struct defaults *table, const struct defaults *row,
-                    struct mp_node *node, const char *path) {
-    if (*path) {
-        size_t len = strcspn(path, ".");
-        MP_FOR_EACH (child, node)
-            if (*path == '*' || (child->key_len == len && memcmp(child->key, path, len) == 0))
-                fill_at(arena, table, row, child, path + len + (path[len] == '.'));
-    } else if (node->type == MP_OBJECT) {
-        take_out(arena, node, row->dropped, false);
-        take_out(arena, node, row->omitted, true);
-        add_absent(arena, node, row->texts, MP_STRING, NULL);
-        add_absent(arena, node, row->nulls, MP_NULL, NULL);
-        add_absent(arena, node, row->flags, MP_BOOL, NULL);
-        add_absent(arena, node, row->objects, MP_OBJECT, NULL);
-        add_absent(arena, node, row->numbers, MP_NUMBER, NULL);
-        add_absent(arena, node, row->ids, MP_STRING, MP_NIL_UUID);
-        add_absent(arena, node, row->times, MP_STRING, MP_ZERO_TIME);
-        if (row->is_model)
-            apply(arena, table, MP_KIND_MODEL, node);
-    }
+static void fill(struct mp_arena *arena, const struct defaults *table, const struct defaults *row,
+                 struct mp_node *node) {
+    take_out(arena, node, row->dropped, false);
+    take_out(arena, node, row->omitted, true);
+    add_absent(arena, node, row->texts, MP_STRING, NULL);
+    add_absent(arena, node, row->nulls, MP_NULL, NULL);
+    add_absent(arena, node, row->flags, MP_BOOL, NULL);
+    add_absent(arena, node, row->objects, MP_OBJECT, NULL);
+    add_absent(arena, node, row->numbers, MP_NUMBER, NULL);
+    add_absent(arena, node, row->ids, MP_STRING, MP_NIL_UUID);
+    add_absent(arena, node, row->times, MP_STRING, MP_ZERO_TIME);
+    if (row->is_model)
+        apply(arena, table, MP_KIND_MODEL, node);
 }
 
 static void apply(struct mp_arena *arena, const struct defaults *table, enum mp_kind kind, struct mp_node *root) {
-    for (const struct defaults *row = table; row->path; row++)
+    for (const struct defaults *row = table; row->path; row++) {
+        struct mp_nodes found = {0};
         if (row->kind == kind)
-            fill_at(arena, table, row, root, row->path);
+            mp_node_find_all(&found, arena, root, row->path);
+        for (size_t i = 0; i < found.count; i++)
+            if (found.items[i]->type == MP_OBJECT)
+                fill(arena, table, row, found.items[i]);
+    }
 }
 
 void mp_go_defaults_fill(struct mp_arena *arena, enum mp_kind kind, struct mp_node *root) {

@@ -84,7 +84,7 @@ struct mp_node *mp_cell_data(const struct mp_cell_reader *reader, const struct m
                              enum mp_type type) {
     const char *text = mp_cell_text(row, column);
     struct mp_doc *doc = mp_doc_parse_named(NULL, text, strlen(text));
-    const struct mp_node *root = doc->roots.count ? doc->roots.items[0] : NULL;
+    const struct mp_node *root = mp_doc_root(doc);
     struct mp_node *data = NULL;
     struct mp_error err;
     if (*text && mp_doc_check(doc, "the cell's text", &err) < 0) {

@@ -152,7 +152,7 @@ static int read_member(const struct reader *reader, struct mp_node *member, stru
 
 static int read_document(const struct reader *reader, struct mp_error *err) {
     const struct mp_doc *doc = reader->doc;
-    const struct mp_node *root = doc->roots.count ? doc->roots.items[0] : NULL;
+    const struct mp_node *root = mp_doc_root(doc);
     if (doc->roots.count > 1)
         return mp_error_set(err, MP_ERR_USAGE, "%s: a second document starts here; put all the keys in the first",
                             place_of(reader, doc->roots.items[1]->start));

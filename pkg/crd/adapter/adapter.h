@@ -53,11 +53,6 @@ struct mp_conjunction {
     bool open; /* keeps unknown fields */
 };
 
-struct mp_nodes {
-    struct mp_node **items;
-    size_t count;
-};
-
 /* adapter.c: bookkeeping. */
 MP_PRINTF(3, 4) void mp_adapter_loosen(struct mp_adapter *adapter, const struct mp_node *at, const char *format, ...);
 MP_PRINTF(3, 4) void mp_adapter_note(struct mp_adapter *adapter, const struct mp_node *at, const char *format, ...);

@@ -161,7 +161,7 @@ static void check_name_source(const struct check *check, struct mp_lint_ref *ref
     mp_findings_help(findings, "use displayName");
     const char *name = "displayName";
     mp_edit_set(mp_findings_repair(findings, check->end->relationship->definition->file), ref->node,
-                mp_field_path_node(&findings->arena, &(struct mp_strings){&name, 1}));
+                mp_node_new_strings(&findings->arena, &(struct mp_strings){&name, 1}));
 }
 
 static void check_sources(const struct check *check) {

@@ -19,7 +19,7 @@ static bool matches_unset(const struct mp_lint_end *from, struct mp_transfer tra
 static bool guard_first_row(struct mp_editor editor, const struct mp_node *item, const char *key) {
     const char *strategies[] = {"equal", "not_null"};
     const struct mp_node *matrix = mp_node_get(item, key), *row = mp_node_first(matrix);
-    struct mp_node *guarded = mp_field_path_node(editor.arena, &(struct mp_strings){strategies, MP_COUNT(strategies)});
+    struct mp_node *guarded = mp_node_new_strings(editor.arena, &(struct mp_strings){strategies, MP_COUNT(strategies)});
     if (mp_node_is(row, MP_ARRAY))
         return mp_edit_append(editor, row, NULL, mp_node_new_string(editor.arena, "not_null"));
     if (row)

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/map.h"
 #include "base/text.h"
+#include "model/identity.h"
 #include "shared/checks.h"
 
 #include <string.h>
@@ -125,15 +126,11 @@ static int plan_targets(struct push *push, struct mp_cli *cli, struct mp_error *
     const struct mp_catalog *catalog = push->source.catalog;
     struct mp_map taken = {0};
     for (size_t i = 0; i < mp_catalog_count(catalog); i++) {
-        struct mp_package *package = NULL;
-        struct mp_error ignored; /* the check reports it */
-        if (mp_catalog_peek(&package, catalog, i, &ignored) < 0 || !*package->name) {
-            mp_package_free(package);
-            continue;
-        }
-        const char *name = mp_repository_name(arena, package->name);
-        const char *tagged = mp_arena_printf(arena, "%s:%s", name, mp_image_tag(arena, package->version));
-        mp_package_free(package);
+        struct mp_identity model = mp_catalog_identity(arena, catalog, i);
+        if (!*model.name)
+            continue; /* the check reports it */
+        const char *name = mp_repository_name(arena, model.name);
+        const char *tagged = mp_arena_printf(arena, "%s:%s", name, mp_image_tag(arena, model.version));
         if (!mp_text_equal(name, mp_path_base(push->target.repository)))
             push->appends_name = true;
         const char *other = mp_map_get(&taken, tagged);

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "model/identity.h"
 
 #include <string.h>
 
@@ -40,14 +41,11 @@ static struct side side_of(struct mp_arena *arena, const struct mp_catalog *cata
 }
 
 static void read_name(const struct side *side, struct model *model) {
-    struct mp_package *package = NULL;
-    struct mp_error ignored; /* loading the model reports it */
     if (model->name)
         return;
-    bool is_read = mp_catalog_peek(&package, side->catalog, model->index, &ignored) == 0;
-    model->name = mp_arena_strdup(side->arena, is_read ? package->name : "");
-    model->version = mp_arena_strdup(side->arena, is_read ? package->version : "");
-    mp_package_free(package);
+    struct mp_identity identity = mp_catalog_identity(side->arena, side->catalog, model->index);
+    model->name = identity.name;
+    model->version = identity.version;
 }
 
 /* Models whose names cannot be read are related by their topmost folder. */

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/workers.h"
 #include "infer/infer.h"
+#include "model/identity.h"
 #include "model/index.h"
 #include "model/relationship.h"
 #include "model/views.h"
@@ -16,15 +17,13 @@ static void add_other_models(struct mp_inference *inference) {
     if (inference->options->model_index)
         mp_model_index_locate(&models, &inference->arena, inference->options->model_index, NULL);
     for (size_t i = 0; i < models.count; i++) {
+        struct mp_model_location at = models.items[i];
+        const char *name = mp_catalog_identity(&inference->arena, at.catalog, at.index).name;
         struct mp_package *other = NULL;
         struct mp_error ignored;
-        if (mp_catalog_peek(&other, models.items[i].catalog, models.items[i].index, &ignored) < 0)
+        if (mp_map_get(&added, name) || mp_catalog_load(&other, at.catalog, at.index, &ignored) < 0)
             continue;
-        void **slot = mp_map_slot(&inference->arena, &added, mp_arena_strdup(&inference->arena, other->name));
-        mp_package_free(other);
-        if (*slot || mp_catalog_load(&other, models.items[i].catalog, models.items[i].index, &ignored) < 0)
-            continue;
-        *slot = inference;
+        mp_map_put(&inference->arena, &added, name, inference);
         mp_referents_add(&inference->referents, other);
         mp_package_free(other);
     }

@@ -6,6 +6,7 @@
 #include "base/workers.h"
 #include "model/catalog_internal.h"
 #include "model/file.h"
+#include "model/identity.h"
 #include "model/ignore.h"
 #include "model/lean.h"
 
@@ -158,22 +159,19 @@ int mp_catalog_load_relationships(struct mp_package **out, const struct mp_catal
 
 /* The newest version of the first model, which is the one that an author works on. */
 static size_t index_to_suggest(const struct mp_catalog *catalog) {
-    struct mp_package *newest = NULL, *next = NULL;
-    struct mp_error ignored;
+    struct mp_arena arena = {0};
+    struct mp_identity newest = mp_catalog_identity(&arena, catalog, 0);
     size_t index = 0;
-    for (size_t i = 0; i < catalog->models.count && mp_catalog_peek(&next, catalog, i, &ignored) == 0; i++) {
-        bool is_other = newest && strcmp(next->name, newest->name) != 0;
-        if (!is_other && (!newest || mp_semver_compare(next->version, newest->version) > 0)) {
-            mp_package_free(newest);
+    for (size_t i = 1; i < catalog->models.count; i++) {
+        struct mp_identity next = mp_catalog_identity(&arena, catalog, i);
+        if (strcmp(next.name, newest.name) != 0)
+            break;
+        if (mp_semver_compare(next.version, newest.version) > 0) {
             newest = next;
             index = i;
-        } else {
-            mp_package_free(next);
         }
-        if (is_other)
-            break;
     }
-    mp_package_free(newest);
+    mp_arena_free(&arena);
     return index;
 }
 

@@ -8,7 +8,7 @@ struct mp_identity mp_catalog_identity(struct mp_arena *arena, const struct mp_c
     struct mp_identity identity = {"", ""};
     struct mp_package *package = NULL;
     struct mp_error ignored; /* checking the model reports it */
-    if (mp_catalog_peek(&package, catalog, index, &ignored) == 0 && *package->name)
+    if (mp_catalog_peek(&package, catalog, index, &ignored) == 0)
         identity =
             (struct mp_identity){mp_arena_strdup(arena, package->name), mp_arena_strdup(arena, package->version)};
     mp_package_free(package);
@@ -29,7 +29,8 @@ struct mp_map mp_catalogs_superseded(struct mp_arena *arena, struct mp_catalogs 
     }
     bool *flags = mp_arena_alloc(arena, all.count, sizeof *flags);
     for (size_t i = 0; i < all.count; i++)
-        flags[i] = mp_semver_compare(all.items[i].version, mp_map_get(&newest, all.items[i].name)) < 0;
+        flags[i] =
+            *all.items[i].name && mp_semver_compare(all.items[i].version, mp_map_get(&newest, all.items[i].name)) < 0;
     for (size_t i = 0; i < catalogs.count; i++) {
         *mp_map_slot_ptr(arena, &superseded, catalogs.items[i]) = flags;
         flags += mp_catalog_count(catalogs.items[i]);

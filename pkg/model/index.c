@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "model/identity.h"
 #include "model/views.h"
 
 #include <pthread.h>
@@ -109,12 +110,9 @@ static struct model_list *list_at(struct mp_model_index *index, struct mp_map *l
 }
 
 static void read_name(struct mp_model_index *index, struct indexed_model *model) {
-    struct mp_package *package = NULL;
-    struct mp_error ignored; /* a fault in another model fails nothing */
-    bool is_named = mp_catalog_peek(&package, model->catalog, model->position, &ignored) == 0;
-    model->name = mp_arena_strdup(&index->arena, is_named ? package->name : "");
-    model->version = mp_arena_strdup(&index->arena, is_named ? package->version : "");
-    mp_package_free(package);
+    struct mp_identity identity = mp_catalog_identity(&index->arena, model->catalog, model->position);
+    model->name = identity.name;
+    model->version = identity.version;
 }
 
 static void index_names(struct mp_model_index *index) {

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/workers.h"
+#include "model/identity.h"
 #include "model/ignore.h"
 
 #include <stdlib.h>
@@ -113,20 +114,16 @@ struct originals {
 
 static void add_original(struct originals *originals, const char *name, const char *version) {
     struct mp_arena *arena = &originals->arena;
-    struct mp_strings *versions =
-        mp_map_ensure(arena, &originals->versions, mp_arena_strdup(arena, name), sizeof *versions);
-    MP_PUSH(arena, versions, mp_arena_strdup(arena, version));
+    struct mp_strings *versions = mp_map_ensure(arena, &originals->versions, name, sizeof *versions);
+    MP_PUSH(arena, versions, version);
     originals->count++;
 }
 
 static struct originals find_originals(const struct mp_catalog *folders, const struct survey *surveys, size_t count) {
     struct originals originals = {0};
     for (size_t i = 0; i < mp_catalog_count(folders); i++) {
-        struct mp_package *package = NULL;
-        struct mp_error ignored; /* loading the model reports it */
-        bool is_read = mp_catalog_peek(&package, folders, i, &ignored) == 0;
-        add_original(&originals, is_read ? package->name : "", is_read ? package->version : "");
-        mp_package_free(package);
+        struct mp_identity model = mp_catalog_identity(&originals.arena, folders, i);
+        add_original(&originals, model.name, model.version);
     }
     for (size_t i = 0; i < count; i++)
         for (size_t k = 0; k < surveys[i].models.count; k++) {

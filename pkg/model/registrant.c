@@ -4,14 +4,17 @@
 
 #include "base/text.h"
 
-/* NULL unless the registrant was rewritten. */
-static const char *catalog_name(const struct mp_node *model) {
-    const char *kind = mp_node_string(model, "registrant.kind");
-    if (!mp_text_equal(mp_node_string(model, "registrant.type"), "source"))
-        return NULL;
+const char *mp_registrant_name(const char *kind) {
     if (mp_text_equal(kind, "github"))
         return "Github";
     return mp_text_equal(kind, "artifacthub") ? "Artifact Hub" : NULL;
+}
+
+/* NULL unless the registrant was rewritten. */
+static const char *catalog_name(const struct mp_node *model) {
+    if (!mp_text_equal(mp_node_string(model, "registrant.type"), "source"))
+        return NULL;
+    return mp_registrant_name(mp_node_string(model, "registrant.kind"));
 }
 
 bool mp_registrant_is_rewritten(const struct mp_node *model) {

@@ -6,6 +6,7 @@
 #include "base/uuid.h"
 #include "doc/write.h"
 #include "jsonschema/keywords.h"
+#include "model/registrant.h"
 #include "scheme/shape.h"
 #include "sheets/icon.h"
 #include "sheets/rules.h"
@@ -107,12 +108,6 @@ static struct builder start(const struct mp_cell_reader *reader, const struct mp
     return builder;
 }
 
-static const char *name_of_registrant(const char *kind) {
-    if (mp_text_equal(kind, "github"))
-        return "Github";
-    return mp_text_equal(kind, "artifacthub") ? "Artifact Hub" : kind;
-}
-
 struct mp_row_definition mp_row_model(const struct mp_cell_reader *reader, const struct mp_row *row,
                                       const char *registrant, const char *version, bool enabled) {
     struct builder model = start(reader, row, "models.meshery.io/v1beta2");
@@ -121,7 +116,8 @@ struct mp_row_definition mp_row_model(const struct mp_cell_reader *reader, const
     copy_if_filled(&model, "/description", MP_COLUMN_DESCRIPTION);
     set_string(&model, "/status", enabled ? "enabled" : "ignored");
     attribute(&model, "/status", MP_COLUMN_PUBLISH);
-    set_string(&model, "/registrant/name", name_of_registrant(registrant));
+    const char *registrant_name = mp_registrant_name(registrant);
+    set_string(&model, "/registrant/name", registrant_name ? registrant_name : registrant);
     set_string(&model, "/registrant/type", "registry");
     set_string(&model, "/registrant/kind", registrant);
     set_string(&model, "/registrant/status", "discovered");

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/workers.h"
 #include "findings/inherited.h"
+#include "model/identity.h"
 #include "model/index.h"
 #include "model/relationship.h"
 #include "source/git.h"
@@ -53,13 +54,11 @@ static void add_file_names(struct mp_arena *arena, struct mp_map *names, const c
 
 static void note_name(struct mp_changed *changed, const struct mp_catalog *catalog, size_t index) {
     struct mp_arena *arena = &changed->arena;
-    struct mp_package *package = NULL;
-    struct mp_error ignored; /* checking the model reports it */
-    if (index != MP_NO_MODEL && mp_catalog_peek(&package, catalog, index, &ignored) == 0 && *package->name) {
-        mp_map_put(arena, &changed->names, mp_arena_strdup(arena, package->name), changed);
-        add_file_names(arena, &changed->file_names, package->name, mp_catalog_paths(arena, catalog, index));
-    }
-    mp_package_free(package);
+    const char *name = index == MP_NO_MODEL ? "" : mp_catalog_identity(arena, catalog, index).name;
+    if (!*name)
+        return;
+    mp_map_put(arena, &changed->names, name, changed);
+    add_file_names(arena, &changed->file_names, name, mp_catalog_paths(arena, catalog, index));
 }
 
 static void note_ignored(struct mp_changed *changed, const struct mp_catalog *catalog, const struct choice *choices) {

@@ -228,6 +228,6 @@ int mp_cli_parse(struct mp_cli *cli, int argc, char **argv, struct mp_error *err
     const char *format = mp_cli_declares(cli, "format") ? mp_cli_value(cli, "format") : NULL;
     cli->format = format && !mp_cli_given(cli, "help") ? format : "text";
     cli->verbose = mp_cli_given(cli, "verbose");
-    cli->strict = mp_cli_declares(cli, "strict") && mp_cli_given(cli, "strict");
+    cli->strict = mp_cli_has(cli, "strict");
     return 0;
 }

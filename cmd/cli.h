@@ -45,6 +45,8 @@ struct mp_cli {
 /* Options, by long name. Reading one that the command does not declare aborts, so shared code asks first. */
 bool mp_cli_declares(const struct mp_cli *cli, const char *name);
 bool mp_cli_given(const struct mp_cli *cli, const char *name);
+/* Whether the command declares it and it was given. */
+bool mp_cli_has(const struct mp_cli *cli, const char *name);
 /* Whether it was given on the command line, and not merely by meshpack.yaml. */
 bool mp_cli_typed(const struct mp_cli *cli, const char *name);
 /* The last value given, else the option's fallback, else NULL. */
@@ -59,6 +61,7 @@ enum mp_syntax mp_cli_syntax(const struct mp_cli *cli, const char *name);
 
 /* Adds to a count of the summary, which starts at 0. */
 void mp_cli_count(struct mp_cli *cli, const char *key, size_t amount);
+size_t mp_cli_total(const struct mp_cli *cli, const char *key);
 /* Such as "2 components and 1 relationship". */
 const char *mp_cli_contents(struct mp_cli *cli, size_t components, size_t relationships);
 /* The same, followed by ", and 1 connection definition" if there are any. */
@@ -86,6 +89,8 @@ void mp_cli_write(struct mp_cli *cli, const char *text, size_t len);
 void mp_cli_table(struct mp_cli *cli, const struct mp_strings *cells, size_t columns);
 /* Sorts the rows below the headings by the first column, and then by the next. */
 void mp_cli_sort_table(struct mp_strings *cells, size_t columns);
+/* Removes the warnings and notes from `from` on that --disable names. */
+void mp_cli_drop_disabled(struct mp_cli *cli, struct mp_findings *findings, size_t from);
 /* Shows the findings that were added since they were last shown. */
 void mp_cli_show_findings(struct mp_cli *cli);
 /* One line on stderr, in any format. */

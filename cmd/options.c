@@ -40,6 +40,10 @@ bool mp_cli_given(const struct mp_cli *cli, const char *name) {
     return last_given(cli, declared_option(cli, name)).value != NULL;
 }
 
+bool mp_cli_has(const struct mp_cli *cli, const char *name) {
+    return mp_cli_declares(cli, name) && mp_cli_given(cli, name);
+}
+
 bool mp_cli_typed(const struct mp_cli *cli, const char *name) {
     struct mp_given_option given = last_given(cli, declared_option(cli, name));
     return given.value && !given.from_project;

@@ -10,9 +10,13 @@
 
 enum { FINDINGS_PER_WRITE = 256 };
 
+size_t mp_cli_total(const struct mp_cli *cli, const char *key) {
+    return (size_t)mp_node_integer(mp_node_get(cli->summary, key), 0);
+}
+
 void mp_cli_count(struct mp_cli *cli, const char *key, size_t amount) {
-    long long before = mp_node_integer(mp_node_get(cli->summary, key), 0);
-    mp_node_set_integer(&cli->arena, cli->summary, key, before + (long long)amount);
+    size_t total = mp_cli_total(cli, key) + amount;
+    mp_node_set_integer(&cli->arena, cli->summary, key, (long long)total);
 }
 
 void mp_cli_count_package(struct mp_cli *cli, const struct mp_package *package) {
@@ -60,8 +64,12 @@ static bool is_disabled(const struct mp_finding *finding, void *cli) {
            mp_strings_contain(&((struct mp_cli *)cli)->disabled, finding->rule->id);
 }
 
+void mp_cli_drop_disabled(struct mp_cli *cli, struct mp_findings *findings, size_t from) {
+    mp_findings_drop(findings, from, is_disabled, cli);
+}
+
 void mp_cli_show_findings(struct mp_cli *cli) {
-    mp_findings_drop(&cli->findings, cli->findings_shown, is_disabled, cli);
+    mp_cli_drop_disabled(cli, &cli->findings, cli->findings_shown);
     FILE *stream = cli->command && cli->command->findings_are_result ? stdout : stderr;
     struct mp_arena arena = {0};
     struct mp_report all = {0};

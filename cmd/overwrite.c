@@ -20,7 +20,7 @@ static const char *const output_options[] = {"output", "save-design", NULL};
 
 static struct mp_strings inputs_of(struct mp_arena *arena, struct mp_cli *cli) {
     struct mp_strings inputs = {0};
-    const char *parent = mp_cli_declares(cli, "path") && mp_cli_given(cli, "path") ? mp_cli_value(cli, "path") : "";
+    const char *parent = mp_cli_has(cli, "path") ? mp_cli_value(cli, "path") : "";
     for (size_t i = 0; i < cli->args.count; i++)
         MP_PUSH(arena, &inputs, mp_path_join(arena, parent, cli->args.items[i]));
     if (!cli->args.count && mp_text_equal(cli->command->usage, "[SOURCE...]"))

@@ -28,7 +28,7 @@ static struct mp_strings sources_of(struct mp_cli *cli) {
     for (size_t i = 0; !named.count && i < MP_COUNT(naming_options); i++)
         if (mp_cli_declares(cli, naming_options[i]))
             named = mp_cli_values(cli, naming_options[i]);
-    const char *parent = mp_cli_declares(cli, "path") && mp_cli_given(cli, "path") ? mp_cli_value(cli, "path") : "";
+    const char *parent = mp_cli_has(cli, "path") ? mp_cli_value(cli, "path") : "";
     for (size_t i = 0; i < named.count; i++)
         if (!mp_source_is_remote(named.items[i]))
             MP_PUSH(&cli->arena, &sources, mp_path_join(&cli->arena, parent, named.items[i]));
@@ -101,7 +101,7 @@ static int check_written(struct mp_cli *cli, const char *path, const char *proje
 static int check_setting(struct mp_cli *cli, const struct mp_option *option, const struct mp_setting *setting,
                          const char *project, struct mp_error *err) {
     bool is_baseline = mp_text_equal(setting->key, "baseline");
-    if (is_baseline && mp_cli_declares(cli, "update-baseline") && mp_cli_given(cli, "update-baseline"))
+    if (is_baseline && mp_cli_has(cli, "update-baseline"))
         return check_written(cli, setting->value, project, err);
     if (is_baseline || mp_text_equal(setting->key, "with"))
         return check_path(setting, err);
@@ -137,8 +137,8 @@ int mp_cli_apply_project(struct mp_cli *cli, struct mp_error *err) {
                 mp_arena_printf(&cli->arena, "--%s%s%s", option->name, option->value ? " " : "",
                                 option->value ? setting->value : ""));
     }
-    cli->strict = mp_cli_declares(cli, "strict") && mp_cli_given(cli, "strict");
-    if (applied.count && mp_cli_for_people(cli) && !(mp_cli_declares(cli, "quiet") && mp_cli_given(cli, "quiet")))
+    cli->strict = mp_cli_has(cli, "strict");
+    if (applied.count && mp_cli_for_people(cli) && !mp_cli_has(cli, "quiet"))
         mp_cli_say(cli, "note: %s adds %s", path, mp_text_join(&cli->arena, &applied, " "));
     return 0;
 }

@@ -7,10 +7,6 @@
 
 #include <ctype.h>
 
-static bool has_flag(const struct mp_cli *cli, const char *name) {
-    return mp_cli_declares(cli, name) && mp_cli_given(cli, name);
-}
-
 static int read_rules(struct mp_cli *cli, struct mp_error *err) {
     struct mp_triage *triage = cli->triage;
     triage->rules = mp_cli_rule_ids(cli, "rule");
@@ -20,7 +16,7 @@ static int read_rules(struct mp_cli *cli, struct mp_error *err) {
             return mp_error_wrap(err, "--rule");
         triage->needs_verbose |= rules.items[0]->verbose_only;
     }
-    if (triage->rules.count && has_flag(cli, "update-baseline")) {
+    if (triage->rules.count && mp_cli_has(cli, "update-baseline")) {
         mp_error_format(err, MP_ERR_USAGE,
                         "--update-baseline accepts the findings of every rule, so it takes no --rule");
         return mp_error_help(err, "to keep a warning out of the baseline, name it with --disable");
@@ -29,8 +25,8 @@ static int read_rules(struct mp_cli *cli, struct mp_error *err) {
 }
 
 int mp_triage_start(struct mp_cli *cli, struct mp_error *err) {
-    cli->triage->quiet = has_flag(cli, "quiet");
-    cli->triage->summary = has_flag(cli, "summary");
+    cli->triage->quiet = mp_cli_has(cli, "quiet");
+    cli->triage->summary = mp_cli_has(cli, "summary");
     if (cli->triage->quiet && cli->verbose)
         return mp_error_set(err, MP_ERR_USAGE, "give --quiet or --verbose, not both");
     if (cli->triage->summary && mp_triage_needs_results(cli, "summary", err) < 0)

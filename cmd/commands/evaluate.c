@@ -188,10 +188,6 @@ static void report(const struct run *run) {
         warnings ? mp_arena_printf(&cli->arena, "; %zu warning%s", warnings, mp_plural(warnings)) : "");
 }
 
-static bool is_disabled(const struct mp_finding *finding, void *disabled) {
-    return mp_strings_contain(disabled, finding->rule->id);
-}
-
 static int read_and_evaluate(struct run *run, struct mp_error *err) {
     struct mp_cli *cli = run->cli;
     struct mp_source_options source_options;
@@ -215,7 +211,7 @@ static int run_evaluate(struct mp_cli *cli, struct mp_error *err) {
     const char *output = mp_cli_value(cli, "output");
     struct run run = {cli};
     int rc = read_and_evaluate(&run, err);
-    mp_findings_drop(&cli->findings, 0, is_disabled, &cli->disabled);
+    mp_cli_drop_disabled(cli, &cli->findings, 0);
     mp_findings_sort(&cli->findings);
     if (rc == 0 && output)
         rc = mp_design_save(output, mp_node_get(run.result.response, "design"), err);

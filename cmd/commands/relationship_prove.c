@@ -223,7 +223,7 @@ static int prove_model(struct session *session, const struct mp_catalog *catalog
 }
 
 static size_t count_of(const struct mp_cli *cli, enum mp_verdict_kind kind) {
-    return (size_t)mp_node_integer(mp_node_get(cli->summary, count_keys[kind]), 0);
+    return mp_cli_total(cli, count_keys[kind]);
 }
 
 static void summarise(const struct session *session) {

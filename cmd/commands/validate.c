@@ -101,13 +101,13 @@ static bool wants_cases(struct mp_cli *cli) {
 
 static const char *counted(struct mp_cli *cli, const char *key, const char *noun) {
     mp_cli_count(cli, key, 0); /* so that a report has it even if no model was taken */
-    size_t count = (size_t)mp_node_integer(mp_node_get(cli->summary, key), 0);
+    size_t count = mp_cli_total(cli, key);
     return mp_arena_printf(&cli->arena, "%zu %s%s", count, noun, mp_plural(count));
 }
 
 /* The total may be far above what a run without --fix foretold. */
 static const char *repairs_text(struct mp_cli *cli, const char *key) {
-    size_t hidden = (size_t)mp_node_integer(mp_node_get(cli->summary, "hiddenRepairs"), 0);
+    size_t hidden = mp_cli_total(cli, "hiddenRepairs");
     const char *all = counted(cli, key, "repair");
     return hidden ? mp_arena_printf(&cli->arena, "%s, %zu of them for notes that only --verbose shows", all, hidden)
                   : all;

@@ -210,7 +210,7 @@ static const char *narrowed_by(struct mp_cli *cli) {
     static const char *const flags[] = {"model", "version", "api-version", "kind", "type", "subtype"};
     struct mp_buffer text = {0};
     for (size_t i = 0; i < MP_COUNT(flags); i++)
-        if (mp_cli_declares(cli, flags[i]) && mp_cli_given(cli, flags[i]))
+        if (mp_cli_has(cli, flags[i]))
             mp_buffer_printf(&text, "%s --%s %s", text.len ? "" : " with", flags[i], mp_cli_value(cli, flags[i]));
     return mp_buffer_finish(&text, &cli->arena);
 }

@@ -53,18 +53,14 @@ int mp_cli_take_changed(struct mp_cli *cli, const struct mp_catalog **catalogs, 
     return 0;
 }
 
-static size_t count_of(const struct mp_cli *cli, const char *key) {
-    return (size_t)mp_node_integer(mp_node_get(cli->summary, key), 0);
-}
-
 void mp_cli_show_changed(struct mp_cli *cli) {
-    size_t older = count_of(cli, "olderVersions");
+    size_t older = mp_cli_total(cli, "olderVersions");
     if (older)
         mp_cli_line(cli, "Left out %zu older version%s.", older, mp_plural(older));
     if (!mp_cli_given(cli, "changed"))
         return;
-    size_t changed = count_of(cli, "changedModels"), removed = count_of(cli, "removedModels");
-    size_t dependent = count_of(cli, "dependentModels"), inherited = mp_checker_inherited(cli->checker);
+    size_t changed = mp_cli_total(cli, "changedModels"), removed = mp_cli_total(cli, "removedModels");
+    size_t dependent = mp_cli_total(cli, "dependentModels"), inherited = mp_checker_inherited(cli->checker);
     mp_cli_count(cli, "inherited", inherited);
     const char *text = mp_arena_printf(&cli->arena, "%zu model%s changed", changed, mp_plural(changed));
     if (removed)

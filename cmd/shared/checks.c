@@ -60,7 +60,7 @@ int mp_cli_start_checker(struct mp_cli *cli, struct mp_error *err) {
     struct mp_checker_options options = {
         .validate = {.verbose = cli->verbose || cli->triage->needs_verbose, .disabled = cli->disabled},
         .baseline = mp_cli_declares(cli, "baseline") ? mp_cli_value(cli, "baseline") : NULL,
-        .update_baseline = mp_cli_declares(cli, "update-baseline") && mp_cli_given(cli, "update-baseline"),
+        .update_baseline = mp_cli_has(cli, "update-baseline"),
         .baseline_accepts_errors = cli->command->baseline_accepts_errors,
         .judges_rule = cli->command->judges_rule ? cli->command->judges_rule : is_found_by_validation,
         .progress = &cli->progress,
@@ -136,7 +136,7 @@ int mp_cli_load(struct mp_package **out, struct mp_cli *cli, const char *source,
 }
 
 static bool take_findings(struct mp_cli *cli, struct mp_findings *findings, size_t baselined) {
-    if (mp_cli_declares(cli, "baseline") && mp_cli_given(cli, "baseline"))
+    if (mp_cli_has(cli, "baseline"))
         mp_cli_count(cli, "baselined", baselined);
     bool passed = !mp_cli_fails(cli, findings);
     mp_findings_merge(&cli->findings, findings);
@@ -148,7 +148,7 @@ bool mp_cli_take_findings(struct mp_cli *cli, struct mp_findings *findings) {
 }
 
 void mp_cli_show_baselined(struct mp_cli *cli) {
-    size_t count = (size_t)mp_node_integer(mp_node_get(cli->summary, "baselined"), 0);
+    size_t count = mp_cli_total(cli, "baselined");
     if (mp_cli_given(cli, "baseline"))
         mp_cli_line(cli, "%s accepts %zu finding%s.", mp_cli_value(cli, "baseline"), count, mp_plural(count));
 }

@@ -172,14 +172,11 @@ void mp_cli_report_diff(struct mp_cli *cli, const struct mp_package *model, cons
     mp_arena_free(&scratch);
 }
 
-static size_t count_of(const struct mp_cli *cli, const char *key) {
-    return (size_t)mp_node_integer(mp_node_get(cli->summary, key), 0);
-}
-
 void mp_cli_finish_diff(struct mp_cli *cli) {
-    size_t added = count_of(cli, "added"), removed = count_of(cli, "removed"), changed = count_of(cli, "changed");
-    size_t all = added + removed + changed + count_of(cli, "affected");
-    size_t breaks = count_of(cli, "breaking"), not_compared = count_of(cli, "notCompared");
+    size_t added = mp_cli_total(cli, "added"), removed = mp_cli_total(cli, "removed"),
+           changed = mp_cli_total(cli, "changed");
+    size_t all = added + removed + changed + mp_cli_total(cli, "affected");
+    size_t breaks = mp_cli_total(cli, "breaking"), not_compared = mp_cli_total(cli, "notCompared");
     if (all)
         mp_cli_line(cli, "%zu added, %zu removed, %zu changed; %zu breaking change%s.", added, removed, changed, breaks,
                     mp_plural(breaks));

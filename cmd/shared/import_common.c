@@ -58,8 +58,7 @@ void mp_cli_warn_of_unmatched_scope(struct mp_cli *cli, const struct mp_scope *s
 
 int mp_cli_open_session(struct mp_import_session *out, long long *deadline, struct mp_cli *cli, struct mp_error *err) {
     struct mp_import_session_options options = {.id = mp_cli_declares(cli, "id") ? mp_cli_value(cli, "id") : NULL,
-                                                .partial =
-                                                    mp_cli_declares(cli, "partial") && mp_cli_given(cli, "partial"),
+                                                .partial = mp_cli_has(cli, "partial"),
                                                 .list_all = cli->verbose || !mp_cli_for_people(cli)};
     struct mp_client *client = NULL;
     struct mp_database *database = NULL;
@@ -72,7 +71,7 @@ int mp_cli_open_session(struct mp_import_session *out, long long *deadline, stru
     }
     *deadline = mp_clock_now() + wait_ms;
     mp_node_ensure(&cli->arena, cli->result, "models", MP_ARRAY);
-    if (mp_cli_declares(cli, "db") && mp_cli_given(cli, "db")) {
+    if (mp_cli_has(cli, "db")) {
         mp_node_set_string(&cli->arena, cli->result, "database", mp_cli_value(cli, "db"));
         if (mp_database_read(&database, mp_cli_value(cli, "db"), err) < 0)
             return -1;

@@ -10,11 +10,6 @@ static int refuse(struct mp_cli *cli, struct mp_error *err) {
     return mp_error_set(err, MP_ERR_INVALID, "made no model of the sheets: %s", mp_cli_finding_counts(cli));
 }
 
-static bool is_disabled(const struct mp_finding *finding, void *context) {
-    const struct mp_cli *cli = context;
-    return mp_strings_contain(&cli->disabled, finding->rule->id);
-}
-
 static int make_catalog(struct mp_catalog **out, struct mp_cli_sheets *run, struct mp_cli *cli, const char *display,
                         struct mp_error *err) {
     if (mp_cli_source_options(&run->sheets.source, cli, err) < 0)
@@ -23,7 +18,7 @@ static int make_catalog(struct mp_catalog **out, struct mp_cli_sheets *run, stru
     int rc = mp_sheets_make(&run->sheets, &run->book, err);
     /* Not even a baseline accepts a row that failed, since the models would be incomplete. */
     bool is_whole = mp_findings_count(&run->findings, MP_SEVERITY_ERROR) == 0;
-    mp_findings_drop(&run->findings, 0, is_disabled, cli);
+    mp_cli_drop_disabled(cli, &run->findings, 0);
     mp_findings_sort(&run->findings);
     bool passed = mp_cli_take_findings(cli, &run->findings);
     if (rc < 0)

@@ -153,7 +153,8 @@ void mp_cli_show_baselined(struct mp_cli *cli) {
         mp_cli_line(cli, "%s accepts %zu finding%s.", mp_cli_value(cli, "baseline"), count, mp_plural(count));
 }
 
-bool mp_cli_record(struct mp_cli *cli, const struct mp_package *package, struct mp_findings *findings) {
+/* Moves the findings and counts of a model that the command validated itself to the run. Says whether it passed. */
+static bool record_model(struct mp_cli *cli, const struct mp_package *package, struct mp_findings *findings) {
     mp_cli_count_package(cli, package);
     return mp_cli_take_findings(cli, findings);
 }
@@ -168,7 +169,7 @@ int mp_cli_check_one(struct mp_package **out, struct mp_cli *cli, const char *so
         return -1;
     mp_checker_begin(cli->checker, catalog);
     mp_validate(&findings, *out, options);
-    if (!mp_cli_record(cli, *out, &findings)) {
+    if (!record_model(cli, *out, &findings)) {
         mp_package_free(*out);
         *out = NULL;
     }

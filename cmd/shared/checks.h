@@ -36,9 +36,7 @@ void mp_cli_pass_over(struct mp_cli *cli, const char *model, const struct mp_err
 bool mp_cli_take_findings(struct mp_cli *cli, struct mp_findings *findings);
 /* Says how many findings the baseline accepted, if there is one. */
 void mp_cli_show_baselined(struct mp_cli *cli);
-/* Moves the findings and counts of a model that the command validated itself to the run. Says whether it passed. */
-bool mp_cli_record(struct mp_cli *cli, const struct mp_package *package, struct mp_findings *findings);
-/* The same for a model that mp_checker_run() gives. One that cannot be read does not pass. */
+/* Moves the findings and counts of a checked model to the run. Says whether it passed; an unreadable one does not. */
 bool mp_cli_record_result(struct mp_cli *cli, struct mp_check_result *model);
 
 /* Takes a model whose findings and counts were just added to the run; it is freed afterwards. -1 stops the run. */

@@ -210,15 +210,10 @@ static bool is_convertible(const struct plan *plan, const struct mp_file *file) 
     return true;
 }
 
-static bool is_no_error(const struct mp_finding *finding, void *context) {
-    (void)context;
-    return finding->severity != MP_SEVERITY_ERROR;
-}
-
 static void report_obstacle(struct plan *plan, struct mp_file *file) {
     size_t before = plan->findings->count;
     mp_errors_check_file(plan->findings, plan->package, file, &(struct mp_validate_options){0});
-    mp_findings_drop(plan->findings, before, is_no_error, NULL);
+    mp_findings_keep_errors(plan->findings, before);
     plan->is_blocked |= plan->findings->count > before;
 }
 

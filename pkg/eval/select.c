@@ -34,15 +34,16 @@ static bool fits_with_model(struct mp_evaluation *ev, enum mp_name_test test, co
            mp_eval_name_fits(ev, MP_NAME_LOOSE, item->model, class->model);
 }
 
-bool mp_eval_is_feasible(struct mp_evaluation *ev, const struct mp_item *item,
-                         const struct mp_design_component_class *class) {
+/* Kind and model name both fit, loosely. */
+static bool is_feasible(struct mp_evaluation *ev, const struct mp_item *item,
+                        const struct mp_design_component_class *class) {
     return fits_with_model(ev, MP_NAME_LOOSE, item, class);
 }
 
 const struct mp_item *mp_eval_first_feasible(struct mp_evaluation *ev, const struct mp_items *items,
                                              const struct mp_design_component_class *class) {
     for (size_t i = 0; i < items->count; i++) {
-        if (mp_eval_is_feasible(ev, &items->items[i], class))
+        if (is_feasible(ev, &items->items[i], class))
             return &items->items[i];
     }
     return NULL;
@@ -118,7 +119,7 @@ static const char *signature_of(struct mp_evaluation *ev, const struct mp_relati
             for (size_t k = 0; k < lists[j]->count; k++) {
                 const struct mp_item *item = &lists[j]->items[k];
                 bool has_kind = mp_eval_name_fits(ev, MP_NAME_STAR, item->kind, class->kind);
-                mp_buffer_putc(&signature, (char)('0' + mp_eval_is_feasible(ev, item, class) + 2 * has_kind));
+                mp_buffer_putc(&signature, (char)('0' + is_feasible(ev, item, class) + 2 * has_kind));
             }
         }
     }
@@ -144,7 +145,7 @@ struct mp_design_components mp_eval_samples(struct mp_evaluation *ev, const stru
 static bool finds_second(struct mp_evaluation *ev, const struct mp_items *items,
                          const struct mp_design_component_class *class, const struct mp_item **first) {
     for (size_t i = 0; i < items->count; i++) {
-        if (!mp_eval_is_feasible(ev, &items->items[i], class))
+        if (!is_feasible(ev, &items->items[i], class))
             continue;
         if (*first && strcmp((*first)->text, items->items[i].text) != 0)
             return true;

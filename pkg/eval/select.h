@@ -6,9 +6,6 @@
 /* Which components a selector item stands for. Lists live in the scratch arena. */
 
 bool mp_eval_name_fits(struct mp_evaluation *ev, enum mp_name_test test, const char *pattern, const char *name);
-/* Kind and model name both fit, loosely. */
-bool mp_eval_is_feasible(struct mp_evaluation *ev, const struct mp_item *item,
-                         const struct mp_design_component_class *class);
 /* The first item that is feasible, or NULL. */
 const struct mp_item *mp_eval_first_feasible(struct mp_evaluation *ev, const struct mp_items *items,
                                              const struct mp_design_component_class *class);

@@ -162,6 +162,15 @@ void mp_findings_drop(struct mp_findings *findings, size_t from,
     findings->count = kept;
 }
 
+static bool is_no_error(const struct mp_finding *finding, void *context) {
+    (void)context;
+    return finding->severity != MP_SEVERITY_ERROR;
+}
+
+void mp_findings_keep_errors(struct mp_findings *findings, size_t from) {
+    mp_findings_drop(findings, from, is_no_error, NULL);
+}
+
 size_t mp_findings_count(const struct mp_findings *findings, enum mp_severity severity) {
     size_t count = 0;
     for (size_t i = 0; i < findings->count; i++)

@@ -62,6 +62,8 @@ void mp_findings_sort(struct mp_findings *findings);
 /* Removes the findings from `from` on that `should_drop` picks. */
 void mp_findings_drop(struct mp_findings *findings, size_t from,
                       bool (*should_drop)(const struct mp_finding *, void *context), void *context);
+/* Removes the warnings and notes from `from` on. */
+void mp_findings_keep_errors(struct mp_findings *findings, size_t from);
 size_t mp_findings_count(const struct mp_findings *findings, enum mp_severity severity);
 void mp_findings_free(struct mp_findings *findings);
 

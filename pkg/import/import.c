@@ -53,8 +53,9 @@ static int make_plan(struct mp_import_plan *out, struct mp_import_session *sessi
     return 0;
 }
 
-int mp_import_prepare(struct mp_import_plan *out, struct mp_import_session *session, struct mp_snapshot *snapshot,
-                      const struct mp_import_options *options, struct mp_error *err) {
+/* Takes the snapshot, learns the facts that the plan depends on, and makes the plan. It changes no registry. */
+static int prepare(struct mp_import_plan *out, struct mp_import_session *session, struct mp_snapshot *snapshot,
+                   const struct mp_import_options *options, struct mp_error *err) {
     if (!mp_definition_is_ignored(snapshot->package->model) && mp_snapshot_take(snapshot, session, err) < 0)
         return -1;
     snapshot->facts.hides_models = mp_client_is_old(session->client);
@@ -95,7 +96,7 @@ int mp_import_prepare(struct mp_import_plan *out, struct mp_import_session *sess
 static int run(struct mp_import_outcome *out, struct mp_import_session *session, struct mp_snapshot *snapshot,
                const struct mp_import_options *options, struct mp_error *err) {
     struct mp_import_plan plan;
-    if (mp_import_prepare(&plan, session, snapshot, options, err) < 0)
+    if (prepare(&plan, session, snapshot, options, err) < 0)
         return -1;
     if (options->defer && !options->dry_run && plan.action != MP_IMPORT_REFUSE && plan.action != MP_IMPORT_NONE) {
         *out = (struct mp_import_outcome){.plan = plan, .pending = true};

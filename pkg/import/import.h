@@ -14,10 +14,6 @@ struct mp_import_options {
     bool stale_icons; /* the caller has found some */
 };
 
-/* Takes the snapshot, learns the facts that the plan depends on, and makes the plan. It changes no registry. */
-int mp_import_prepare(struct mp_import_plan *out, struct mp_import_session *session, struct mp_snapshot *snapshot,
-                      const struct mp_import_options *options, struct mp_error *err);
-
 /*
  * Prepares the import of a validated package and applies its plan. A refusal or a registry that still differs is a
  * finding of the session, not a failure. *out is filled either way. Orphans are left to orphans.h.

@@ -258,11 +258,6 @@ static int apply_removal(struct mp_sync *sync, struct mp_sync_entry *entry, stru
     return 0;
 }
 
-static bool is_no_error(const struct mp_finding *finding, void *context) {
-    (void)context;
-    return finding->severity != MP_SEVERITY_ERROR;
-}
-
 static void add_still_different(struct mp_sync *sync, const char *name, const char *version, const char *reason) {
     struct mp_findings *findings = sync->plan.session->findings;
     mp_findings_add(findings, &mp_rule_drift, at_server(sync), "%s %s is not in step after the sync%s%s", name, version,
@@ -298,7 +293,7 @@ static int verify(struct mp_sync *sync, struct mp_error *err) {
     struct pass pass = {sync};
     size_t known = session->findings->count;
     int rc = mp_catalog_plan_run(&sync->plan, (struct mp_step_pass){choose_check, finish_check, &pass}, err);
-    mp_findings_drop(session->findings, known, is_no_error, NULL); /* they have been given once */
+    mp_findings_keep_errors(session->findings, known); /* they have been given once */
     struct mp_scope_listing listing;
     if (rc < 0 || mp_scope_list(&listing, &sync->scope, session, NULL, err) < 0)
         return mp_error_wrap(err, "all was written, but it could not be verified");

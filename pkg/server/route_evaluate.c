@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 /* The route that evaluates a design against the stored relationships. */
 #include "server/entity.h"
+#include "server/form_keys.h"
 #include "server/routes.h"
-#include "server/words.h"
 
 /* The engine runs outside the store's lock; each look-up takes it anew. */
 struct lookup {
@@ -34,8 +34,8 @@ static void respell_configurations(struct mp_arena *arena, struct mp_node *compo
 static void reply(struct mp_call *call, struct mp_node *response) {
     struct mp_arena *arena = &call->arena;
     if (call->profile->splits_keys) {
-        respell_configurations(arena, mp_node_find(response, "design.components"), mp_words_split_keys);
-        respell_configurations(arena, mp_node_find(response, "trace.componentsUpdated"), mp_words_split_keys);
+        respell_configurations(arena, mp_node_find(response, "design.components"), mp_form_keys_split);
+        respell_configurations(arena, mp_node_find(response, "trace.componentsUpdated"), mp_form_keys_split);
     }
     if (call->profile->has_2024_structs) {
         mp_node_remove(mp_node_get(response, "actions"));
@@ -64,7 +64,7 @@ void mp_route_evaluate(struct mp_call *call) {
         return;
     }
     if (call->profile->splits_keys)
-        respell_configurations(&call->arena, mp_node_get(design, "components"), mp_words_join_keys);
+        respell_configurations(&call->arena, mp_node_get(design, "components"), mp_form_keys_join);
 
     /* Only the relationships that the lists show: neither orphans nor those of a model that is not enabled. */
     static const char sql[] = "SELECT t.id FROM relationship_definition_dbs t JOIN model_dbs m ON m.id = t.model_id "

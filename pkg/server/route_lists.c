@@ -4,9 +4,9 @@
 #include "base/uuid.h"
 #include "doc/write.h"
 #include "server/entity.h"
+#include "server/form_keys.h"
 #include "server/query.h"
 #include "server/routes.h"
-#include "server/words.h"
 
 /* In a route that names a thing, `search=true` makes that name a substring. */
 static void filter_name(struct mp_query *query, const char *expression, const char *name) {
@@ -103,7 +103,7 @@ static void split_schema_keys(struct mp_arena *arena, struct mp_node *schema) {
     struct mp_node *root = mp_json_parse(arena, schema->text, schema->len, NULL);
     if (!mp_node_is(root, MP_OBJECT))
         root = mp_node_new(arena, MP_OBJECT);
-    mp_words_split_keys(arena, root);
+    mp_form_keys_split(arena, root);
     struct mp_buffer text = {0};
     mp_json_write_sorted(&text, root);
     mp_node_assign(schema, mp_node_new_string(arena, mp_buffer_finish(&text, arena)));

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Splits keys into words and joins them again, as old servers do for their forms. */
-#include "server/words.h"
+#include "server/form_keys.h"
 
 #include "base/text.h"
 
@@ -11,9 +11,9 @@ static bool starts_word(const unsigned char *at) {
     return isupper(at[0]) && (islower(at[-1]) || (isupper(at[-1]) && islower(at[1])));
 }
 
-void mp_words_split_keys(struct mp_arena *arena, struct mp_node *node) {
+void mp_form_keys_split(struct mp_arena *arena, struct mp_node *node) {
     MP_FOR_EACH (child, node) {
-        mp_words_split_keys(arena, child);
+        mp_form_keys_split(arena, child);
         /* The forms need this keyword of JSON Schema whole. */
         if (!child->key || mp_text_equal(child->key, "additionalProperties"))
             continue;
@@ -27,9 +27,9 @@ void mp_words_split_keys(struct mp_arena *arena, struct mp_node *node) {
     }
 }
 
-void mp_words_join_keys(struct mp_arena *arena, struct mp_node *node) {
+void mp_form_keys_join(struct mp_arena *arena, struct mp_node *node) {
     MP_FOR_EACH (child, node) {
-        mp_words_join_keys(arena, child);
+        mp_form_keys_join(arena, child);
         if (child->key)
             mp_node_rename(arena, child, mp_text_replace(arena, child->key, ' ', ""));
     }

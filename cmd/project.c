@@ -13,8 +13,6 @@
 #include "source/project.h"
 #include "source/source.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* What the command works on. With none, or a remote one, the search starts in the current folder. */
@@ -83,26 +81,11 @@ static int check_path(const struct mp_setting *setting, struct mp_error *err) {
     return mp_error_help(err, "name the models that `meshpack registry generate` makes of them");
 }
 
-/* A cloned repository must not choose a file outside itself to be written, not even through a link. */
-static int check_written(struct mp_cli *cli, const char *path, const char *project, struct mp_error *err) {
-    char real[PATH_MAX], home[PATH_MAX];
-    struct stat status;
-    const char *existing = path, *folder = mp_path_folder(&cli->arena, project);
-    while (*existing && lstat(existing, &status) < 0)
-        existing = mp_path_folder(&cli->arena, existing);
-    if (realpath(*existing ? existing : ".", real) && realpath(*folder ? folder : ".", home) &&
-        mp_path_within(real, home) &&
-        !strstr(mp_arena_printf(&cli->arena, "%s/%s/", real + strlen(home), path), "/.git/"))
-        return 0;
-    mp_error_format(err, MP_ERR_USAGE, "%s is not among the project's files, so it is not written", path);
-    return mp_error_help(err, "if you mean that file, name it with --baseline");
-}
-
 static int check_setting(struct mp_cli *cli, const struct mp_option *option, const struct mp_setting *setting,
                          const char *project, struct mp_error *err) {
     bool is_baseline = mp_text_equal(setting->key, "baseline");
     if (is_baseline && mp_cli_has(cli, "update-baseline"))
-        return check_written(cli, setting->value, project, err);
+        return mp_project_check_written(&cli->arena, project, setting->value, err);
     if (is_baseline || mp_text_equal(setting->key, "with"))
         return check_path(setting, err);
     struct mp_strings ids = mp_text_split(&cli->arena, setting->value, ',');

@@ -28,17 +28,6 @@ static int compare_models(struct mp_cli *cli, const struct mp_catalog *old, cons
     return loaded ? 0 : -1;
 }
 
-static bool have_same_bytes(const struct mp_package *a, const struct mp_package *b) {
-    bool is_same = a->files.count == b->files.count;
-    for (size_t i = 0; is_same && i < a->files.count; i++) {
-        const struct mp_file *left = a->files.items[i], *right = b->files.items[i];
-        is_same = mp_text_equal(left->path, right->path) && left->role == right->role &&
-                  (left->role == MP_FILE_SKIPPED || (left->data && right->data && left->size == right->size &&
-                                                     !memcmp(left->data, right->data, left->size)));
-    }
-    return is_same;
-}
-
 static const char *heading_of(struct mp_arena *arena, const struct mp_package *before, const struct mp_package *after) {
     const struct mp_package *model = after ? after : before;
     const char *version = model->version;
@@ -57,7 +46,7 @@ static void compare_pair(struct mp_cli *cli, const struct mp_catalog *old, const
         mp_cli_pass_over(cli, mp_catalog_display(old, pair->before), &err);
     } else if (pair->after != MP_NO_MODEL && mp_catalog_load(&after, new, pair->after, &err) < 0) {
         mp_cli_pass_over(cli, mp_catalog_display(new, pair->after), &err);
-    } else if (!before || !after || !have_same_bytes(before, after)) {
+    } else if (!before || !after || !mp_package_same_bytes(before, after)) {
         bool had_fault = before && prepare(cli, before, &err) < 0;
         const char *fault = had_fault ? mp_arena_strdup(&scratch, err.message) : NULL;
         if (after && prepare(cli, after, &err) < 0 && !had_fault)

@@ -179,27 +179,14 @@ static void warn_if_invalid(struct mp_cli *cli, struct mp_package *copy, const c
     mp_findings_free(&findings);
 }
 
-/* Reads the archive and the registry once more. This comes first, so that a bad file never replaces a good one. */
+/* This comes before the file is written, so that a bad file never replaces a good one. */
 static int check_archive(const struct export *export, struct mp_cli *cli, struct mp_client *client, const char *id,
                          struct mp_error *err) {
-    struct mp_arena arena = {0};
-    struct mp_archive archive;
-    struct mp_package *copy = NULL, *actual = NULL;
-    int rc = mp_archive_read(&archive, &arena, export->archive.data, export->archive.len, err);
-    if (rc == 0) {
-        struct mp_catalog *catalog = mp_catalog_from_entries(export->path, archive.entries, &arena, true);
-        rc = mp_catalog_load_only(&copy, catalog, err);
-        mp_catalog_free(catalog);
-    }
-    if (rc == 0)
-        rc = mp_registered_load(&actual, client, id, err);
-    if (rc == 0)
-        rc = mp_backup_compare(copy, export->path, actual, err);
+    struct mp_package *copy = NULL;
+    int rc = mp_backup_check_archive(&copy, &export->archive, export->path, client, id, err);
     if (rc == 0)
         warn_if_invalid(cli, copy, export->path);
-    mp_package_free(actual);
     mp_package_free(copy);
-    mp_arena_free(&arena);
     return rc;
 }
 

@@ -11,6 +11,7 @@
 #include "meshery/export.h"
 #include "model/registrant.h"
 #include "model/views.h"
+#include "oci/archive.h"
 #include "source/source.h"
 
 #include <ctype.h>
@@ -85,8 +86,8 @@ static int save(const char *path, struct mp_import_session *session, const struc
     return rc;
 }
 
-int mp_backup_compare(const struct mp_package *copy, const char *path, const struct mp_package *actual,
-                      struct mp_error *err) {
+static int compare(const struct mp_package *copy, const char *path, const struct mp_package *actual,
+                   struct mp_error *err) {
     struct mp_arena arena = {0};
     struct mp_comparison comparison = mp_compare(&arena, copy, actual, (struct mp_compare_options){0});
     int rc = 0;
@@ -103,6 +104,27 @@ int mp_backup_compare(const struct mp_package *copy, const char *path, const str
     return rc < 0 ? mp_error_help(err, "someone may be changing the model; run the command again") : 0;
 }
 
+int mp_backup_check_archive(struct mp_package **copy, const struct mp_buffer *bytes, const char *path,
+                            struct mp_client *client, const char *id, struct mp_error *err) {
+    struct mp_arena arena = {0};
+    struct mp_archive archive;
+    struct mp_package *actual = NULL;
+    *copy = NULL;
+    int rc = mp_archive_read(&archive, &arena, bytes->data, bytes->len, err);
+    if (rc == 0) {
+        struct mp_catalog *catalog = mp_catalog_from_entries(path, archive.entries, &arena, true);
+        rc = mp_catalog_load_only(copy, catalog, err);
+        mp_catalog_free(catalog);
+    }
+    if (rc == 0)
+        rc = mp_registered_load(&actual, client, id, err);
+    if (rc == 0)
+        rc = compare(*copy, path, actual, err);
+    mp_package_free(actual);
+    mp_arena_free(&arena);
+    return rc;
+}
+
 /* Reads the file back, and compares it with what the registry holds. */
 static int check(struct mp_backup *backup, const struct mp_package *actual, struct mp_error *err) {
     struct mp_catalog *catalog;
@@ -110,7 +132,7 @@ static int check(struct mp_backup *backup, const struct mp_package *actual, stru
         return -1;
     int rc = mp_catalog_load_only(&backup->package, catalog, err);
     mp_catalog_free(catalog);
-    return rc < 0 ? -1 : mp_backup_compare(backup->package, backup->path, actual, err);
+    return rc < 0 ? -1 : compare(backup->package, backup->path, actual, err);
 }
 
 int mp_backup_make(struct mp_backup *out, struct mp_import_session *session, const struct mp_snapshot *snapshot,

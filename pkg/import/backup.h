@@ -21,6 +21,9 @@ int mp_backup_rehearse(struct mp_import_session *session, const struct mp_snapsh
 
 /* Meshery's UI can set a model to "ignored", but an upload with that status stores nothing. Says whether it was. */
 bool mp_backup_enable(struct mp_package *package);
-/* A copy, read from `path`, that differs from the registered model in more than that status is MP_ERR_INVALID. */
-int mp_backup_compare(const struct mp_package *copy, const char *path, const struct mp_package *actual,
-                      struct mp_error *err);
+/*
+ * Loads an archive that is to be saved as `path`, and compares it with the registered model, which is read once more.
+ * A difference in more than that status is MP_ERR_INVALID. The caller frees *copy, also after a failure.
+ */
+int mp_backup_check_archive(struct mp_package **copy, const struct mp_buffer *bytes, const char *path,
+                            struct mp_client *client, const char *id, struct mp_error *err);

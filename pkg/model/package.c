@@ -3,10 +3,12 @@
 #include "model/package.h"
 
 #include "base/pattern.h"
+#include "base/text.h"
 #include "model/names.h"
 #include "model/views.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct mp_package *mp_package_new(const char *display) {
     struct mp_package *package = mp_alloc(1, sizeof *package);
@@ -114,4 +116,19 @@ bool mp_package_has_file_like(const struct mp_package *package, const char *patt
         if (mp_pattern_search(pattern, package->files.items[i]->path))
             return true;
     return false;
+}
+
+static bool is_same_file(const struct mp_file *a, const struct mp_file *b) {
+    if (!mp_text_equal(a->path, b->path) || a->role != b->role)
+        return false;
+    if (a->role == MP_FILE_SKIPPED)
+        return true;
+    return a->data && b->data && a->size == b->size && memcmp(a->data, b->data, a->size) == 0;
+}
+
+bool mp_package_same_bytes(const struct mp_package *a, const struct mp_package *b) {
+    bool is_same = a->files.count == b->files.count;
+    for (size_t i = 0; is_same && i < a->files.count; i++)
+        is_same = is_same_file(a->files.items[i], b->files.items[i]);
+    return is_same;
 }

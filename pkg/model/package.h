@@ -87,6 +87,8 @@ struct mp_package {
 MP_NEVER_NULL struct mp_package *mp_package_new(const char *display);
 /* Whether the path of one of its files matches the regular expression. */
 bool mp_package_has_file_like(const struct mp_package *package, const char *pattern);
+/* Whether both have the same files, byte for byte. */
+bool mp_package_same_bytes(const struct mp_package *a, const struct mp_package *b);
 void mp_package_free(struct mp_package *package);
 
 /* Adds a definition that comes from no text, such as a server's row. The tree must outlive the package's use of it. */

@@ -37,10 +37,9 @@ bool mp_project_has_key(const char *key, bool is_list) {
 
 /* A broken link counts as a file, so that the settings are not lost in silence. */
 static int look_in(const char **out, struct mp_arena *arena, const char *folder, struct mp_error *err) {
-    struct stat status;
     const char *path = mp_path_join(arena, folder, MP_PROJECT_FILE),
                *misnamed = mp_path_join(arena, folder, "meshpack.yml");
-    bool found = lstat(path, &status) == 0;
+    bool found = mp_fs_exists(path);
     if (found && !mp_fs_is_file(path)) {
         mp_error_format(err, MP_ERR_USAGE, "%s is neither a regular file nor a link to one", path);
         return mp_error_help(err, "replace it, or add --no-project");
@@ -69,6 +68,23 @@ int mp_project_find(const char **out, struct mp_arena *arena, const char *source
         folder = mp_path_clean(arena, mp_path_join(arena, folder, ".."));
     }
     return -1;
+}
+
+static bool is_in_project(struct mp_arena *arena, const char *project, const char *path) {
+    char real[PATH_MAX], home[PATH_MAX];
+    const char *existing = path, *folder = mp_path_folder(arena, project);
+    while (*existing && !mp_fs_exists(existing))
+        existing = mp_path_folder(arena, existing);
+    if (!realpath(*existing ? existing : ".", real) || !realpath(*folder ? folder : ".", home))
+        return false;
+    return mp_path_within(real, home) && !strstr(mp_arena_printf(arena, "%s/%s/", real + strlen(home), path), "/.git/");
+}
+
+int mp_project_check_written(struct mp_arena *arena, const char *project, const char *path, struct mp_error *err) {
+    if (is_in_project(arena, project, path))
+        return 0;
+    mp_error_format(err, MP_ERR_USAGE, "%s is not among the project's files, so it is not written", path);
+    return mp_error_help(err, "if you mean that file, name it with --baseline");
 }
 
 struct reader {

@@ -27,5 +27,7 @@ struct mp_settings {
 bool mp_project_has_key(const char *key, bool is_list);
 /* The nearest file at or above `source`, which need not exist; NULL if there is none. */
 int mp_project_find(const char **out, struct mp_arena *arena, const char *source, struct mp_error *err);
+/* A cloned repository must not choose a file outside itself to be written, not even through a link. */
+int mp_project_check_written(struct mp_arena *arena, const char *project, const char *path, struct mp_error *err);
 /* Any fault in the file is MP_ERR_USAGE, with its place. `strict: false` gives no setting. */
 int mp_project_read(struct mp_settings *out, struct mp_arena *arena, const char *path, struct mp_error *err);

@@ -2,6 +2,8 @@
 /* Does what Linux and macOS do in different ways. */
 #include "base/platform.h"
 
+#include "base/attributes.h"
+
 #include <fcntl.h>
 #include <sched.h>
 #include <unistd.h>
@@ -67,7 +69,7 @@ const char *mp_platform_certificates(void) {
         "/etc/ssl/ca-bundle.pem",                            /* SUSE */
         "/etc/ssl/cert.pem",
     };
-    for (size_t i = 0; i < sizeof places / sizeof *places; i++)
+    for (size_t i = 0; i < MP_COUNT(places); i++)
         if (access(places[i], R_OK) == 0)
             return places[i];
     return NULL;

@@ -155,6 +155,7 @@ static bool replaces_in_spec(struct mp_arena *arena, const struct mp_chart_file 
 /* The action with which a template edits a loaded file in a way that may bear on a component, or NULL. */
 static const struct mp_action *edit_of(struct mp_arena *arena, const struct mp_chart_file *editor,
                                        const struct mp_chart_file *loader, const struct mp_chart_file *file) {
+    /* The last two lack their first letter, so that they match mustRegexReplaceAll too. */
     static const char *const calls[] = {"replace \"", "egexReplaceAll \"", "egexReplaceAllLiteral \""};
     for (size_t i = 0; i < editor->template.actions.items.count; i++) {
         const struct mp_action *action = &editor->template.actions.items.items[i];

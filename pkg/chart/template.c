@@ -303,7 +303,8 @@ static void read_blocks(struct reader *r) {
         if (action->kind == MP_ACTION_OUTPUT || action->kind == MP_ACTION_SILENT)
             continue;
         bool opens = action->kind != MP_ACTION_ELSE && action->kind != MP_ACTION_END;
-        if (blocks.count == (opens ? MP_LIMIT_DEPTH : 0)) {
+        bool is_too_deep = opens && blocks.count == MP_LIMIT_DEPTH, is_unmatched = !opens && blocks.count == 0;
+        if (is_too_deep || is_unmatched) {
             result->broken_line = action->line;
             return;
         }

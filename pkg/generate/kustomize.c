@@ -104,7 +104,7 @@ static int build(struct mp_documents *documents, size_t first, const char *folde
         if (process.outcome == MP_PROCESS_NOT_INSTALLED) {
             rc = 1;
         } else if (rc < 0) {
-            /* It writes its notices of deprecation before the error. */
+            /* It writes its notices of deprecation first, and then "Error: " or "error: ". */
             const char *cause = strstr(mp_buffer_text(&process.errors), "rror: ");
             if (cause)
                 mp_error_format(err, MP_ERR_INVALID, "%s failed: %.*s", commands[i][0],

@@ -116,19 +116,26 @@ static bool is_called(const struct mp_file *file, const char *name) {
            mp_fs_same_file(file->disk_path, name);
 }
 
-/* Puts the files that were named into `chosen`, or all that hold a relationship if none was. */
-static int choose_files(struct mp_map *chosen, struct mp_arena *arena, const struct mp_package *package,
-                        const struct mp_strings *names, struct mp_error *err) {
-    for (size_t i = 0; i == 0 || i < names->count; i++) {
-        bool is_found = !names->count;
-        for (size_t k = 0; k < package->relationships.count; k++) {
-            struct mp_file *file = package->relationships.items[k]->file;
-            if (names->count && !is_called(file, names->items[i]))
-                continue;
+/* Adds the files of relationships with that name, or all of them for NULL. Says whether there was one. */
+static bool choose_called(struct mp_map *chosen, struct mp_arena *arena, const struct mp_package *package,
+                          const char *name) {
+    bool is_found = false;
+    for (size_t i = 0; i < package->relationships.count; i++) {
+        struct mp_file *file = package->relationships.items[i]->file;
+        if (!name || is_called(file, name)) {
             *mp_map_slot_ptr(arena, chosen, file) = file;
             is_found = true;
         }
-        if (!is_found) {
+    }
+    return is_found;
+}
+
+static int choose_files(struct mp_map *chosen, struct mp_arena *arena, const struct mp_package *package,
+                        const struct mp_strings *names, struct mp_error *err) {
+    if (names->count == 0)
+        choose_called(chosen, arena, package, NULL);
+    for (size_t i = 0; i < names->count; i++) {
+        if (!choose_called(chosen, arena, package, names->items[i])) {
             mp_error_format(err, MP_ERR_USAGE, "%s is no relationship of %s", names->items[i], package->display);
             return mp_error_help(err, "`meshpack relationship list %s` shows their files", package->display);
         }

@@ -47,7 +47,10 @@ static size_t count_members(const struct mp_schema_node *object, const char *con
 }
 
 static bool is_volume(const struct mp_schema_node *object) {
-    return !mp_conventions.volume_members[count_members(object, mp_conventions.volume_members)];
+    for (const char *const *name = mp_conventions.volume_members; *name; name++)
+        if (!mp_map_get(&object->fields_by_name, *name))
+            return false;
+    return true;
 }
 
 static bool is_rare(const struct mp_schema_field *field) {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Reads the names that an object gives in a reference's field, and shows that field's path. */
+#include "base/text.h"
 #include "jsonschema/node.h"
 #include "references/references.h"
 
@@ -7,7 +8,8 @@
 
 const char *mp_reference_path_text(struct mp_arena *arena, const struct mp_strings *path) {
     struct mp_buffer text = {0};
-    for (size_t i = path->count && !strcmp(path->items[0], "configuration"); i < path->count; i++) {
+    size_t first = path->count && mp_text_equal(path->items[0], "configuration") ? 1 : 0;
+    for (size_t i = first; i < path->count; i++) {
         if (mp_field_path_is_index(path->items[i]))
             mp_buffer_puts(&text, "[]");
         else

@@ -65,7 +65,8 @@ int mp_checkout_open(struct mp_checkout *out, struct mp_arena *arena, const char
     if (run_git(&output, arena, clone, timeout_ms, err) < 0)
         return -1;
     /* A folder is always read whole, which is what a last segment of two stars asks for. */
-    parts.count -= parts.count > FIRST_OF_PATH && mp_text_equal(parts.items[parts.count - 1], "**");
+    if (parts.count > FIRST_OF_PATH && mp_text_equal(parts.items[parts.count - 1], "**"))
+        parts.count--;
     const char *path =
         mp_text_join(arena, &(struct mp_strings){parts.items + FIRST_OF_PATH, parts.count - FIRST_OF_PATH}, "/");
     out->path = mp_arena_printf(arena, "%s/%s", out->folder, path);

@@ -91,8 +91,10 @@ static void choose(struct mp_changed *changed, struct mp_changed_catalog *entry)
         note_name(changed, entry->catalog, pair->after);
         if (pair->after != MP_NO_MODEL)
             choices[pair->after] = (struct choice){true, true, pair->before};
-        if (entry->is_checked)
-            ++*(pair->after == MP_NO_MODEL ? &changed->summary.removed : &changed->summary.changed);
+        if (entry->is_checked && pair->after == MP_NO_MODEL)
+            changed->summary.removed++;
+        else if (entry->is_checked)
+            changed->summary.changed++;
     }
     if (!entry->is_checked)
         return;

@@ -9,6 +9,7 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 from support.cli import SHARED_DATA, Meshpack  # noqa: E402
+from support.oci_registry import server_starter  # noqa: E402
 from support.registries import Registry  # noqa: E402
 
 
@@ -48,6 +49,12 @@ def start_registry(meshpack, tmp_path):
 @pytest.fixture
 def registry(start_registry):
     return start_registry()
+
+
+@pytest.fixture
+def start_oci():
+    """Starts an OCI registry or another HTTP server of the tests, and stops it after the test."""
+    yield from server_starter()
 
 
 @pytest.fixture(scope="session")

@@ -8,13 +8,7 @@ import pytest
 from support.cli import findings, rules
 from support.images import digest
 from support.models import component, model_files, relationship, selector, tar_gz, write_files, write_model
-from support.oci_registry import server_starter
 from support.wire import image, zip_of
-
-
-@pytest.fixture
-def start_oci():
-    yield from server_starter()
 
 
 def registered(registry):

@@ -13,15 +13,9 @@ from support.git import Git
 from support.images import digest
 from support.installed import run_script
 from support.models import component, model, write_files, write_model
-from support.oci_registry import server_starter
 
 EXAMPLES = ROOT / "examples"
 BROKEN = {"components/Widget.json": component("Widget", id="first")}
-
-
-@pytest.fixture
-def start_oci():
-    yield from server_starter()
 
 
 def release(meshpack, oci, model, status=0, **env):

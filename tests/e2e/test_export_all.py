@@ -9,18 +9,12 @@ from support.cli import ROOT, findings
 from support.connections import LINK, files, held
 from support.importing import CHANGED, raw
 from support.installed import run_script
-from support.oci_registry import server_starter
 from support.syncing import FORCE, contents, expected_contents, plan, registered, rows_of, with_icon, write_catalog
 
 pytest_plugins = ["support.importing"]
 
 V1, V2 = "v1.0.0", "v2.0.0"
 CATALOG = {("acme", V1): with_icon("a"), ("acme", V2): with_icon("a") | CHANGED, ("beta", V1): {}}
-
-
-@pytest.fixture
-def start_oci():
-    yield from server_starter()
 
 
 def exported(report):

@@ -12,15 +12,10 @@ import pytest
 import yaml
 from support.images import INDEX, MANIFEST, descriptor, digest, docker_files, manifest_digest, tar, untar
 from support.models import as_bytes, component, layer_files, model_files, read_files, tar_gz, write_model
-from support.oci_registry import AUTH, PASSWORD, USER, Server, make_certificate, server_starter, write_docker_config
+from support.oci_registry import AUTH, PASSWORD, USER, Server, make_certificate, write_docker_config
 
 PLAIN = "--plain-http"
 LOGIN = ["--username", USER, "--password-stdin"]
-
-
-@pytest.fixture
-def start():
-    yield from server_starter()
 
 
 @pytest.fixture(scope="module")
@@ -34,8 +29,8 @@ def folder(work):
 
 
 @pytest.fixture
-def oci(start):
-    return start()
+def oci(start_oci):
+    return start_oci()
 
 
 @pytest.fixture
@@ -157,14 +152,14 @@ def test_an_image_that_a_server_would_not_take_whole_is_packed_anew(meshpack, wo
     assert done.stdout.strip().endswith(meshpack.json("build", "a.tar")["digest"])
 
 
-def test_a_reference_is_a_source_like_any_other(meshpack, work, start, registry, folder, pushed):
+def test_a_reference_is_a_source_like_any_other(meshpack, work, start_oci, registry, folder, pushed):
     meshpack("import", pushed, PLAIN)
     meshpack("verify", pushed, PLAIN)
     meshpack("diff", pushed, folder, PLAIN)
     meshpack("pull", pushed, PLAIN, "--extract", "out")
     assert read_files(work / "out") == read_files(folder) and not list(work.glob("*.tar"))
     meshpack("pull", pushed, PLAIN, "--extract", "out", status=1)
-    mirror = start()
+    mirror = start_oci()
     copied = meshpack.json("push", pushed, mirror.repository, PLAIN)
     assert copied["digest"] == meshpack.json("inspect", pushed, PLAIN)["digest"]
 
@@ -295,8 +290,8 @@ def test_an_unreachable_registry_is_named(meshpack):
         assert host in meshpack("pull", f"oci://{host}/a", status=3).stderr
 
 
-def test_tls_is_verified_unless_told_otherwise(meshpack, start, tls, folder):
-    secure, plain = start(tls=tls), start()
+def test_tls_is_verified_unless_told_otherwise(meshpack, start_oci, tls, folder):
+    secure, plain = start_oci(tls=tls), start_oci()
     assert "--ca-cert" in meshpack("push", folder, secure.repository, status=3).stderr
     assert not secure.seen
     meshpack("push", folder, secure.repository, "--ca-cert", "absent.pem", status=2)
@@ -307,8 +302,8 @@ def test_tls_is_verified_unless_told_otherwise(meshpack, start, tls, folder):
 
 
 @pytest.mark.parametrize("way", ["redirect", "upload", "realm"])
-def test_nothing_falls_back_from_tls(meshpack, start, tls, folder, way):
-    secure, plain = start(tls=tls, auth="bearer"), start(Server)
+def test_nothing_falls_back_from_tls(meshpack, start_oci, tls, folder, way):
+    secure, plain = start_oci(tls=tls, auth="bearer"), start_oci(Server)
     if way == "realm":
         secure.realm = plain.url
     else:
@@ -320,8 +315,8 @@ def test_nothing_falls_back_from_tls(meshpack, start, tls, folder, way):
 
 
 @pytest.mark.parametrize("auth", ["basic", "bearer"])
-def test_a_password_comes_from_standard_input(meshpack, start, folder, auth):
-    oci = start(auth=auth, token_uses=2)
+def test_a_password_comes_from_standard_input(meshpack, start_oci, folder, auth):
+    oci = start_oci(auth=auth, token_uses=2)
     assert "docker login" in meshpack("push", folder, oci.repository, PLAIN, status=4).stderr
     wrong = meshpack("push", folder, oci.repository, PLAIN, *LOGIN, stdin="hunter2\n", status=4).stderr
     assert "--username" in wrong and "hunter2" not in wrong
@@ -338,8 +333,8 @@ def test_a_password_comes_from_standard_input(meshpack, start, folder, auth):
         ("{}", {"registrytoken": "ready"}),
     ],
 )
-def test_credentials_come_from_dockers_config(meshpack, work, start, folder, key, entry):
-    oci = start(auth="bearer")
+def test_credentials_come_from_dockers_config(meshpack, work, start_oci, folder, key, entry):
+    oci = start_oci(auth="bearer")
     oci.tokens["Bearer ready"] = 100
     write_docker_config(work, {"auths": {"other.test": {"auth": "!"}, key.format(oci.host): entry}})
     meshpack("push", folder, oci.repository, PLAIN, env={"DOCKER_CONFIG": str(work / ".docker")})
@@ -354,8 +349,8 @@ def install_helper(meshpack, script):
 
 
 @pytest.mark.parametrize("user, secret", [(USER, PASSWORD), ("<token>", "refresh&me")])
-def test_credentials_come_from_the_hosts_own_helper(meshpack, start, folder, user, secret):
-    oci = start(auth="bearer")
+def test_credentials_come_from_the_hosts_own_helper(meshpack, start_oci, folder, user, secret):
+    oci = start_oci(auth="bearer")
     answer = json.dumps({"Username": user, "Secret": secret})
     install_helper(meshpack, f"[ \"$1 $(cat)\" = 'get {oci.host}' ] && echo '{answer}'")
     write_docker_config(meshpack.home, {"credsStore": "absent", "credHelpers": {oci.host: "test"}})
@@ -375,23 +370,23 @@ def test_credentials_come_from_the_hosts_own_helper(meshpack, start, folder, use
         ('{"credsStore": "test"}', "docker-credential-test failed"),
     ],
 )
-def test_broken_docker_settings_are_named_without_their_secrets(meshpack, start, config, cause):
-    oci = start(auth="basic")
+def test_broken_docker_settings_are_named_without_their_secrets(meshpack, start_oci, config, cause):
+    oci = start_oci(auth="basic")
     install_helper(meshpack, "echo hunter2; exit 1")
     write_docker_config(meshpack.home, config.replace("HOST", oci.host))
     said = meshpack("pull", oci.repository, PLAIN, status=4).stderr
     assert "config.json" in said and cause in said and "hunter2" not in said
 
 
-def test_a_token_cannot_add_a_header(meshpack, start):
-    oci = start(auth="bearer")
+def test_a_token_cannot_add_a_header(meshpack, start_oci):
+    oci = start_oci(auth="bearer")
     oci.on("/token", lambda request: request.reply(200, {"token": "a\r\nX-Added: 1"}))
     assert "control character" in meshpack("pull", oci.repository, PLAIN, status=2).stderr
     assert not any("X-Added" in headers for _, _, headers in oci.seen)
 
 
-def test_credentials_stay_with_the_registry(meshpack, work, start, folder):
-    oci, storage = start(auth="basic"), start()
+def test_credentials_stay_with_the_registry(meshpack, work, start_oci, folder):
+    oci, storage = start_oci(auth="basic"), start_oci()
     oci.blobs = storage.blobs
     write_docker_config(meshpack.home, {"auths": {oci.host: {"auth": AUTH}}})
     storage.uploads.update({"uploads/0", "uploads/1"})
@@ -406,14 +401,14 @@ def test_credentials_stay_with_the_registry(meshpack, work, start, folder):
     assert authorizations(storage) == {None} and storage.count("/token") == 0
 
 
-def test_the_targets_password_is_not_offered_to_the_source(meshpack, start, oci, pushed):
+def test_the_targets_password_is_not_offered_to_the_source(meshpack, start_oci, oci, pushed):
     oci.auth = "basic"
-    meshpack("push", pushed, start(auth="basic").repository, PLAIN, *LOGIN, stdin=PASSWORD, status=4)
+    meshpack("push", pushed, start_oci(auth="basic").repository, PLAIN, *LOGIN, stdin=PASSWORD, status=4)
     assert authorizations(oci) == {None}
 
 
-def test_a_url_is_a_source_and_its_secrets_go_no_further(meshpack, start):
-    site, storage = start(Server), start(Server)
+def test_a_url_is_a_source_and_its_secrets_go_no_further(meshpack, start_oci):
+    site, storage = start_oci(Server), start_oci(Server)
     site.on("", lambda request: request.reply(302, headers={"Location": f"{storage.url}/file"}))
     storage.on("", lambda request: request.reply(200, tar_gz(model_files())))
     report = meshpack.json("inspect", f"http://me:hunter2@{site.host}/acme.tar.gz?key=hunter2")
@@ -422,15 +417,15 @@ def test_a_url_is_a_source_and_its_secrets_go_no_further(meshpack, start):
 
 
 @pytest.mark.parametrize("answer, status", [(404, 2), (401, 4), (500, 3), (200, 1)])
-def test_a_url_that_gives_no_model_fails_without_showing_its_secrets(meshpack, start, answer, status):
-    site = start(Server)
+def test_a_url_that_gives_no_model_fails_without_showing_its_secrets(meshpack, start_oci, answer, status):
+    site = start_oci(Server)
     site.on("", lambda request: request.reply(answer, b"<html>", {"Content-Type": "text/html"}))
     done = meshpack("validate", f"http://me:hunter2@{site.host}/a.tar?key=hunter2", "--format", "json", status=status)
     assert f"{site.url}/a.tar" in done.stdout + done.stderr and "hunter2" not in done.stdout + done.stderr
 
 
-def test_a_proxy_is_used_but_not_for_loopback(meshpack, start, oci, pushed):
-    proxy = start(Server)
+def test_a_proxy_is_used_but_not_for_loopback(meshpack, start_oci, oci, pushed):
+    proxy = start_oci(Server)
     proxy.on("", lambda request: request.reply(200, tar_gz(model_files())))
     meshpack("validate", "http://models.test/a.tar.gz", env={"http_proxy": proxy.url})
     meshpack("validate", pushed, PLAIN, env={"http_proxy": proxy.url})

@@ -9,14 +9,9 @@ import pytest
 from support.cli import TESTDATA, rules
 from support.images import config_of, digest, layout_files, tar, untar, zstd
 from support.models import as_bytes, component, layer_files, model_files, tar_gz, write_files, write_model
-from support.oci_registry import AUTH, OciRegistry, Server, make_certificate, server_starter, write_docker_config
+from support.oci_registry import AUTH, OciRegistry, Server, make_certificate, write_docker_config
 
 PLAIN = "--plain-http"
-
-
-@pytest.fixture
-def start():
-    yield from server_starter()
 
 
 @pytest.fixture
@@ -47,8 +42,8 @@ class Artifactory(OciRegistry):
         return super().answer_manifests(request, name)
 
 
-def test_a_push_that_harbor_holds_back_gives_the_reference_to_sign(meshpack, start, folder):
-    oci = start(Harbor)
+def test_a_push_that_harbor_holds_back_gives_the_reference_to_sign(meshpack, start_oci, folder):
+    oci = start_oci(Harbor)
     done = meshpack("push", folder, oci.repository, PLAIN)
     assert done.stdout == f"{oci.host}/team/acme@{digest(oci.manifests['v1.0.0'])}\n"
     assert "could not be read back" in done.stderr and "412" in done.stderr
@@ -57,8 +52,8 @@ def test_a_push_that_harbor_holds_back_gives_the_reference_to_sign(meshpack, sta
     assert "signed or scanned" in meshpack("pull", again["reference"], PLAIN, status=3).stderr
 
 
-def test_a_tag_that_harbor_holds_back_moves_only_by_force(meshpack, start, folder, changed):
-    oci = start(Harbor)
+def test_a_tag_that_harbor_holds_back_moves_only_by_force(meshpack, start_oci, folder, changed):
+    oci = start_oci(Harbor)
     meshpack("push", folder, oci.repository, PLAIN)
     meshpack("push", changed, f"{oci.repository}:latest", PLAIN)
     before = dict(oci.manifests)
@@ -72,29 +67,29 @@ def test_a_tag_that_harbor_holds_back_moves_only_by_force(meshpack, start, folde
     assert oci.manifests["v1.0.0"] == before["latest"]
 
 
-def test_an_unread_push_fails_if_the_registry_names_another_digest(meshpack, start, folder):
-    oci = start(Artifactory)
+def test_an_unread_push_fails_if_the_registry_names_another_digest(meshpack, start_oci, folder):
+    oci = start_oci(Artifactory)
     oci.on("PUT .*manifests", lambda request: request.reply(201, headers={"Docker-Content-Digest": digest(b"")}))
     assert digest(b"") in meshpack("push", folder, oci.repository, PLAIN, status=3).stderr
 
 
-def test_artifactorys_403_for_a_missing_tag_is_no_refusal(meshpack, start, folder, changed):
-    oci = start(Artifactory)
+def test_artifactorys_403_for_a_missing_tag_is_no_refusal(meshpack, start_oci, folder, changed):
+    oci = start_oci(Artifactory)
     assert "unchecked" not in meshpack.json("push", folder, oci.repository, PLAIN)
     assert "--force" in meshpack("push", changed, oci.repository, PLAIN, status=1).stderr
     assert "the tags are v1.0.0" in meshpack("pull", f"{oci.repository}:v2", PLAIN, status=2).stderr
 
 
-def test_a_403_for_a_tag_that_is_listed_is_a_refusal(meshpack, start, folder, changed):
-    oci = start()
+def test_a_403_for_a_tag_that_is_listed_is_a_refusal(meshpack, start_oci, folder, changed):
+    oci = start_oci()
     meshpack("push", folder, oci.repository, PLAIN)
     oci.on("GET .*manifests", lambda request: request.refuse(403, "DENIED"))
     meshpack("pull", f"{oci.repository}:v1.0.0", PLAIN, status=4)
     assert "--force" in meshpack("push", changed, oci.repository, PLAIN, status=1).stderr
 
 
-def test_a_push_with_the_right_only_to_write_says_what_it_could_not_check(meshpack, start, folder):
-    oci = start()
+def test_a_push_with_the_right_only_to_write_says_what_it_could_not_check(meshpack, start_oci, folder):
+    oci = start_oci()
     oci.on("GET|HEAD", lambda request: request.refuse(403, "DENIED"))
     unchecked = meshpack.json("push", folder, oci.repository, PLAIN)["unchecked"]
     assert "whether the tag was in use" in unchecked and "read back" in unchecked and "v1.0.0" in oci.manifests
@@ -109,8 +104,8 @@ def test_a_push_with_the_right_only_to_write_says_what_it_could_not_check(meshpa
         'Negotiate, Bearer realm="{}",service="s",scope="{}"',
     ],
 )
-def test_a_token_is_asked_for_with_the_scope_of_the_bearer_challenge(meshpack, start, folder, header):
-    oci, scopes = start(auth="bearer"), ["repository:mirror/team/acme:pull,push", "registry:catalog:*"]
+def test_a_token_is_asked_for_with_the_scope_of_the_bearer_challenge(meshpack, start_oci, folder, header):
+    oci, scopes = start_oci(auth="bearer"), ["repository:mirror/team/acme:pull,push", "registry:catalog:*"]
     oci.challenge = header.format(oci.realm, " ".join(scopes))
     oci.tokens["Bearer granted"] = 100
     oci.on("/token", lambda request: request.reply(200, {"token": "granted"}))
@@ -119,8 +114,8 @@ def test_a_token_is_asked_for_with_the_scope_of_the_bearer_challenge(meshpack, s
     assert asked == [{"service": ["s"], "scope": scopes}]
 
 
-def test_a_push_asks_for_the_right_to_push_at_once(meshpack, start, folder):
-    oci = start(auth="bearer")
+def test_a_push_asks_for_the_right_to_push_at_once(meshpack, start_oci, folder):
+    oci = start_oci(auth="bearer")
     write_docker_config(meshpack.home, {"auths": {oci.host: {"auth": AUTH}}})
     meshpack("push", folder, oci.repository, PLAIN)
     assert oci.count("/token") == oci.count("/token.*pull%2Cpush") == 1
@@ -135,8 +130,8 @@ def put_layout(oci, files):
     )
 
 
-def test_the_attestation_that_buildx_adds_is_passed_over(meshpack, start):
-    oci, archive = start(), TESTDATA / "buildx" / "attested.tar"
+def test_the_attestation_that_buildx_adds_is_passed_over(meshpack, start_oci):
+    oci, archive = start_oci(), TESTDATA / "buildx" / "attested.tar"
     assert meshpack.json("validate", archive)["summary"]["components"] == 1
     put_layout(oci, untar(archive.read_bytes()))
     assert meshpack.json("pull", oci.repository, PLAIN)["digest"] == meshpack.json("inspect", archive)["digest"]
@@ -154,13 +149,13 @@ LAYERS = {
 
 
 @pytest.mark.parametrize("case", LAYERS)
-def test_layers_that_meshery_cannot_read_are_pulled_as_one_that_it_can(meshpack, work, start, registry, case):
-    oci, (layers, compress) = start(), LAYERS[case]
+def test_layers_that_meshery_cannot_read_are_pulled_as_one_that_it_can(meshpack, work, start_oci, registry, case):
+    oci, (layers, compress) = start_oci(), LAYERS[case]
     put_layout(oci, layout_files([compress(layer) for layer in layers], config_of(*layers)))
     meshpack("pull", oci.repository, PLAIN, "--output", "a.tar")
     assert layer_files(work / "a.tar") == FILES
     assert registry.upload_raw((work / "a.tar").read_bytes())["entity_count"]["comp_count"] == 2
-    assert "anew" in meshpack("push", oci.repository, start().repository, PLAIN).stderr
+    assert "anew" in meshpack("push", oci.repository, start_oci().repository, PLAIN).stderr
 
 
 @pytest.mark.parametrize("case", ["whiteouts", "zstd"])
@@ -187,8 +182,8 @@ def test_a_damaged_zstd_layer_is_refused(meshpack, work, layer, cause):
     assert cause in meshpack("validate", "a.tar", status=1).stderr
 
 
-def test_a_version_with_a_plus_is_pulled_as_it_was_pushed(meshpack, work, start):
-    oci = start()
+def test_a_version_with_a_plus_is_pulled_as_it_was_pushed(meshpack, work, start_oci):
+    oci = start_oci()
     write_files(work / "plus", {path: data.replace(b'"v1.0.0"', b'"v1.0.0+b7"') for path, data in FILES.items()})
     pinned = meshpack("push", "plus", oci.repository, PLAIN).stdout.strip()
     assert "v1.0.0_b7" in oci.manifests
@@ -196,8 +191,8 @@ def test_a_version_with_a_plus_is_pulled_as_it_was_pushed(meshpack, work, start)
     assert meshpack.json("push", "plus", f"{oci.repository}:v1.0.0+b7", PLAIN)["unchanged"]
 
 
-def test_a_pull_without_a_tag_names_the_newest_tags_of_every_page(meshpack, start, folder):
-    oci = start()
+def test_a_pull_without_a_tag_names_the_newest_tags_of_every_page(meshpack, start_oci, folder):
+    oci = start_oci()
     meshpack("push", folder, f"{oci.repository}:v1.12.0", PLAIN)
     first = {"tags": ["sha256-0a.sig", *(f"v1.{minor}.0" for minor in range(12))]}
     oci.on("tags/list$", lambda request: request.reply(200, first, {"Link": '<list?last=v1.11.0>; rel="next"'}))
@@ -207,8 +202,8 @@ def test_a_pull_without_a_tag_names_the_newest_tags_of_every_page(meshpack, star
     meshpack("pull", said.partition("help: use ")[2].partition(";")[0], PLAIN)
 
 
-def test_docker_auth_config_comes_before_the_file_for_the_hosts_that_it_names(meshpack, start, folder):
-    oci, right, wrong = start(auth="basic"), {"auth": AUTH}, {"username": "me", "password": "hunter2"}
+def test_docker_auth_config_comes_before_the_file_for_the_hosts_that_it_names(meshpack, start_oci, folder):
+    oci, right, wrong = start_oci(auth="basic"), {"auth": AUTH}, {"username": "me", "password": "hunter2"}
 
     def push(variable, file, status=0):
         write_docker_config(meshpack.home, {"auths": {oci.host: file}})
@@ -223,12 +218,12 @@ def test_docker_auth_config_comes_before_the_file_for_the_hosts_that_it_names(me
         assert "DOCKER_AUTH_CONFIG" in said and "hunter2" not in said
 
 
-def test_the_trusted_authorities_come_from_ssl_cert_file_and_ssl_cert_dir(meshpack, work, start, folder):
+def test_the_trusted_authorities_come_from_ssl_cert_file_and_ssl_cert_dir(meshpack, work, start_oci, folder):
     for name in "ours", "other":
         (work / name).mkdir()
     ours, other = make_certificate(work / "ours"), make_certificate(work / "other")
     write_files(work / "ours", {"notes.txt": "no certificate", "below/a": ""})
-    oci = start(tls=ours)
+    oci = start_oci(tls=ours)
 
     def push(*flags, status=0, **env):
         env = {name: str(value) for name, value in env.items()}
@@ -254,8 +249,8 @@ def test_the_trusted_authorities_come_from_ssl_cert_file_and_ssl_cert_dir(meshpa
         ({"HTTP_PROXY": "{proxy}", "NO_PROXY": "models.localhost:1", "no_proxy": "*"}, True),
     ],
 )
-def test_the_proxy_is_chosen_as_by_go(meshpack, start, env, is_proxied):
-    site, proxy = start(Server), start(Server)
+def test_the_proxy_is_chosen_as_by_go(meshpack, start_oci, env, is_proxied):
+    site, proxy = start_oci(Server), start_oci(Server)
     for server in site, proxy:
         server.on("", lambda request: request.reply(200, tar_gz(model_files())))
     env = {name: text.format(proxy=proxy.host, site=site.host, port=site.server_port) for name, text in env.items()}

@@ -173,8 +173,8 @@ void mp_cli_report_diff(struct mp_cli *cli, const struct mp_package *model, cons
 }
 
 void mp_cli_finish_diff(struct mp_cli *cli) {
-    size_t added = mp_cli_total(cli, "added"), removed = mp_cli_total(cli, "removed"),
-           changed = mp_cli_total(cli, "changed");
+    size_t added = mp_cli_total(cli, "added"), removed = mp_cli_total(cli, "removed");
+    size_t changed = mp_cli_total(cli, "changed");
     size_t all = added + removed + changed + mp_cli_total(cli, "affected");
     size_t breaks = mp_cli_total(cli, "breaking"), not_compared = mp_cli_total(cli, "notCompared");
     if (all)

@@ -67,8 +67,7 @@ static bool may_hold_crds(const struct mp_chart_file *file) {
 
 static void report_at_line(struct search *search, const struct mp_rule *rule, const struct mp_chart_file *file,
                            size_t line, const char *message) {
-    /* Only its text is needed, which the JSON reader gives up on at once. */
-    struct mp_doc *doc = mp_doc_parse(file->entry.data, file->entry.size, MP_JSON);
+    struct mp_doc *doc = mp_doc_of_text(file->entry.data, file->entry.size);
     const char *start = doc->text;
     for (size_t i = 1; i < line && strchr(start, '\n'); i++)
         start = strchr(start, '\n') + 1;

@@ -3,6 +3,7 @@
 #include "import/dropped_findings.h"
 
 #include "base/map.h"
+#include "base/text.h"
 #include "import/rules.h"
 
 #include <string.h>
@@ -35,7 +36,7 @@ static void add_group(struct mp_findings *findings, struct mp_arena *arena, cons
     } else {
         const char *more = "";
         if (group->places > 1)
-            more = mp_arena_printf(arena, ", and in %zu more place%s", group->places - 1, group->places > 2 ? "s" : "");
+            more = mp_arena_printf(arena, ", and in %zu more place%s", group->places - 1, mp_plural(group->places - 1));
         finding = mp_findings_add(findings, &mp_rule_dropped, place, "the server drops the key %s in %s%s: %s",
                                   strrchr(pointer, '/') + 1, pair->label, more, effect);
         if (group->key.loss != MP_LOSS_NONE)
@@ -56,11 +57,9 @@ void mp_dropped_findings_add(struct mp_findings *findings, const struct mp_compa
             struct mp_dropped_key key = pair->dropped.items[k];
             const char *name =
                 mp_arena_printf(&arena, "%zu %d %s", pair->merged ? i : 0, (int)key.loss, strrchr(key.pointer, '/'));
-            struct group *group = mp_map_get(&by_name, name);
-            if (!group) {
-                group = mp_arena_alloc(&arena, 1, sizeof *group);
+            struct group *group = mp_map_ensure(&arena, &by_name, name, sizeof *group);
+            if (group->places == 0) {
                 *group = (struct group){pair, key, 0};
-                mp_map_put(&arena, &by_name, name, group);
                 MP_PUSH(&arena, &groups, group);
             }
             group->places++;

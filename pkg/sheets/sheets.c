@@ -33,13 +33,10 @@ struct run {
 };
 
 static struct name *add_name(struct run *run, const char *text) {
-    void **slot = mp_map_slot(run->arena, &run->names, text);
-    if (!*slot) {
-        struct name *name = mp_arena_alloc(run->arena, 1, sizeof *name);
+    struct name *name = mp_map_ensure(run->arena, &run->names, text, sizeof *name);
+    if (!name->text)
         name->text = mp_arena_strdup(run->arena, text);
-        *slot = name;
-    }
-    return *slot;
+    return name;
 }
 
 /* The model that a row names, in any case. */
@@ -65,10 +62,10 @@ static const char *folder_of(struct run *run, const struct mp_row *row, const ch
 
 static struct mp_sheet_model *new_model(struct run *run, const struct mp_row *row, const char *version) {
     struct mp_sheet_model *model = mp_arena_alloc(run->arena, 1, sizeof *model);
-    model->name = name_in(run, row)->text;
+    struct name *name = name_in(run, row);
+    model->name = name->text;
     model->version = mp_arena_strdup(run->arena, version);
     model->folder = folder_of(run, row, version);
-    struct name *name = name_in(run, row);
     MP_PUSH(run->arena, &name->versions, model);
     MP_PUSH(run->arena, &run->sheets->models, model);
     return model;

@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "findings/baseline.h"
 
+#include <string.h>
+
 /* The closest matches are made first, so that of two similar findings the new one is left. */
 enum match { SAME_PLACE, SAME_MESSAGE, SAME_FILE, RENAMED_FILE, MATCH_COUNT };
 
@@ -27,6 +29,17 @@ static struct state state_of(struct mp_arena *arena, struct mp_model_findings mo
     return state;
 }
 
+/* A message without the model's version and the paths of its files, which a new version changes. */
+static const char *lasting_words(struct mp_arena *arena, const struct state *own, const char *message) {
+    struct mp_strings words = mp_text_split(arena, message, ' ');
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = mp_arena_strndup(arena, words.items[i], strcspn(words.items[i], ",;:"));
+        if (mp_text_equal(word, own->model.package->version) || mp_map_get(&own->has_path, word))
+            words.items[i] = "";
+    }
+    return mp_text_join(arena, &words, " ");
+}
+
 /* NULL if the finding takes no part in this match. */
 static const char *key_of(struct mp_arena *arena, const struct state *own, const struct state *other,
                           const struct mp_finding *finding, enum match match) {
@@ -34,11 +47,12 @@ static const char *key_of(struct mp_arena *arena, const struct state *own, const
     path = path ? path : finding->file;
     if (mp_map_get_ptr(&own->matched, finding) || (match == RENAMED_FILE && mp_map_get(&other->has_path, path)))
         return NULL;
+    const char *message = match == RENAMED_FILE ? lasting_words(arena, own, finding->message) : finding->message;
     bool is_version = *finding->value && mp_text_equal(finding->value, own->model.package->version);
     return mp_arena_printf(arena, "%s %d\n%s\n%s\n%s\n%s", finding->rule->id, (int)finding->severity,
                            match == RENAMED_FILE ? "" : path,
                            match == SAME_PLACE ? finding->pointer : mp_baseline_pointer(arena, finding->pointer),
-                           is_version ? "\n" : finding->value, match == SAME_FILE ? "" : finding->message);
+                           is_version ? "\n" : finding->value, match == SAME_FILE ? "" : message);
 }
 
 struct link {

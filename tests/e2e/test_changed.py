@@ -401,3 +401,15 @@ def test_naming_only_the_project_file_takes_no_model(meshpack, models, work):
     (work / "meshpack.yaml").write_text("strict: true\n")
     assert taken(check(meshpack, source="meshpack.yaml")) == (0, 0, 0)
     meshpack.json("validate", "meshpack.yaml", "--changed", "absent", status=2)
+
+
+def test_a_renamed_file_keeps_findings_that_name_the_version_or_another_file(meshpack, git, models):
+    def write(version, suffix):
+        stale = relationship(model={"name": "acme", "model": {"version": "v0.9.0"}})
+        write_model(models, "acme", version, files={f"relationships/{name}-{suffix}.json": stale for name in "ab"})
+
+    write("v1.1.0", "old")
+    git.commit()
+    assert {"model-mismatch", "duplicate-definition"} <= set(rules(meshpack.json("validate", models / "acme/v1.1.0")))
+    write("v1.2.0", "new")
+    assert check(meshpack, ref="HEAD")["findings"] == []

@@ -36,7 +36,7 @@ struct run {
     struct mp_client *client; /* NULL offline */
     struct mp_design_input input;
     struct mp_eval_models models;
-    struct mp_conversion conversion; /* empty for a design */
+    struct mp_made_design conversion; /* empty for a design */
     const struct mp_node *design;
     struct mp_eval_result result;
 };

@@ -28,7 +28,7 @@ static int read_book(struct mp_cli_sheets *run, const struct mp_cli *cli, const 
         return mp_workbook_read_folder(&run->book, source, &run->findings, err);
     }
     if (template)
-        return mp_table_read_template(&run->book.tables[MP_SHEET_MODELS], template, source, err);
+        return mp_sheet_read_template(&run->book.tables[MP_SHEET_MODELS], template, source, err);
     if (!strstr(source, "://") && !mp_fs_exists(source))
         return mp_error_set(err, MP_ERR_USAGE, "%s does not exist", source);
     mp_error_format(err, MP_ERR_USAGE,

@@ -23,7 +23,7 @@ struct manifest_type {
 struct converter {
     struct mp_arena *arena;
     const struct mp_eval_models *models;
-    struct mp_conversion out;
+    struct mp_made_design out;
     struct mp_map types_by_name;
     MP_VEC(struct manifest_type *) types;
     struct mp_map latest; /* object, by group, kind, namespace and name */
@@ -242,8 +242,8 @@ static void report_type(struct converter *converter, struct mp_findings *finding
     }
 }
 
-struct mp_conversion mp_design_convert(struct mp_arena *arena, struct mp_findings *findings,
-                                       const struct mp_design_input *input, const struct mp_eval_models *models) {
+struct mp_made_design mp_design_convert(struct mp_arena *arena, struct mp_findings *findings,
+                                        const struct mp_design_input *input, const struct mp_eval_models *models) {
     struct converter converter = {arena, models};
     struct mp_node *components = mp_node_new(arena, MP_ARRAY);
     struct mp_buffer seed = {0};
@@ -271,7 +271,7 @@ struct mp_conversion mp_design_convert(struct mp_arena *arena, struct mp_finding
     return converter.out;
 }
 
-void mp_design_complete(struct mp_arena *arena, struct mp_node *evaluated, const struct mp_conversion *conversion) {
+void mp_design_complete(struct mp_arena *arena, struct mp_node *evaluated, const struct mp_made_design *conversion) {
     static const char *const taken[] = {"model", "capabilities"};
     MP_FOR_EACH (component, mp_node_get(evaluated, "components")) {
         const struct mp_design_object *object = mp_map_get(&conversion->by_id, mp_node_string(component, "id"));

@@ -22,7 +22,7 @@ struct mp_design_objects {
     size_t count;
 };
 
-struct mp_conversion {
+struct mp_made_design {
     struct mp_node *design;
     struct mp_design_objects objects;
     struct mp_map by_id;
@@ -33,7 +33,7 @@ struct mp_conversion {
 /* The models to load for these manifests. */
 struct mp_eval_needs mp_design_needs(struct mp_arena *arena, const struct mp_design_input *input);
 /* The same manifests always give the same design. It borrows from them and from the models. */
-struct mp_conversion mp_design_convert(struct mp_arena *arena, struct mp_findings *findings,
-                                       const struct mp_design_input *input, const struct mp_eval_models *models);
+struct mp_made_design mp_design_convert(struct mp_arena *arena, struct mp_findings *findings,
+                                        const struct mp_design_input *input, const struct mp_eval_models *models);
 /* Puts back what evaluation takes from each component and a stored design has. */
-void mp_design_complete(struct mp_arena *arena, struct mp_node *evaluated, const struct mp_conversion *conversion);
+void mp_design_complete(struct mp_arena *arena, struct mp_node *evaluated, const struct mp_made_design *conversion);

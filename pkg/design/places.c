@@ -12,7 +12,7 @@ static void set_place(struct mp_arena *arena, struct mp_node *out, const struct 
     mp_node_set_integer(arena, out, "line", (long long)mp_doc_position(document->doc, node->start).line);
 }
 
-static void place_end(struct mp_arena *arena, struct mp_node *end, const struct mp_conversion *conversion) {
+static void place_end(struct mp_arena *arena, struct mp_node *end, const struct mp_made_design *conversion) {
     const struct mp_design_object *object = mp_map_get(&conversion->by_id, mp_node_string(end, "id"));
     if (!object)
         return;
@@ -23,13 +23,13 @@ static void place_end(struct mp_arena *arena, struct mp_node *end, const struct 
 
 /* Gives the first, or NULL if evaluation added it. */
 static const struct mp_design_object *place_ends(struct mp_arena *arena, struct mp_node *ends,
-                                                 const struct mp_conversion *conversion) {
+                                                 const struct mp_made_design *conversion) {
     MP_FOR_EACH (end, ends)
         place_end(arena, end, conversion);
     return mp_map_get(&conversion->by_id, mp_node_string(mp_node_first(ends), "id"));
 }
 
-size_t mp_design_add_places(struct mp_arena *arena, struct mp_node *rows, const struct mp_conversion *conversion) {
+size_t mp_design_add_places(struct mp_arena *arena, struct mp_node *rows, const struct mp_made_design *conversion) {
     struct mp_value_index values = {0};
     size_t across = 0;
     MP_FOR_EACH (row, rows) {

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-struct mp_node *mp_twins_hide(struct mp_arena *arena, const struct mp_conversion *conversion) {
+struct mp_node *mp_twins_hide(struct mp_arena *arena, const struct mp_made_design *conversion) {
     struct mp_node *design = mp_node_borrow(arena, conversion->design);
     MP_FOR_EACH (component, mp_node_get(design, "components")) {
         const struct mp_design_object *object = mp_map_get(&conversion->by_id, mp_node_string(component, "id"));
@@ -29,7 +29,7 @@ static bool gives_name(const struct mp_item *item) {
 }
 
 /* False if the reference turns out to be an object's own name. */
-static bool prefer_own_file(struct mp_arena *arena, const struct mp_conversion *conversion,
+static bool prefer_own_file(struct mp_arena *arena, const struct mp_made_design *conversion,
                             const struct mp_map *by_file, const struct mp_item *named, const struct mp_item *naming) {
     const struct mp_design_object *target = mp_map_get(&conversion->by_id, named->id);
     const struct mp_design_object *referrer = mp_map_get(&conversion->by_id, naming->id);
@@ -43,7 +43,7 @@ static bool prefer_own_file(struct mp_arena *arena, const struct mp_conversion *
     return true;
 }
 
-void mp_twins_restore(struct mp_arena *arena, struct mp_node *evaluated, const struct mp_conversion *conversion) {
+void mp_twins_restore(struct mp_arena *arena, struct mp_node *evaluated, const struct mp_made_design *conversion) {
     if (!conversion->twins)
         return;
     struct mp_map by_file = {0};

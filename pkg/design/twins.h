@@ -9,6 +9,6 @@
  */
 
 /* A copy of the design to evaluate, in which only the first of any twins has its name. */
-struct mp_node *mp_twins_hide(struct mp_arena *arena, const struct mp_conversion *conversion);
+struct mp_node *mp_twins_hide(struct mp_arena *arena, const struct mp_made_design *conversion);
 /* Gives the names back in the evaluated design, and moves each reference to the twin of its own file. */
-void mp_twins_restore(struct mp_arena *arena, struct mp_node *evaluated, const struct mp_conversion *conversion);
+void mp_twins_restore(struct mp_arena *arena, struct mp_node *evaluated, const struct mp_made_design *conversion);

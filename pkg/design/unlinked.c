@@ -14,7 +14,7 @@
 struct search {
     struct mp_arena arena;
     struct mp_findings *findings;
-    const struct mp_conversion *conversion;
+    const struct mp_made_design *conversion;
     const struct mp_eval_models *models;
     const struct mp_node *evaluated;
     struct mp_value_index values;
@@ -209,7 +209,7 @@ static struct mp_references references_in_schema(struct search *search, const st
     return *references;
 }
 
-size_t mp_design_report_unlinked(struct mp_findings *findings, const struct mp_conversion *conversion,
+size_t mp_design_report_unlinked(struct mp_findings *findings, const struct mp_made_design *conversion,
                                  const struct mp_eval_models *models, const struct mp_node *evaluated) {
     struct search search = {.findings = findings, .conversion = conversion, .models = models, .evaluated = evaluated};
     search.referents = mp_referents_new(&search.arena);

@@ -48,7 +48,7 @@ static bool is_sure_of(const struct mp_candidate *candidate, struct mention ment
     return mention.is_exact && (candidate->form != MP_FIELD_TEXT || !is_one_word);
 }
 
-static struct mp_verdict after_lead(const struct mp_candidate *candidate, const char *text, size_t lead_words) {
+static struct mp_judgement after_lead(const struct mp_candidate *candidate, const char *text, size_t lead_words) {
     struct mp_strings words = mp_words_of_text(candidate->arena, text);
     for (size_t at = lead_words; at < words.count && at < lead_words + LEAD_REACH; at++) {
         const char *word = word_at(candidate, &words, at), *next = word_at(candidate, &words, at + 1);
@@ -71,20 +71,20 @@ static struct mp_verdict after_lead(const struct mp_candidate *candidate, const 
         /* "The name of the Widget", in a Widget, is its title. */
         if (!is_sure && !candidate->is_object && !strcmp(mention.kind->kind, candidate->holder))
             break;
-        return mp_verdict_of(candidate, mention.kind, "description", is_sure);
+        return mp_judgement_of(candidate, mention.kind, "description", is_sure);
     }
-    return (struct mp_verdict){0};
+    return (struct mp_judgement){0};
 }
 
-struct mp_verdict mp_verdict_by_sentence(const struct mp_candidate *candidate, const char *sentence) {
-    struct mp_verdict verdict = {0};
+struct mp_judgement mp_judgement_by_sentence(const struct mp_candidate *candidate, const char *sentence) {
+    struct mp_judgement verdict = {0};
     const char *first = mp_find_phrase(sentence, mp_conventions.leads);
     for (const char *const *lead = mp_conventions.leads; first && *lead && !verdict.is_sure; lead++) {
         /* A later lead in a string's description is about something else. */
         const char *at = strcasestr(sentence, *lead);
         if (!at || (at != first && !candidate->is_object))
             continue;
-        struct mp_verdict found = after_lead(candidate, at, mp_words_of_text(candidate->arena, *lead).count);
+        struct mp_judgement found = after_lead(candidate, at, mp_words_of_text(candidate->arena, *lead).count);
         if (found.is_sure || !verdict.evidence)
             verdict = found;
     }
@@ -108,9 +108,9 @@ static bool is_capitalised(const char *word) {
     return *word >= 'A' && *word <= 'Z';
 }
 
-struct mp_verdict mp_verdict_by_statement(const struct mp_candidate *candidate, const char *text) {
+struct mp_judgement mp_judgement_by_statement(const struct mp_candidate *candidate, const char *text) {
     if (!strstr(text, "populate") && !strpbrk(text, "`/"))
-        return (struct mp_verdict){0};
+        return (struct mp_judgement){0};
     struct mp_strings words = mp_words_of_text(candidate->arena, text);
     for (size_t i = 0; i + 1 < words.count; i++) {
         const char *kind = words.items[i], *next = words.items[i + 1];
@@ -118,15 +118,15 @@ struct mp_verdict mp_verdict_by_statement(const struct mp_candidate *candidate, 
             continue;
         /* "Reference to a KIND in GROUP to populate FIELD." */
         if (i + 4 < words.count && !strcmp(next, "in") && !strcmp(words.items[i + 4], "populate"))
-            return mp_verdict_of(candidate, stated_kind(candidate, kind, words.items[i + 2]), "description", true);
+            return mp_judgement_of(candidate, stated_kind(candidate, kind, words.items[i + 2]), "description", true);
         /* "a `KIND` resource" and "a GROUP/KIND resource" */
         if (strcmp(next, "resource") != 0)
             continue;
         if (strstr(text, mp_arena_printf(candidate->arena, "`%s`", kind)) ||
             strstr(text, mp_arena_printf(candidate->arena, "/%s", kind)))
-            return mp_verdict_of(candidate, stated_kind(candidate, kind, ""), "description", true);
+            return mp_judgement_of(candidate, stated_kind(candidate, kind, ""), "description", true);
     }
-    return (struct mp_verdict){0};
+    return (struct mp_judgement){0};
 }
 
 struct mp_referent_list mp_kinds_spelt_in(const struct mp_candidate *candidate, const char *text) {

@@ -46,9 +46,9 @@ void mp_referent_list_add(struct mp_arena *arena, struct mp_referent_list *list,
         MP_PUSH(arena, list, referent);
 }
 
-struct mp_verdict mp_verdict_of(const struct mp_candidate *candidate, const struct mp_referent *target,
-                                const char *evidence, bool is_sure) {
-    struct mp_verdict verdict = {.evidence = evidence, .is_sure = is_sure && target};
+struct mp_judgement mp_judgement_of(const struct mp_candidate *candidate, const struct mp_referent *target,
+                                    const char *evidence, bool is_sure) {
+    struct mp_judgement verdict = {.evidence = evidence, .is_sure = is_sure && target};
     mp_referent_list_add(candidate->arena, &verdict.targets, target);
     return verdict;
 }
@@ -101,16 +101,16 @@ static bool is_sure_of_kind(const struct mp_candidate *candidate, const struct m
 }
 
 /* The longest kind that the stem ends in. */
-static struct mp_verdict by_last_words(const struct mp_candidate *candidate) {
+static struct mp_judgement by_last_words(const struct mp_candidate *candidate) {
     const struct mp_strings *stem = &candidate->stem;
     for (size_t before = 0; before < stem->count; before++) {
         const char *key = mp_words_key(candidate->arena, stem, before, stem->count - before);
         const struct mp_referent *kind =
             mp_candidate_choose(candidate, mp_referents_at(candidate->arena, &candidate->referents->by_name, key));
         if (kind)
-            return mp_verdict_of(candidate, kind, "name", is_sure_of_kind(candidate, kind, before));
+            return mp_judgement_of(candidate, kind, "name", is_sure_of_kind(candidate, kind, before));
     }
-    return (struct mp_verdict){0};
+    return (struct mp_judgement){0};
 }
 
 /* Whether the kind is a list's cluster-wide twin, or has a field of its own beside the candidate. */
@@ -147,24 +147,24 @@ static struct mp_referent_list of_same_family(const struct mp_candidate *candida
         const char *name = mp_arena_printf(candidate->arena, "%s%s", start, key);
         for (size_t i = 0; i < kinds.count; i++)
             if (mp_text_equal_nocase(kinds.items[i]->kind, name) && !mp_text_equal_nocase(name, candidate->holder))
-                return mp_verdict_of(candidate, kinds.items[i], NULL, false).targets;
+                return mp_judgement_of(candidate, kinds.items[i], NULL, false).targets;
     }
     return kinds;
 }
 
 /* Kinds that end in the whole stem, as ComputeNetwork does in networkRef. Those of the same API group come first. */
-static struct mp_verdict by_short_name(const struct mp_candidate *candidate) {
+static struct mp_judgement by_short_name(const struct mp_candidate *candidate) {
     struct mp_arena *arena = candidate->arena;
     const char *key = mp_words_key(arena, &candidate->stem, 0, candidate->stem.count);
     if (mp_text_in(key, mp_conventions.object_nouns))
-        return (struct mp_verdict){0};
+        return (struct mp_judgement){0};
     const char *qualifier = qualifier_of(candidate);
     if (qualifier) {
         key = mp_arena_printf(arena, "%s%s", qualifier, key);
         const struct mp_referent *whole =
             mp_candidate_choose(candidate, mp_referents_at(arena, &candidate->referents->by_name, key));
         if (whole)
-            return mp_verdict_of(candidate, whole, "name and description", true);
+            return mp_judgement_of(candidate, whole, "name and description", true);
     }
     struct mp_referent_list kinds = mp_referents_at(arena, &candidate->referents->by_ending, key), near = {0},
                             far = {0};
@@ -172,33 +172,33 @@ static struct mp_verdict by_short_name(const struct mp_candidate *candidate) {
         if (!is_spoken_for(candidate, kinds, kinds.items[i]->kind))
             mp_referent_list_add(arena, strcmp(kinds.items[i]->group, candidate->group) ? &far : &near, kinds.items[i]);
     near = of_same_family(candidate, near, key);
-    struct mp_verdict verdict = {near.count ? near : far, "part of the name"};
+    struct mp_judgement verdict = {near.count ? near : far, "part of the name"};
     verdict.is_sure = near.count == 1 || (verdict.targets.count == 1 && candidate->stem.count > 1);
-    return verdict.targets.count && verdict.targets.count <= MAX_GUESSES ? verdict : (struct mp_verdict){0};
+    return verdict.targets.count && verdict.targets.count <= MAX_GUESSES ? verdict : (struct mp_judgement){0};
 }
 
 /* A string goes by a short name only for one kind of its own group, and surely if it is said to be a reference or
  * is called a name in several words. */
-static struct mp_verdict string_by_short_name(const struct mp_candidate *candidate) {
+static struct mp_judgement string_by_short_name(const struct mp_candidate *candidate) {
     bool is_said =
         mp_find_phrase(mp_first_sentence(candidate->arena, candidate->description), mp_conventions.plain_leads);
     if (!is_said && candidate->form != MP_FIELD_NAME)
-        return (struct mp_verdict){0};
-    struct mp_verdict verdict = by_short_name(candidate);
+        return (struct mp_judgement){0};
+    struct mp_judgement verdict = by_short_name(candidate);
     const struct mp_referent *kind = verdict.targets.count == 1 ? verdict.targets.items[0] : NULL;
     if (!kind || strcmp(kind->group, candidate->group) != 0 || !strcmp(kind->kind, candidate->holder))
-        return (struct mp_verdict){0};
+        return (struct mp_judgement){0};
     verdict.is_sure = (is_said || candidate->stem.count > 1) && !is_foreign(candidate);
     return verdict;
 }
 
-static struct mp_verdict by_stem(const struct mp_candidate *candidate) {
-    struct mp_verdict whole = by_last_words(candidate);
+static struct mp_judgement by_stem(const struct mp_candidate *candidate) {
+    struct mp_judgement whole = by_last_words(candidate);
     if (!whole.evidence && candidate->form <= MP_FIELD_NAME)
         return string_by_short_name(candidate);
     if (candidate->form != MP_FIELD_STATED || !candidate->stem.count)
         return whole;
-    struct mp_verdict part = by_short_name(candidate);
+    struct mp_judgement part = by_short_name(candidate);
     if (!whole.evidence)
         return part;
     const struct mp_referent *kind = whole.targets.items[0];
@@ -207,13 +207,13 @@ static struct mp_verdict by_stem(const struct mp_candidate *candidate) {
     return part.is_sure && (!whole.is_sure || (part_is_near && !is_near)) ? part : whole;
 }
 
-struct mp_verdict mp_verdict_by_holder(const struct mp_candidate *candidate) {
+struct mp_judgement mp_judgement_by_holder(const struct mp_candidate *candidate) {
     if (candidate->form != MP_FIELD_STATED || !candidate->is_object || candidate->is_managed ||
         strcmp(candidate->parent_name, "spec") != 0)
-        return (struct mp_verdict){0};
+        return (struct mp_judgement){0};
     const struct mp_strings *stem = &candidate->stem;
     if (!stem->count || !mp_text_in(stem->items[stem->count - 1], mp_conventions.subjects))
-        return (struct mp_verdict){0};
+        return (struct mp_judgement){0};
     struct mp_strings words = mp_words_of_name(candidate->arena, candidate->holder);
     for (size_t count = words.count; count > 1; count--) {
         const char *key = mp_words_key(candidate->arena, &words, 0, count - 1);
@@ -223,19 +223,19 @@ struct mp_verdict mp_verdict_by_holder(const struct mp_candidate *candidate) {
             continue;
         const char *role = mp_words_key(candidate->arena, &words, count - 1, words.count - count + 1);
         size_t alike = mp_referents_at(candidate->arena, &candidate->referents->by_ending, role).count;
-        return mp_verdict_of(candidate, kind, "name of its kind", alike >= MIN_ALIKE && !candidate->kind);
+        return mp_judgement_of(candidate, kind, "name of its kind", alike >= MIN_ALIKE && !candidate->kind);
     }
-    return (struct mp_verdict){0};
+    return (struct mp_judgement){0};
 }
 
-struct mp_verdict mp_verdict_by_name(const struct mp_candidate *candidate) {
+struct mp_judgement mp_judgement_by_name(const struct mp_candidate *candidate) {
     struct mp_candidate shorter = *candidate;
-    struct mp_verdict verdict = by_stem(&shorter);
+    struct mp_judgement verdict = by_stem(&shorter);
     bool is_reference = candidate->form >= MP_FIELD_SHAPED;
     while (is_reference && shorter.stem.count > 1 &&
            mp_text_in(shorter.stem.items[shorter.stem.count - 1], mp_conventions.filler_endings)) {
         shorter.stem.count--;
-        struct mp_verdict other = by_stem(&shorter);
+        struct mp_judgement other = by_stem(&shorter);
         /* In secretKeyRef the key is the member, whatever kinds there are. */
         bool is_keyed = candidate->has_key && other.is_sure && other.targets.items[0]->is_built_in;
         if (!verdict.evidence || is_keyed)

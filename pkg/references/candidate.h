@@ -36,23 +36,23 @@ struct mp_candidate {
 };
 
 /* The kinds that a candidate refers to. It has no `evidence` if nothing speaks for a reference. */
-struct mp_verdict {
+struct mp_judgement {
     struct mp_referent_list targets;
     const char *evidence;
     bool is_sure;
     const char *default_kind;
 };
 
-struct mp_verdict mp_candidate_judge(const struct mp_candidate *candidate);
+struct mp_judgement mp_candidate_judge(const struct mp_candidate *candidate);
 
 /* The sources of evidence. */
-struct mp_verdict mp_verdict_by_name(const struct mp_candidate *candidate);
+struct mp_judgement mp_judgement_by_name(const struct mp_candidate *candidate);
 /* The kind that the holder is named after, as a DiskSnapshot is after Disk, for a field such as targetRef. */
-struct mp_verdict mp_verdict_by_holder(const struct mp_candidate *candidate);
+struct mp_judgement mp_judgement_by_holder(const struct mp_candidate *candidate);
 /* A description that gives the kind in a generator's fixed words. It has no target if that kind is not known. */
-struct mp_verdict mp_verdict_by_statement(const struct mp_candidate *candidate, const char *text);
+struct mp_judgement mp_judgement_by_statement(const struct mp_candidate *candidate, const char *text);
 /* A sentence such as "the name of a Secret". */
-struct mp_verdict mp_verdict_by_sentence(const struct mp_candidate *candidate, const char *sentence);
+struct mp_judgement mp_judgement_by_sentence(const struct mp_candidate *candidate, const char *sentence);
 /* Every kind that a text spells exactly, before it turns to examples. */
 struct mp_referent_list mp_kinds_spelt_in(const struct mp_candidate *candidate, const char *text);
 
@@ -62,7 +62,7 @@ const struct mp_referent *mp_candidate_choose(const struct mp_candidate *candida
 const struct mp_built_in_convention *mp_built_in_convention(const struct mp_referent *referent);
 /* Whether it is Kubernetes' Secret or ConfigMap. */
 bool mp_referent_has_keys(const struct mp_referent *referent);
-struct mp_verdict mp_verdict_of(const struct mp_candidate *candidate, const struct mp_referent *target,
-                                const char *evidence, bool is_sure);
+struct mp_judgement mp_judgement_of(const struct mp_candidate *candidate, const struct mp_referent *target,
+                                    const char *evidence, bool is_sure);
 /* Does nothing for NULL, or for a kind that the list has. */
 void mp_referent_list_add(struct mp_arena *arena, struct mp_referent_list *list, const struct mp_referent *referent);

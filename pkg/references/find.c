@@ -188,7 +188,7 @@ static struct mp_strings path_to(struct mp_arena *arena, const struct mp_schema_
 static void keep(struct search *search, const struct mp_schema_field *field, const struct mp_candidate *candidate,
                  const char *wrapper) {
     struct mp_arena *arena = search->arena;
-    struct mp_verdict verdict = mp_candidate_judge(candidate);
+    struct mp_judgement verdict = mp_candidate_judge(candidate);
     if (!verdict.evidence)
         return;
     struct mp_field_reference reference = {.path = path_to(arena, field, wrapper, "name"),

@@ -16,12 +16,12 @@ static bool follows(const struct mp_candidate *candidate, const struct mp_field_
            (!known->sibling || mp_map_get(&candidate->parent->fields_by_name, known->sibling));
 }
 
-static struct mp_verdict by_field_convention(const struct mp_candidate *candidate) {
-    struct mp_verdict verdict = {0};
+static struct mp_judgement by_field_convention(const struct mp_candidate *candidate) {
+    struct mp_judgement verdict = {0};
     for (const struct mp_field_convention *known = mp_conventions.fields; known->field; known++) {
         if (!follows(candidate, known))
             continue;
-        verdict = (struct mp_verdict){.evidence = "name", .is_sure = true, .default_kind = known->kinds[0]};
+        verdict = (struct mp_judgement){.evidence = "name", .is_sure = true, .default_kind = known->kinds[0]};
         for (const char *const *kind = known->kinds; *kind; kind++)
             mp_referent_list_add(candidate->arena, &verdict.targets, kind_named(candidate, *kind));
     }
@@ -33,9 +33,9 @@ static bool selects_key(const struct mp_candidate *candidate) {
 }
 
 /* A name with a key beside it selects from a Secret or a ConfigMap, and the second is nearly always called so. */
-static struct mp_verdict by_key_selector(const struct mp_candidate *candidate) {
+static struct mp_judgement by_key_selector(const struct mp_candidate *candidate) {
     if (!selects_key(candidate))
-        return (struct mp_verdict){0};
+        return (struct mp_judgement){0};
     struct mp_arena *arena = candidate->arena;
     const char *text = mp_arena_printf(arena, "%s %s", candidate->key_description, candidate->description);
     bool says_secret = strcasestr(text, "secret") != NULL;
@@ -46,52 +46,52 @@ static struct mp_verdict by_key_selector(const struct mp_candidate *candidate) {
         is_sure = candidate->form == MP_FIELD_STATED || mp_find_phrase(names, mp_conventions.credentials);
     const char *kind = says_config_map && !says_secret ? "ConfigMap" : "Secret";
     struct mp_referent_list kinds = mp_referents_at(arena, &candidate->referents->by_name, mp_text_lower(arena, kind));
-    return mp_verdict_of(candidate, mp_candidate_choose(candidate, kinds), "name and key", is_sure);
+    return mp_judgement_of(candidate, mp_candidate_choose(candidate, kinds), "name and key", is_sure);
 }
 
 /* "The ID of an Elastic IP address", of the field that takes the outside identifier. */
-static struct mp_verdict by_outside_field(const struct mp_candidate *candidate) {
+static struct mp_judgement by_outside_field(const struct mp_candidate *candidate) {
     const char *sentence = mp_first_sentence(candidate->arena, candidate->outside_description);
     const char *of = strstr(sentence, " of ");
     if (!of)
-        return (struct mp_verdict){0};
-    return mp_verdict_by_sentence(candidate, mp_arena_printf(candidate->arena, "name%s", of));
+        return (struct mp_judgement){0};
+    return mp_judgement_by_sentence(candidate, mp_arena_printf(candidate->arena, "name%s", of));
 }
 
 /* "The Secret that holds the password", of something that is plainly a reference. */
-static struct mp_verdict by_subject(const struct mp_candidate *candidate) {
+static struct mp_judgement by_subject(const struct mp_candidate *candidate) {
     if (!candidate->is_object || candidate->form < MP_FIELD_SHAPED)
-        return (struct mp_verdict){0};
+        return (struct mp_judgement){0};
     const char *sentence = mp_first_sentence(candidate->arena, candidate->description);
     struct mp_referent_list kinds = mp_kinds_spelt_in(candidate, sentence);
     if (kinds.count == 1) {
         const struct mp_built_in_convention *built_in = mp_built_in_convention(kinds.items[0]);
-        return mp_verdict_of(candidate, kinds.items[0], "description", built_in && built_in->is_distinct);
+        return mp_judgement_of(candidate, kinds.items[0], "description", built_in && built_in->is_distinct);
     }
-    struct mp_verdict verdict =
-        mp_verdict_by_sentence(candidate, mp_arena_printf(candidate->arena, "name of %s", sentence));
+    struct mp_judgement verdict =
+        mp_judgement_by_sentence(candidate, mp_arena_printf(candidate->arena, "name of %s", sentence));
     verdict.is_sure = verdict.is_sure && verdict.targets.items[0]->is_built_in;
     return verdict;
 }
 
 /* A sentence that lists several kinds leaves open which is meant. */
-static struct mp_verdict by_description(const struct mp_candidate *candidate) {
+static struct mp_judgement by_description(const struct mp_candidate *candidate) {
     const char *sentence = mp_first_sentence(candidate->arena, candidate->description);
-    struct mp_verdict verdict = mp_verdict_by_sentence(candidate, sentence);
+    struct mp_judgement verdict = mp_judgement_by_sentence(candidate, sentence);
     if (verdict.is_sure && !verdict.targets.items[0]->is_built_in)
         verdict.is_sure = mp_kinds_spelt_in(candidate, sentence).count <= 2;
     return verdict;
 }
 
-static struct mp_verdict by_name_description(const struct mp_candidate *candidate) {
-    return mp_verdict_by_sentence(candidate, mp_first_sentence(candidate->arena, candidate->name_description));
+static struct mp_judgement by_name_description(const struct mp_candidate *candidate) {
+    return mp_judgement_by_sentence(candidate, mp_first_sentence(candidate->arena, candidate->name_description));
 }
 
 /* Of the kinds that a reference's name leaves open, the only one that its description spells is the one. */
-static struct mp_verdict narrowed(const struct mp_candidate *candidate, struct mp_verdict doubtful) {
+static struct mp_judgement narrowed(const struct mp_candidate *candidate, struct mp_judgement doubtful) {
     struct mp_strings words =
         mp_words_of_text(candidate->arena, mp_first_sentence(candidate->arena, candidate->description));
-    struct mp_verdict verdict = {.evidence = "name and description", .is_sure = true};
+    struct mp_judgement verdict = {.evidence = "name and description", .is_sure = true};
     for (size_t i = 0; i < doubtful.targets.count; i++)
         if (mp_strings_contain(&words, doubtful.targets.items[i]->kind))
             mp_referent_list_add(candidate->arena, &verdict.targets, doubtful.targets.items[i]);
@@ -99,27 +99,27 @@ static struct mp_verdict narrowed(const struct mp_candidate *candidate, struct m
 }
 
 /* The first verdict that is sure, else the first that has a target. */
-static struct mp_verdict weigh(const struct mp_candidate *candidate) {
-    static struct mp_verdict (*const sources[])(const struct mp_candidate *) = {
-        by_field_convention, mp_verdict_by_name, by_description, by_name_description,
-        by_outside_field,    by_key_selector,    by_subject,
+static struct mp_judgement weigh(const struct mp_candidate *candidate) {
+    static struct mp_judgement (*const sources[])(const struct mp_candidate *) = {
+        by_field_convention, mp_judgement_by_name, by_description, by_name_description,
+        by_outside_field,    by_key_selector,      by_subject,
     };
     const char *texts[] = {candidate->description, candidate->name_description, candidate->outside_description};
     for (size_t i = 0; i < MP_COUNT(texts) && candidate->is_object && candidate->form >= MP_FIELD_SHAPED; i++) {
-        struct mp_verdict stated = mp_verdict_by_statement(candidate, texts[i]);
+        struct mp_judgement stated = mp_judgement_by_statement(candidate, texts[i]);
         if (stated.evidence)
             return stated;
     }
-    struct mp_verdict best = {0};
+    struct mp_judgement best = {0};
     for (size_t i = 0; i < MP_COUNT(sources) && !best.is_sure; i++) {
-        struct mp_verdict verdict = sources[i](candidate);
+        struct mp_judgement verdict = sources[i](candidate);
         if (verdict.targets.count && selects_key(candidate) && !mp_referent_has_keys(verdict.targets.items[0]))
             continue;
         if (verdict.is_sure || !best.evidence)
             best = verdict;
     }
     if (!best.evidence)
-        return mp_verdict_by_holder(candidate);
+        return mp_judgement_by_holder(candidate);
     return !best.is_sure && best.targets.count > 1 ? narrowed(candidate, best) : best;
 }
 
@@ -143,10 +143,10 @@ static struct mp_referent_list built_ins_spelt_in(const struct mp_candidate *can
 }
 
 /* With a `kind` that takes any text, the targets are those that the schema speaks of. */
-static struct mp_verdict by_open_kind(const struct mp_candidate *candidate, const char *stated_default) {
+static struct mp_judgement by_open_kind(const struct mp_candidate *candidate, const char *stated_default) {
     struct mp_arena *arena = candidate->arena;
-    struct mp_verdict verdict =
-        stated_default ? mp_verdict_of(candidate, kind_named(candidate, stated_default), "kind default", true)
+    struct mp_judgement verdict =
+        stated_default ? mp_judgement_of(candidate, kind_named(candidate, stated_default), "kind default", true)
                        : weigh(candidate);
     const char *about_kind = candidate->kind->description ? candidate->kind->description : "";
     struct mp_referent_list spelt = mp_kinds_spelt_in(candidate, about_kind);
@@ -154,7 +154,7 @@ static struct mp_verdict by_open_kind(const struct mp_candidate *candidate, cons
         spelt = built_ins_spelt_in(candidate, candidate->description);
     if (spelt.count && !verdict.is_sure)
         verdict =
-            (struct mp_verdict){.evidence = "kind and description", .is_sure = candidate->form >= MP_FIELD_SHAPED};
+            (struct mp_judgement){.evidence = "kind and description", .is_sure = candidate->form >= MP_FIELD_SHAPED};
     if (!verdict.default_kind)
         verdict.default_kind = stated_default ? stated_default : described_default(candidate, about_kind);
     if (!verdict.default_kind && verdict.targets.count)
@@ -169,12 +169,12 @@ static struct mp_verdict by_open_kind(const struct mp_candidate *candidate, cons
     return verdict;
 }
 
-static struct mp_verdict by_kind(const struct mp_candidate *candidate) {
+static struct mp_judgement by_kind(const struct mp_candidate *candidate) {
     const struct mp_node *choices = mp_node_get(candidate->kind->first_schema, "enum");
     const char *stated_default = mp_node_text(mp_node_get(candidate->kind->first_schema, "default"), NULL);
     if (!mp_node_count(choices))
         return by_open_kind(candidate, stated_default && *stated_default ? stated_default : NULL);
-    struct mp_verdict verdict = {.default_kind = stated_default};
+    struct mp_judgement verdict = {.default_kind = stated_default};
     MP_FOR_EACH (choice, choices)
         mp_referent_list_add(candidate->arena, &verdict.targets, kind_named(candidate, mp_node_text(choice, "")));
     verdict.is_sure = verdict.targets.count > 0;
@@ -186,8 +186,8 @@ static struct mp_verdict by_kind(const struct mp_candidate *candidate) {
     return verdict;
 }
 
-struct mp_verdict mp_candidate_judge(const struct mp_candidate *candidate) {
-    struct mp_verdict verdict = candidate->kind ? by_kind(candidate) : weigh(candidate);
+struct mp_judgement mp_candidate_judge(const struct mp_candidate *candidate) {
+    struct mp_judgement verdict = candidate->kind ? by_kind(candidate) : weigh(candidate);
     bool has_default = candidate->kind && mp_node_get(candidate->kind->first_schema, "default");
     if (!candidate->kind || (!candidate->kind_optional && !has_default))
         verdict.default_kind = NULL;

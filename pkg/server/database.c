@@ -68,15 +68,15 @@ static int check_identity(const struct identity *identity, struct mp_error *err)
 }
 
 static int create_tables(sqlite3 *db, struct mp_error *err) {
-    static const char *const types[] = {[MP_COLUMN_TEXT] = "text",
-                                        [MP_COLUMN_NULLABLE] = "text",
-                                        [MP_COLUMN_JSON] = "blob",
-                                        [MP_COLUMN_TIME] = "datetime",
-                                        [MP_COLUMN_NULLABLE_TIME] = "datetime"};
+    static const char *const types[] = {[MP_SQL_TEXT] = "text",
+                                        [MP_SQL_NULLABLE] = "text",
+                                        [MP_SQL_JSON] = "blob",
+                                        [MP_SQL_TIME] = "datetime",
+                                        [MP_SQL_NULLABLE_TIME] = "datetime"};
     struct mp_buffer sql = {0};
     for (size_t i = 0; mp_tables[i]; i++) {
         mp_buffer_printf(&sql, "CREATE TABLE %s (", mp_tables[i]->name);
-        for (const struct mp_column *column = mp_tables[i]->columns; column->name; column++)
+        for (const struct mp_sql_column *column = mp_tables[i]->columns; column->name; column++)
             mp_buffer_printf(&sql, "%s %s, ", column->name, types[column->type]);
         mp_buffer_printf(&sql, "PRIMARY KEY (%s));", mp_tables[i]->columns[0].name);
     }

@@ -50,7 +50,7 @@ struct mp_strings mp_query_begin(struct mp_query *query) {
     const char *asked = mp_call_parameter(call, "order");
     if (*asked || query->default_order) {
         /* Only the table's own spelling of a column's name reaches the SQL. */
-        const struct mp_column *column = mp_table_column(query->table, *asked ? asked : query->default_order);
+        const struct mp_sql_column *column = mp_table_column(query->table, *asked ? asked : query->default_order);
         if (!column)
             return (struct mp_strings){0};
         bool descending = *asked && mp_text_equal(mp_call_parameter(call, "sort"), "desc");

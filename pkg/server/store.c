@@ -117,11 +117,11 @@ int mp_store_end(struct mp_store *store, struct mp_error *err) {
     return failed ? -1 : 0;
 }
 
-static struct mp_node *column_value(struct mp_store *store, struct mp_arena *arena, const struct mp_column *column,
+static struct mp_node *column_value(struct mp_store *store, struct mp_arena *arena, const struct mp_sql_column *column,
                                     const char *text, size_t len) {
     if (!text)
-        return mp_node_new(arena, column->type == MP_COLUMN_TEXT ? MP_STRING : MP_NULL);
-    if (column->type == MP_COLUMN_TIME || column->type == MP_COLUMN_NULLABLE_TIME) {
+        return mp_node_new(arena, column->type == MP_SQL_TEXT ? MP_STRING : MP_NULL);
+    if (column->type == MP_SQL_TIME || column->type == MP_SQL_NULLABLE_TIME) {
         /* From "2026-01-02 03:04:05.6+00:00" to RFC 3339. */
         char *time = mp_arena_strdup(arena, text);
         char *space = strchr(time, ' '), *zone = strstr(time, "+00:00");
@@ -131,7 +131,7 @@ static struct mp_node *column_value(struct mp_store *store, struct mp_arena *are
             memcpy(zone, "Z", sizeof "Z");
         return mp_node_new_string(arena, time);
     }
-    if (column->type != MP_COLUMN_JSON)
+    if (column->type != MP_SQL_JSON)
         return mp_node_new_text(arena, MP_STRING, text, len);
     struct mp_node *value = mp_json_parse(arena, mp_arena_strndup(arena, text, len), len, NULL);
     if (!value)
@@ -140,7 +140,7 @@ static struct mp_node *column_value(struct mp_store *store, struct mp_arena *are
 }
 
 static void add_column_names(struct mp_buffer *sql, const struct mp_table *table) {
-    for (const struct mp_column *column = table->columns; column->name; column++)
+    for (const struct mp_sql_column *column = table->columns; column->name; column++)
         mp_buffer_printf(sql, "%s%s", column == table->columns ? "" : ", ", column->name);
 }
 
@@ -153,7 +153,7 @@ struct mp_node *mp_store_get(struct mp_store *store, struct mp_arena *arena, con
     sqlite3_stmt *statement = prepare(store, MP_SQL(sql.data, id));
     struct mp_node *row = step(store, statement) ? mp_node_new(arena, MP_OBJECT) : NULL;
     for (int i = 0; row && table->columns[i].name; i++) {
-        const struct mp_column *column = &table->columns[i];
+        const struct mp_sql_column *column = &table->columns[i];
         const char *text = (const char *)sqlite3_column_text(statement, i);
         size_t len = (size_t)sqlite3_column_bytes(statement, i);
         store->bytes_read += len;
@@ -186,17 +186,17 @@ static int bind_time(sqlite3_stmt *statement, int index, const char *time) {
     return sqlite3_bind_text64(statement, index, text.data, text.len, free, SQLITE_UTF8);
 }
 
-static int bind_column(struct mp_store *store, sqlite3_stmt *statement, int index, const struct mp_column *column,
+static int bind_column(struct mp_store *store, sqlite3_stmt *statement, int index, const struct mp_sql_column *column,
                        const struct mp_node *value) {
-    if (column->type == MP_COLUMN_TIME && mp_text_equal(mp_node_text(value, MP_ZERO_TIME), MP_ZERO_TIME))
+    if (column->type == MP_SQL_TIME && mp_text_equal(mp_node_text(value, MP_ZERO_TIME), MP_ZERO_TIME))
         return sqlite3_bind_text(statement, index, store->now, -1, SQLITE_STATIC);
-    if (column->type == MP_COLUMN_TEXT && mp_node_is_null(value))
+    if (column->type == MP_SQL_TEXT && mp_node_is_null(value))
         return sqlite3_bind_text(statement, index, "", 0, SQLITE_STATIC);
     if (mp_node_is_null(value))
         return sqlite3_bind_null(statement, index);
-    if (column->type == MP_COLUMN_TIME || column->type == MP_COLUMN_NULLABLE_TIME)
+    if (column->type == MP_SQL_TIME || column->type == MP_SQL_NULLABLE_TIME)
         return bind_time(statement, index, mp_node_text(value, MP_ZERO_TIME));
-    if (column->type != MP_COLUMN_JSON)
+    if (column->type != MP_SQL_JSON)
         return sqlite3_bind_text64(statement, index, value->text, value->len, SQLITE_STATIC, SQLITE_UTF8);
     struct mp_buffer json = {0};
     mp_json_write(&json, value, 0);
@@ -208,12 +208,12 @@ void mp_store_put(struct mp_store *store, const struct mp_table *table, const st
     struct mp_buffer sql = {0};
     mp_buffer_printf(&sql, "INSERT OR REPLACE INTO %s (", table->name);
     add_column_names(&sql, table);
-    for (const struct mp_column *column = table->columns; column->name; column++)
+    for (const struct mp_sql_column *column = table->columns; column->name; column++)
         mp_buffer_puts(&sql, column == table->columns ? ") VALUES (?" : ", ?");
     mp_buffer_putc(&sql, ')');
     sqlite3_stmt *statement = prepare(store, (struct mp_sql){sql.data});
     for (int i = 0; statement && table->columns[i].name; i++) {
-        const struct mp_column *column = &table->columns[i];
+        const struct mp_sql_column *column = &table->columns[i];
         check(store, bind_column(store, statement, i + 1, column, mp_node_get(row, column->key)));
     }
     step(store, statement);

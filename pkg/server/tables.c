@@ -8,49 +8,49 @@
 
 const struct mp_table mp_table_registries = {
     "registries",
-    (const struct mp_column[]){
+    (const struct mp_sql_column[]){
         {"id", "id"},
         {"registrant_id", "registrant"},
         {"entity", "entity"},
         {"type", "type"},
-        {"created_at", "created_at", MP_COLUMN_TIME},
-        {"updated_at", "updated_at", MP_COLUMN_TIME},
+        {"created_at", "created_at", MP_SQL_TIME},
+        {"updated_at", "updated_at", MP_SQL_TIME},
         {0},
     },
 };
 
 const struct mp_table mp_table_registrants = {
     "connections",
-    (const struct mp_column[]){
+    (const struct mp_sql_column[]){
         {"id", "id"},
         {"name", "name"},
-        {"credential_id", "credentialId", MP_COLUMN_NULLABLE, .omit_empty = true},
+        {"credential_id", "credentialId", MP_SQL_NULLABLE, .omit_empty = true},
         {"type", "type"},
         {"sub_type", "subType"},
         {"kind", "kind"},
-        {"metadata", "metadata", MP_COLUMN_JSON, .omit_empty = true},
+        {"metadata", "metadata", MP_SQL_JSON, .omit_empty = true},
         {"status", "status"},
-        {"user_id", "user_id", MP_COLUMN_NULLABLE, .omit_empty = true},
-        {"created_at", "created_at", MP_COLUMN_TIME},
-        {"updated_at", "updated_at", MP_COLUMN_TIME},
-        {"deleted_at", "deleted_at", MP_COLUMN_NULLABLE_TIME},
+        {"user_id", "user_id", MP_SQL_NULLABLE, .omit_empty = true},
+        {"created_at", "created_at", MP_SQL_TIME},
+        {"updated_at", "updated_at", MP_SQL_TIME},
+        {"deleted_at", "deleted_at", MP_SQL_NULLABLE_TIME},
         {0},
     },
 };
 
 const struct mp_table mp_table_categories = {
     "category_dbs",
-    (const struct mp_column[]){
+    (const struct mp_sql_column[]){
         {"id", "id"},
         {"name", "name"},
-        {"metadata", "metadata", MP_COLUMN_JSON, .omit_empty = true},
+        {"metadata", "metadata", MP_SQL_JSON, .omit_empty = true},
         {0},
     },
 };
 
 const struct mp_table mp_table_models = {
     "model_dbs",
-    (const struct mp_column[]){
+    (const struct mp_sql_column[]){
         {"id", "id"},
         {"schema_version", "schemaVersion"},
         {"version", "version"},
@@ -61,32 +61,32 @@ const struct mp_table mp_table_models = {
         {"category_id", MP_KEY_CATEGORY_ID},
         {"connection_id", "connection_id"},
         {"sub_category", "subCategory"},
-        {"metadata", "metadata", MP_COLUMN_JSON},
-        {"model", "model", MP_COLUMN_JSON},
-        {"created_at", "created_at", MP_COLUMN_TIME},
-        {"updated_at", "updated_at", MP_COLUMN_TIME},
+        {"metadata", "metadata", MP_SQL_JSON},
+        {"model", "model", MP_SQL_JSON},
+        {"created_at", "created_at", MP_SQL_TIME},
+        {"updated_at", "updated_at", MP_SQL_TIME},
         {0},
     },
 };
 
 const struct mp_table mp_table_components = {
     "component_definition_dbs",
-    (const struct mp_column[]){
+    (const struct mp_sql_column[]){
         {"id", "id"},
         {"schema_version", "schemaVersion"},
         {"version", "version"},
         {"display_name", "displayName"},
         {"description", "description"},
         {"format", "format"},
-        {"styles", "styles", MP_COLUMN_JSON},
-        {"capabilities", "capabilities", MP_COLUMN_JSON},
-        {"status", "status", MP_COLUMN_NULLABLE},
-        {"metadata", "metadata", MP_COLUMN_JSON},
-        {"configuration", "configuration", MP_COLUMN_JSON},
-        {"component", "component", MP_COLUMN_JSON},
-        {"created_at", "createdAt", MP_COLUMN_TIME},
-        {"updated_at", "updatedAt", MP_COLUMN_TIME},
-        {"deleted_at", "deletedAt", MP_COLUMN_NULLABLE_TIME},
+        {"styles", "styles", MP_SQL_JSON},
+        {"capabilities", "capabilities", MP_SQL_JSON},
+        {"status", "status", MP_SQL_NULLABLE},
+        {"metadata", "metadata", MP_SQL_JSON},
+        {"configuration", "configuration", MP_SQL_JSON},
+        {"component", "component", MP_SQL_JSON},
+        {"created_at", "createdAt", MP_SQL_TIME},
+        {"updated_at", "updatedAt", MP_SQL_TIME},
+        {"deleted_at", "deletedAt", MP_SQL_NULLABLE_TIME},
         {"model_id", MP_KEY_MODEL_ID},
         {0},
     },
@@ -94,18 +94,18 @@ const struct mp_table mp_table_components = {
 
 const struct mp_table mp_table_relationships = {
     "relationship_definition_dbs",
-    (const struct mp_column[]){
+    (const struct mp_sql_column[]){
         {"id", "id"},
-        {"capabilities", "capabilities", MP_COLUMN_JSON, .omit_empty = true},
-        {"evaluation_query", "evaluationQuery", MP_COLUMN_NULLABLE},
+        {"capabilities", "capabilities", MP_SQL_JSON, .omit_empty = true},
+        {"evaluation_query", "evaluationQuery", MP_SQL_NULLABLE},
         {"kind", "kind"},
-        {"metadata", "metadata", MP_COLUMN_JSON, .omit_empty = true},
-        {"model", "model", MP_COLUMN_JSON},
+        {"metadata", "metadata", MP_SQL_JSON, .omit_empty = true},
+        {"model", "model", MP_SQL_JSON},
         {"model_id", MP_KEY_MODEL_ID},
         {"schema_version", "schemaVersion"},
-        {"selectors", "selectors", MP_COLUMN_JSON, .omit_empty = true},
+        {"selectors", "selectors", MP_SQL_JSON, .omit_empty = true},
         {"sub_type", "subType"},
-        {"status", "status", MP_COLUMN_NULLABLE},
+        {"status", "status", MP_SQL_NULLABLE},
         {"type", "type"},
         {"version", "version"},
         {0},
@@ -114,33 +114,33 @@ const struct mp_table mp_table_relationships = {
 
 const struct mp_table mp_table_connection_definitions = {
     "connection_definition_dbs",
-    (const struct mp_column[]){
+    (const struct mp_sql_column[]){
         {"id", "id"},
         {"name", "name"},
-        {"description", "description", MP_COLUMN_NULLABLE},
-        {"url", "url", MP_COLUMN_NULLABLE},
-        {"credential_id", "credentialId", MP_COLUMN_NULLABLE},
+        {"description", "description", MP_SQL_NULLABLE},
+        {"url", "url", MP_SQL_NULLABLE},
+        {"credential_id", "credentialId", MP_SQL_NULLABLE},
         {"connection_type", "type"},
         {"sub_type", "subType"},
         {"kind", "kind"},
-        {"model_reference", "modelReference", MP_COLUMN_JSON},
-        {"connection_schema", "connectionSchema", MP_COLUMN_JSON, .omit_empty = true},
-        {"credential_schema", "credentialSchema", MP_COLUMN_JSON, .omit_empty = true},
-        {"metadata", "metadata", MP_COLUMN_JSON, .omit_empty = true},
+        {"model_reference", "modelReference", MP_SQL_JSON},
+        {"connection_schema", "connectionSchema", MP_SQL_JSON, .omit_empty = true},
+        {"credential_schema", "credentialSchema", MP_SQL_JSON, .omit_empty = true},
+        {"metadata", "metadata", MP_SQL_JSON, .omit_empty = true},
         {"status", "status"},
-        {"owner", "owner", MP_COLUMN_NULLABLE},
-        {"created_at", "createdAt", MP_COLUMN_TIME},
-        {"updated_at", "updatedAt", MP_COLUMN_TIME},
-        {"deleted_at", "deletedAt", MP_COLUMN_NULLABLE_TIME},
-        {"styles", "styles", MP_COLUMN_JSON},
-        {"transition_map", "transitionMap", MP_COLUMN_JSON, .omit_empty = true},
+        {"owner", "owner", MP_SQL_NULLABLE},
+        {"created_at", "createdAt", MP_SQL_TIME},
+        {"updated_at", "updatedAt", MP_SQL_TIME},
+        {"deleted_at", "deletedAt", MP_SQL_NULLABLE_TIME},
+        {"styles", "styles", MP_SQL_JSON},
+        {"transition_map", "transitionMap", MP_SQL_JSON, .omit_empty = true},
         {0},
     },
 };
 
 const struct mp_table mp_table_icons = {
     "meshpack_icons",
-    (const struct mp_column[]){{"path", "path"}, {"svg", "svg"}, {0}},
+    (const struct mp_sql_column[]){{"path", "path"}, {"svg", "svg"}, {0}},
 };
 
 const struct mp_table *const mp_tables[] = {
@@ -155,8 +155,8 @@ const struct mp_table *const mp_tables[] = {
     NULL,
 };
 
-const struct mp_column *mp_table_column(const struct mp_table *table, const char *name) {
-    for (const struct mp_column *column = table->columns; column->name; column++)
+const struct mp_sql_column *mp_table_column(const struct mp_table *table, const char *name) {
+    for (const struct mp_sql_column *column = table->columns; column->name; column++)
         if (mp_text_equal(column->name, name))
             return column;
     return NULL;

@@ -7,24 +7,24 @@
 
 #define MP_ZERO_TIME "0001-01-01T00:00:00Z" /* how Go writes a time that was never set */
 
-enum mp_column_type {
-    MP_COLUMN_TEXT,     /* absent is "" */
-    MP_COLUMN_NULLABLE, /* text; absent is null */
-    MP_COLUMN_JSON,
-    MP_COLUMN_TIME,          /* absent or zero is when the row was inserted */
-    MP_COLUMN_NULLABLE_TIME, /* absent is null */
+enum mp_sql_column_type {
+    MP_SQL_TEXT,     /* absent is "" */
+    MP_SQL_NULLABLE, /* text; absent is null */
+    MP_SQL_JSON,
+    MP_SQL_TIME,          /* absent or zero is when the row was inserted */
+    MP_SQL_NULLABLE_TIME, /* absent is null */
 };
 
-struct mp_column {
+struct mp_sql_column {
     const char *name; /* NULL ends a list */
     const char *key;
-    enum mp_column_type type;
+    enum mp_sql_column_type type;
     bool omit_empty;
 };
 
 struct mp_table {
     const char *name;
-    const struct mp_column *columns; /* the first is the primary key */
+    const struct mp_sql_column *columns; /* the first is the primary key */
 };
 
 /* Keys of the columns that no reply shows; whoever lists a row takes them out. */
@@ -45,4 +45,4 @@ extern const struct mp_table mp_table_icons;
 extern const struct mp_table *const mp_tables[];
 
 /* NULL if the table has no such column. */
-const struct mp_column *mp_table_column(const struct mp_table *table, const char *name);
+const struct mp_sql_column *mp_table_column(const struct mp_table *table, const char *name);

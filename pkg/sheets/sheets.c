@@ -223,7 +223,7 @@ static int add_model(struct run *run, const struct mp_row *row, bool enabled, st
     return rc;
 }
 
-static int add_models(struct run *run, const struct mp_table *table, struct mp_error *err) {
+static int add_models(struct run *run, const struct mp_sheet *table, struct mp_error *err) {
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct mp_row *row = table->rows.items[i];
         if (!is_wanted(run, row) || !mp_row_check_width(&run->reader, row, &mp_rule_invalid_row))
@@ -361,9 +361,9 @@ static int refuse_no_model(const struct mp_sheets *sheets, const char *sheet, st
 
 int mp_sheets_make(struct mp_sheets *sheets, const struct mp_workbook *book, struct mp_error *err) {
     struct run run = {sheets, &sheets->arena, sheets->findings, {&sheets->arena, sheets->findings}};
-    const struct mp_table *components = &book->tables[MP_SHEET_COMPONENTS];
-    const struct mp_table *relationships = &book->tables[MP_SHEET_RELATIONSHIPS];
-    const struct mp_table *models = &book->tables[MP_SHEET_MODELS];
+    const struct mp_sheet *components = &book->tables[MP_SHEET_COMPONENTS];
+    const struct mp_sheet *relationships = &book->tables[MP_SHEET_RELATIONSHIPS];
+    const struct mp_sheet *models = &book->tables[MP_SHEET_MODELS];
     for (size_t i = 0; i < models->rows.count; i++) {
         struct name *name = add_name(&run, mp_cell_text(models->rows.items[i], MP_COLUMN_MODEL));
         name->has_models_row = *name->text != '\0';

@@ -184,8 +184,8 @@ static enum mp_sheet_kind kind_of_header(const struct scanner *scanner) {
     return has[MP_COLUMN_DISPLAY_NAME] || has[MP_COLUMN_REGISTRANT] ? MP_SHEET_MODELS : MP_SHEET_UNKNOWN;
 }
 
-void mp_table_open(struct mp_table *table, const char *display, const char *data, size_t len) {
-    *table = (struct mp_table){.display = display, .kind = MP_SHEET_UNKNOWN, .doc = mp_doc_of_text(data, len)};
+void mp_sheet_open(struct mp_sheet *table, const char *display, const char *data, size_t len) {
+    *table = (struct mp_sheet){.display = display, .kind = MP_SHEET_UNKNOWN, .doc = mp_doc_of_text(data, len)};
     for (const char *separator = ",;\t|"; *separator && table->kind == MP_SHEET_UNKNOWN; separator++) {
         struct scanner scanner;
         open_scanner(&scanner, table->doc, *separator, 0);
@@ -200,12 +200,12 @@ void mp_table_open(struct mp_table *table, const char *display, const char *data
     }
 }
 
-static int fail_at(const struct mp_table *table, size_t offset, const char *cause, const char *help,
+static int fail_at(const struct mp_sheet *table, size_t offset, const char *cause, const char *help,
                    struct mp_error *err) {
     return mp_doc_fail_at(table->doc, table->display, (struct mp_syntax_error){cause, help, offset}, err);
 }
 
-static int check_text(const struct mp_table *table, struct mp_error *err) {
+static int check_text(const struct mp_sheet *table, struct mp_error *err) {
     const struct mp_doc *doc = table->doc;
     size_t offset = 0;
     while (offset < doc->len) {
@@ -226,7 +226,7 @@ struct header {
     size_t count;
 };
 
-static struct header read_header(struct mp_table *table, const struct scanner *scanner, struct mp_findings *findings) {
+static struct header read_header(struct mp_sheet *table, const struct scanner *scanner, struct mp_findings *findings) {
     struct header header = {0};
     bool seen[MP_COLUMN_COUNT + 1] = {false};
     for (size_t i = 0; i < scanner->record.count; i++) {
@@ -244,7 +244,7 @@ static struct header read_header(struct mp_table *table, const struct scanner *s
     return header;
 }
 
-static void add_row(struct mp_table *table, const struct scanner *scanner, struct header header, size_t number) {
+static void add_row(struct mp_sheet *table, const struct scanner *scanner, struct header header, size_t number) {
     struct mp_row row = {.table = table, .number = number};
     bool has_text = false;
     for (size_t i = 0; i < scanner->record.count; i++) {
@@ -267,7 +267,7 @@ static void add_row(struct mp_table *table, const struct scanner *scanner, struc
     MP_PUSH(&table->arena, &table->rows, kept);
 }
 
-int mp_table_read(struct mp_table *table, struct mp_findings *findings, struct mp_error *err) {
+int mp_sheet_read(struct mp_sheet *table, struct mp_findings *findings, struct mp_error *err) {
     if (check_text(table, err) < 0)
         return -1;
     struct scanner scanner;
@@ -290,7 +290,7 @@ int mp_table_read(struct mp_table *table, struct mp_findings *findings, struct m
     return rc;
 }
 
-int mp_table_read_template(struct mp_table *table, const char *path, const char *url, struct mp_error *err) {
+int mp_sheet_read_template(struct mp_sheet *table, const char *path, const char *url, struct mp_error *err) {
     static const char *const defaults[MP_COLUMN_COUNT] = {
         [MP_COLUMN_REGISTRANT] = "github",
         [MP_COLUMN_CATEGORY] = "Uncategorized",
@@ -300,7 +300,7 @@ int mp_table_read_template(struct mp_table *table, const char *path, const char 
         [MP_COLUMN_SECONDARY_COLOR] = "#00D3A9",
         [MP_COLUMN_PUBLISH] = "true",
     };
-    *table = (struct mp_table){.display = path, .kind = MP_SHEET_MODELS};
+    *table = (struct mp_sheet){.display = path, .kind = MP_SHEET_MODELS};
     if (mp_doc_load(&table->doc, path, err) < 0)
         return -1;
     if (table->doc->roots.count != 1 || table->doc->roots.items[0]->type != MP_OBJECT)
@@ -324,8 +324,8 @@ int mp_table_read_template(struct mp_table *table, const char *path, const char 
     return 0;
 }
 
-void mp_table_free(struct mp_table *table) {
+void mp_sheet_free(struct mp_sheet *table) {
     mp_doc_free(table->doc);
     mp_arena_free(&table->arena);
-    *table = (struct mp_table){0};
+    *table = (struct mp_sheet){0};
 }

@@ -53,15 +53,15 @@ struct mp_cell {
 };
 
 struct mp_row {
-    const struct mp_table *table;
+    const struct mp_sheet *table;
     size_t number; /* from 1, as a spreadsheet counts; 0 for the row that a template stands for */
     size_t offset;
     bool overflows; /* it has text beyond the header's last cell, so its cells may have shifted */
     struct mp_cell cells[MP_COLUMN_COUNT];
 };
 
-/* Zeroed, it has no rows. It must not move once it is read. Call mp_table_free() whatever the result. */
-struct mp_table {
+/* Zeroed, it has no rows. It must not move once it is read. Call mp_sheet_free() whatever the result. */
+struct mp_sheet {
     struct mp_arena arena;
     const char *display;
     enum mp_sheet_kind kind;
@@ -75,9 +75,9 @@ struct mp_table {
  * Looks for a header among the first rows, with each usual separator, and sets `kind` by its columns. `data` is
  * borrowed, and data[len] must be a NUL.
  */
-void mp_table_open(struct mp_table *table, const char *display, const char *data, size_t len);
+void mp_sheet_open(struct mp_sheet *table, const char *display, const char *data, size_t len);
 /* Reads the rows of an open table of a known kind. Broken quoting or text that is not Unicode is MP_ERR_INVALID. */
-int mp_table_read(struct mp_table *table, struct mp_findings *findings, struct mp_error *err);
+int mp_sheet_read(struct mp_sheet *table, struct mp_findings *findings, struct mp_error *err);
 /* Reads the JSON or YAML template of `model generate URL` as a models sheet of one row. */
-int mp_table_read_template(struct mp_table *table, const char *path, const char *url, struct mp_error *err);
-void mp_table_free(struct mp_table *table);
+int mp_sheet_read_template(struct mp_sheet *table, const char *path, const char *url, struct mp_error *err);
+void mp_sheet_free(struct mp_sheet *table);

@@ -21,20 +21,20 @@ bool mp_names_sheet(const char *name) {
            !mp_text_starts_with(name, "~$");
 }
 
-static int open_table(struct mp_table *table, struct mp_arena *arena, const char *path, struct mp_error *err) {
+static int open_table(struct mp_sheet *table, struct mp_arena *arena, const char *path, struct mp_error *err) {
     struct mp_buffer bytes = {0};
     int rc = mp_fs_read(&bytes, path, MP_LIMIT_FILE_BYTES, err);
     size_t len = bytes.len;
-    mp_table_open(table, path, mp_buffer_finish(&bytes, arena), len);
+    mp_sheet_open(table, path, mp_buffer_finish(&bytes, arena), len);
     return rc;
 }
 
 static bool is_models_sheet(const char *path) {
     struct mp_arena arena = {0};
-    struct mp_table table;
+    struct mp_sheet table;
     struct mp_error ignored;
     bool found = open_table(&table, &arena, path, &ignored) == 0 && table.kind == MP_SHEET_MODELS;
-    mp_table_free(&table);
+    mp_sheet_free(&table);
     mp_arena_free(&arena);
     return found;
 }
@@ -62,22 +62,22 @@ bool mp_workbook_is_folder(const char *folder) {
 }
 
 /* Of two sheets of a kind the later is kept, as mesheryctl does. */
-static void keep(struct mp_workbook *book, struct mp_table *table, struct mp_findings *findings) {
+static void keep(struct mp_workbook *book, struct mp_sheet *table, struct mp_findings *findings) {
     if (table->kind == MP_SHEET_UNKNOWN) {
         mp_findings_add(findings, &mp_rule_sheet_ignored, mp_at_name(table->display),
                         "the file is left out: none of its first rows is the header of a sheet");
         mp_findings_help(findings, "a components sheet has the columns %s, and a relationships sheet %s",
                          kinds[MP_SHEET_COMPONENTS].columns, kinds[MP_SHEET_RELATIONSHIPS].columns);
-        mp_table_free(table);
+        mp_sheet_free(table);
         return;
     }
-    struct mp_table *kept = &book->tables[table->kind];
+    struct mp_sheet *kept = &book->tables[table->kind];
     if (kept->doc) {
         mp_findings_add(findings, &mp_rule_sheet_ignored, mp_at_name(kept->display),
                         "the file is left out: %s is a %s sheet too", table->display, kinds[table->kind].name);
         mp_findings_help(findings, "join the two, or move one out of the folder");
     }
-    mp_table_free(kept);
+    mp_sheet_free(kept);
     *kept = *table;
 }
 
@@ -97,9 +97,9 @@ int mp_workbook_read_folder(struct mp_workbook *book, const char *folder, struct
         const char *path = mp_path_join(&book->arena, folder, names.items[i]);
         if (!mp_names_sheet(names.items[i]) || !mp_fs_is_file(path))
             continue;
-        struct mp_table table;
+        struct mp_sheet table;
         if (open_table(&table, &book->arena, path, err) < 0) {
-            mp_table_free(&table);
+            mp_sheet_free(&table);
             return -1;
         }
         keep(book, &table, findings);
@@ -109,24 +109,24 @@ int mp_workbook_read_folder(struct mp_workbook *book, const char *folder, struct
         return explain_header(MP_SHEET_MODELS, err);
     }
     for (enum mp_sheet_kind kind = 0; kind < MP_SHEET_UNKNOWN; kind++)
-        if (book->tables[kind].doc && mp_table_read(&book->tables[kind], findings, err) < 0)
+        if (book->tables[kind].doc && mp_sheet_read(&book->tables[kind], findings, err) < 0)
             return -1;
     return 0;
 }
 
 int mp_workbook_read_file(struct mp_workbook *book, const char *path, enum mp_sheet_kind kind,
                           struct mp_findings *findings, struct mp_error *err) {
-    struct mp_table *table = &book->tables[kind];
+    struct mp_sheet *table = &book->tables[kind];
     if (open_table(table, &book->arena, path, err) < 0)
         return -1;
     if (table->kind == kind)
-        return mp_table_read(table, findings, err);
+        return mp_sheet_read(table, findings, err);
     mp_error_format(err, MP_ERR_INVALID, "%s is no %s sheet", path, kinds[kind].name);
     return explain_header(kind, err);
 }
 
 void mp_workbook_free(struct mp_workbook *book) {
     for (enum mp_sheet_kind kind = 0; kind < MP_SHEET_UNKNOWN; kind++)
-        mp_table_free(&book->tables[kind]);
+        mp_sheet_free(&book->tables[kind]);
     mp_arena_free(&book->arena);
 }

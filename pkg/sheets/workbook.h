@@ -6,7 +6,7 @@
 /* The sheets that belong together, by kind. Zeroed, it has no rows. Call mp_workbook_free() whatever the results. */
 struct mp_workbook {
     struct mp_arena arena;
-    struct mp_table tables[MP_SHEET_UNKNOWN];
+    struct mp_sheet tables[MP_SHEET_UNKNOWN];
 };
 
 /* By its ending. Hidden files and the lock files of an open spreadsheet are no sheets. */

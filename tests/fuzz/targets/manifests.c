@@ -24,7 +24,7 @@ static void infer(struct mp_inference *inference, const struct mp_documents *exa
 
 static void evaluate(const struct mp_design_input *input, struct mp_eval_models *models, struct mp_findings *findings) {
     struct mp_arena *arena = &models->arena;
-    struct mp_conversion conversion = mp_design_convert(arena, findings, input, models);
+    struct mp_made_design conversion = mp_design_convert(arena, findings, input, models);
     FUZZ_REQUIRE(conversion.objects.count <= input->manifests.count);
     struct mp_eval_result result;
     struct mp_error err = {0};

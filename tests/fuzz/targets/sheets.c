@@ -17,7 +17,7 @@ static void check_paths(struct mp_arena *arena, const struct mp_sheet_model *mod
 }
 
 /* A path in a cell could name a real folder, which is listed without the wrapped calls. */
-static bool names_folder(const struct mp_table *models) {
+static bool names_folder(const struct mp_sheet *models) {
     for (size_t i = 0; i < models->rows.count; i++) {
         const char *url = models->rows.items[i]->cells[MP_COLUMN_SOURCE_URL].text;
         if (url && mp_fs_is_folder(url))
@@ -38,7 +38,7 @@ void fuzz_sheets(const char *data, size_t size) {
         fuzz_outside.files.items[kind].path = names[kind];
         fuzz_ok(mp_workbook_read_file(&book, names[kind], kind, &findings, &err), &err);
     }
-    const struct mp_table *models = &book.tables[MP_SHEET_MODELS];
+    const struct mp_sheet *models = &book.tables[MP_SHEET_MODELS];
     if (models->doc && !names_folder(models) && fuzz_ok(mp_sheets_make(&sheets, &book, &err), &err)) {
         for (size_t i = 0; i < sheets.models.count; i++)
             check_paths(&arena, sheets.models.items[i]);

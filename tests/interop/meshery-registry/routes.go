@@ -95,8 +95,11 @@ func (s *store) routes() http.Handler {
 
 	// Nothing recovers here: as in Meshery, a panic in the library drops the connection and keeps what was stored.
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		s.lock.Lock()
-		defer s.lock.Unlock()
+		// As in Meshery, reads wait for nothing. Only our writes take turns, so that tests of a race have one outcome.
+		if r.Method != http.MethodGet {
+			s.lock.Lock()
+			defer s.lock.Unlock()
+		}
 		mux.ServeHTTP(w, r)
 	})
 }

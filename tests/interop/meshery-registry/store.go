@@ -15,7 +15,7 @@ import (
 
 // store is the registry database. Its methods are the HTTP handlers.
 type store struct {
-	lock    sync.Mutex // one request at a time
+	lock    sync.Mutex // one write at a time
 	db      *database.Handler
 	manager *registry.RegistryManager
 }

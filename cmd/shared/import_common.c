@@ -105,12 +105,14 @@ struct comparing {
     struct mp_read_ahead *ahead; /* one for each model of the catalog */
     mp_model_visitor *visit;
     void *context;
+    const struct mp_map *listed;
 };
 
 static void read_model(void *context, const struct mp_package *package, bool has_errors) {
     const struct comparing *comparing = context;
     if (!has_errors)
-        mp_read_ahead(&comparing->ahead[package->catalog_index], comparing->session, package, comparing->with_icons);
+        mp_read_ahead(&comparing->ahead[package->catalog_index], comparing->session, package, comparing->listed,
+                      comparing->with_icons);
 }
 
 static int compare_model(struct mp_cli *cli, struct mp_package *package, bool passed, void *context,
@@ -128,6 +130,7 @@ int mp_cli_compare_each(struct mp_cli *cli, struct mp_import_session *session, c
     if (count == 1)
         return mp_cli_check_each(cli, catalog, visit, context, err);
     struct comparing comparing = {session, with_icons, mp_alloc(count, sizeof *comparing.ahead), visit, context};
+    comparing.listed = mp_read_ahead_list(&session->arena, session, count);
     int rc = mp_cli_prepare_each(cli, catalog, read_model, compare_model, &comparing, err);
     for (size_t i = 0; i < count; i++)
         mp_snapshot_clear(&comparing.ahead[i].snapshot);

@@ -156,7 +156,7 @@ static void prepare_turn(void *context, size_t index) {
     if (plan->session->options.exact)
         mp_shared_icons_update(&plan->icons, turn->package);
     if (turn->options.defer)
-        mp_read_ahead(&turn->ahead, plan->session, turn->package, !turn->options.ignores_icons);
+        mp_read_ahead(&turn->ahead, plan->session, turn->package, NULL, !turn->options.ignores_icons);
     else if (turn->is_new)
         turn->packed = mp_payload_whole(turn->package, NULL, &turn->options.apply.image);
 }

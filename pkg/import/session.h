@@ -43,6 +43,7 @@ struct mp_import_session {
     long long table_orphans;     /* those of the whole server that are not reported yet; -1 if it will not say */
     bool orphans_exact;          /* `orphaned` is not inferred from a registrant's counts */
     struct mp_read_ahead *ahead; /* see read_ahead.h */
+    const struct mp_map *listed; /* from mp_read_ahead_list(), or NULL to ask for each model by name */
 };
 
 /* The session borrows what it is given. `progress` may be NULL, and so is one of `client` and `database`. */

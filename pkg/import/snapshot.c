@@ -19,14 +19,32 @@ static bool drops_keys(const struct mp_snapshot *snapshot, struct mp_import_sess
     return session->client && mp_text_starts_with(mp_client_release(session->client), "v0.7.");
 }
 
+/* Finds the registered models of the package's name and version, and may load one of them on the way. */
+static int find_models(struct mp_registered_models *out, struct mp_snapshot *snapshot,
+                       struct mp_import_session *session, struct mp_error *err) {
+    struct mp_arena *arena = &snapshot->arena;
+    struct mp_model_filter filter = {.name = snapshot->package->name, .version = snapshot->package->version};
+    if (!session->client)
+        return mp_import_session_find(out, arena, session, filter, err);
+    const char *id =
+        session->listed ? mp_map_get(session->listed, mp_import_model_key(arena, filter.name, filter.version)) : "";
+    *out = (struct mp_registered_models){0};
+    if (!id)
+        return 0;
+    if (*id) {
+        struct mp_model_filter by_id = {filter.name, filter.version, id};
+        if (mp_registered_find_and_load(out, &snapshot->actual, arena, session->client, by_id, err) < 0)
+            return -1;
+    }
+    /* A listed model that has gone may have been replaced. */
+    return out->count > 0 ? 0
+                          : mp_registered_find_and_load(out, &snapshot->actual, arena, session->client, filter, err);
+}
+
 /* Sets the candidates, the model among them and its package. */
 static int read_model(struct mp_snapshot *snapshot, struct mp_import_session *session, struct mp_error *err) {
     struct mp_registered_models found, *candidates = &snapshot->candidates;
-    struct mp_model_filter filter = {.name = snapshot->package->name, .version = snapshot->package->version};
-    int rc = session->client ? mp_registered_find_and_load(&found, &snapshot->actual, &snapshot->arena, session->client,
-                                                           filter, err)
-                             : mp_import_session_find(&found, &snapshot->arena, session, filter, err);
-    if (rc < 0)
+    if (find_models(&found, snapshot, session, err) < 0)
         return -1;
     for (size_t i = 0; i < found.count; i++)
         if (!mp_strings_contain(&snapshot->others, found.items[i].id))

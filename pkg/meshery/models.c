@@ -17,6 +17,8 @@ enum {
     LOAD_ATTEMPTS = 3, /* a server that is inserting may count a row that it has not embedded */
 };
 
+#define WITH_DEFINITIONS "?components=true&relationships=true"
+
 static const char *const hidden_statuses[] = {"duplicate", "ignored", "maintenance", NULL};
 
 struct mp_registered_models mp_registered_distinct(struct mp_arena *arena, const struct mp_node *rows) {
@@ -193,8 +195,7 @@ int mp_registered_load(struct mp_package **out, struct mp_client *client, const 
     for (int attempt = 0; attempt < LOAD_ATTEMPTS; attempt++) {
         struct mp_arena arena = {0};
         struct mp_rows page;
-        const char *path =
-            mp_route_with(&arena, MP_REGISTRY_API "/models?components=true&relationships=true", "id", id);
+        const char *path = mp_route_with(&arena, MP_REGISTRY_API "/models" WITH_DEFINITIONS, "id", id);
         int rc = mp_client_page(&page, &arena, client, path, "models", 0, 1, err);
         for (size_t i = 0; rc == 0 && !page.rows->first && mp_client_is_old(client) && hidden_statuses[i]; i++)
             rc = mp_client_page(&page, &arena, client, mp_route_with(&arena, path, "status", hidden_statuses[i]),
@@ -226,7 +227,8 @@ int mp_registered_find_and_load(struct mp_registered_models *out, struct mp_pack
     *loaded = NULL;
     if (mp_client_is_old(client) || !mp_route_takes_segment(filter.name) || !*filter.version)
         return mp_registered_find(out, arena, client, filter, err);
-    const char *path = mp_route(arena, MP_REGISTRY_API "/models/", filter.name, "?components=true&relationships=true");
+    const char *path = filter.id ? mp_route_with(arena, MP_REGISTRY_API "/models" WITH_DEFINITIONS, "id", filter.id)
+                                 : mp_route(arena, MP_REGISTRY_API "/models/", filter.name, WITH_DEFINITIONS);
     struct mp_rows page;
     if (mp_client_page(&page, arena, client, mp_route_with(arena, path, "version", filter.version), "models", 0, 1,
                        err) < 0)

@@ -53,8 +53,8 @@ struct mp_registered_models mp_registered_distinct(struct mp_arena *arena, const
 int mp_registered_load(struct mp_package **out, struct mp_client *client, const char *id, struct mp_error *err);
 
 /*
- * As mp_registered_find() for a name and version. Where the server allows, the same request also gives the package of
- * one of the models, which borrows from `arena` and is for the caller to free; else *loaded is NULL.
+ * As mp_registered_find() for a name, a version and perhaps an id. Where the server allows, the same request also gives
+ * the package of one of the models, which borrows from `arena` and is for the caller to free; else *loaded is NULL.
  */
 int mp_registered_find_and_load(struct mp_registered_models *out, struct mp_package **loaded, struct mp_arena *arena,
                                 struct mp_client *client, struct mp_model_filter filter, struct mp_error *err);

@@ -1,5 +1,6 @@
 """A source of several packages is planned whole before anything is written."""
 
+import re
 import threading
 from collections import Counter
 
@@ -100,3 +101,38 @@ def test_a_few_reads_go_at_once_and_uploads_one_at_a_time(meshpack, work, relay,
     assert [each["name"] for each in report["models"]] == names
     assert [each["file"] for each in findings(report, "changed")] == [f"{source}/m07/components/Gadget.json"]
     assert most == {"GET": MOST_READS, "POST": 1}
+
+
+@pytest.fixture
+def many(work, relay):
+    """A catalog that is large enough to be read from one list of all models. The registry lacks m0."""
+    names = [f"m{number}" for number in range(9)]
+    for name in names[1:]:
+        relay.registry.upload_raw(raw(name=name))
+    return catalog(work, **{name: models.model_files(name) for name in names})
+
+
+def not_held(result):
+    return [
+        f"m{number}" for number in range(9) if not re.search(f"^m{number} .*holds the package", result.stdout, re.M)
+    ]
+
+
+def test_many_models_are_read_by_id_and_only_twins_by_name(meshpack, relay, many):
+    relay.registry.upload_raw(raw(name="m3", registrant="other"))
+    assert not_held(meshpack("verify", many, status=1)) == ["m0", "m3"]
+    assert relay.count("GET .*/models/m") == relay.count("GET .*/models/m3") > 0
+
+
+def test_a_model_that_is_replaced_after_the_list_is_found_by_name(meshpack, relay, many):
+    def list_a_former_id(reply):
+        reply["models"][0]["id"] = "00000000-0000-4000-8000-000000000001"
+
+    relay.rewrite(r"GET .*/models\?", list_a_former_id, times=1)
+    assert not_held(meshpack("verify", many, status=1)) == ["m0"]
+    assert relay.count("GET .*/models/m") == 1
+
+
+def test_many_models_are_imported_where_the_list_of_all_is_refused(meshpack, relay, many):
+    relay.on(r"GET .*/models\?", lambda request: request.reply(400, b"no"), times=1)
+    assert actions(meshpack.json("import", many)) == ["upload"] + ["none"] * 8

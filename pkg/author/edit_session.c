@@ -49,17 +49,18 @@ void mp_edit_session_review(struct mp_findings *findings, struct mp_edit_session
     mp_findings_merge(findings, &found);
 }
 
-static bool is_taken(const struct mp_package *package, const char *name, const char *path) {
-    for (size_t i = 0; i < package->files.count; i++)
-        if (!strcmp(package->files.items[i]->path, name))
-            return true;
-    return mp_fs_exists(path);
+static bool is_taken(struct mp_edit_session *session, const char *name, const char *path) {
+    for (; session->files_indexed < session->package->files.count; session->files_indexed++) {
+        const struct mp_file *file = session->package->files.items[session->files_indexed];
+        mp_map_put(session->arena, &session->files, file->path, file);
+    }
+    return mp_map_get(&session->files, name) || mp_fs_exists(path);
 }
 
 struct mp_change mp_edit_session_add(struct mp_edit_session *session, enum mp_kind kind, const char *stem,
                                      struct mp_node *root, enum mp_syntax syntax) {
     const char *name = NULL, *path = NULL;
-    for (size_t number = 1; !path || is_taken(session->package, name, path); number++) {
+    for (size_t number = 1; !path || is_taken(session, name, path); number++) {
         name = mp_arena_printf(session->arena, "%s/%s%s.%s", mp_kind_plural(kind), stem,
                                number > 1 ? mp_arena_printf(session->arena, "-%zu", number) : "",
                                mp_syntax_extension(syntax));

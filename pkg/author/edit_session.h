@@ -13,6 +13,8 @@ struct mp_edit_session {
     struct mp_package *package;
     struct mp_validate_options options;
     struct mp_map known_findings;
+    struct mp_map files;  /* the package's, by path */
+    size_t files_indexed; /* how many of them are in that map */
 };
 
 /* Validates the package, so that its `packed` trees can be read. */

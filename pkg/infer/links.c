@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 /* Finds the references of every component of a model, and which of them its relationships already cover. */
+#include "base/pattern.h"
 #include "base/text.h"
 #include "base/workers.h"
 #include "infer/infer.h"
@@ -111,13 +112,24 @@ static bool covers(const struct mp_relationship *relationship, const struct mp_p
     return false;
 }
 
-static void mark_covered(struct mp_arena *scratch, const struct mp_map *by_path,
-                         const struct mp_definition *definition) {
+/* Links are indexed by path and kind, and under `*` by path alone: many kinds may have the same field. */
+static const char *index_key(struct mp_arena *arena, const char *kind, const char *path) {
+    return mp_arena_printf(arena, "%s\n%s", kind, path);
+}
+
+static void index_link(struct mp_arena *arena, struct mp_map *index, const char *kind, struct mp_link *link) {
+    struct mp_links *links = mp_map_ensure(arena, index, index_key(arena, kind, link->path), sizeof *links);
+    MP_PUSH(arena, links, link);
+}
+
+static void mark_covered(struct mp_arena *scratch, const struct mp_map *index, const struct mp_definition *definition) {
     const struct mp_relationship *relationship = mp_relationship_read(scratch, definition->packed);
     struct mp_path_uses uses = mp_relationship_paths(scratch, relationship);
     enum mp_link_state state = mp_definition_is_inferred(definition) ? MP_LINK_INFERRED : MP_LINK_HAND_WRITTEN;
     for (size_t i = 0; i < uses.count; i++) {
-        const struct mp_links *links = mp_map_get(by_path, mp_reference_path_text(scratch, uses.items[i].segments));
+        const char *path = mp_reference_path_text(scratch, uses.items[i].segments), *kind = uses.items[i].kind;
+        bool names_one = !mp_selector_is_wildcard(kind) && mp_pattern_is_literal(kind);
+        const struct mp_links *links = mp_map_get(index, index_key(scratch, names_one ? kind : "*", path));
         for (size_t k = 0; links && k < links->count; k++) {
             struct mp_link *link = links->items[k];
             if (link->state != MP_LINK_HAND_WRITTEN && covers(relationship, &uses.items[i], link)) {
@@ -130,7 +142,7 @@ static void mark_covered(struct mp_arena *scratch, const struct mp_map *by_path,
 
 void mp_inference_set_states(struct mp_inference *inference) {
     struct mp_arena scratch = {0};
-    struct mp_map by_path = {0};
+    struct mp_map index = {0};
     for (size_t i = 0; i < inference->links.count; i++) {
         struct mp_link *link = inference->links.items[i];
         link->by = NULL;
@@ -141,11 +153,11 @@ void mp_inference_set_states(struct mp_inference *inference) {
             link->state = MP_LINK_DECLINED;
         else if (link->reference->is_rare && !link->seen.count)
             link->state = MP_LINK_LEFT_OUT;
-        struct mp_links *links = mp_map_ensure(&scratch, &by_path, link->path, sizeof *links);
-        MP_PUSH(&scratch, links, link);
+        index_link(&scratch, &index, link->kind, link);
+        index_link(&scratch, &index, "*", link);
     }
     for (size_t i = 0; i < inference->package->relationships.count; i++)
-        mark_covered(&scratch, &by_path, inference->package->relationships.items[i]);
+        mark_covered(&scratch, &index, inference->package->relationships.items[i]);
     mp_arena_free(&scratch);
 }
 

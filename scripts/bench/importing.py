@@ -19,6 +19,7 @@ ROUNDS = 3
 MOST_FOR_IMPORT = 1.05  # times the raw uploads
 MOST_FOR_CHECK = 1.2  # times the listing
 MODELS_ROUTE = "/api/meshmodels/models"
+REGISTER_ROUTE = "/api/meshmodels/register"
 EVERYTHING = f"{MODELS_ROUTE}?components=true&relationships=true&pagesize=all"
 
 
@@ -61,7 +62,7 @@ def library(bench: Bench, models: int) -> Iterator[str]:
 def one_round(bench: Bench, catalog: Path, bodies: list[bytes | None]) -> dict[str, float]:
     seconds = {}
     with library(bench, len(bodies)) as url:
-        seconds["uploads"] = time_requests(url, "/api/meshmodels/register", bodies)
+        seconds["uploads"] = time_requests(url, REGISTER_ROUTE, bodies)
     with library(bench, len(bodies)) as url:
         seconds["first"] = bench.run(Command([bench.program, "import", catalog, "--server", url]))
         seconds["listing"] = time_requests(url, EVERYTHING, [None])

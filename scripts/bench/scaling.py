@@ -1,11 +1,12 @@
 """Each command on the largest real input, and on ten times that."""
 
+import shutil
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from . import models
+from . import catalogs, importing, models, sources
 from .measure import Bench, Command, Figures, megabytes, milliseconds, table, verdict
 
 ROUNDS = 3
@@ -13,6 +14,8 @@ FACTOR = 10
 MOST_GROWTH = 12
 NAME = "bench"
 LARGEST_DESIGN = 59  # components
+LARGEST_CHART = 25  # CRDs
+LARGEST_API_GROUP = 16  # kinds
 LARGE_RELATIONSHIP = 1000  # selector sets, items or paths: more than any that is written by hand
 
 Commands = dict[str, Command]
@@ -92,6 +95,75 @@ def larger_relationship(what: str, bench: Bench, folder: Path, amount: int, _: E
     }
 
 
+def more_references(bench: Bench, folder: Path, amount: int, _: ExitStack) -> Commands:
+    model, copy, icon = sources.write_referring_model(folder, NAME, amount), folder / "copy", folder / "icon.svg"
+    icon.write_text(sources.ICON)
+
+    def editing(*words: str | Path) -> Command:
+        return Command([bench.program, *words, copy], writes=copy, prepare=partial(shutil.copytree, model, copy))
+
+    return {
+        "relationship infer": Command([bench.program, "relationship", "infer", model]),
+        "relationship infer --write": editing("relationship", "infer", "--write"),
+        "style": editing("style", "--icon", icon),
+    }
+
+
+def more_manifests(bench: Bench, folder: Path, amount: int, _: ExitStack) -> Commands:
+    model = sources.write_referring_model(folder, NAME, 2)
+    manifests = sources.write_manifests(folder / "manifests.yaml", amount)
+    bench.run(Command([bench.program, "relationship", "infer", model, "--write"]))
+    return {
+        "evaluate": Command([bench.program, "evaluate", manifests, "--with", model]),
+        "relationship infer --examples": Command(
+            [bench.program, "relationship", "infer", model, "--examples", manifests]
+        ),
+    }
+
+
+def larger_source(
+    write: Callable[[Path, int], Path], bench: Bench, folder: Path, amount: int, _: ExitStack
+) -> Commands:
+    source, out = write(folder / "source", amount), folder / "out"
+    return {"generate": Command([bench.program, "generate", NAME, "--from", source, "--path", out], writes=out)}
+
+
+def more_rows(bench: Bench, folder: Path, amount: int, _: ExitStack) -> Commands:
+    sheets, out = sources.write_sheets(folder / "sheets", amount, kinds=5), folder / "out"
+    return {"registry generate": Command([bench.program, "registry", "generate", "-d", sheets, "-o", out], writes=out)}
+
+
+def repair_command(bench: Bench, archives: Path, folder: Path) -> Command:
+    """The database has had each archive uploaded twice."""
+    damaged, copy = folder / "damaged.db", folder / "copy"
+    with bench.registry([bench.program, "serve", "--db", damaged]) as url:
+        for archive in sorted(archives.iterdir()) * 2:
+            importing.send(url, importing.REGISTER_ROUTE, importing.upload_body(archive))
+
+    def prepare() -> None:
+        copy.mkdir()
+        shutil.copy(damaged, copy)
+
+    return Command([bench.program, "repair", "--db", copy / damaged.name], writes=copy, prepare=prepare)
+
+
+def more_models(bench: Bench, folder: Path, amount: int, servers: ExitStack) -> Commands:
+    catalog, archives, out = folder / "models", folder / "archives", folder / "out"
+    for number in range(amount):
+        models.generate(catalog, f"{NAME}-{number}", models.Shape(components=3, relationships=1, size=3000))
+    bench.run(Command([bench.program, "build", catalog, "--all", "--output", archives]))
+    server = ["--server", servers.enter_context(bench.registry())]
+    bench.run(Command([bench.program, "sync", catalog, *server]))
+    return {
+        "validate --summary": Command([bench.program, "validate", catalog, "--summary"]),
+        "build --all": Command([bench.program, "build", catalog, "--all", "--output", out], writes=out),
+        "diff": Command([bench.program, "diff", catalog, archives]),
+        "sync": Command([bench.program, "sync", catalog, *server]),
+        "export --all": Command([bench.program, "export", "--all", "--output-location", out, *server], writes=out),
+        "repair": repair_command(bench, archives, folder),
+    }
+
+
 # What grows, its largest real amount, and the commands that it bears on.
 DIMENSIONS: list[tuple[str, int, Callable[[Bench, Path, int, ExitStack], Commands]]] = [
     ("bytes", models.LARGEST["kubedb-crds"].size, more_bytes),
@@ -101,6 +173,12 @@ DIMENSIONS: list[tuple[str, int, Callable[[Bench, Path, int, ExitStack], Command
     ("selector sets", LARGE_RELATIONSHIP, partial(larger_relationship, "sets")),
     ("items in a set", LARGE_RELATIONSHIP, partial(larger_relationship, "items")),
     ("paths in an item", LARGE_RELATIONSHIP, partial(larger_relationship, "paths")),
+    ("kinds with references", models.LARGEST["k8s-config-connector"].components, more_references),
+    ("manifests", LARGEST_DESIGN, more_manifests),
+    ("CRDs in a chart", LARGEST_CHART, partial(larger_source, sources.write_chart)),
+    ("kinds in OpenAPI", LARGEST_API_GROUP, partial(larger_source, sources.write_openapi)),
+    ("models in sheets", catalogs.MODELS, more_rows),
+    ("models", catalogs.MODELS, more_models),
 ]
 
 

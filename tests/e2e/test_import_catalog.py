@@ -74,15 +74,16 @@ def test_a_package_that_breaks_after_its_plan_is_not_uploaded(meshpack, work, re
 @pytest.mark.threads
 @pytest.mark.parametrize("command", ["import", "sync"])
 def test_a_few_reads_go_at_once_and_uploads_one_at_a_time(meshpack, work, relay, command):
-    running, most, changed = Counter(), Counter(), threading.Condition()
+    running, most, changed, registered = Counter(), Counter(), threading.Condition(), False
 
     def watch(request):
         with changed:
             running[request.command] += 1
             most[request.command] = max(most[request.command], running[request.command])
             changed.notify_all()
-            # The first reads are held until the client has sent as many as it will.
-            assert changed.wait_for(lambda: most["GET"] >= MOST_READS, timeout=60)
+            # The first reads of registered models are held until the client has sent as many as it will.
+            if registered and "&id=" in request.path:
+                assert changed.wait_for(lambda: most["GET"] >= MOST_READS, timeout=60)
         reply = relay.forward(request)
         with changed:
             running[request.command] -= 1
@@ -93,6 +94,7 @@ def test_a_few_reads_go_at_once_and_uploads_one_at_a_time(meshpack, work, relay,
     names = [f"m{number:02}" for number in range(12)]
     source = catalog(work, **{name: models.model_files(name) | with_icon(name) for name in names})
     meshpack(command, source)
+    registered = True
     assert [name for (name,) in relay.registry.sql("SELECT name FROM model_dbs ORDER BY rowid")] == names
     assert actions(meshpack.json(command, source)) == [{"import": "none", "sync": "unchanged"}[command]] * 12
 

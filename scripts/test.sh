@@ -17,9 +17,10 @@ unit_tests() {
     (cd "$1" && "${launcher[@]}" ctest --output-on-failure --no-tests=error --parallel "${JOBS:-2}")
 }
 
+# Many tests wait for a server or a timeout, so one more worker keeps the cores busy.
 end_to_end_tests() {
-    MESHPACK_BIN=$PWD/$1/meshpack "${launcher[@]}" "$python" -m pytest -n "${JOBS:-2}" --dist loadgroup -m "$2" \
-        -c tests/e2e/pytest.ini --rootdir tests/e2e "${pytest_options[@]}" tests/e2e
+    MESHPACK_BIN=$PWD/$1/meshpack "${launcher[@]}" "$python" -m pytest -n "$((${JOBS:-2} + 1))" --dist loadgroup \
+        -m "$2" -c tests/e2e/pytest.ini --rootdir tests/e2e "${pytest_options[@]}" tests/e2e
 }
 
 # GCC's sanitizers before version 14 crash at start under the wider address randomisation of recent kernels.

@@ -9,6 +9,8 @@
 #include "chart/repository.h"
 #include "generate/kustomize.h"
 
+#include <string.h>
+
 static int fetch(struct mp_fetched *out, const struct mp_generate_input *input, const char *source,
                  struct mp_error *err) {
     if (input->repository || mp_reference_is(source))
@@ -87,14 +89,24 @@ int mp_generate_read(struct mp_generate_input *input, struct mp_strings sources,
     return rc;
 }
 
-int mp_generate_chart_version(const char **out, const struct mp_generate_input *input, struct mp_error *err) {
-    *out = input->charts.count == 1 ? input->charts.items[0].version : "";
+/* Helm accepts 1.2 for 1.2.0, but a model's version needs all three numbers. */
+static const char *with_three_numbers(struct mp_arena *arena, const char *version) {
+    if (!mp_pattern_search("^v?[0-9]+(\\.[0-9]+)?($|[-+])", version))
+        return version;
+    size_t len = strcspn(version, "-+");
+    const char *zeros = memchr(version, '.', len) ? ".0" : ".0.0";
+    return mp_arena_printf(arena, "%.*s%s%s", (int)len, version, zeros, version + len);
+}
+
+int mp_generate_chart_version(const char **out, struct mp_generate_input *input, struct mp_error *err) {
+    const char *written = input->charts.count == 1 ? input->charts.items[0].version : "";
+    *out = with_three_numbers(&input->reader.arena, written);
     if (!**out)
         mp_error_format(err, MP_ERR_USAGE,
                         "--version auto needs one chart with a version, and the input has %zu chart%s",
                         input->charts.count, mp_plural(input->charts.count));
     else if (mp_scaffold_check_names("any", *out, err) < 0)
-        mp_error_format(err, MP_ERR_USAGE, "the chart's version, `%.80s`, is no semver version", *out);
+        mp_error_format(err, MP_ERR_USAGE, "the chart's version, `%.80s`, is no semver version", written);
     else
         return 0;
     return mp_error_help(err, "give the version itself, such as --version v1.0.0");

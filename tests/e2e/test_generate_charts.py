@@ -209,6 +209,16 @@ def test_crds_are_found_wherever_a_chart_keeps_them(meshpack, work, form):
     assert json.loads((work / "acme/1.2.3/model.json").read_text())["description"] == "Makes widgets."
 
 
+@pytest.mark.parametrize(
+    "written, version",
+    [("1.2", "1.2.0"), ('"1.10"', "1.10.0"), ("3", "3.0.0"), ("v1.2-rc.1", "v1.2.0-rc.1"), ("1+a.b", "1.0.0+a.b")],
+)
+def test_a_short_chart_version_is_completed_as_helm_reads_it(meshpack, work, written, version):
+    write_files(work / "chart", {"Chart.yaml": f"name: acme\nversion: {written}\n", "crds/a.json": crd()})
+    assert generate(meshpack, "chart", "--version", "auto")["folder"] == f"acme/{version}"
+    meshpack("validate", "acme", "--strict")
+
+
 def test_loaded_files_of_other_sorts(meshpack, work):
     loader = '{{ range $p, $_ := .Files.Glob "files/*" }}{{ include "expand" ($.Files.Get $p) }}{{ end }}'
     script = "#!/bin/sh\necho 'kind: CustomResourceDefinition' | grep -c : {{ a }}\n"
@@ -273,6 +283,7 @@ def nested(depth):
         (chart({"templates/a.yaml": switched("../Up")}), [], 1, "no valid spec.names.kind"),
         (chart({"templates/a.yaml": "kind: Service"}), [], 1, "found no CRD"),
         (chart({"crds/a.json": crd()}, version="../1"), ["--version", "auto"], 2, "no semver"),
+        (chart({"crds/a.json": crd()}, version="2024.01"), ["--version", "auto"], 2, "`2024.01`, is no semver"),
         ({"a.json": crd()}, ["--version", "auto"], 2, "needs one chart"),
         (chart({}), ["--chart-version", "1.0.0"], 2, "needs --repo"),
     ],

@@ -134,7 +134,7 @@ static int plan_models(struct mp_generations *models, struct mp_generate_input *
         return -1;
     if (mp_cli_fails(cli, &cli->findings))
         return 0;
-    if (takes_chart_version && mp_generate_chart_version(&wanted.version, input, err) < 0)
+    if (takes_chart_version && mp_generate_chart_version(&wanted.version, &cli->arena, input, err) < 0)
         return -1;
     if (input->charts.count == 1)
         wanted.description = input->charts.items[0].description;

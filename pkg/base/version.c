@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* Orders versions: [v]NUMBER{.NUMBER}[-PRERELEASE][+BUILD]. */
+/* Orders and completes versions: [v]NUMBER{.NUMBER}[-PRERELEASE][+BUILD]. */
 #include "base/version.h"
 
 #include <stdbool.h>
@@ -112,4 +112,15 @@ static int compare_newest_first(const void *a, const void *b) {
 
 void mp_semver_sort_newest_first(struct mp_strings versions) {
     mp_sort((void *)versions.items, versions.count, sizeof *versions.items, compare_newest_first);
+}
+
+const char *mp_semver_complete(struct mp_arena *arena, const char *text) {
+    struct version version = parse(text);
+    size_t count = 0;
+    for (; version.numbers.len; count++)
+        take_identifier(&version.numbers);
+    if (!version.valid || count >= 3)
+        return text;
+    const char *rest = version.numbers.text;
+    return mp_arena_printf(arena, "%.*s%s%s", (int)(rest - text), text, count == 1 ? ".0.0" : ".0", rest);
 }

@@ -12,3 +12,5 @@
  */
 int mp_semver_compare(const char *a, const char *b);
 void mp_semver_sort_newest_first(struct mp_strings versions);
+/* With zeros for a missing minor or patch number, so 1.2-rc.1 gives 1.2.0-rc.1. Any other text comes back as it is. */
+const char *mp_semver_complete(struct mp_arena *arena, const char *text);

@@ -6,10 +6,9 @@
 #include "base/fs.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "base/version.h"
 #include "chart/repository.h"
 #include "generate/kustomize.h"
-
-#include <string.h>
 
 static int fetch(struct mp_fetched *out, const struct mp_generate_input *input, const char *source,
                  struct mp_error *err) {
@@ -89,18 +88,11 @@ int mp_generate_read(struct mp_generate_input *input, struct mp_strings sources,
     return rc;
 }
 
-/* Helm accepts 1.2 for 1.2.0, but a model's version needs all three numbers. */
-static const char *with_three_numbers(struct mp_arena *arena, const char *version) {
-    if (!mp_pattern_search("^v?[0-9]+(\\.[0-9]+)?($|[-+])", version))
-        return version;
-    size_t len = strcspn(version, "-+");
-    const char *zeros = memchr(version, '.', len) ? ".0" : ".0.0";
-    return mp_arena_printf(arena, "%.*s%s%s", (int)len, version, zeros, version + len);
-}
-
-int mp_generate_chart_version(const char **out, struct mp_generate_input *input, struct mp_error *err) {
+int mp_generate_chart_version(const char **out, struct mp_arena *arena, const struct mp_generate_input *input,
+                              struct mp_error *err) {
     const char *written = input->charts.count == 1 ? input->charts.items[0].version : "";
-    *out = with_three_numbers(&input->reader.arena, written);
+    /* Helm accepts 1.2 for 1.2.0, but a model's version needs all three numbers. */
+    *out = mp_semver_complete(arena, written);
     if (!**out)
         mp_error_format(err, MP_ERR_USAGE,
                         "--version auto needs one chart with a version, and the input has %zu chart%s",

@@ -21,5 +21,6 @@ struct mp_generate_input {
  */
 int mp_generate_read(struct mp_generate_input *input, struct mp_strings sources, struct mp_error *err);
 /* The version of the one chart that was read; MP_ERR_USAGE if there is none, or several. */
-int mp_generate_chart_version(const char **out, struct mp_generate_input *input, struct mp_error *err);
+int mp_generate_chart_version(const char **out, struct mp_arena *arena, const struct mp_generate_input *input,
+                              struct mp_error *err);
 void mp_generate_input_free(struct mp_generate_input *input);
